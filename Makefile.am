@@ -1,0 +1,39 @@
+# One non-recursive build. Each folder lists its own files in a local.mk.
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src $(DEPS_CFLAGS) $(ISAL_CFLAGS)
+# Fused multiply-adds would make results depend on the processor.
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off -fno-math-errno \
+	-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
+
+include_HEADERS = include/pdist.h
+pkgconfig_DATA = pdist.pc
+EXTRA_DIST = src/api/libpdist.map
+CLEANFILES =
+bin_PROGRAMS =
+check_PROGRAMS =
+TESTS =
+
+# The tests link the engine directly, to reach what libpdist hides.
+noinst_LTLIBRARIES = libengine.la
+libengine_la_SOURCES =
+libengine_la_LIBADD = $(DEPS_LIBS) $(ISAL_LIBS) -lm
+
+lib_LTLIBRARIES = libpdist.la
+libpdist_la_SOURCES =
+libpdist_la_LIBADD = libengine.la
+libpdist_la_LDFLAGS = -version-info 0:0:0 -Wl,--version-script=$(srcdir)/src/api/libpdist.map
+EXTRA_libpdist_la_DEPENDENCIES = src/api/libpdist.map
+
+include src/base/local.mk
+include src/numeric/local.mk
+include src/sample/local.mk
+include src/input/local.mk
+include src/stats/local.mk
+include src/model/local.mk
+include src/result/local.mk
+include src/analysis/local.mk
+include src/report/local.mk
+include src/api/local.mk
+include src/cli/local.mk
+include tests/local.mk

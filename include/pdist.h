@@ -1,0 +1,166 @@
+/* pdist: statistics for performance measurements.
+ * SPDX-License-Identifier: GPL-3.0-or-later
+ *
+ * For the basic figures, call pdist_summarize. For everything else:
+ *
+ *     a context    holds options, and the message of the last failure
+ *     data         holds series of samples, read from files or added from memory
+ *     a result     holds an analysis: the tree that `--format json` prints
+ *
+ * The library never prints, exits or aborts, changes no process-wide state, keeps no mutable
+ * globals and leaves no thread running after a call. Text is UTF-8, and numbers in text have a
+ * decimal point whatever the locale.
+ *
+ * Threads: a handle passed as const may be shared; any other belongs to one thread at a time.
+ * Pointers must not be NULL unless stated, but every *_free function accepts NULL.
+ */
+#ifndef PDIST_H
+#define PDIST_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define PDIST_API __attribute__((visibility("default")))
+#else
+#define PDIST_API
+#endif
+
+/* Later releases may add values: treat any unknown one as a failure. */
+typedef enum pdist_status {
+    PDIST_OK = 0,
+    PDIST_BAD_ARGUMENT = 1, /* an argument or an option is not valid */
+    PDIST_BAD_INPUT = 2,    /* the samples cannot be read, or are ambiguous */
+    PDIST_IO_ERROR = 3,     /* the system refused to open, read or write */
+    PDIST_NO_MEMORY = 4,
+    PDIST_OVER_LIMIT = 5,  /* the input is past a documented limit */
+    PDIST_UNKNOWN_KEY = 6, /* the result has no such key */
+    PDIST_NULL_VALUE = 7,  /* the key exists, but its value could not be computed */
+    PDIST_WRONG_TYPE = 8   /* the key holds another kind of value */
+} pdist_status;
+
+/* The library's version, such as "0.1.0". */
+PDIST_API const char *pdist_version(void);
+
+/* A few words for a status. Never NULL. */
+PDIST_API const char *pdist_status_text(pdist_status status);
+
+/* ---- The basic figures in one call ---- */
+
+/* This layout is frozen. */
+typedef struct pdist_summary {
+    size_t n;
+    double min, max, mean;
+    double variance;           /* divides by n - 1; 0 where n is 1 */
+    double p10, p50, p90, p95; /* exact, interpolated as Hyndman and Fan's type 7 */
+    double floor, scale;       /* the two-parameter summary: min, and mean - min */
+} pdist_summary;
+
+/* Summarises `n` values on the calling thread, with a temporary 8 bytes a value.
+ * PDIST_BAD_ARGUMENT if n is 0, or a value is NaN or beyond 1e150 in magnitude. */
+PDIST_API pdist_status pdist_summarize(const double *values, size_t n, pdist_summary *summary);
+
+/* ---- Contexts ---- */
+
+typedef struct pdist_context pdist_context;
+
+/* A context with default options, or NULL if memory ran out. */
+PDIST_API pdist_context *pdist_context_new(void);
+PDIST_API void pdist_context_free(pdist_context *context);
+
+/* Sets an option, named and written as on the command line without the dashes:
+ * ("quantiles", "99,99.9"). A switch takes "true", "false", or NULL for true. For any other
+ * option NULL restores the default. The value is copied. Input options apply to later reads. */
+PDIST_API pdist_status pdist_set_option(pdist_context *context, const char *name,
+                                        const char *value);
+
+/* Why the last call with this context failed: one line with the place, the cause and the remedy,
+ * free of control characters. Empty after a success. Valid until the next call with the context. */
+PDIST_API const char *pdist_error_message(const pdist_context *context);
+
+/* Called now and then during long work, always on the thread that called the library. `stage` is
+ * a word for people ("reading"); `fraction` runs from 0 to 1, or is negative where unknown. */
+typedef void pdist_progress_function(void *user, const char *stage, double fraction);
+
+/* `function` may be NULL, for none. */
+PDIST_API void pdist_set_progress(pdist_context *context, pdist_progress_function *function,
+                                  void *user);
+
+/* ---- Data ---- */
+
+typedef struct pdist_data pdist_data;
+
+/* Empty data, or NULL if memory ran out. */
+PDIST_API pdist_data *pdist_data_new(void);
+PDIST_API void pdist_data_free(pdist_data *data);
+
+/* Each of these adds the series of one input, plain or gzipped, recognised by content. On failure
+ * `data` is as it was. `label` stands for the input in messages and results. A descriptor is read
+ * to its end and left open; it need not be seekable. */
+PDIST_API pdist_status pdist_read_file(pdist_context *context, pdist_data *data, const char *path);
+PDIST_API pdist_status pdist_read_fd(pdist_context *context, pdist_data *data, int fd,
+                                     const char *label);
+PDIST_API pdist_status pdist_read_memory(pdist_context *context, pdist_data *data,
+                                         const void *bytes, size_t size, const char *label);
+
+/* Adds a copy of `n` values, in the order measured, as a series in the context's "unit".
+ * The values must be as for pdist_summarize. */
+PDIST_API pdist_status pdist_add_values(pdist_context *context, pdist_data *data, const char *name,
+                                        const double *values, size_t n);
+
+/* ---- Analyses ---- */
+
+typedef struct pdist_result pdist_result;
+
+/* Each sets *result, to NULL on failure. A result does not refer to the data or the context, and
+ * does not depend on the number of threads. */
+
+/* What `pdist summary` reports. */
+PDIST_API pdist_status pdist_describe(pdist_context *context, const pdist_data *data,
+                                      pdist_result **result);
+/* What `pdist fit` reports. */
+PDIST_API pdist_status pdist_fit(pdist_context *context, const pdist_data *data,
+                                 pdist_result **result);
+
+PDIST_API void pdist_result_free(pdist_result *result);
+
+/* ---- Reading a result ----
+ *
+ * A key is a path through the JSON, with slashes: "series/0/quantiles/p50". An item of a list is
+ * chosen by its index, or else by its "name" or "code": "series/0/models/exgauss/ks/p". In a step,
+ * write "~1" for a slash and "~0" for a tilde. On failure the output is left untouched. */
+
+/* A number; true and false read as 1 and 0. */
+PDIST_API pdist_status pdist_result_number(const pdist_result *result, const char *key,
+                                           double *value);
+/* Text, valid until the result is freed. */
+PDIST_API pdist_status pdist_result_text(const pdist_result *result, const char *key,
+                                         const char **value);
+/* How many items a list or an object has. */
+PDIST_API pdist_status pdist_result_count(const pdist_result *result, const char *key,
+                                          size_t *count);
+
+/* The share of samples at or below `x` under the fitted model at `key`, such as
+ * "series/0/models/exgauss". PDIST_NULL_VALUE if that model could not be fitted. */
+PDIST_API pdist_status pdist_model_cdf(const pdist_result *result, const char *key, double x,
+                                       double *share);
+/* The inverse of pdist_model_cdf, for 0 < share < 1. */
+PDIST_API pdist_status pdist_model_quantile(const pdist_result *result, const char *key,
+                                            double share, double *x);
+
+/* ---- Reports ---- */
+
+/* Writes a result in `format`, named as for `--format`. Sets *text to a NUL-terminated string, to
+ * be released with pdist_text_free, or to NULL on failure. */
+PDIST_API pdist_status pdist_render(pdist_context *context, const pdist_result *result,
+                                    const char *format, char **text);
+PDIST_API void pdist_text_free(char *text);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

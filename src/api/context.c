@@ -1,0 +1,81 @@
+#include "api/context.h"
+
+#include <stdlib.h>
+
+const char *pdist_version(void)
+{
+    return PACKAGE_VERSION;
+}
+
+const char *pdist_status_text(pdist_status status)
+{
+    static const char *const texts[] = {
+        [PDIST_OK] = "success",
+        [PDIST_BAD_ARGUMENT] = "invalid argument",
+        [PDIST_BAD_INPUT] = "invalid input",
+        [PDIST_IO_ERROR] = "input or output failed",
+        [PDIST_NO_MEMORY] = "out of memory",
+        [PDIST_OVER_LIMIT] = "input is past a limit",
+        [PDIST_UNKNOWN_KEY] = "no such key",
+        [PDIST_NULL_VALUE] = "the value could not be computed",
+        [PDIST_WRONG_TYPE] = "the key holds another kind of value",
+    };
+    return (size_t)status < COUNT_OF(texts) ? texts[status] : "unknown status";
+}
+
+pdist_context *pdist_context_new(void)
+{
+    pdist_context *context = calloc(1, sizeof *context);
+    if (!context)
+        return NULL;
+    context->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!context->c_locale) {
+        free(context);
+        return NULL;
+    }
+    pdist_options_init(&context->options);
+    return context;
+}
+
+void pdist_context_free(pdist_context *context)
+{
+    if (!context)
+        return;
+    pdist_options_free(&context->options);
+    freelocale(context->c_locale);
+    free(context);
+}
+
+void pdist_enter(pdist_context *context)
+{
+    context->failure.message[0] = '\0';
+    context->callers_locale = uselocale(context->c_locale);
+}
+
+pdist_status pdist_leave(pdist_context *context, pdist_status status)
+{
+    if (status == PDIST_OK)
+        context->failure.message[0] = '\0';
+    else if (!context->failure.message[0])
+        pdist_fail(&context->failure, status, "%s", pdist_status_text(status));
+    uselocale(context->callers_locale);
+    return status;
+}
+
+pdist_status pdist_set_option(pdist_context *context, const char *name, const char *value)
+{
+    pdist_enter(context);
+    return pdist_leave(context,
+                       pdist_options_set(&context->options, name, value, &context->failure));
+}
+
+const char *pdist_error_message(const pdist_context *context)
+{
+    return context->failure.message;
+}
+
+void pdist_set_progress(pdist_context *context, pdist_progress_function *function, void *user)
+{
+    context->options.progress = function;
+    context->options.progress_user = user;
+}

@@ -1,0 +1,20 @@
+/* The boundary between a caller and the engine. */
+#ifndef PDIST_API_CONTEXT_H
+#define PDIST_API_CONTEXT_H
+
+#include <locale.h>
+
+#include "base/options.h"
+
+struct pdist_context {
+    struct options options;
+    struct failure failure;
+    locale_t c_locale, callers_locale;
+};
+
+/* Every public function that takes a context brackets its work with these two. In between, this
+ * thread alone is in the C locale, so the engine may use printf and strtod. */
+void pdist_enter(pdist_context *context);
+pdist_status pdist_leave(pdist_context *context, pdist_status status);
+
+#endif

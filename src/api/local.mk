@@ -1,0 +1,4 @@
+libengine_la_SOURCES += \
+	src/api/context.c \
+	src/api/context.h \
+	src/api/result.c

@@ -1,0 +1,16 @@
+libengine_la_SOURCES += \
+	src/base/common.h \
+	src/base/failure.c \
+	src/base/failure.h \
+	src/base/notes.c \
+	src/base/notes.h \
+	src/base/options.c \
+	src/base/options.h \
+	src/base/phrase.c \
+	src/base/phrase.h \
+	src/base/text.c \
+	src/base/text.h \
+	src/base/threads.c \
+	src/base/threads.h \
+	src/base/units.c \
+	src/base/units.h

@@ -1,0 +1,66 @@
+#include "base/notes.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+const char *pdist_note_name(enum note_code code)
+{
+    static const char *const names[NOTE_CODES] = {
+        [NOTE_TOO_FEW_SAMPLES] = "too_few_samples",
+        [NOTE_CONSTANT] = "constant",
+        [NOTE_FAILED_SAMPLES] = "failed_samples",
+        [NOTE_TRUNCATED_ROW] = "truncated_row",
+        [NOTE_MISSING_VALUES] = "missing_values",
+        [NOTE_SKIPPED] = "skipped",
+        [NOTE_WARMUP] = "warmup",
+        [NOTE_MULTIMODAL] = "multimodal",
+        [NOTE_DRIFT] = "drift",
+        [NOTE_COARSE_TIMER] = "coarse_timer",
+        [NOTE_OUTLIERS] = "outliers",
+        [NOTE_SERIAL_DEPENDENCE] = "serial_dependence",
+        [NOTE_WEAK_TEST] = "weak_test",
+        [NOTE_UNORDERED] = "unordered",
+        [NOTE_SINGLE_RUN] = "single_run",
+        [NOTE_AT_BOUNDARY] = "at_boundary",
+    };
+    return names[code];
+}
+
+void pdist_note(struct notes *notes, enum note_code code, const char *format, ...)
+{
+    struct buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    pdist_append_list(&message, format, arguments);
+    va_end(arguments);
+
+    struct note *items =
+        message.failed ? NULL : reallocarray(notes->items, notes->count + 1, sizeof *items);
+    if (!items) {
+        free(message.text);
+        notes->failed = true;
+        return;
+    }
+    pdist_make_printable(message.text);
+    size_t at = notes->count++;
+    for (; at > 0 && items[at - 1].code > code; at--)
+        items[at] = items[at - 1];
+    items[at] = (struct note){code, message.text};
+    notes->items = items;
+}
+
+void pdist_notes_add_all(struct notes *notes, const struct notes *more)
+{
+    notes->failed |= more->failed;
+    for (size_t i = 0; i < more->count; i++)
+        pdist_note(notes, more->items[i].code, "%s", more->items[i].message);
+}
+
+void pdist_notes_free(struct notes *notes)
+{
+    for (size_t i = 0; i < notes->count; i++)
+        free(notes->items[i].message);
+    free(notes->items);
+    *notes = (struct notes){0};
+}

@@ -1,0 +1,50 @@
+/* Findings that go with a result: what was seen, a likely cause, and what to do. */
+#ifndef PDIST_BASE_NOTES_H
+#define PDIST_BASE_NOTES_H
+
+#include "base/common.h"
+
+/* In the order that a reader should meet them: results list their notes by this rank. */
+enum note_code {
+    NOTE_TOO_FEW_SAMPLES,
+    NOTE_CONSTANT,
+    NOTE_FAILED_SAMPLES,
+    NOTE_TRUNCATED_ROW,
+    NOTE_MISSING_VALUES,
+    NOTE_SKIPPED,
+    NOTE_WARMUP,
+    NOTE_MULTIMODAL,
+    NOTE_DRIFT,
+    NOTE_COARSE_TIMER,
+    NOTE_OUTLIERS,
+    NOTE_SERIAL_DEPENDENCE,
+    NOTE_WEAK_TEST,
+    NOTE_UNORDERED,
+    NOTE_SINGLE_RUN,
+    NOTE_AT_BOUNDARY,
+    NOTE_CODES
+};
+
+struct note {
+    enum note_code code;
+    char *message;
+};
+
+/* Starts zeroed. `failed` stays set after a failed allocation, and fails the result. */
+struct notes {
+    struct note *items;
+    size_t count;
+    bool failed;
+};
+
+/* The code as it stands in JSON. */
+const char *pdist_note_name(enum note_code code);
+
+/* Adds a note after those of the same or a higher rank. A message is one or two whole sentences. */
+void pdist_note(struct notes *notes, enum note_code code, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+void pdist_notes_add_all(struct notes *notes, const struct notes *more);
+void pdist_notes_free(struct notes *notes);
+
+#endif

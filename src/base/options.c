@@ -1,0 +1,208 @@
+#include "base/options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "base/threads.h"
+
+struct option_row;
+
+/* Stores `text` in `field`, or returns PDIST_BAD_ARGUMENT or PDIST_NO_MEMORY and leaves it. */
+typedef pdist_status option_parser(const struct option_row *row, const char *text, void *field);
+
+struct option_row {
+    const char *name;
+    size_t offset, size;
+    option_parser *parse;
+    const char *expected; /* ends the sentence "--name takes ..." */
+    double low, high;     /* of a number, inclusive */
+};
+
+static pdist_status parse_text(const struct option_row *row, const char *text, void *field)
+{
+    (void)row;
+    if (!*text || !pdist_is_utf8(text))
+        return PDIST_BAD_ARGUMENT;
+    char *copy = strdup(text);
+    if (!copy)
+        return PDIST_NO_MEMORY;
+    free(*(char **)field);
+    *(char **)field = copy;
+    return PDIST_OK;
+}
+
+static pdist_status parse_switch(const struct option_row *row, const char *text, void *field)
+{
+    (void)row;
+    if (strcmp(text, "true") != 0 && strcmp(text, "false") != 0)
+        return PDIST_BAD_ARGUMENT;
+    *(bool *)field = text[0] == 't';
+    return PDIST_OK;
+}
+
+static pdist_status parse_real(const struct option_row *row, const char *text, void *field)
+{
+    char *end;
+    double value = strtod(text, &end);
+    if (end == text || *end || !(value >= row->low && value <= row->high))
+        return PDIST_BAD_ARGUMENT;
+    *(double *)field = value;
+    return PDIST_OK;
+}
+
+static pdist_status parse_uint64(const struct option_row *row, const char *text, void *field)
+{
+    char *end;
+    errno = 0;
+    uint64_t value = strtoull(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || *end || errno != 0 || (double)value < row->low ||
+        (double)value > row->high)
+        return PDIST_BAD_ARGUMENT;
+    *(uint64_t *)field = value;
+    return PDIST_OK;
+}
+
+static pdist_status parse_size(const struct option_row *row, const char *text, void *field)
+{
+    uint64_t value;
+    pdist_status status = parse_uint64(row, text, &value);
+    if (status == PDIST_OK)
+        *(size_t *)field = (size_t)value;
+    return status;
+}
+
+static pdist_status parse_quantile_type(const struct option_row *row, const char *text, void *field)
+{
+    bool known = strlen(text) == 1 && strchr("761", *text);
+    return known ? parse_size(row, text, field) : PDIST_BAD_ARGUMENT;
+}
+
+static pdist_status parse_skip(const struct option_row *row, const char *text, void *field)
+{
+    struct skip skip = {.automatic = strcmp(text, "auto") == 0};
+    pdist_status status = skip.automatic ? PDIST_OK : parse_size(row, text, &skip.count);
+    if (status == PDIST_OK)
+        *(struct skip *)field = skip;
+    return status;
+}
+
+static struct percentiles standard_percentiles(void)
+{
+    return (struct percentiles){{10, 50, 90, 95}, 4};
+}
+
+static bool add_percentile(struct percentiles *list, double percent)
+{
+    size_t at = 0;
+    while (at < list->count && list->at[at] < percent)
+        at++;
+    if (at < list->count && list->at[at] == percent)
+        return true;
+    if (list->count == MAX_QUANTILES)
+        return false;
+    memmove(list->at + at + 1, list->at + at, (list->count++ - at) * sizeof *list->at);
+    list->at[at] = percent;
+    return true;
+}
+
+static pdist_status parse_percentiles(const struct option_row *row, const char *text, void *field)
+{
+    struct percentiles list = standard_percentiles();
+    for (char *end;; text = end + 1) {
+        text += *text == 'p';
+        double percent = strtod(text, &end);
+        if (end == text || (*end && *end != ',') ||
+            !(percent >= row->low && percent <= row->high) || !add_percentile(&list, percent + 0.0))
+            return PDIST_BAD_ARGUMENT;
+        if (!*end)
+            break;
+    }
+    *(struct percentiles *)field = list;
+    return PDIST_OK;
+}
+
+#define FIELD(name) offsetof(struct options, name), sizeof(((struct options *)NULL)->name)
+#define SWITCH parse_switch, "true or false", 0, 0
+#define COLUMN parse_text, "a column's name or number", 0, 0
+
+static const struct option_row option_table[] = {
+    {"column", FIELD(column), COLUMN},
+    {"by", FIELD(by), COLUMN},
+    {"run", FIELD(run), COLUMN},
+    {"unit", FIELD(unit), parse_text, "a unit, such as ms or MB/s", 0, 0},
+    {"higher-is-better", FIELD(higher_is_better), SWITCH},
+    {"pool", FIELD(pool), SWITCH},
+    {"skip", FIELD(skip), parse_skip, "a number of samples, or auto", 0, 4e9},
+    {"resolution", FIELD(resolution), parse_real, "the timer's tick, or 0 for none", 0, 1e150},
+    {"quantiles", FIELD(quantiles), parse_percentiles,
+     "up to 32 percentages from 0 to 100, such as 99,99.9", 0, 100},
+    {"quantile-type", FIELD(quantile_type), parse_quantile_type, "7, 6 or 1", 1, 7},
+    {"models", FIELD(models), parse_text, "names of models, such as exponential,exgauss", 0, 0},
+    {"alpha", FIELD(alpha), parse_real, "a probability from 0.0001 to 0.5", 1e-4, 0.5},
+    {"tolerance", FIELD(tolerance), parse_real, "a distance from 0 to 1", 0, 1},
+    {"precision", FIELD(precision), parse_real, "a fraction from 0.000001 to 1", 1e-6, 1},
+    {"replicates", FIELD(replicates), parse_size, "a whole number from 1 to 1000000", 1, 1e6},
+    {"seed", FIELD(seed), parse_uint64, "a whole number below 2^64", 0, 0x1p64},
+    {"color", FIELD(color), SWITCH},
+    {"details", FIELD(details), SWITCH},
+    {"threads", FIELD(threads), parse_size, "a whole number from 1 to 256", 1, MAX_THREADS},
+};
+
+void pdist_options_init(struct options *options)
+{
+    *options = (struct options){
+        .resolution = -1,
+        .quantiles = standard_percentiles(),
+        .quantile_type = 7,
+        .alpha = 0.05,
+        .tolerance = 0.03,
+        .precision = 0.01,
+        .seed = 1,
+        .threads = pdist_processors(),
+    };
+}
+
+static void restore_default(struct options *options, const struct option_row *row)
+{
+    struct options defaults;
+    pdist_options_init(&defaults);
+    void *field = (char *)options + row->offset;
+    if (row->parse == parse_text)
+        free(*(char **)field);
+    memcpy(field, (char *)&defaults + row->offset, row->size);
+}
+
+void pdist_options_free(struct options *options)
+{
+    for (size_t i = 0; i < COUNT_OF(option_table); i++)
+        if (option_table[i].parse == parse_text)
+            restore_default(options, &option_table[i]);
+}
+
+pdist_status pdist_options_set(struct options *options, const char *name, const char *value,
+                               struct failure *failure)
+{
+    const struct option_row *row = option_table, *end = row + COUNT_OF(option_table);
+    while (row < end && strcmp(row->name, name) != 0)
+        row++;
+    if (row == end)
+        return pdist_fail(failure, PDIST_BAD_ARGUMENT, "there is no option '%s'", name);
+    if (!value && row->parse != parse_switch) {
+        restore_default(options, row);
+        return PDIST_OK;
+    }
+    value = value ? value : "true";
+    pdist_status status = row->parse(row, value, (char *)options + row->offset);
+    if (status == PDIST_BAD_ARGUMENT)
+        return pdist_fail(failure, status, "--%s takes %s, not '%s'", name, row->expected, value);
+    return status == PDIST_OK ? status : pdist_fail_memory(failure);
+}
+
+void pdist_report_progress(const struct options *options, const char *stage, double fraction)
+{
+    if (options->progress)
+        options->progress(options->progress_user, stage, fraction);
+}

@@ -1,0 +1,54 @@
+/* What the caller chose. Each field is the command-line option of the same name. */
+#ifndef PDIST_BASE_OPTIONS_H
+#define PDIST_BASE_OPTIONS_H
+
+#include "base/failure.h"
+
+enum { MAX_QUANTILES = 36 };
+
+/* In percent, ascending, and always with 10, 50, 90 and 95. */
+struct percentiles {
+    double at[MAX_QUANTILES];
+    size_t count;
+};
+
+struct skip {
+    size_t count;
+    bool automatic;
+};
+
+/* Text is NULL where it was not given. */
+struct options {
+    /* Reading */
+    char *column, *by, *run, *unit;
+    bool higher_is_better, pool;
+
+    /* Analysis */
+    struct skip skip;
+    double resolution; /* negative: find the tick from the samples */
+    struct percentiles quantiles;
+    size_t quantile_type;
+    char *models;
+    double alpha, tolerance, precision;
+    size_t replicates; /* 0: as many as the verdict needs */
+    uint64_t seed;
+
+    /* Reports */
+    bool color, details;
+
+    size_t threads; /* at least 1 */
+    pdist_progress_function *progress;
+    void *progress_user;
+};
+
+void pdist_options_init(struct options *options);
+void pdist_options_free(struct options *options);
+
+/* As pdist_set_option. On failure the option keeps its value. */
+pdist_status pdist_options_set(struct options *options, const char *name, const char *value,
+                               struct failure *failure);
+
+/* Tells the caller how far the work is. Only for the calling thread: worker 0. */
+void pdist_report_progress(const struct options *options, const char *stage, double fraction);
+
+#endif

@@ -1,0 +1,108 @@
+#include "base/phrase.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/units.h"
+
+/* The power of ten of the first digit. */
+static int leading_place(double x)
+{
+    return x == 0 || !isfinite(x) ? 0 : (int)floor(log10(fabs(x)));
+}
+
+static struct notation notation_with_digits(const char *unit, double magnitude, int digits)
+{
+    struct notation notation = {1, unit ? unit : "", 0};
+    const struct unit *known = unit ? pdist_unit_find(unit, strlen(unit)) : NULL;
+    if (known) {
+        const struct unit *shown = pdist_unit_for_reading(known, magnitude);
+        notation.factor = known->size / shown->size;
+        notation.unit = strcmp(shown->name, "us") == 0 ? "\u00b5s" : shown->name;
+    }
+    int place = leading_place(magnitude * notation.factor);
+    if (place < -5 || place > 14)
+        notation.decimals = -digits;
+    else if (magnitude != 0 && place < digits)
+        notation.decimals = digits - 1 - place;
+    return notation;
+}
+
+struct notation pdist_notation(const char *unit, double magnitude, double detail)
+{
+    int needed = detail > 0 ? leading_place(magnitude) - leading_place(detail) + 2 : 0;
+    return notation_with_digits(unit, magnitude, (int)clamp(needed, 4, 15));
+}
+
+struct phrase pdist_say_bare(struct notation notation, double value)
+{
+    struct phrase phrase;
+    double shown = value * notation.factor + 0.0;
+    if (notation.decimals < 0)
+        snprintf(phrase.text, sizeof phrase.text, "%.*g", -notation.decimals % 18, shown);
+    else if (fabs(shown) >= 1e15)
+        snprintf(phrase.text, sizeof phrase.text, "%.4g", shown);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "%.*f", notation.decimals % 24, shown);
+    return phrase;
+}
+
+struct phrase pdist_say_measured(struct notation notation, double value)
+{
+    struct phrase phrase = pdist_say_bare(notation, value);
+    size_t length = strlen(phrase.text);
+    if (*notation.unit)
+        snprintf(phrase.text + length, sizeof phrase.text - length, " %s", notation.unit);
+    return phrase;
+}
+
+struct phrase pdist_say_value(double value, const char *unit)
+{
+    return pdist_say_measured(notation_with_digits(unit, value, 3), value);
+}
+
+struct phrase pdist_say_count(uint64_t count)
+{
+    char digits[24];
+    int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
+    struct phrase phrase = {{0}};
+    char *out = phrase.text;
+    for (int i = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0)
+            *out++ = ',';
+        *out++ = digits[i];
+    }
+    return phrase;
+}
+
+struct phrase pdist_say_share(double share)
+{
+    struct phrase phrase;
+    double percent = 100 * share, size = fabs(percent);
+    int decimals = size >= 9.95 || size == 0 ? 0 : size >= 0.1 ? 1 : -leading_place(size);
+    /* Nearly all must not read as all. */
+    if (size >= 99.5 && size < 100)
+        decimals = -leading_place(100 - size);
+    snprintf(phrase.text, sizeof phrase.text, "%.*f%%", (int)clamp(decimals, 0, 8),
+             clamp(percent, -1e15, 1e15));
+    return phrase;
+}
+
+struct phrase pdist_say_exactly(double value)
+{
+    struct phrase phrase;
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(phrase.text, sizeof phrase.text, "%.*g", digits, value);
+        if (strtod(phrase.text, NULL) == value)
+            break;
+    }
+    return phrase;
+}
+
+const char *pdist_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}

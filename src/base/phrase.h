@@ -1,0 +1,38 @@
+/* Numbers as people read them. */
+#ifndef PDIST_BASE_PHRASE_H
+#define PDIST_BASE_PHRASE_H
+
+#include "base/common.h"
+
+/* Returned by value, for use within one call: pdist_note(..., "%s", pdist_say_count(n).text). */
+struct phrase {
+    char text[80];
+};
+
+/* How a group of related values is shown: in one unit, with equally many decimals. */
+struct notation {
+    double factor;    /* from the values' unit to the one shown */
+    const char *unit; /* the one shown, such as "µs"; empty where unknown */
+    int decimals;     /* negative: an exponent, with this many significant digits */
+};
+
+/* For values of about `magnitude` in `unit` (which may be NULL), where differences of about
+ * `detail` matter; 0 if none do. Gives four significant digits, and more where `detail` needs. */
+struct notation pdist_notation(const char *unit, double magnitude, double detail);
+
+struct phrase pdist_say_bare(struct notation notation, double value);     /* "1.752" */
+struct phrase pdist_say_measured(struct notation notation, double value); /* "1.752 ms" */
+
+/* One value on its own, to three significant digits: "1.75 ms". */
+struct phrase pdist_say_value(double value, const char *unit);
+
+struct phrase pdist_say_count(uint64_t count); /* "12,345" */
+struct phrase pdist_say_share(double share);   /* "62%", "4.5%", "0.03%" */
+
+/* The fewest digits that read back as the same double. */
+struct phrase pdist_say_exactly(double value);
+
+/* "" for 1, else "s". */
+const char *pdist_plural(uint64_t count);
+
+#endif

@@ -1,0 +1,31 @@
+/* UTF-8 text, and a string that grows. */
+#ifndef PDIST_BASE_TEXT_H
+#define PDIST_BASE_TEXT_H
+
+#include <stdarg.h>
+
+#include "base/common.h"
+
+/* Decodes the character that starts a non-empty, NUL-terminated string. Returns its length in
+ * bytes, or 0 if it is not well-formed UTF-8. */
+size_t pdist_utf8_decode(const char *text, uint32_t *character);
+
+bool pdist_is_utf8(const char *text);
+
+/* Replaces with '?' whatever a terminal would obey instead of showing, and bad UTF-8. */
+void pdist_make_printable(char *text);
+
+/* Starts zeroed. After a failed allocation `failed` stays set and appending does nothing, so a
+ * writer checks once, at the end. */
+struct buffer {
+    char *text; /* NUL-terminated, or NULL until the first append; the owner frees it */
+    size_t length, capacity;
+    bool failed;
+};
+
+void pdist_append_bytes(struct buffer *buffer, const char *bytes, size_t size);
+void pdist_append(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+void pdist_append_list(struct buffer *buffer, const char *format, va_list arguments)
+    PRINTF_LIKE(2, 0);
+
+#endif

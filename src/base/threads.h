@@ -1,0 +1,20 @@
+/* Work shared among threads that live only as long as the call. */
+#ifndef PDIST_BASE_THREADS_H
+#define PDIST_BASE_THREADS_H
+
+#include "base/common.h"
+
+enum { MAX_THREADS = 256 };
+
+/* `worker` is below the number of threads, for choosing a workspace; 0 is the calling thread. */
+typedef void task_function(void *shared, size_t index, size_t worker);
+
+/* Runs task(shared, index, worker) for each index below `count`, handing indices out in order to
+ * whichever thread is free. Where threads cannot be started the caller does all the work, so a task
+ * must never wait for a later one. Workers inherit the caller's locale and block all signals. */
+void pdist_parallel(size_t threads, size_t count, task_function *task, void *shared);
+
+/* How many processors this process may run on. */
+size_t pdist_processors(void);
+
+#endif

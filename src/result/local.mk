@@ -1,0 +1,4 @@
+libengine_la_SOURCES += \
+	src/result/fill.c \
+	src/result/read.c \
+	src/result/tree.h
