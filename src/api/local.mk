@@ -1,4 +1,5 @@
 libengine_la_SOURCES += \
 	src/api/context.c \
 	src/api/context.h \
+	src/api/render.c \
 	src/api/result.c

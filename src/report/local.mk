@@ -1,0 +1,3 @@
+libengine_la_SOURCES += \
+	src/report/report.c \
+	src/report/report.h

@@ -1,0 +1,24 @@
+/* The commands. A new one is a bit here and a row in commands.c. */
+#ifndef PDIST_CLI_COMMANDS_H
+#define PDIST_CLI_COMMANDS_H
+
+#include <pdist.h>
+
+/* One bit each, so that an option can name the commands that take it. */
+enum command_bit { SUMMARY = 1 << 0, FIT = 1 << 1 };
+
+struct command {
+    const char *name;
+    enum command_bit bit;
+    pdist_status (*analyse)(pdist_context *context, const pdist_data *data, pdist_result **result);
+    const char *question;                          /* its line in the list of commands */
+    const char *operands, *description, *examples; /* for its own help */
+};
+
+/* Ends with a row that has no name. */
+extern const struct command command_table[];
+
+/* NULL, after a complaint, if there is no such command. */
+const struct command *find_command(const char *name);
+
+#endif

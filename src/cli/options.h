@@ -1,0 +1,44 @@
+/* The options, in one table that drives both the parser and the help. */
+#ifndef PDIST_CLI_OPTIONS_H
+#define PDIST_CLI_OPTIONS_H
+
+#include <stdbool.h>
+
+#include "commands.h"
+#include "message.h"
+
+enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
+
+/* What the command line asks for, apart from the options that the library takes. */
+struct request {
+    const struct command *command;
+    char **files;
+    int file_count;
+    const char *output; /* NULL for standard output */
+    const char *format;
+    enum color_choice color;
+    bool quiet, help;
+};
+
+enum option_group { GROUP_INPUT, GROUP_ANALYSIS, GROUP_OUTPUT, OPTION_GROUPS };
+
+struct option_row {
+    const char *name;
+    const char *argument; /* as the help shows it; NULL for a switch */
+    const char *help;
+    enum option_group group;
+    unsigned commands; /* the bits of those that take it */
+    /* NULL for an option that goes to pdist_set_option. */
+    enum exit_code (*take)(struct request *request, const char *value);
+    char letter; /* its short form, or 0 */
+};
+
+/* Ends with a row that has no name. */
+extern const struct option_row option_table[];
+
+/* Completes a request that has only its command, whose name is argv[0], and sets the context's
+ * options. Complains of the first bad one. */
+enum exit_code parse_options(int argc, char **argv, struct request *request,
+                             pdist_context *context);
+
+#endif

@@ -1,0 +1,45 @@
+#include "suggest.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LONGEST_WORD = 32 };
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* The fewest insertions, deletions, replacements and swaps of neighbours that turn `typed` into
+ * the lower-case `word`: the optimal string alignment distance. */
+static size_t edit_distance(const char *typed, const char *word)
+{
+    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    size_t rows = strnlen(typed, LONGEST_WORD), columns = strnlen(word, LONGEST_WORD);
+    for (size_t i = 0; i <= LONGEST_WORD; i++)
+        cost[i][0] = cost[0][i] = i;
+    for (size_t i = 1; i <= rows; i++) {
+        for (size_t j = 1; j <= columns; j++) {
+            size_t replace = tolower((unsigned char)typed[i - 1]) != word[j - 1];
+            cost[i][j] =
+                least(cost[i - 1][j - 1] + replace, least(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && typed[i - 1] == word[j - 2] && typed[i - 2] == word[j - 1])
+                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[rows][columns];
+}
+
+void consider_word(struct suggestion *suggestion, const char *word)
+{
+    size_t distance = edit_distance(suggestion->typed, word);
+    size_t shared = least(strlen(suggestion->typed), strlen(word));
+    int starts_alike = shared >= 3 && strncasecmp(suggestion->typed, word, least(shared, 5)) == 0;
+    if (distance > (strlen(word) + 1) / 3 && !starts_alike)
+        return;
+    if (!suggestion->word || distance < suggestion->distance) {
+        suggestion->word = word;
+        suggestion->distance = distance;
+    }
+}
