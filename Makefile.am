@@ -5,10 +5,13 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src $(DEPS_CFLAGS) $
 # Fused multiply-adds would make results depend on the processor.
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off -fno-math-errno \
 	-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
+# Compile each file once: the static library takes the position-independent objects too.
+AM_LIBTOOLFLAGS = --tag=disable-static
 
 include_HEADERS = include/pdist.h
 pkgconfig_DATA = pdist.pc
-EXTRA_DIST = src/api/libpdist.map
+EXTRA_DIST = src/api/libpdist.map bench data docs examples scripts \
+	.ci .clang-format .clang-tidy .flake8
 CLEANFILES =
 bin_PROGRAMS =
 check_PROGRAMS =
@@ -22,6 +25,7 @@ libengine_la_LIBADD = $(DEPS_LIBS) $(ISAL_LIBS) -lm
 lib_LTLIBRARIES = libpdist.la
 libpdist_la_SOURCES =
 libpdist_la_LIBADD = libengine.la
+libpdist_la_LIBTOOLFLAGS =
 libpdist_la_LDFLAGS = -version-info 0:0:0 -Wl,--version-script=$(srcdir)/src/api/libpdist.map
 EXTRA_libpdist_la_DEPENDENCIES = src/api/libpdist.map
 
@@ -37,3 +41,11 @@ include src/report/local.mk
 include src/api/local.mk
 include src/cli/local.mk
 include tests/local.mk
+
+dist-hook:
+	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
+
+# For scripts/lint, so that clang-tidy sees what the compiler sees.
+.PHONY: print-flags
+print-flags:
+	@printf '%s\n' $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS)
