@@ -39,4 +39,18 @@ struct pdist_data {
     size_t count, capacity;
 };
 
+/* An empty series with copies of `name` and `metric`, or NULL if memory ran out. */
+struct series *pdist_series_new(const char *name, const char *metric);
+void pdist_series_free(struct series *series);
+
+/* Makes room for `more` values after the last, and for their runs and counts if the series has
+ * those. False if memory ran out. */
+bool pdist_series_reserve(struct series *series, size_t more);
+
+/* Makes room for `more` series after the last. False if memory ran out. */
+bool pdist_data_reserve(struct pdist_data *data, size_t more);
+
+/* Frees every series, and leaves `data` empty. */
+void pdist_data_clear(struct pdist_data *data);
+
 #endif

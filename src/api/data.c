@@ -1,0 +1,86 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "api/context.h"
+#include "base/text.h"
+#include "input/merge.h"
+#include "input/read.h"
+
+pdist_data *pdist_data_new(void)
+{
+    return calloc(1, sizeof(pdist_data));
+}
+
+void pdist_data_free(pdist_data *data)
+{
+    if (data)
+        pdist_data_clear(data);
+    free(data);
+}
+
+static pdist_status read_origin(pdist_context *context, pdist_data *data, struct origin origin)
+{
+    pdist_enter(context);
+    return pdist_leave(context, pdist_read(origin, &context->options, data, &context->failure));
+}
+
+pdist_status pdist_read_file(pdist_context *context, pdist_data *data, const char *path)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        int error = errno;
+        pdist_enter(context);
+        return pdist_leave(context, pdist_fail_system(&context->failure, path, "open", error));
+    }
+    pdist_status status = pdist_read_fd(context, data, fd, path);
+    close(fd);
+    return status;
+}
+
+pdist_status pdist_read_fd(pdist_context *context, pdist_data *data, int fd, const char *label)
+{
+    return read_origin(context, data, (struct origin){.label = label, .fd = fd});
+}
+
+pdist_status pdist_read_memory(pdist_context *context, pdist_data *data, const void *bytes,
+                               size_t size, const char *label)
+{
+    struct origin origin = {.label = label, .bytes = size ? bytes : "", .size = size};
+    return read_origin(context, data, origin);
+}
+
+static pdist_status check_values(const char *name, const double *values, size_t n,
+                                 struct failure *failure)
+{
+    if (!pdist_is_utf8(name))
+        return pdist_fail(failure, PDIST_BAD_ARGUMENT, "the name '%s' is not UTF-8", name);
+    if (n == 0)
+        return pdist_fail(failure, PDIST_BAD_ARGUMENT, "%s: there are no values", name);
+    for (size_t i = 0; i < n; i++)
+        if (!(fabs(values[i]) <= MAX_MAGNITUDE))
+            return pdist_fail(failure, PDIST_BAD_ARGUMENT,
+                              "%s: the value at index %zu is %g; each must be a number within %g",
+                              name, i, values[i], MAX_MAGNITUDE);
+    return PDIST_OK;
+}
+
+pdist_status pdist_add_values(pdist_context *context, pdist_data *data, const char *name,
+                              const double *values, size_t n)
+{
+    pdist_enter(context);
+    struct builder builder = {.options = &context->options, .failure = &context->failure};
+    struct description description = {.name = name, .metric = "value"};
+    size_t series = 0;
+    pdist_status status = check_values(name, values, n, &context->failure);
+    if (status == PDIST_OK)
+        status = pdist_builder_series(&builder, &description, &series);
+    if (status == PDIST_OK)
+        status = pdist_builder_append(&builder, series, 0, values, n);
+    if (status == PDIST_OK)
+        status = pdist_merge(data, &builder.data, context->options.pool, &context->failure);
+    pdist_builder_free(&builder);
+    return pdist_leave(context, status);
+}

@@ -1,0 +1,30 @@
+/* Reads a source of rows on several threads. One thread at a time fills a chunk with whole rows,
+ * any number parse chunks, and one at a time commits them, in order. Chunks are cut alike for any
+ * number of threads, so the outcome is the same too, and so is the first failure. */
+#ifndef PDIST_INPUT_CHUNKS_H
+#define PDIST_INPUT_CHUNKS_H
+
+#include "base/options.h"
+#include "input/source.h"
+
+enum { CHUNK_BYTES = 512 << 10, MAX_ROW_BYTES = 256 << 10 };
+
+/* A batch is what parsing makes of a chunk. It starts zeroed, and is used for many chunks. */
+struct chunk_reader {
+    void *self;
+    char newline;
+    size_t batch_size;
+
+    /* The length of the whole rows that `text` starts with. */
+    size_t (*whole_rows)(const void *self, struct span text);
+    /* `text` is padded and, unless empty, ends with a newline. It ends within a row only if the
+     * input does, or if that row is longer than MAX_ROW_BYTES; the batch must then be a failure. */
+    void (*parse)(const void *self, struct span text, void *batch);
+    pdist_status (*commit)(void *self, void *batch);
+    void (*free_batch)(void *batch);
+};
+
+pdist_status pdist_read_chunks(struct source *source, const struct chunk_reader *reader,
+                               const struct options *options, struct failure *failure);
+
+#endif

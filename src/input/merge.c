@@ -1,0 +1,136 @@
+/* Whatever can fail is done first, where the caller cannot see it. */
+#include "input/merge.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/units.h"
+#include "input/builder.h"
+
+/* What becomes of one fresh series. */
+struct pooling {
+    struct series *into; /* NULL where it stays a series of its own */
+    uint32_t *runs;      /* zeros, for an `into` that has no runs yet */
+    struct notes notes;  /* of both */
+};
+
+static bool look_up(struct dictionary *identities, struct buffer *key, const struct series *series,
+                    size_t *number)
+{
+    pdist_identity_key(key, series->name, series->metric);
+    return !key->failed &&
+           pdist_dictionary_add(identities, (struct span){key->text, key->length}, number);
+}
+
+static bool match(const struct pdist_data *data, const struct pdist_data *fresh,
+                  struct pooling *poolings)
+{
+    struct dictionary identities = {0};
+    struct buffer key = {0};
+    size_t number;
+    bool ok = true;
+    for (size_t i = 0; ok && i < fresh->count; i++)
+        ok = look_up(&identities, &key, fresh->series[i], &number);
+    for (size_t i = 0; ok && i < data->count; i++) {
+        ok = look_up(&identities, &key, data->series[i], &number);
+        if (ok && number < fresh->count)
+            poolings[number].into = data->series[i];
+    }
+    pdist_dictionary_free(&identities);
+    free(key.text);
+    return ok;
+}
+
+static pdist_status convert(struct series *series, const char *unit, struct failure *failure)
+{
+    double factor;
+    bool ok = pdist_unit_factor(series->unit, unit, &factor);
+    for (size_t i = 0; ok && factor != 1 && i < series->length; i++) {
+        series->values[i] *= factor;
+        ok = fabs(series->values[i]) <= MAX_MAGNITUDE;
+    }
+    if (ok)
+        return PDIST_OK;
+    return pdist_fail(failure, PDIST_BAD_INPUT,
+                      "%s: cannot pool '%s' in %s with earlier samples in %s; give the inputs the "
+                      "same unit, or leave out --pool",
+                      series->file ? series->file : "values", series->name,
+                      series->unit ? series->unit : "no unit", unit ? unit : "no unit");
+}
+
+static void copy_other_notes(struct notes *to, const struct notes *from)
+{
+    for (size_t i = 0; i < from->count; i++)
+        if (from->items[i].code != NOTE_MISSING_VALUES)
+            pdist_note(to, from->items[i].code, "%s", from->items[i].message);
+}
+
+static pdist_status prepare(struct pooling *pooling, struct series *series, struct failure *failure)
+{
+    struct series *into = pooling->into;
+    copy_other_notes(&pooling->notes, &into->notes);
+    copy_other_notes(&pooling->notes, &series->notes);
+    pdist_note_missing(&pooling->notes, into->missing + series->missing);
+    if (pooling->notes.failed || !pdist_series_reserve(into, series->length))
+        return pdist_fail_memory(failure);
+    if (!into->runs && series->length > 0 && (into->length > 0 || series->runs)) {
+        pooling->runs = calloc(into->capacity, sizeof *pooling->runs);
+        if (!pooling->runs)
+            return pdist_fail_memory(failure);
+    }
+    return convert(series, into->unit, failure);
+}
+
+static size_t count_runs(const struct series *series)
+{
+    return series->runs ? series->run_count : series->length > 0;
+}
+
+static void append_as_runs(struct pooling *pooling, const struct series *series)
+{
+    struct series *into = pooling->into;
+    size_t earlier_runs = count_runs(into);
+    if (!into->runs)
+        into->runs = pooling->runs;
+    pooling->runs = NULL;
+    for (size_t i = 0; i < series->length; i++, into->length++) {
+        into->values[into->length] = series->values[i];
+        if (into->runs)
+            into->runs[into->length] =
+                (uint32_t)earlier_runs + (series->runs ? series->runs[i] : 0);
+    }
+    into->run_count = into->runs ? earlier_runs + count_runs(series) : 0;
+    into->unordered |= series->unordered;
+    into->failed += series->failed;
+    into->missing += series->missing;
+    pdist_notes_free(&into->notes);
+    into->notes = pooling->notes;
+    pooling->notes = (struct notes){0};
+}
+
+pdist_status pdist_merge(struct pdist_data *data, struct pdist_data *fresh, bool pool,
+                         struct failure *failure)
+{
+    struct pooling *poolings = calloc(fresh->count, sizeof *poolings);
+    if (!poolings)
+        return pdist_fail_memory(failure);
+    pdist_status status = PDIST_OK;
+    if (!pdist_data_reserve(data, fresh->count) || (pool && !match(data, fresh, poolings)))
+        status = pdist_fail_memory(failure);
+    for (size_t i = 0; status == PDIST_OK && i < fresh->count; i++)
+        if (poolings[i].into)
+            status = prepare(&poolings[i], fresh->series[i], failure);
+
+    for (size_t i = 0; i < fresh->count; i++) {
+        if (status == PDIST_OK && poolings[i].into) {
+            append_as_runs(&poolings[i], fresh->series[i]);
+        } else if (status == PDIST_OK) {
+            data->series[data->count++] = fresh->series[i];
+            fresh->series[i] = NULL;
+        }
+        free(poolings[i].runs);
+        pdist_notes_free(&poolings[i].notes);
+    }
+    free(poolings);
+    return status;
+}

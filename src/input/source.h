@@ -1,0 +1,46 @@
+/* The bytes of one input, whether it is a file, a pipe or memory, and plain or gzipped. */
+#ifndef PDIST_INPUT_SOURCE_H
+#define PDIST_INPUT_SOURCE_H
+
+#include "base/failure.h"
+#include "input/span.h"
+
+/* How much of an input can be looked at before it is read. */
+enum { HEAD_BYTES = 512 << 10 };
+
+struct origin {
+    const char *label;
+    const char *bytes; /* NULL where `fd` is to be read */
+    size_t size;
+    int fd;
+};
+
+struct source;
+
+/* Reads the head. *source must be closed even after a failure. */
+pdist_status pdist_source_open(struct origin origin, struct source **source,
+                               struct failure *failure);
+void pdist_source_close(struct source *source);
+
+/* The unread part of the head, followed by PADDING zeros. It stays valid until the source is
+ * closed. */
+struct span pdist_source_head(const struct source *source);
+
+/* Whether nothing follows the head. */
+bool pdist_source_is_short(const struct source *source);
+
+/* Passes over the first `size` bytes of what pdist_source_head gives. */
+void pdist_source_skip(struct source *source, size_t size);
+
+/* Sets *got to `size`, or to less only at the end of the input. */
+pdist_status pdist_source_read(struct source *source, char *bytes, size_t size, size_t *got,
+                               struct failure *failure);
+
+/* The share of the input that has been read, or -1 if its size is unknown. */
+double pdist_source_progress(const struct source *source);
+
+/* Records that the system refused to `verb` an input, with the errno `error`. */
+pdist_status pdist_fail_system(struct failure *failure, const char *label, const char *verb,
+                               int error);
+
+#endif

@@ -1,0 +1,66 @@
+/* A piece of the input's text. */
+#ifndef PDIST_INPUT_SPAN_H
+#define PDIST_INPUT_SPAN_H
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/common.h"
+
+/* Every buffer of input has this many readable bytes after its text, so that scanners may load
+ * whole words. */
+enum { PADDING = 64 };
+
+/* Not NUL-terminated. */
+struct span {
+    const char *text;
+    size_t length;
+};
+
+/* The arguments for "%.*s", cut to what a message can hold. */
+#define SHOWN(span) (int)min_size((span).length, 60), (span).text
+
+static inline struct span span_of(const char *text)
+{
+    return (struct span){text, strlen(text)};
+}
+
+static inline struct span span_between(const char *start, const char *end)
+{
+    return (struct span){start, (size_t)(end - start)};
+}
+
+static inline const char *span_end(struct span span)
+{
+    return span.text + span.length;
+}
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+static inline struct span trimmed(struct span span)
+{
+    while (span.length > 0 && is_blank(span.text[span.length - 1]))
+        span.length--;
+    while (span.length > 0 && is_blank(span.text[0]))
+        span = (struct span){span.text + 1, span.length - 1};
+    return span;
+}
+
+/* Whether `span` is, in any letter case, among `words`, of which each is followed by a '|'. */
+static inline bool is_one_of(struct span span, const char *words)
+{
+    for (const char *bar; (bar = strchr(words, '|')); words = bar + 1)
+        if ((size_t)(bar - words) == span.length && strncasecmp(words, span.text, span.length) == 0)
+            return true;
+    return false;
+}
+
+#endif

@@ -1,0 +1,48 @@
+/* Runs a plan over a chunk of rows. Chunks are independent, so any thread may do it. */
+#ifndef PDIST_INPUT_TABLE_BATCH_H
+#define PDIST_INPUT_TABLE_BATCH_H
+
+#include "input/table/plan.h"
+
+/* The rows of one series and run. */
+struct group {
+    size_t count, missing;
+    size_t start; /* of its values in the batch's `grouped` */
+
+    /* Found when the batch is committed. */
+    size_t series;
+    uint32_t run;
+    bool has_run;
+};
+
+/* Rows of some kind: how many, and the first one's line. */
+struct sighting {
+    uint64_t count, line;
+};
+
+/* Starts zeroed. Lines are counted from the start of the chunk, from 0. */
+struct batch {
+    /* A key is a series' name and, where the plan has runs, a NUL and the run's name. */
+    struct dictionary keys;
+    struct group *groups; /* numbered as the keys are */
+    double *values;       /* in the order of the rows */
+    uint32_t *owners;     /* each value's group, where the plan has several */
+    size_t count;
+    const double *grouped;             /* the same values, group by group */
+    size_t lines;                      /* on failure, those before the row at fault */
+    struct sighting totals, commented; /* rows labelled as a total; comments that look like rows */
+    pdist_status status;
+    struct failure failure; /* without the place */
+
+    /* Workspaces */
+    double *sorted;
+    size_t group_capacity;
+    struct row row;
+    struct buffer key;
+};
+
+/* `text` is as a chunk_reader is given it. */
+void pdist_parse_batch(const struct plan *plan, struct span text, struct batch *batch);
+void pdist_batch_free(struct batch *batch);
+
+#endif

@@ -1,0 +1,94 @@
+#include "input/table/heading.h"
+
+#include <ctype.h>
+
+#include "base/units.h"
+
+static bool is_in_word(char c)
+{
+    return isalnum((unsigned char)c) || (unsigned char)c >= 0x80 || c == '/';
+}
+
+/* Takes the first word from *rest; it is empty if none is left. "realTime" is two words, but a
+ * capital in a unit such as "MiB" or "kB/s" starts none. */
+static struct span take_word(struct span *rest)
+{
+    const char *at = rest->text, *end = span_end(*rest);
+    while (at < end && !is_in_word(*at))
+        at++;
+    const char *start = at;
+    while (at < end && is_in_word(*at) &&
+           !(at - start > 2 && islower((unsigned char)at[-1]) && isupper((unsigned char)*at)))
+        at++;
+    *rest = span_between(at, end);
+    return span_between(start, at);
+}
+
+static bool has_word(struct span heading, const char *words)
+{
+    for (struct span word; (word = take_word(&heading)).length > 0;)
+        if (is_one_of(word, words))
+            return true;
+    return false;
+}
+
+static bool is_rate(struct span word)
+{
+    const char *slash = memrchr(word.text, '/', word.length);
+    return slash && slash > word.text && is_one_of(span_between(slash, span_end(word)), "/s|/sec|");
+}
+
+struct span pdist_heading_unit(struct span heading)
+{
+    struct span none = span_of(""), before = none, last = none;
+    for (struct span rest = heading, word; (word = take_word(&rest)).length > 0; last = word)
+        before = last;
+    if (last.length == 0 || is_one_of(before, "per|"))
+        return none;
+    if (is_one_of(last, "op|iter|") && before.length > 0)
+        last = before;
+    const char *slash = memchr(last.text, '/', last.length);
+    if (slash && is_one_of(span_between(last.text, slash), "time|t|duration|latency|"))
+        last = span_between(slash + 1, span_end(last));
+
+    /* Outside brackets, "min" is a minimum, and "h" or "B" could be anything. */
+    bool bracketed = last.text > heading.text && strchr("([", last.text[-1]);
+    if (!bracketed && is_one_of(last, "min|h|b|"))
+        return none;
+    return pdist_unit_find(last.text, last.length) || is_rate(last) ? last : none;
+}
+
+static bool is_moment(struct span heading)
+{
+    return has_word(heading, "timestamp|stamp|ts|date|datetime|epoch|unix|start|started|end|at|") &&
+           !has_word(heading, "latency|duration|elapsed|cold|warm|");
+}
+
+bool pdist_heading_is_timing(struct span heading)
+{
+    struct span spelled = pdist_heading_unit(heading);
+    const struct unit *unit = pdist_unit_find(spelled.text, spelled.length);
+    if (is_moment(heading))
+        return false;
+    return (unit && unit->dimension == DIMENSION_TIME) ||
+           has_word(heading, "time|times|timing|timings|elapsed|duration|latency|runtime|walltime|"
+                             "rtt|cycles|");
+}
+
+bool pdist_heading_is_index(struct span heading)
+{
+    return is_moment(heading) ||
+           is_one_of(heading, "|#|run|id|i|idx|index|row|no|nr|seq|iter|iteration|trial|rep|"
+                              "repeat|repetition|round|run_id|unnamed: 0|");
+}
+
+int pdist_heading_name_rank(struct span heading)
+{
+    static const char subjects[] = "benchmark|bench|test|testcase|case|label|command|scenario|";
+    struct span first = take_word(&heading), second = take_word(&heading);
+    if (take_word(&heading).length > 0 || !is_one_of(second, "|name|"))
+        return 0;
+    if (is_one_of(first, "name|benchmarkname|testname|"))
+        return 2;
+    return is_one_of(first, subjects) ? 1 + (second.length > 0) : 0;
+}

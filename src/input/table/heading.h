@@ -1,0 +1,19 @@
+/* What a column's header says about it. */
+#ifndef PDIST_INPUT_TABLE_HEADING_H
+#define PDIST_INPUT_TABLE_HEADING_H
+
+#include "input/span.h"
+
+/* The unit in "time_ms", "timeMs", "Time (ms)" or "rate [req/s]", as spelled; else empty. */
+struct span pdist_heading_unit(struct span heading);
+
+/* Whether it names a duration, as "latency" and "sort_ns" do, and "start_time" does not. */
+bool pdist_heading_is_timing(struct span heading);
+
+/* Whether it only numbers or dates the rows: "run", "id", "timestamp". */
+bool pdist_heading_is_index(struct span heading);
+
+/* How surely it holds benchmarks' names: 0 for not at all. */
+int pdist_heading_name_rank(struct span heading);
+
+#endif

@@ -1,0 +1,200 @@
+/* Each dialect is tried on the first rows. The one wins that gives the most rows of one width with
+ * a number in them, under a header of that width. */
+#include "input/table/layout.h"
+
+#include "input/table/cell.h"
+#include "input/table/heading.h"
+
+enum { SURVEYED_ROWS = 200 };
+
+struct row_shape {
+    const char *start, *next;
+    size_t width;
+    size_t texts, numbers; /* how many of its cells are such */
+    size_t plain_numbers;  /* those with no comma or groups, which a separator could explain */
+    bool starts_with_number, has_na, names_timing;
+};
+
+struct survey {
+    struct row_shape rows[SURVEYED_ROWS];
+    size_t count;
+};
+
+char pdist_find_newline(struct span head)
+{
+    const char *first = head.text + strcspn(head.text, "\r\n");
+    return *first == '\r' && first[strspn(first, "\r")] != '\n' ? '\r' : '\n';
+}
+
+const char *pdist_next_filled_row(const struct dialect *dialect, const char **at, const char *end,
+                                  struct row *row)
+{
+    while (*at < end) {
+        const char *start = *at;
+        if (pdist_is_comment(start)) {
+            *at = pdist_next_line(dialect, start, end);
+            continue;
+        }
+        pdist_split_row(dialect, start, end, row);
+        if (!row->next)
+            break;
+        *at = row->next;
+        if (!pdist_is_empty_row(row))
+            return start;
+    }
+    return NULL;
+}
+
+static struct row_shape shape_of(const char *start, const struct row *row)
+{
+    struct row_shape shape = {.start = start, .next = row->next, .width = row->count};
+    size_t kept = min_size(row->count, row->capacity);
+    for (size_t i = 0; i < kept; i++) {
+        struct span content = cell_content(row->cells[i]);
+        struct cell cell = pdist_read_cell(content);
+        bool numeric = cell.kind == CELL_NUMBER || cell.kind == CELL_GROUPED;
+        shape.texts += cell.kind == CELL_TEXT;
+        shape.numbers += numeric;
+        shape.plain_numbers += cell.kind == CELL_NUMBER && cell.mark != ',';
+        shape.starts_with_number |= numeric && i == 0;
+        shape.has_na |= cell.kind == CELL_MISSING && content.length > 0;
+    }
+    for (size_t i = 0; i < kept && shape.numbers == 0; i++)
+        shape.names_timing |= pdist_heading_is_timing(cell_content(row->cells[i]));
+    return shape;
+}
+
+/* The commonest width among rows with numbers, or else the last row's. */
+static size_t usual_width(const struct survey *survey)
+{
+    size_t width = survey->rows[survey->count - 1].width, most = 0;
+    for (size_t i = 0; i < survey->count && most < survey->count - i; i++) {
+        size_t alike = 0;
+        for (size_t j = i; j < survey->count; j++)
+            alike += survey->rows[j].numbers > 0 && survey->rows[j].width == survey->rows[i].width;
+        if (alike > most) {
+            most = alike;
+            width = survey->rows[i].width;
+        }
+    }
+    return width;
+}
+
+static bool is_all_words(const struct row_shape *row)
+{
+    return row->texts > 0 && row->numbers == 0 && (!row->has_na || row->names_timing);
+}
+
+/* Between a title, a header and a first row of junk. Of equals, the lowest row is the header. */
+static bool is_better_header(const struct row_shape *row, const struct row_shape *best,
+                             size_t width)
+{
+    if ((row->width == width) != (best->width == width))
+        return row->width == width;
+    if (row->width == width && row->texts != best->texts)
+        return row->texts > best->texts;
+    return row->names_timing || !best->names_timing;
+}
+
+/* The row of words above the first data that is most like a header, or NULL. */
+static const struct row_shape *find_header(const struct survey *survey, size_t width)
+{
+    const struct row_shape *best = NULL;
+    for (const struct row_shape *row = survey->rows; row < survey->rows + survey->count; row++) {
+        if (row->starts_with_number || (row->numbers > 0 && row->width == width))
+            break;
+        if (is_all_words(row) && (!best || is_better_header(row, best, width)))
+            best = row;
+    }
+    return best;
+}
+
+/* A lone cell such as "12.5x" is a spoilt sample, which must not vanish as a header. */
+static bool is_spoilt_sample(const struct row_shape *row)
+{
+    return row->width == 1 && !row->names_timing && is_digit(row->start[row->start[0] == '"']);
+}
+
+/* Words of another width than the table's are a title if they are one cell, or stand apart. */
+static bool is_title(const struct survey *survey, const struct row_shape *row, size_t width)
+{
+    bool apart = row + 1 < survey->rows + survey->count && row[1].start != row->next;
+    if (row->width != width)
+        return row->width == 1 || (apart && !row->names_timing);
+    return width == 1 && apart && !row->names_timing &&
+           memchr(row->start, ' ', (size_t)(row->next - row->start));
+}
+
+static void place_header(const struct survey *survey, struct layout *layout)
+{
+    const struct row_shape *header = find_header(survey, layout->width);
+    if (!header)
+        return;
+    if (is_spoilt_sample(header)) {
+        layout->body = header->start;
+    } else if (!is_title(survey, header, layout->width)) {
+        layout->header = header->start;
+        layout->body = header->next;
+    } else {
+        const struct row_shape *row = survey->rows;
+        for (; row <= header && is_all_words(row); row++)
+            layout->body = row->next;
+    }
+}
+
+/* Two points for each row that fits, and three for a header that does. */
+static size_t judge(const struct survey *survey, struct layout *layout)
+{
+    bool single = layout->dialect.separator == layout->dialect.newline;
+    size_t width = layout->width, score = 1;
+    if (width == 1 && !single)
+        return 0;
+    /* "1,5" is one number only under a header that says so. */
+    bool plain_only = single;
+    for (const struct row_shape *row = survey->rows; row < survey->rows + survey->count; row++) {
+        if (row->start == layout->header) {
+            plain_only &= !row->names_timing;
+            layout->width = row->width;
+            score += row->width == width ? 3 : 0;
+        } else if (row->start >= layout->body && row->width == width) {
+            score += (plain_only ? row->plain_numbers : row->numbers) > 0 ? 2 : 0;
+        }
+    }
+    return score;
+}
+
+static size_t try_dialect(struct layout *layout, struct row *row)
+{
+    struct survey survey = {.count = 0};
+    for (const char *at = layout->body, *start;
+         survey.count < SURVEYED_ROWS &&
+         (start = pdist_next_filled_row(&layout->dialect, &at, layout->end, row));)
+        survey.rows[survey.count++] = shape_of(start, row);
+    if (survey.count == 0)
+        return 0;
+    layout->width = usual_width(&survey);
+    place_header(&survey, layout);
+    return judge(&survey, layout);
+}
+
+struct layout pdist_find_layout(struct span head, char newline, struct row *row)
+{
+    /* Of equals, the first wins. */
+    const struct dialect dialects[] = {
+        {newline, '\t', 0},    {newline, ';', 0}, {newline, ',', 0}, {newline, '|', 0},
+        {newline, newline, 0}, {newline, ' ', 1}, {newline, ' ', 2},
+    };
+    struct layout untried = {{newline, newline, 0}, .body = head.text, .end = span_end(head)};
+    struct layout best = untried;
+    size_t best_score = 0;
+    for (size_t i = 0; i < COUNT_OF(dialects); i++) {
+        struct layout layout = untried;
+        layout.dialect = dialects[i];
+        size_t score = try_dialect(&layout, row);
+        if (score > best_score) {
+            best = layout;
+            best_score = score;
+        }
+    }
+    return best;
+}

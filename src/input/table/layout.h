@@ -1,0 +1,26 @@
+/* Works out from the head of an input how its table is written, and where it starts. */
+#ifndef PDIST_INPUT_TABLE_LAYOUT_H
+#define PDIST_INPUT_TABLE_LAYOUT_H
+
+#include "input/table/row.h"
+
+struct layout {
+    struct dialect dialect;
+    size_t width;       /* in columns; 0 if the head has no row at all */
+    const char *header; /* the start of that row, or NULL */
+    const char *body;   /* the start of the rows below the header, title and leading comments */
+    const char *end;    /* of the head's last whole line */
+};
+
+/* '\r' if lines end with that alone, else '\n'. */
+char pdist_find_newline(struct span head);
+
+/* `head` is padded, and is empty or ends with `newline`. `row` is a workspace. */
+struct layout pdist_find_layout(struct span head, char newline, struct row *row);
+
+/* Splits the next row from *at that is neither a comment nor empty, and moves *at past it.
+ * Returns its start, or NULL if no whole one is left. */
+const char *pdist_next_filled_row(const struct dialect *dialect, const char **at, const char *end,
+                                  struct row *row);
+
+#endif
