@@ -34,14 +34,18 @@ static struct notation notation_with_digits(const char *unit, double magnitude, 
 struct notation pdist_notation(const char *unit, double magnitude, double detail)
 {
     int needed = detail > 0 ? leading_place(magnitude) - leading_place(detail) + 2 : 0;
-    return notation_with_digits(unit, magnitude, (int)clamp(needed, 4, 15));
+    return notation_with_digits(unit, magnitude, (int)clamp(needed, 4, 17));
 }
 
 struct phrase pdist_say_bare(struct notation notation, double value)
 {
     struct phrase phrase;
     double shown = value * notation.factor + 0.0;
-    if (notation.decimals < 0)
+    if (notation.decimals >= 0 && fabs(shown) < 0.5 * pow(10, -notation.decimals))
+        shown = 0; /* never "-0.00" */
+    if (isnan(shown))
+        snprintf(phrase.text, sizeof phrase.text, "?");
+    else if (notation.decimals < 0)
         snprintf(phrase.text, sizeof phrase.text, "%.*g", -notation.decimals % 18, shown);
     else if (fabs(shown) >= 1e15)
         snprintf(phrase.text, sizeof phrase.text, "%.4g", shown);
@@ -64,6 +68,11 @@ struct phrase pdist_say_value(double value, const char *unit)
     return pdist_say_measured(notation_with_digits(unit, value, 3), value);
 }
 
+struct phrase pdist_say_roughly(double value)
+{
+    return pdist_say_bare(notation_with_digits(NULL, value, 2), value);
+}
+
 struct phrase pdist_say_count(uint64_t count)
 {
     char digits[24];
@@ -81,6 +90,8 @@ struct phrase pdist_say_count(uint64_t count)
 struct phrase pdist_say_share(double share)
 {
     struct phrase phrase;
+    if (isnan(share))
+        return (struct phrase){"?"};
     double percent = 100 * share, size = fabs(percent);
     int decimals = size >= 9.95 || size == 0 ? 0 : size >= 0.1 ? 1 : -leading_place(size);
     /* Nearly all must not read as all. */

@@ -1,4 +1,4 @@
-/* Numbers as people read them. */
+/* Numbers as people read them. A rounded NaN reads as "?". */
 #ifndef PDIST_BASE_PHRASE_H
 #define PDIST_BASE_PHRASE_H
 
@@ -25,6 +25,9 @@ struct phrase pdist_say_measured(struct notation notation, double value); /* "1.
 
 /* One value on its own, to three significant digits: "1.75 ms". */
 struct phrase pdist_say_value(double value, const char *unit);
+
+/* Two significant digits, as suits a standard error: "0.14". */
+struct phrase pdist_say_roughly(double value);
 
 struct phrase pdist_say_count(uint64_t count); /* "12,345" */
 struct phrase pdist_say_share(double share);   /* "62%", "4.5%", "0.03%" */

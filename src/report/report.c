@@ -1,23 +1,77 @@
 #include "report/report.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "report/layout/layout.h"
+#include "report/terminal/terminal.h"
+
+static const struct layout {
+    const char *command;
+    void (*lay_out)(struct document *document, json_object *root);
+} layout_table[] = {
+    {"summary", pdist_lay_out_summary},
+    {"fit", pdist_lay_out_fit},
+};
+
+static void write_json(json_object *root, struct buffer *out)
+{
+    /* Where its buffer cannot grow, json-c may leave a piece out and still return the rest. */
+    errno = 0;
+    const char *json = json_object_to_json_string_ext(
+        root, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
+    out->failed = !json || errno == ENOMEM;
+    if (json)
+        pdist_append_bytes(out, json, strlen(json));
+    pdist_append(out, "\n");
+}
+
+/* A format for programs writes the tree itself, and one for people writes its document. */
+static const struct format {
+    const char *name;
+    void (*write_tree)(json_object *root, struct buffer *out);
+    void (*write_document)(const struct document *document, const struct options *options,
+                           struct buffer *out);
+} format_table[] = {
+    {"text", .write_document = pdist_write_terminal},
+    {"json", .write_tree = write_json},
+};
+
+static void write_for_people(json_object *root, const struct format *format,
+                             const struct options *options, struct buffer *out)
+{
+    struct document document = {.details = options->details};
+    for (size_t i = 0; i < COUNT_OF(layout_table); i++)
+        if (pdist_text_is(root, "command", layout_table[i].command))
+            layout_table[i].lay_out(&document, root);
+    out->failed = document.failed;
+    if (!document.failed)
+        format->write_document(&document, options, out);
+    pdist_document_free(&document);
+}
 
 pdist_status pdist_report(json_object *root, const char *format, const struct options *options,
                           char **text, struct failure *failure)
 {
-    (void)options;
     *text = NULL;
-    if (strcmp(format, "json") != 0)
-        return pdist_fail(failure, PDIST_BAD_ARGUMENT, "there is no format '%s'; use json", format);
-    const char *json = json_object_to_json_string_ext(
-        root, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
-    if (!json)
-        return pdist_fail_memory(failure);
+    const struct format *row = format_table, *end = row + COUNT_OF(format_table);
+    while (row < end && strcmp(row->name, format) != 0)
+        row++;
+    if (row == end)
+        return pdist_fail(failure, PDIST_BAD_ARGUMENT, "--format takes text or json, not '%s'",
+                          format);
+
     struct buffer out = {0};
-    pdist_append(&out, "%s\n", json);
+    if (row->write_tree)
+        row->write_tree(root, &out);
+    else
+        write_for_people(root, row, options, &out);
+    pdist_append_bytes(&out, "", 0); /* even an empty report is a string */
+    if (out.failed) {
+        free(out.text);
+        return pdist_fail_memory(failure);
+    }
     *text = out.text;
-    return out.failed ? pdist_fail_memory(failure) : PDIST_OK;
+    return PDIST_OK;
 }

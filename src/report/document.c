@@ -1,0 +1,142 @@
+#include "report/document.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+/* Returns `items` with room for one more than `count`. The room doubles at each power of two. */
+static void *grow(struct document *document, void *items, size_t count, size_t size)
+{
+    if (document->failed || (count & (count - 1)) != 0)
+        return items;
+    void *larger = reallocarray(items, max_size(2 * count, 1), size);
+    document->failed = !larger;
+    return larger ? larger : items;
+}
+
+/* NULL after a failure. */
+static struct block *latest_block(struct document *document)
+{
+    return document->failed ? NULL : &document->blocks[document->block_count - 1];
+}
+
+void pdist_add_block(struct document *document, enum block_kind kind)
+{
+    document->blocks =
+        grow(document, document->blocks, document->block_count, sizeof *document->blocks);
+    if (!document->failed)
+        document->blocks[document->block_count++] = (struct block){.kind = kind};
+}
+
+PRINTF_LIKE(2, 0)
+static void extend_span(struct document *document, const char *format, va_list arguments)
+{
+    struct block *block = latest_block(document);
+    if (!block)
+        return;
+    struct span *span = &block->spans[block->span_count - 1];
+    size_t length = span->text ? strlen(span->text) : 0;
+    struct buffer text = {.text = span->text, .length = length, .capacity = length};
+    pdist_append_list(&text, format, arguments);
+    span->text = text.text;
+    document->failed = text.failed;
+    if (!text.failed)
+        pdist_make_printable(span->text + length);
+}
+
+void pdist_add_span(struct document *document, enum emphasis emphasis, const char *format, ...)
+{
+    struct block *block = latest_block(document);
+    if (!block)
+        return;
+    block->spans = grow(document, block->spans, block->span_count, sizeof *block->spans);
+    if (document->failed)
+        return;
+    block->spans[block->span_count++] = (struct span){NULL, emphasis};
+    va_list arguments;
+    va_start(arguments, format);
+    extend_span(document, format, arguments);
+    va_end(arguments);
+}
+
+void pdist_extend_span(struct document *document, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    extend_span(document, format, arguments);
+    va_end(arguments);
+}
+
+void pdist_add_column(struct document *document, enum column_kind kind, const char *title)
+{
+    pdist_add_span(document, DIM, "%s", title);
+    struct block *block = latest_block(document);
+    if (!block)
+        return;
+    struct table *table = &block->table;
+    table->kinds = grow(document, table->kinds, table->columns, sizeof *table->kinds);
+    if (!document->failed)
+        table->kinds[table->columns++] = kind;
+}
+
+void pdist_mark_next_row(struct document *document)
+{
+    struct block *block = latest_block(document);
+    if (block)
+        block->table.marked_row = block->span_count / block->table.columns;
+}
+
+void pdist_let_table_fold(struct document *document)
+{
+    struct block *block = latest_block(document);
+    if (block)
+        block->table.folds = true;
+}
+
+void pdist_add_plot(struct document *document, const struct plot *plot)
+{
+    pdist_add_block(document, BLOCK_PLOT);
+    struct block *block = latest_block(document);
+    if (!block)
+        return;
+    block->plot = malloc(sizeof *plot);
+    document->failed = !block->plot;
+    if (block->plot)
+        *block->plot = *plot;
+}
+
+struct mark *pdist_add_layer(struct document *document, enum layer_kind kind,
+                             enum emphasis emphasis, const char *label, size_t count)
+{
+    struct block *block = latest_block(document);
+    if (!block)
+        return NULL;
+    struct layer *layer = &block->plot->layers[block->plot->layer_count++];
+    *layer = (struct layer){.kind = kind, .emphasis = emphasis, .count = count};
+    snprintf(layer->label.text, sizeof layer->label.text, "%s", label);
+    pdist_make_printable(layer->label.text);
+    layer->marks = calloc(count + 1, sizeof *layer->marks);
+    document->failed = !layer->marks;
+    return layer->marks;
+}
+
+static void free_block(struct block *block)
+{
+    for (size_t i = 0; i < block->span_count; i++)
+        free(block->spans[i].text);
+    for (size_t i = 0; block->plot && i < block->plot->layer_count; i++)
+        free(block->plot->layers[i].marks);
+    free(block->spans);
+    free(block->table.kinds);
+    free(block->plot);
+}
+
+void pdist_document_free(struct document *document)
+{
+    for (size_t i = 0; i < document->block_count; i++)
+        free_block(&document->blocks[i]);
+    free(document->blocks);
+    *document = (struct document){0};
+}

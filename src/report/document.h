@@ -1,0 +1,76 @@
+/* A report in no format: a layout builds it from a result, and a writer draws it. */
+#ifndef PDIST_REPORT_DOCUMENT_H
+#define PDIST_REPORT_DOCUMENT_H
+
+#include "report/plot.h"
+
+/* Printable UTF-8 without markup. A writer escapes whatever its format would obey. */
+struct span {
+    char *text;
+    enum emphasis emphasis;
+};
+
+enum block_kind {
+    BLOCK_HEADING,
+    BLOCK_SENTENCE,
+    BLOCK_CAPTION, /* a remark on the table above it */
+    BLOCK_TABLE,   /* the spans are its cells, row by row, after a row of titles */
+    BLOCK_NOTES,   /* the spans are pairs of a name and a message, the most important first */
+    BLOCK_PLOT,
+};
+
+enum column_kind {
+    COLUMN_NAME,
+    COLUMN_NUMBER,
+    COLUMN_LIST, /* items with commas between; only the last column, and it may wrap */
+};
+
+struct table {
+    enum column_kind *kinds;
+    size_t columns;
+    size_t marked_row; /* the one to point at, or 0; the titles are row 0 */
+    bool folds;        /* if too wide it may go on below, repeating its first column */
+};
+
+struct block {
+    enum block_kind kind;
+    struct span *spans;
+    size_t span_count;
+    struct table table;
+    struct plot *plot;
+};
+
+/* Starts zeroed. After a failed allocation `failed` stays set and adding does nothing, so a layout
+ * never checks. */
+struct document {
+    struct block *blocks;
+    size_t block_count;
+    bool details; /* the reader asked for everything, however long */
+    bool failed;
+};
+
+/* Starts a block of any kind but a plot. The functions below add to the latest block. */
+void pdist_add_block(struct document *document, enum block_kind kind);
+
+/* Adds a span. Users' text may be passed as it is. */
+void pdist_add_span(struct document *document, enum emphasis emphasis, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Lengthens the latest span. */
+void pdist_extend_span(struct document *document, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* A table's columns come before its cells. */
+void pdist_add_column(struct document *document, enum column_kind kind, const char *title);
+void pdist_mark_next_row(struct document *document);
+void pdist_let_table_fold(struct document *document);
+
+/* Starts a block with a copy of `plot`, which has no layers yet. */
+void pdist_add_plot(struct document *document, const struct plot *plot);
+
+/* Adds one of at most MAX_LAYERS. Returns `count` marks to fill, or NULL after a failure. */
+struct mark *pdist_add_layer(struct document *document, enum layer_kind kind,
+                             enum emphasis emphasis, const char *label, size_t count);
+
+void pdist_document_free(struct document *document);
+
+#endif

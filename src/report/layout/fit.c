@@ -1,0 +1,194 @@
+/* `pdist fit`: what shape is the noise, and which two numbers describe it? */
+#include <math.h>
+
+#include "report/layout/layout.h"
+
+/* How many models are listed: fewer where a second plot needs the lines. */
+enum { MODEL_ROWS = 4, CROWDED_MODEL_ROWS = 2 };
+
+static struct phrase say_location(json_object *series, json_object *owner, const char *path)
+{
+    return pdist_say_measured(pdist_series_notation(series), pdist_get_number(owner, path));
+}
+
+static struct phrase say_size(json_object *series, json_object *owner, const char *path)
+{
+    return pdist_say_value(pdist_get_number(owner, path), pdist_get_text(series, "unit"));
+}
+
+/* "62% near 1.75 ms, 38% near 2.35 ms" */
+static void describe_parts(struct document *document, json_object *series, json_object *parts,
+                           const char *share_key, const char *location_key)
+{
+    for (size_t i = 0; i < pdist_get_length(parts, ""); i++) {
+        json_object *part = pdist_get_item(parts, "", i);
+        pdist_extend_span(document, "%s%s near %s", i > 0 ? ", " : "",
+                          pdist_say_share(pdist_get_number(part, share_key)).text,
+                          say_location(series, part, location_key).text);
+    }
+}
+
+static void describe_model(struct document *document, json_object *series, json_object *model)
+{
+    const char *name = pdist_text_or_empty(model, "name");
+    json_object *params = pdist_get(model, "params");
+    if (pdist_get(params, "components")) {
+        pdist_add_span(document, STRONG, "A mixture of ");
+        describe_parts(document, series, pdist_get(params, "components"), "weight", "median");
+    } else if (pdist_get(params, "mu")) {
+        pdist_add_span(document, STRONG, "%s + normal noise of %s",
+                       say_location(series, params, "mu").text,
+                       say_size(series, params, "sigma").text);
+        if (pdist_get(params, "tau"))
+            pdist_extend_span(document, " + exponential noise of %s",
+                              say_size(series, params, "tau").text);
+    } else {
+        pdist_add_span(document, STRONG, "%s + %s noise of %s%s",
+                       say_location(series, params, "shift").text, name,
+                       strcmp(name, "exponential") == 0 ? "" : "scale ",
+                       say_size(series, params, "scale").text);
+    }
+}
+
+static void describe_failure(struct document *document, json_object *series, json_object *closest)
+{
+    pdist_add_span(document, BAD, "No model fits");
+    pdist_add_span(document, PLAIN, ": the closest, %s, misplaces %s of the samples",
+                   pdist_text_or_empty(closest, "name"),
+                   pdist_say_share(pdist_get_number(closest, "ks/d")).text);
+    if (pdist_get(closest, "ks/at"))
+        pdist_extend_span(document, " at %s", say_location(series, closest, "ks/at").text);
+}
+
+static void add_answer(struct document *document, json_object *root, json_object *series)
+{
+    static const char *const endings[] = {
+        [FITS] = "a good fit",
+        [FITS_CLOSELY] = "a close fit",
+        [NOT_RULED_OUT] = "not ruled out, but the test is weak",
+    };
+    json_object *model = pdist_featured_model(series);
+    struct judgement judgement = pdist_judge_model(root, model);
+    pdist_add_block(document, BLOCK_SENTENCE);
+    if (judgement.kind == NOT_TESTED) {
+        pdist_add_span(document, CAUTION, "Too few samples or distinct values to tell the shape");
+    } else if (judgement.kind == DOES_NOT_FIT) {
+        describe_failure(document, series, model);
+    } else {
+        describe_model(document, series, model);
+        pdist_add_span(document, PLAIN, ": ");
+        pdist_add_span(document, judgement.emphasis, "%s", endings[judgement.kind]);
+    }
+    pdist_extend_span(document, ".");
+}
+
+static void add_samples_needed(struct document *document, json_object *root, json_object *series)
+{
+    double needed = pdist_get_number(series, "samples_needed");
+    double precision = pdist_get_number(root, "precision");
+    if (isnan(precision) || !(needed > (document->details ? 0 : pdist_get_number(series, "n"))))
+        return;
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_add_span(document, DIM, "Knowing the median to ±%g%% takes about %s samples.",
+                   100 * precision, pdist_say_count((uint64_t)lesser(needed, 0x1p63)).text);
+}
+
+/* What the analysis found even where it was not worth a note. */
+static void add_findings(struct document *document, json_object *series)
+{
+    static const struct {
+        const char *path, *title;
+    } counts[] = {
+        {"effective_n", "effective samples"},
+        {"warmup", "warm-up samples"},
+        {"outliers/count", "far outliers"},
+        {"modes", "modes"},
+    };
+    pdist_add_block(document, BLOCK_TABLE);
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        pdist_add_column(document, COLUMN_NUMBER, counts[i].title);
+    pdist_add_column(document, COLUMN_NUMBER, "timer tick");
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        double count = round(pdist_get_number(series, counts[i].path));
+        pdist_add_span(document, PLAIN, "%s",
+                       count >= 0 ? pdist_say_count((uint64_t)count).text : "-");
+    }
+    bool ticks = pdist_get_number(series, "resolution") > 0;
+    pdist_add_span(document, PLAIN, "%s",
+                   ticks ? say_size(series, series, "resolution").text : "none");
+    if (pdist_get_length(series, "mode_locations") > 1) {
+        pdist_add_block(document, BLOCK_CAPTION);
+        pdist_add_span(document, DIM, "Modes: ");
+        describe_parts(document, series, pdist_get(series, "mode_locations"), "share", "at");
+    }
+}
+
+static bool order_matters(json_object *series)
+{
+    return pdist_get(series, "plots/order") &&
+           (pdist_get(series, "notes/warmup") || pdist_get(series, "notes/drift") ||
+            pdist_get(series, "notes/serial_dependence"));
+}
+
+static void add_report(struct document *document, json_object *root, json_object *series)
+{
+    bool details = document->details, crowded = !details && order_matters(series);
+    add_answer(document, root, series);
+    pdist_add_compact_verdict(document, series);
+    pdist_add_figures(document, series, 1 - pdist_get_number(root, "alpha"));
+    add_samples_needed(document, root, series);
+    pdist_add_histogram(document, series, crowded);
+    if (details || crowded)
+        pdist_add_order_plot(document, series, crowded);
+    if (pdist_featured_model(series))
+        pdist_add_models(document, root, series,
+                         details   ? SIZE_MAX
+                         : crowded ? CROWDED_MODEL_ROWS
+                                   : MODEL_ROWS);
+    if (details) {
+        pdist_add_components(document, series, pdist_get(series, "models/mixture"));
+        add_findings(document, series);
+    }
+}
+
+static void add_overall_answer(struct document *document, json_object *root)
+{
+    size_t count = pdist_get_length(root, "series"), tally[JUDGEMENTS] = {0};
+    for (size_t i = 0; i < count; i++) {
+        json_object *model = pdist_featured_model(pdist_get_item(root, "series", i));
+        tally[pdist_judge_model(root, model).kind]++;
+    }
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, STRONG, "A model fits %s of them",
+                   pdist_say_how_many(tally[FITS] + tally[FITS_CLOSELY], count).text);
+    if (tally[NOT_RULED_OUT] > 0)
+        pdist_add_span(document, PLAIN, "; for %s (marked ?) the test is too weak to tell",
+                       pdist_say_count(tally[NOT_RULED_OUT]).text);
+    pdist_extend_span(document, ".");
+}
+
+static void add_columns(struct document *document)
+{
+    pdist_add_column(document, COLUMN_NAME, "best model");
+    pdist_add_column(document, COLUMN_NUMBER, "d");
+}
+
+static void add_cells(struct document *document, json_object *root, json_object *series)
+{
+    json_object *model = pdist_featured_model(series);
+    struct judgement judgement = pdist_judge_model(root, model);
+    if (judgement.kind >= DOES_NOT_FIT)
+        pdist_add_span(document, judgement.emphasis,
+                       judgement.kind == NOT_TESTED ? "-" : "none fits");
+    else
+        pdist_add_span(document, judgement.emphasis, "%s%s", pdist_text_or_empty(model, "name"),
+                       judgement.kind == NOT_RULED_OUT ? "?" : "");
+    pdist_add_distance(document, model);
+}
+
+void pdist_lay_out_fit(struct document *document, json_object *root)
+{
+    static const struct overview overview = {add_overall_answer, add_columns, add_cells,
+                                             add_report};
+    pdist_add_all_series(document, root, &overview);
+}

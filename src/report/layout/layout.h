@@ -1,0 +1,110 @@
+/* Layouts choose what a report says, and in which order. Any number in a tree may be null. */
+#ifndef PDIST_REPORT_LAYOUT_LAYOUT_H
+#define PDIST_REPORT_LAYOUT_LAYOUT_H
+
+#include <string.h>
+
+#include "report/document.h"
+#include "result/tree.h"
+
+/* ---- One for each command ---- */
+
+void pdist_lay_out_summary(struct document *document, json_object *root);
+void pdist_lay_out_fit(struct document *document, json_object *root);
+
+/* ---- What they share ---- */
+
+static inline const char *pdist_text_or_empty(json_object *json, const char *path)
+{
+    const char *text = pdist_get_text(json, path);
+    return text ? text : "";
+}
+
+static inline bool pdist_text_is(json_object *json, const char *path, const char *text)
+{
+    return strcmp(pdist_text_or_empty(json, path), text) == 0;
+}
+
+/* notes.c */
+
+/* Adds the notes of `owner`, if it has any. */
+void pdist_add_notes(struct document *document, json_object *owner);
+
+/* Adds a cell with a letter for each kind of note that `owner` has. */
+void pdist_add_note_flags(struct document *document, json_object *owner);
+
+/* Adds a sentence that explains the letters of a list's items. */
+void pdist_add_flag_key(struct document *document, json_object *list);
+
+/* series.c */
+
+/* The notation in which a series' values read well and differ visibly. */
+struct notation pdist_series_notation(json_object *series);
+
+/* Adds a cell: the bare value, or a dash for NaN. */
+void pdist_add_figure(struct document *document, struct notation notation, double value);
+
+/* Adds a span with the name and parameters. */
+void pdist_add_series_name(struct document *document, enum emphasis emphasis, json_object *series);
+void pdist_add_series_heading(struct document *document, json_object *series);
+
+/* If the series has no spread, adds the one sentence that describes it and returns true. */
+bool pdist_add_flat_answer(struct document *document, json_object *series);
+
+/* Whether a floor and a scale can stand for the series. */
+void pdist_add_compact_verdict(struct document *document, json_object *series);
+
+/* The table from min to variance, with any intervals, which are at `confidence`. */
+void pdist_add_figures(struct document *document, json_object *series, double confidence);
+
+/* "p99.9" for the key "p99_9". */
+struct phrase pdist_quantile_title(const char *key);
+
+/* overview.c */
+
+/* What a command adds to the table of many series. */
+struct overview {
+    void (*add_answer)(struct document *document, json_object *root); /* may be NULL */
+    void (*add_columns)(struct document *document);
+    void (*add_cells)(struct document *document, json_object *root, json_object *series);
+    /* Between the heading and the notes of a series that has some spread. */
+    void (*add_report)(struct document *document, json_object *root, json_object *series);
+};
+
+/* "none", "all", or the number. */
+struct phrase pdist_say_how_many(uint64_t some, uint64_t all);
+
+/* Adds the report of a lone series. Of many, adds a row each, and with details their reports. */
+void pdist_add_all_series(struct document *document, json_object *root,
+                          const struct overview *overview);
+
+/* plots.c: each adds nothing where the series has no such plot. */
+
+void pdist_add_histogram(struct document *document, json_object *series, bool small);
+void pdist_add_order_plot(struct document *document, json_object *series, bool small);
+
+/* models.c */
+
+/* The best model, or else the closest; NULL if there is neither. */
+json_object *pdist_featured_model(json_object *series);
+
+struct judgement {
+    enum { FITS, FITS_CLOSELY, NOT_RULED_OUT, DOES_NOT_FIT, NOT_TESTED, JUDGEMENTS } kind;
+    const char *word;
+    enum emphasis emphasis;
+};
+
+/* A model's verdict, but with a pass that only a weak test allowed set apart. */
+struct judgement pdist_judge_model(json_object *root, json_object *model);
+
+/* Adds a cell with the model's Kolmogorov-Smirnov distance. */
+void pdist_add_distance(struct document *document, json_object *model);
+
+/* The featured model and the closest others, `rows` in all; the rest are only counted. */
+void pdist_add_models(struct document *document, json_object *root, json_object *series,
+                      size_t rows);
+
+/* Adds a table of the components of `model`, if it is a mixture. */
+void pdist_add_components(struct document *document, json_object *series, json_object *model);
+
+#endif

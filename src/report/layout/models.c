@@ -1,0 +1,196 @@
+/* The table of fitted models. */
+#include <math.h>
+
+#include "report/layout/layout.h"
+#include "report/layout/members.h"
+
+json_object *pdist_featured_model(json_object *series)
+{
+    const char *name = pdist_get_text(series, pdist_get(series, "best") ? "best" : "closest");
+    return name ? pdist_get(pdist_get(series, "models"), name) : NULL;
+}
+
+static const struct judgement judgements[JUDGEMENTS] = {
+    {FITS, "consistent", GOOD},
+    {FITS_CLOSELY, "close", GOOD},
+    {NOT_RULED_OUT, "weak test", CAUTION},
+    {DOES_NOT_FIT, "rejected", BAD},
+    {NOT_TESTED, "untestable", DIM},
+};
+
+struct judgement pdist_judge_model(json_object *root, json_object *model)
+{
+    if (pdist_text_is(model, "verdict", "consistent") && pdist_get_flag(model, "ks/weak") &&
+        pdist_get_number(model, "ks/d") > pdist_get_number(root, "tolerance"))
+        return judgements[NOT_RULED_OUT];
+    for (size_t i = 0; i < JUDGEMENTS; i++)
+        if (pdist_text_is(model, "verdict", judgements[i].word))
+            return judgements[i];
+    return judgements[NOT_TESTED];
+}
+
+static void add_p_value(struct document *document, json_object *ks)
+{
+    double p = pdist_get_number(ks, "p"), replicates = pdist_get_number(ks, "replicates");
+    /* The least p of a bootstrap, 1 / (replicates + 1), means that no replicate was as far. */
+    bool at_most = pdist_text_is(ks, "method", "bound") || p * (replicates + 1) < 1.5;
+    double scale = p < 0.0995 ? 1000 : 100;
+    if (isnan(p))
+        pdist_add_span(document, DIM, "-");
+    else if (p < 0.001)
+        pdist_add_span(document, PLAIN, "<0.001");
+    else
+        pdist_add_span(document, PLAIN, "%s%.*f", at_most ? "≤" : "", scale > 100 ? 3 : 2,
+                       at_most ? ceil(p * scale - 1e-9) / scale : p);
+}
+
+/* What takes a parameter to the unit that is shown. Shapes have no unit. */
+static double factor_of(struct notation notation, const char *key)
+{
+    bool shape = strcmp(key, "a") == 0 || strcmp(key, "b") == 0 || strcmp(key, "shape") == 0;
+    return shape ? 1 : notation.factor;
+}
+
+/* A location needs all the digits of the samples; anything else needs three. */
+static struct phrase say_parameter(struct notation notation, const char *key, double value)
+{
+    if (strcmp(key, "shift") == 0 || strcmp(key, "mu") == 0)
+        return pdist_say_bare(notation, value);
+    return pdist_say_value(value * factor_of(notation, key), NULL);
+}
+
+static void add_parameters(struct document *document, struct notation notation, json_object *model)
+{
+    size_t components = pdist_get_length(model, "params/components");
+    if (components > 0) {
+        pdist_add_span(document, PLAIN, "%zu components", components);
+        return;
+    }
+    json_object *errors = document->details ? pdist_get(model, "standard_errors") : NULL;
+    const char *separator = "";
+    pdist_add_span(document, PLAIN, "%s", "");
+    for (struct members at = pdist_members(model, "params"); pdist_next_member(&at);) {
+        double value = pdist_get_number(at.value, ""), error = pdist_get_number(errors, at.key);
+        if (isnan(value))
+            continue;
+        pdist_extend_span(document, "%s%s %s", separator, at.key,
+                          say_parameter(notation, at.key, value).text);
+        if (!isnan(error))
+            pdist_extend_span(document, " ±%s",
+                              pdist_say_roughly(error * factor_of(notation, at.key)).text);
+        separator = ", ";
+    }
+}
+
+static void add_parameters_column(struct document *document, struct notation notation)
+{
+    pdist_add_column(document, COLUMN_LIST, "parameters");
+    if (*notation.unit)
+        pdist_extend_span(document, " (%s)", notation.unit);
+}
+
+static void add_model_row(struct document *document, json_object *root, json_object *series,
+                          json_object *model)
+{
+    const char *name = pdist_text_or_empty(model, "name");
+    bool best = pdist_text_is(series, "best", name);
+    struct judgement judgement = pdist_judge_model(root, model);
+    if (best)
+        pdist_mark_next_row(document);
+    pdist_add_span(document, best ? STRONG : PLAIN, "%s", name);
+    pdist_add_distance(document, model);
+    add_p_value(document, pdist_get(model, "ks"));
+    if (document->details)
+        pdist_add_figure(document, (struct notation){1, "", 1}, pdist_get_number(model, "bic"));
+    pdist_add_span(document, judgement.emphasis, "%s", judgement.word);
+    add_parameters(document, pdist_series_notation(series), model);
+}
+
+void pdist_add_distance(struct document *document, json_object *model)
+{
+    double distance = pdist_get_number(model, "ks/d");
+    pdist_add_figure(document, (struct notation){1, "", distance < 0.00095 ? 4 : 3}, distance);
+}
+
+/* Lower for a model that is listed earlier. A distance is at most 1. */
+static double precedence(json_object *series, json_object *model)
+{
+    return model == pdist_featured_model(series) ? -1 : lesser(pdist_get_number(model, "ks/d"), 2);
+}
+
+/* Where the model at `index` is listed, from 0. */
+static size_t rank_of(json_object *series, size_t index)
+{
+    double own = precedence(series, pdist_get_item(series, "models", index));
+    size_t rank = 0;
+    for (size_t i = 0; i < pdist_get_length(series, "models"); i++) {
+        double other = precedence(series, pdist_get_item(series, "models", i));
+        rank += other < own || (other == own && i < index);
+    }
+    return rank;
+}
+
+/* "and 5 more: 1 close, 4 rejected" */
+static void add_tally(struct document *document, const size_t tally[JUDGEMENTS], size_t total)
+{
+    const char *separator = ": ";
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_add_span(document, DIM, "and %zu more", total);
+    for (size_t i = 0; i < JUDGEMENTS; i++) {
+        if (tally[i] == 0)
+            continue;
+        pdist_extend_span(document, "%s%zu %s", separator, tally[i],
+                          i == NOT_RULED_OUT ? "not ruled out" : judgements[i].word);
+        separator = ", ";
+    }
+}
+
+void pdist_add_models(struct document *document, json_object *root, json_object *series,
+                      size_t rows)
+{
+    size_t count = pdist_get_length(series, "models"), tally[JUDGEMENTS] = {0};
+    if (count - 1 <= rows) /* the last model takes no more room than its tally */
+        rows = count;
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_add_column(document, COLUMN_NAME, "model");
+    pdist_add_column(document, COLUMN_NUMBER, "distance");
+    pdist_add_column(document, COLUMN_NUMBER, "p");
+    if (document->details)
+        pdist_add_column(document, COLUMN_NUMBER, "BIC");
+    pdist_add_column(document, COLUMN_NAME, "verdict");
+    add_parameters_column(document, pdist_series_notation(series));
+
+    for (size_t rank = 0; rank < count; rank++) {
+        size_t index = 0;
+        while (rank_of(series, index) != rank)
+            index++;
+        json_object *model = pdist_get_item(series, "models", index);
+        if (rank < rows)
+            add_model_row(document, root, series, model);
+        else
+            tally[pdist_judge_model(root, model).kind]++;
+    }
+    if (rows < count)
+        add_tally(document, tally, count - rows);
+}
+
+void pdist_add_components(struct document *document, json_object *series, json_object *model)
+{
+    size_t count = pdist_get_length(model, "params/components");
+    if (count == 0)
+        return;
+    struct notation notation = pdist_series_notation(series);
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_add_column(document, COLUMN_NAME, "component");
+    pdist_add_column(document, COLUMN_NUMBER, "weight");
+    pdist_add_column(document, COLUMN_NUMBER, "median");
+    add_parameters_column(document, notation);
+    for (size_t i = 0; i < count; i++) {
+        json_object *component = pdist_get_item(model, "params/components", i);
+        pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(component, "name"));
+        pdist_add_span(document, PLAIN, "%s",
+                       pdist_say_share(pdist_get_number(component, "weight")).text);
+        pdist_add_figure(document, notation, pdist_get_number(component, "median"));
+        add_parameters(document, notation, component);
+    }
+}

@@ -1,0 +1,134 @@
+/* Many series, a row each, in the order of the input. */
+#include "report/layout/layout.h"
+#include "report/layout/members.h"
+
+/* Text that gets a column only if it tells the series apart. */
+static const char *const label_keys[] = {"metric", "file"};
+
+struct columns {
+    bool labels[COUNT_OF(label_keys)];
+    bool notes;
+    json_object *first; /* the series whose quantiles head the columns */
+};
+
+static struct columns columns_of(json_object *list)
+{
+    struct columns columns = {.first = pdist_get_item(list, "", 0)};
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
+        json_object *series = pdist_get_item(list, "", i);
+        for (size_t k = 0; k < COUNT_OF(label_keys); k++) {
+            const char *label = pdist_text_or_empty(series, label_keys[k]);
+            columns.labels[k] |= !pdist_text_is(columns.first, label_keys[k], label) &&
+                                 !pdist_text_is(series, "name", label);
+        }
+        if (!pdist_get(columns.first, "quantiles"))
+            columns.first = series;
+        columns.notes |= pdist_get_length(series, "notes") > 0;
+    }
+    return columns;
+}
+
+/* A row has room for the median, p95, and whichever quantiles were asked for. */
+static bool next_quantile(struct members *at)
+{
+    while (pdist_next_member(at))
+        if (strcmp(at->key, "p10") != 0 && strcmp(at->key, "p90") != 0)
+            return true;
+    return false;
+}
+
+static void add_titles(struct document *document, const struct columns *columns,
+                       const struct overview *overview)
+{
+    pdist_add_column(document, COLUMN_NAME, "name");
+    for (size_t k = 0; k < COUNT_OF(label_keys); k++)
+        if (columns->labels[k])
+            pdist_add_column(document, COLUMN_NAME, label_keys[k]);
+    pdist_add_column(document, COLUMN_NUMBER, "n");
+    pdist_add_column(document, COLUMN_NUMBER, "min");
+    for (struct members at = pdist_members(columns->first, "quantiles"); next_quantile(&at);)
+        pdist_add_column(document, COLUMN_NUMBER, pdist_quantile_title(at.key).text);
+    pdist_add_column(document, COLUMN_NUMBER, "mean");
+    pdist_add_column(document, COLUMN_NAME, ""); /* the unit */
+    overview->add_columns(document);
+    pdist_add_column(document, COLUMN_NAME, columns->notes ? "notes" : "");
+}
+
+static void add_common_cells(struct document *document, const struct columns *columns,
+                             json_object *series)
+{
+    struct notation notation = pdist_series_notation(series);
+    json_object *quantiles = pdist_get(series, "quantiles");
+    pdist_add_series_name(document, PLAIN, series);
+    for (size_t k = 0; k < COUNT_OF(label_keys); k++)
+        if (columns->labels[k])
+            pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(series, label_keys[k]));
+    pdist_add_span(document, PLAIN, "%s", pdist_say_count(pdist_get_count(series, "n")).text);
+    pdist_add_figure(document, notation, pdist_get_number(series, "min"));
+    for (struct members at = pdist_members(columns->first, "quantiles"); next_quantile(&at);)
+        pdist_add_figure(document, notation, pdist_get_number(quantiles, at.key));
+    pdist_add_figure(document, notation, pdist_get_number(series, "mean"));
+    pdist_add_span(document, PLAIN, "%s", notation.unit);
+}
+
+static void add_opening(struct document *document, json_object *root,
+                        const struct overview *overview)
+{
+    uint64_t count = pdist_get_length(root, "series"), samples = 0, adequate = 0;
+    for (size_t i = 0; i < count; i++) {
+        samples += pdist_get_count(pdist_get_item(root, "series", i), "n");
+        adequate += pdist_get_flag(pdist_get_item(root, "series", i), "compact/adequate");
+    }
+    pdist_add_block(document, BLOCK_HEADING);
+    pdist_add_span(document, STRONG, "%s series", pdist_say_count(count).text);
+    pdist_add_span(document, PLAIN, " · %s sample%s", pdist_say_count(samples).text,
+                   pdist_plural(samples));
+    if (overview->add_answer)
+        overview->add_answer(document, root);
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, PLAIN, "Two numbers are enough for %s of them.",
+                   pdist_say_how_many(adequate, count).text);
+}
+
+struct phrase pdist_say_how_many(uint64_t some, uint64_t all)
+{
+    if (some == 0)
+        return (struct phrase){"none"};
+    return some == all ? (struct phrase){"all"} : pdist_say_count(some);
+}
+
+static void add_overview(struct document *document, json_object *root,
+                         const struct overview *overview)
+{
+    json_object *list = pdist_get(root, "series");
+    struct columns columns = columns_of(list);
+    add_opening(document, root, overview);
+    pdist_add_block(document, BLOCK_TABLE);
+    add_titles(document, &columns, overview);
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
+        json_object *series = pdist_get_item(list, "", i);
+        add_common_cells(document, &columns, series);
+        overview->add_cells(document, root, series);
+        pdist_add_note_flags(document, series);
+    }
+    pdist_add_flag_key(document, list);
+    if (!document->details) {
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, DIM, "--details gives the full report of each series.");
+    }
+}
+
+void pdist_add_all_series(struct document *document, json_object *root,
+                          const struct overview *overview)
+{
+    size_t count = pdist_get_length(root, "series");
+    if (count != 1)
+        add_overview(document, root, overview);
+    for (size_t i = 0; i < count && (count == 1 || document->details); i++) {
+        json_object *series = pdist_get_item(root, "series", i);
+        pdist_add_series_heading(document, series);
+        if (!pdist_add_flat_answer(document, series))
+            overview->add_report(document, root, series);
+        pdist_add_notes(document, series);
+    }
+}

@@ -1,0 +1,107 @@
+/* The plots of one series, from the data that its analysis left under "plots". */
+#include <math.h>
+#include <stdio.h>
+
+#include "report/layout/layout.h"
+
+static double number_at(json_object *list, size_t index)
+{
+    return pdist_get_number(pdist_get_item(list, "", index), "");
+}
+
+/* The least or the greatest of a list, as `pick` is fmin or fmax; NaN if it has no numbers. */
+static double extreme(json_object *list, double (*pick)(double, double))
+{
+    double found = NAN;
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++)
+        found = pick(found, number_at(list, i));
+    return found;
+}
+
+/* Spreads `values` over equal parts of the x axis. `bases` may be NULL. */
+static void fill_marks(struct mark *marks, const struct axis *x, json_object *values,
+                       json_object *bases)
+{
+    size_t count = marks ? pdist_get_length(values, "") : 0;
+    for (size_t i = 0; i < count; i++)
+        marks[i] = (struct mark){x->low + (x->high - x->low) * ((double)i + 0.5) / (double)count,
+                                 number_at(values, i), number_at(bases, i)};
+}
+
+static void add_values(struct document *document, const struct plot *plot, enum layer_kind kind,
+                       const char *label, json_object *values)
+{
+    size_t count = pdist_get_length(values, "");
+    enum emphasis emphasis = kind == LAYER_BARS ? PLAIN : ACCENT;
+    if (count > 0)
+        fill_marks(pdist_add_layer(document, kind, emphasis, label, count), &plot->x, values, NULL);
+}
+
+static struct phrase say_outside(json_object *histogram)
+{
+    uint64_t below = pdist_get_count(histogram, "below");
+    uint64_t above = pdist_get_count(histogram, "above");
+    struct phrase phrase = {""};
+    if (below + above > 0)
+        snprintf(phrase.text, sizeof phrase.text, "+%.26s %s", pdist_say_count(below + above).text,
+                 !below   ? "above"
+                 : !above ? "below"
+                          : "outside");
+    return phrase;
+}
+
+void pdist_add_histogram(struct document *document, json_object *series, bool small)
+{
+    json_object *histogram = pdist_get(series, "plots/histogram");
+    json_object *counts = pdist_get(histogram, "counts");
+    json_object *expected = pdist_get(histogram, "expected");
+    /* A model with a spike may rise a little above the bars, but must not flatten them. */
+    double tallest = extreme(counts, fmax);
+    struct plot plot = {
+        .x = {pdist_get_number(histogram, "low"), pdist_get_number(histogram, "high"),
+              pdist_series_notation(series)},
+        .y = {0, clamp(extreme(expected, fmax), tallest, 1.25 * tallest),
+              pdist_notation(NULL, 0, 0), .counts = true},
+        .small = small,
+        .remark = say_outside(histogram),
+    };
+    if (!(plot.x.low < plot.x.high && tallest > 0))
+        return;
+    pdist_add_plot(document, &plot);
+    add_values(document, &plot, LAYER_BARS, "samples", counts);
+    add_values(document, &plot, LAYER_LINE, pdist_text_or_empty(histogram, "model"), expected);
+}
+
+/* All the medians, and as much of the band as does not flatten them. */
+static struct axis order_axis(json_object *order, struct notation notation)
+{
+    double low = extreme(pdist_get(order, "low"), fmin);
+    double high = extreme(pdist_get(order, "high"), fmax);
+    double top_median = extreme(pdist_get(order, "middle"), fmax);
+    if (top_median > low)
+        high = lesser(high, top_median + (top_median - low) / 2);
+    return (struct axis){low, high, notation, .counts = false};
+}
+
+void pdist_add_order_plot(struct document *document, json_object *series, bool small)
+{
+    json_object *order = pdist_get(series, "plots/order");
+    json_object *middle = pdist_get(order, "middle"), *high = pdist_get(order, "high");
+    struct plot plot = {
+        .x = {0, pdist_get_number(order, "count"), pdist_notation(NULL, 0, 0), .counts = true},
+        .y = order_axis(order, pdist_series_notation(series)),
+        .y_matters = true,
+        .small = small,
+        .x_title = {"in order"},
+    };
+    if (!(plot.x.low < plot.x.high && plot.y.low < plot.y.high))
+        return;
+    pdist_add_plot(document, &plot);
+    if (pdist_get_length(middle, "") == pdist_get_count(order, "count")) {
+        add_values(document, &plot, LAYER_POINTS, "samples", middle);
+        return;
+    }
+    fill_marks(pdist_add_layer(document, LAYER_BAND, DIM, "p10 to p90", pdist_get_length(high, "")),
+               &plot.x, high, pdist_get(order, "low"));
+    add_values(document, &plot, LAYER_LINE, "median", middle);
+}

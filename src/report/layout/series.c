@@ -1,0 +1,207 @@
+/* What every report says of one series. */
+#include <math.h>
+#include <stdio.h>
+
+#include "base/options.h"
+#include "report/layout/layout.h"
+#include "report/layout/members.h"
+
+struct notation pdist_series_notation(json_object *series)
+{
+    double min = pdist_get_number(series, "min"), max = pdist_get_number(series, "max");
+    double p10 = pdist_get_number(series, "quantiles/p10");
+    double p90 = pdist_get_number(series, "quantiles/p90");
+    double spread = p90 > p10 ? p90 - p10 : max - min;
+    /* A median near zero says nothing of the size of values on both sides of it. */
+    double median = pdist_get_number(series, "quantiles/p50");
+    double magnitude = min < 0 || median == 0 ? greater(fabs(median), spread) : median;
+    return pdist_notation(pdist_get_text(series, "unit"), greater(magnitude, 0), spread / 4);
+}
+
+void pdist_add_figure(struct document *document, struct notation notation, double value)
+{
+    if (isnan(value))
+        pdist_add_span(document, DIM, "-");
+    else
+        pdist_add_span(document, PLAIN, "%s", pdist_say_bare(notation, value).text);
+}
+
+void pdist_add_series_name(struct document *document, enum emphasis emphasis, json_object *series)
+{
+    pdist_add_span(document, emphasis, "%s", pdist_text_or_empty(series, "name"));
+    for (struct members at = pdist_members(series, "parameters"); pdist_next_member(&at);)
+        pdist_extend_span(document, " %s=%s", at.key, pdist_text_or_empty(at.value, ""));
+}
+
+static void add_left_out(struct document *document, json_object *series, const char *key)
+{
+    uint64_t count = pdist_get_count(series, key);
+    if (count > 0)
+        pdist_extend_span(document, ", %s %s", pdist_say_count(count).text, key);
+}
+
+void pdist_add_series_heading(struct document *document, json_object *series)
+{
+    pdist_add_block(document, BLOCK_HEADING);
+    pdist_add_series_name(document, STRONG, series);
+    const char *metric = pdist_text_or_empty(series, "metric");
+    if (*metric && !pdist_text_is(series, "name", metric))
+        pdist_add_span(document, PLAIN, " · %s", metric);
+
+    uint64_t n = pdist_get_count(series, "n"), runs = pdist_get_count(series, "runs");
+    pdist_add_span(document, PLAIN, " · %s sample%s", pdist_say_count(n).text, pdist_plural(n));
+    if (runs > 1)
+        pdist_extend_span(document, " in %s runs", pdist_say_count(runs).text);
+    double effective_n = pdist_get_number(series, "effective_n");
+    if (pdist_get(series, "notes/serial_dependence") && effective_n >= 1)
+        pdist_extend_span(document, " (worth %s independent)",
+                          pdist_say_count((uint64_t)round(effective_n)).text);
+    add_left_out(document, series, "skipped");
+    add_left_out(document, series, "failed");
+    add_left_out(document, series, "missing");
+    if (pdist_get_flag(series, "higher_is_better"))
+        pdist_extend_span(document, " · higher is better");
+    if (document->details && pdist_get_text(series, "file"))
+        pdist_add_span(document, DIM, " · %s", pdist_get_text(series, "file"));
+}
+
+bool pdist_add_flat_answer(struct document *document, json_object *series)
+{
+    uint64_t n = pdist_get_count(series, "n");
+    double min = pdist_get_number(series, "min");
+    if (n > 0 && min != pdist_get_number(series, "max"))
+        return false;
+    const char *unit = pdist_text_or_empty(series, "unit");
+    pdist_add_block(document, BLOCK_SENTENCE);
+    if (n == 0)
+        pdist_add_span(document, BAD, "There are no usable samples.");
+    else
+        pdist_add_span(document, STRONG, "%s sample is %s%s%s.", n == 1 ? "The only" : "Every",
+                       pdist_say_exactly(min).text, *unit ? " " : "", unit);
+    return true;
+}
+
+void pdist_add_compact_verdict(struct document *document, json_object *series)
+{
+    if (!pdist_get(series, "compact/adequate"))
+        return;
+    struct notation notation = pdist_series_notation(series);
+    const char *unit = pdist_get_text(series, "unit");
+    double least = pdist_get_number(series, "compact/floor");
+    bool adequate = pdist_get_flag(series, "compact/adequate");
+
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, adequate ? GOOD : CAUTION, "Two numbers are %senough",
+                   adequate ? "" : "not ");
+    pdist_add_span(document, PLAIN, ": floor %s, scale %s",
+                   pdist_say_measured(notation, least).text,
+                   pdist_say_value(pdist_get_number(series, "compact/scale"), unit).text);
+    pdist_extend_span(document, adequate ? "." : "; quote quantiles.");
+
+    double error = pdist_get_number(series, "compact/quantile_error");
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_add_span(document, DIM, "min + sd = %s, mean = %s",
+                   pdist_say_bare(notation, least + pdist_get_number(series, "sd")).text,
+                   pdist_say_bare(notation, pdist_get_number(series, "mean")).text);
+    if (!isnan(error))
+        pdist_extend_span(document, "; worst quantile off by %s of the scale",
+                          pdist_say_share(error).text);
+}
+
+struct phrase pdist_quantile_title(const char *key)
+{
+    struct phrase title;
+    snprintf(title.text, sizeof title.text, "%s", key);
+    char *point = strchr(title.text, '_');
+    if (point)
+        *point = '.';
+    return title;
+}
+
+/* The columns of the table of figures, but for the variance, which has another unit. */
+struct figures {
+    struct figure {
+        const char *key;
+        double value, low, high;
+    } at[MAX_QUANTILES + 4];
+    size_t count;
+    bool has_intervals;
+    struct notation notation;
+};
+
+static void collect(struct figures *figures, json_object *series, const char *key,
+                    json_object *value)
+{
+    json_object *interval = pdist_get(pdist_get(series, "intervals"), key);
+    figures->has_intervals |= interval != NULL;
+    if (figures->count < COUNT_OF(figures->at))
+        figures->at[figures->count++] =
+            (struct figure){key, pdist_get_number(value, ""), pdist_get_number(interval, "0"),
+                            pdist_get_number(interval, "1")};
+}
+
+static struct figures figures_of(json_object *series)
+{
+    static const char *const last_keys[] = {"max", "mean", "sd"};
+    struct figures figures = {.notation = pdist_series_notation(series)};
+    collect(&figures, series, "min", pdist_get(series, "min"));
+    for (struct members at = pdist_members(series, "quantiles"); pdist_next_member(&at);)
+        collect(&figures, series, at.key, at.value);
+    for (size_t i = 0; i < COUNT_OF(last_keys); i++)
+        collect(&figures, series, last_keys[i], pdist_get(series, last_keys[i]));
+    return figures;
+}
+
+static void add_variance(struct document *document, json_object *series, struct notation notation)
+{
+    double variance = pdist_get_number(series, "variance") * square(notation.factor);
+    pdist_add_figure(document, pdist_notation(NULL, variance, 0), variance);
+}
+
+/* An interval is shown by its ends, or by a margin that covers its longer side. */
+enum interval_row { ROW_LOW, ROW_HIGH, ROW_MARGIN };
+
+static void add_interval_row(struct document *document, const struct figures *figures,
+                             double confidence, enum interval_row row)
+{
+    static const char *const titles[] = {"from", "to", "sure"};
+    pdist_add_span(document, DIM, "%g%% %s", 100 * confidence, titles[row]);
+    /* A margin is rounded up, so that it never reads as none. */
+    struct notation notation = figures->notation;
+    double last_digit = notation.decimals < 0 ? 0 : pow(10, -notation.decimals) / notation.factor;
+    for (const struct figure *at = figures->at; at < figures->at + figures->count; at++) {
+        double margin = greater(at->value - at->low, at->high - at->value);
+        double shown[] = {at->low, at->high, margin > 0 ? greater(margin, last_digit) : margin};
+        if (isnan(shown[row]))
+            pdist_add_span(document, DIM, "%s", "");
+        else
+            pdist_add_span(document, DIM, "%s%s", row == ROW_MARGIN ? "±" : "",
+                           pdist_say_bare(notation, shown[row]).text);
+    }
+    pdist_add_span(document, DIM, "%s", ""); /* under the variance */
+}
+
+void pdist_add_figures(struct document *document, json_object *series, double confidence)
+{
+    struct figures figures = figures_of(series);
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_let_table_fold(document);
+    pdist_add_column(document, COLUMN_NAME, "");
+    for (size_t i = 0; i < figures.count; i++)
+        pdist_add_column(document, COLUMN_NUMBER, pdist_quantile_title(figures.at[i].key).text);
+    pdist_add_column(document, COLUMN_NUMBER, "variance");
+
+    pdist_add_span(document, PLAIN, "%s", figures.notation.unit);
+    for (size_t i = 0; i < figures.count; i++)
+        pdist_add_figure(document, figures.notation, figures.at[i].value);
+    add_variance(document, series, figures.notation);
+
+    if (!figures.has_intervals || isnan(confidence))
+        return;
+    if (document->details) {
+        add_interval_row(document, &figures, confidence, ROW_LOW);
+        add_interval_row(document, &figures, confidence, ROW_HIGH);
+    } else {
+        add_interval_row(document, &figures, confidence, ROW_MARGIN);
+    }
+}

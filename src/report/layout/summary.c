@@ -1,0 +1,45 @@
+/* `pdist summary`: what are the numbers? */
+#include <math.h>
+
+#include "report/layout/layout.h"
+
+static struct phrase say_quantile(json_object *series, const char *path)
+{
+    return pdist_say_measured(pdist_series_notation(series), pdist_get_number(series, path));
+}
+
+static void add_report(struct document *document, json_object *root, json_object *series)
+{
+    (void)root;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, STRONG, "The median is %s",
+                   say_quantile(series, "quantiles/p50").text);
+    pdist_add_span(document, PLAIN, "; the middle 80%% lie from %s to %s.",
+                   say_quantile(series, "quantiles/p10").text,
+                   say_quantile(series, "quantiles/p90").text);
+    pdist_add_compact_verdict(document, series);
+    pdist_add_figures(document, series, NAN);
+    pdist_add_histogram(document, series, false);
+}
+
+static void add_columns(struct document *document)
+{
+    pdist_add_column(document, COLUMN_NUMBER, "sd");
+    pdist_add_column(document, COLUMN_NAME, "two numbers");
+}
+
+static void add_cells(struct document *document, json_object *root, json_object *series)
+{
+    (void)root;
+    pdist_add_figure(document, pdist_series_notation(series), pdist_get_number(series, "sd"));
+    if (pdist_get_flag(series, "compact/adequate"))
+        pdist_add_span(document, GOOD, "enough");
+    else
+        pdist_add_span(document, DIM, pdist_get(series, "compact/adequate") ? "not enough" : "-");
+}
+
+void pdist_lay_out_summary(struct document *document, json_object *root)
+{
+    static const struct overview overview = {NULL, add_columns, add_cells, add_report};
+    pdist_add_all_series(document, root, &overview);
+}

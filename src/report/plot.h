@@ -1,0 +1,66 @@
+/* A plot as data: what is where, with nothing about how it is drawn. */
+#ifndef PDIST_REPORT_PLOT_H
+#define PDIST_REPORT_PLOT_H
+
+#include "base/phrase.h"
+
+/* What a piece of a report means to the reader. Each format chooses how that looks. */
+enum emphasis { PLAIN, STRONG, DIM, ACCENT, GOOD, CAUTION, BAD };
+
+struct axis {
+    double low, high;         /* low < high; what lies beyond is clipped */
+    struct notation notation; /* its unit must outlast the plot */
+    bool counts;              /* whole numbers of things, not measurements */
+};
+
+enum layer_kind {
+    LAYER_BARS, /* equally wide, and filling the x axis */
+    LAYER_BAND, /* from `base` to `y` */
+    LAYER_LINE,
+    LAYER_POINTS,
+};
+
+/* A mark with a coordinate that is not finite is left out. */
+struct mark {
+    double x, y, base;
+};
+
+struct layer {
+    enum layer_kind kind;
+    enum emphasis emphasis;
+    struct phrase label;
+    struct mark *marks; /* by ascending x */
+    size_t count;
+};
+
+enum { MAX_LAYERS = 4 };
+
+struct plot {
+    struct axis x, y;
+    bool y_matters; /* false where only the shape does, as in a histogram */
+    bool small;     /* it shares the page with more than it is worth */
+    struct phrase x_title, remark;
+    struct layer layers[MAX_LAYERS]; /* from back to front */
+    size_t layer_count;
+};
+
+/* Round values along an axis: `first`, `first + step` and so on. */
+struct ticks {
+    double first, step;
+    size_t count;
+    struct notation notation;
+};
+
+/* The closest ticks that divide the axis into no more than `parts`. */
+struct ticks pdist_axis_ticks(const struct axis *axis, double parts);
+
+/* The label of a tick, without its unit. */
+struct phrase pdist_tick_label(const struct axis *axis, const struct ticks *ticks, size_t index);
+
+/* Where `value` lies: 0 at the low end and 1 at the high end. */
+static inline double axis_share(const struct axis *axis, double value)
+{
+    return (value - axis->low) / (axis->high - axis->low);
+}
+
+#endif

@@ -1,0 +1,99 @@
+#include "report/terminal/screen.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <wchar.h>
+
+static size_t width_of(const char *text, size_t size)
+{
+    size_t width = 0;
+    for (const char *end = text + size; text < end;) {
+        uint32_t character = '?';
+        text += max_size(pdist_utf8_decode(text, &character), 1);
+        int columns = wcwidth((wchar_t)character);
+        width += columns < 0 ? 1 : (size_t)columns;
+    }
+    return width;
+}
+
+size_t pdist_text_width(const char *text)
+{
+    return width_of(text, strlen(text));
+}
+
+static void set_emphasis(struct screen *screen, enum emphasis emphasis)
+{
+    static const char *const styles[] = {
+        [PLAIN] = "",   [STRONG] = ";1",   [DIM] = ";2",  [ACCENT] = ";36",
+        [GOOD] = ";32", [CAUTION] = ";33", [BAD] = ";31",
+    };
+    if (screen->color && emphasis != screen->emphasis)
+        pdist_append(screen->out, "\033[0%sm", styles[emphasis]);
+    screen->emphasis = emphasis;
+}
+
+static void put_bytes(struct screen *screen, enum emphasis emphasis, const char *text, size_t size)
+{
+    size_t visible = size;
+    while (visible > 0 && text[visible - 1] == ' ')
+        visible--;
+    if (visible > 0) {
+        pdist_append(screen->out, "%*s", (int)screen->owed_spaces, "");
+        screen->owed_spaces = 0;
+        set_emphasis(screen, emphasis);
+        pdist_append_bytes(screen->out, text, visible);
+    }
+    screen->owed_spaces += size - visible;
+    screen->column += width_of(text, size);
+}
+
+void pdist_screen_put(struct screen *screen, enum emphasis emphasis, const char *text)
+{
+    put_bytes(screen, emphasis, text, strlen(text));
+}
+
+/* The bytes up to the next break, and with it. A number keeps the short word after it, which is
+ * most often its unit. */
+static size_t piece_size(const char *text, const char *separator)
+{
+    for (const char *at = text; (at = strstr(at, separator));) {
+        bool after_number = at > text && *at == ' ' && isdigit((unsigned char)at[-1]);
+        at += strlen(separator);
+        if (!after_number || width_of(at, strcspn(at, " ,.;:)")) > 2)
+            return (size_t)(at - text);
+    }
+    return strlen(text);
+}
+
+void pdist_screen_wrap(struct screen *screen, const struct span *span, const char *separator,
+                       size_t margin)
+{
+    for (const char *text = span->text; *text;) {
+        size_t size = piece_size(text, separator);
+        size_t width = width_of(text, size) - (text[size - 1] == ' ');
+        /* One column is spared for the punctuation that may open the next span. */
+        bool may_break = screen->owed_spaces > 0 && screen->column > margin;
+        if (may_break && screen->column + width >= SCREEN_COLUMNS) {
+            pdist_screen_end_line(screen);
+            pdist_screen_move(screen, margin);
+        }
+        put_bytes(screen, span->emphasis, text, size);
+        text += size;
+    }
+}
+
+void pdist_screen_move(struct screen *screen, size_t column)
+{
+    if (column > screen->column) {
+        screen->owed_spaces += column - screen->column;
+        screen->column = column;
+    }
+}
+
+void pdist_screen_end_line(struct screen *screen)
+{
+    set_emphasis(screen, PLAIN);
+    pdist_append_bytes(screen->out, "\n", 1);
+    screen->line++;
+    screen->column = screen->owed_spaces = 0;
+}

@@ -1,0 +1,36 @@
+/* Placing text in the columns of a terminal, and the blocks that are drawn that way. */
+#ifndef PDIST_REPORT_TERMINAL_SCREEN_H
+#define PDIST_REPORT_TERMINAL_SCREEN_H
+
+#include "base/text.h"
+#include "report/document.h"
+
+enum { SCREEN_COLUMNS = 80, SCREEN_LINES = 32, INDENT = 2 };
+
+struct screen {
+    struct buffer *out;
+    bool color;
+    size_t line, column;    /* of the cursor, from 0 */
+    size_t owed_spaces;     /* written only once text follows, so that no line ends in one */
+    enum emphasis emphasis; /* now in force */
+};
+
+/* How many columns `text` takes. The thread's locale must be a UTF-8 one. */
+size_t pdist_text_width(const char *text);
+
+/* Text must be printable. */
+void pdist_screen_put(struct screen *screen, enum emphasis emphasis, const char *text);
+
+/* As pdist_screen_put, but goes on at `margin` of a new line where the screen ends. It breaks at
+ * the space that ends a `separator`. */
+void pdist_screen_wrap(struct screen *screen, const struct span *span, const char *separator,
+                       size_t margin);
+
+/* Moves right to `column`, unless the cursor is past it. */
+void pdist_screen_move(struct screen *screen, size_t column);
+void pdist_screen_end_line(struct screen *screen);
+
+void pdist_draw_table(struct screen *screen, const struct block *block);
+void pdist_draw_plot(struct screen *screen, const struct plot *plot);
+
+#endif

@@ -1,0 +1,70 @@
+/* Tables in aligned columns. No cell is ever cut short. */
+#include <stdlib.h>
+
+#include "report/terminal/screen.h"
+
+enum {
+    GAP = 2,
+    WIDEST_COLUMN = 72,  /* a longer cell pushes its own row along, and no other */
+    NARROWEST_LIST = 24, /* with less room than this, a list is better left on one line */
+};
+
+static void draw_cell(struct screen *screen, const struct span *cell, enum column_kind kind,
+                      size_t width)
+{
+    size_t start = screen->column;
+    if (kind == COLUMN_NUMBER)
+        pdist_screen_move(screen, start + width - min_size(pdist_text_width(cell->text), width));
+    if (kind == COLUMN_LIST && start + NARROWEST_LIST <= SCREEN_COLUMNS)
+        pdist_screen_wrap(screen, cell, ", ", start);
+    else
+        pdist_screen_put(screen, cell->emphasis, cell->text);
+    pdist_screen_move(screen, max_size(start + width, screen->column) + GAP);
+}
+
+/* Draws the first column, and those from `first` to before `end`. An empty one takes no room. */
+static void draw_columns(struct screen *screen, const struct block *block, const size_t *widths,
+                         size_t first, size_t end)
+{
+    const struct table *table = &block->table;
+    for (size_t row = 0; row < block->span_count / table->columns; row++) {
+        const struct span *cells = block->spans + row * table->columns;
+        if (row > 0 && row == table->marked_row)
+            pdist_screen_put(screen, ACCENT, "▸");
+        pdist_screen_move(screen, INDENT);
+        for (size_t column = 0; column < end; column = max_size(column + 1, first))
+            if (widths[column] > 0)
+                draw_cell(screen, &cells[column], table->kinds[column], widths[column]);
+        pdist_screen_end_line(screen);
+    }
+}
+
+/* The end of the columns from `first` that fit beside column 0; at least one does. */
+static size_t end_of_fold(const size_t *widths, size_t first, size_t columns)
+{
+    size_t end = first, used = INDENT + widths[0];
+    while (end < columns && (end == first || used + GAP + widths[end] <= SCREEN_COLUMNS))
+        used += GAP + widths[end++];
+    return end;
+}
+
+void pdist_draw_table(struct screen *screen, const struct block *block)
+{
+    size_t columns = block->table.columns;
+    size_t *widths = calloc(columns, sizeof *widths);
+    if (!widths) {
+        screen->out->failed = true;
+        return;
+    }
+    for (size_t i = 0; i < block->span_count; i++) {
+        size_t width = min_size(pdist_text_width(block->spans[i].text), WIDEST_COLUMN);
+        widths[i % columns] = max_size(widths[i % columns], width);
+    }
+    size_t first = 1;
+    do {
+        size_t end = block->table.folds ? end_of_fold(widths, first, columns) : columns;
+        draw_columns(screen, block, widths, first, end);
+        first = end;
+    } while (first < columns);
+    free(widths);
+}

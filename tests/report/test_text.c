@@ -1,0 +1,216 @@
+/* The text report, from trees written by hand. */
+#include <json_visit.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "support.h"
+#include "trees.h"
+
+#define assert_has(text, part) ck_assert_msg(strstr(text, part), "no '%s' in:\n%.3000s", part, text)
+#define assert_lacks(text, part) ck_assert_msg(!strstr(text, part), "'%s' in:\n%s", part, text)
+
+#define NOTE(code)                                                                                 \
+    "{'code': '" code "', 'message': 'The note on " code " says what was seen, in enough words "   \
+    "to need a second line, and then goes on to say what could be done about it.'}"
+#define MANY_NOTES                                                                                 \
+    "[" NOTE("warmup") "," NOTE("multimodal") "," NOTE("drift") "," NOTE("outliers") "," NOTE(     \
+        "serial_dependence") "," NOTE("single_run") "]"
+
+/* Characters from `start` to `end`. */
+static size_t characters(const char *start, const char *end)
+{
+    size_t count = 0;
+    for (; start < end; start++)
+        count += (*start & 0xC0) != 0x80;
+    return count;
+}
+
+/* Checks that no line is too wide or ends in a space, and returns how many there are. */
+static size_t tidy_lines(const char *text)
+{
+    size_t lines = 0;
+    for (const char *line = text; *line; line = strchr(line, '\n') + 1, lines++)
+        ck_assert_msg(characters(line, strchr(line, '\n')) <= 80, "too wide:\n%s", text);
+    assert_lacks(text, " \n");
+    return lines;
+}
+
+/* Each row makes up to four changes to the series, and names what the report then says. */
+static const struct {
+    const char *says, *never;
+    struct {
+        const char *path, *key, *json;
+    } changes[4];
+} answers[] = {
+    {"time_ms · 5,000 samples\n101.2 ms + exponential noise of 9.80 ms: a good fit.\n"
+     "Two numbers are enough: floor 101.2 ms, scale 9.80 ms.\n  min + sd = 111.3, mean = 111.0",
+     "in order",
+     {{0}}},
+    {"Two numbers are not enough", "are enough", {{"compact", "adequate", "false"}}},
+    {"not ruled out, but the test is weak",
+     "consistent",
+     {{"models/1/ks", "weak", "true"}, {"models/1/ks", "d", "0.2"}}},
+    {"a good fit", "weak", {{"models/1/ks", "weak", "true"}}},
+    {"No model fits: the closest, maxwell,",
+     "▸",
+     {{"", "best", "null"}, {"", "closest", "'maxwell'"}}},
+    {"62% near 105.0 ms, 38% near 120.0 ms: a close fit", "good", {{"", "best", "'mixture'"}}},
+    {"Too few samples", "verdict", {{"", "best", "null"}, {"", "closest", "null"}}},
+    {"Every sample is 101.2 ms.", "p50", {{"", "max", "101.2"}}},
+    {"The only sample is 101.2 ms.", "p50", {{"", "max", "101.2"}, {"", "n", "1"}}},
+    {"0 samples, 7 failed\nThere are no usable samples.",
+     "p50",
+     {{"", "n", "0"}, {"", "failed", "7"}}},
+    {"≤0.005", "<0.005", {{0}}},
+    {"±0.4", "±0.2", {{0}}},
+    {"takes about 12,000 samples", "in order", {{"", "samples_needed", "12000"}}},
+    {"p99.9", "p99_9", {{"quantiles", "p99_9", "170"}}},
+    {"in order", "In --details", {{"", "notes", "[" NOTE("drift") "]"}}},
+    {"101.2 µs + exponential", " us", {{"", "unit", "'us'"}}},
+    {"time_ms size=64 · B/op", "a.csv", {{"parameters", "size", "'64'"}, {"", "metric", "'B/op'"}}},
+};
+
+START_TEST(the_report_states_its_answer)
+{
+    json_object *root = fit_tree(1), *series = pdist_get(root, "series/0");
+    for (size_t i = 0; i < COUNT_OF(answers[_i].changes) && answers[_i].changes[i].key; i++)
+        change(series, answers[_i].changes[i].path, answers[_i].changes[i].key,
+               answers[_i].changes[i].json);
+    const char *text = render(root, NULL);
+    assert_has(text, answers[_i].says);
+    assert_lacks(text, answers[_i].never);
+    ck_assert_uint_le(tidy_lines(text), 32);
+    json_object_put(root);
+}
+
+START_TEST(notes_past_the_screen_are_named)
+{
+    json_object *root = fit_tree(1);
+    change(root, "series/0", "notes", MANY_NOTES);
+    const char *text = render(root, NULL);
+    ck_assert_uint_le(tidy_lines(text), 32);
+    assert_has(text, "The note on warmup");
+    assert_has(text, "outliers, dependence, single run.");
+
+    text = render(root, "details");
+    tidy_lines(text);
+    assert_has(text, "The note on single_run");
+    assert_has(text, "scale 9.80 ±0.14\n");
+    assert_has(text, "untestable");
+    assert_lacks(text, "In --details");
+    json_object_put(root);
+}
+
+START_TEST(tiny_noise_shows_on_a_huge_offset)
+{
+    json_object *root = fit_tree(1);
+    change(root, "series/0", "unit", "null");
+    change(root, "series/0", "min", "1000000000.001");
+    change(root, "series/0", "max", "1000000000.009");
+    change(root, "series/0", "quantiles",
+           "{'p10': 1000000000.002, 'p50': 1000000000.003, 'p90': 1000000000.006}");
+    const char *text = render(root, NULL);
+    tidy_lines(text);
+    for (const char *last = "12369"; *last; last++) {
+        char value[32];
+        snprintf(value, sizeof value, "1000000000.00%c", *last);
+        assert_has(text, value);
+    }
+    json_object_put(root);
+}
+
+START_TEST(many_series_get_a_row_each_in_order)
+{
+    json_object *root = fit_tree(3);
+    change(root, "series/0", "name", "'zeta'");
+    change(root, "series/1", "name", "'日本語'");   /* six columns */
+    change(root, "series/2", "name", "'e\u0301a'"); /* two columns */
+    change(root, "series/1", "notes", MANY_NOTES);
+    change(root, "series/2", "best", "null");
+    change(root, "series/2", "closest", "'maxwell'");
+    const char *text = render(root, NULL);
+    assert_has(text, "A model fits 2 of them");
+    assert_has(text, "  zeta    5,000  101.2  108.0  130.6  111.0  ms  exponential  0.008\n"
+                     "  日本語  5,000  101.2  108.0  130.6  111.0  ms  exponential  0.008  WMDOS\n"
+                     "  e\u0301a      5,000  101.2  108.0  130.6  111.0  ms  none fits    0.197\n");
+    assert_has(text, "W=warm-up");
+    assert_lacks(text, "variance");
+    assert_has(render(root, "details"), "\nzeta · time_ms · 5,000 samples");
+
+    change(root, "series/2", "file", "'b.csv'");
+    assert_has(render(root, NULL), "b.csv");
+    json_object_put(root);
+}
+
+START_TEST(colour_changes_nothing_else)
+{
+    json_object *root = fit_tree((size_t)_i);
+    change(root, "series/0", "notes", MANY_NOTES);
+    struct buffer bare = {0};
+    const char *text = render(root, "color");
+    assert_has(text, "\033[0;32m");
+    for (; *text; text++) {
+        if (*text == '\033')
+            text = strchr(text, 'm');
+        else
+            pdist_append_bytes(&bare, text, 1);
+    }
+    ck_assert_str_eq(bare.text, render(root, NULL));
+    free(bare.text);
+    json_object_put(root);
+}
+
+static const char *const odd_values[] = {
+    "null", "0", "-1", "1e150", "-1e150", "1e-300", "[]", "'\\u001b[2J\\r\\u202e\\u009b%n'",
+};
+
+struct trial {
+    json_object *root;
+    const char *odd_value;
+};
+
+/* Renders the tree with one member replaced. */
+static int try_member(json_object *value, int flags, json_object *parent, const char *key,
+                      size_t *index, void *user)
+{
+    (void)index;
+    const struct trial *trial = user;
+    if (!key || flags == JSON_C_VISIT_SECOND)
+        return JSON_C_VISIT_RETURN_CONTINUE;
+    json_object_get(value);
+    change(parent, "", key, trial->odd_value);
+    for (int details = 0; details < 2; details++) {
+        const char *text = render(trial->root, details ? "details" : NULL);
+        ck_assert(pdist_is_utf8(text));
+        ck_assert_msg(!strpbrk(text, "\033\r") && !strstr(text, "\xE2\x80\xAE") &&
+                          !strstr(text, "\xC2\x9B") && !strstr(text, "nan") &&
+                          !strstr(text, "inf") && !strstr(text, "(null)"),
+                      "with %s = %s:\n%s", key, trial->odd_value, text);
+    }
+    json_object_object_add(parent, key, value);
+    return JSON_C_VISIT_RETURN_CONTINUE;
+}
+
+START_TEST(no_odd_value_garbles_a_report)
+{
+    for (size_t kind = 0; kind < 4; kind++) {
+        struct trial trial = {fit_tree(1 + kind % 2), odd_values[_i]};
+        change(trial.root, "", "command", kind < 2 ? "'fit'" : "'summary'");
+        change(trial.root, "series/0", "notes", "[" NOTE("serial_dependence") "]");
+        change(trial.root, "series/0/parameters", "size", "'64'");
+        json_c_visit(trial.root, 0, try_member, &trial);
+        json_object_put(trial.root);
+    }
+}
+
+void add_tests(TCase *tests)
+{
+    add_table_test(tests, the_report_states_its_answer, answers);
+    tcase_add_test(tests, notes_past_the_screen_are_named);
+    tcase_add_test(tests, tiny_noise_shows_on_a_huge_offset);
+    tcase_add_test(tests, many_series_get_a_row_each_in_order);
+    tcase_add_loop_test(tests, colour_changes_nothing_else, 1, 3);
+    add_table_test(tests, no_odd_value_garbles_a_report, odd_values);
+}
