@@ -173,7 +173,7 @@ struct trial {
 
 /* Renders the tree with one member replaced. */
 static int try_member(json_object *value, int flags, json_object *parent, const char *key,
-                      size_t *index, void *user)
+                      size_t *index, void *user) // NOLINT(readability-non-const-parameter)
 {
     (void)index;
     const struct trial *trial = user;
@@ -184,7 +184,7 @@ static int try_member(json_object *value, int flags, json_object *parent, const 
     for (int details = 0; details < 2; details++) {
         const char *text = render(trial->root, details ? "details" : NULL);
         ck_assert(pdist_is_utf8(text));
-        ck_assert_msg(!strpbrk(text, "\033\r") && !strstr(text, "\xE2\x80\xAE") &&
+        ck_assert_msg(!strpbrk(text, "\033\r") && !strstr(text, "\x80\xAE") &&
                           !strstr(text, "\xC2\x9B") && !strstr(text, "nan") &&
                           !strstr(text, "inf") && !strstr(text, "(null)"),
                       "with %s = %s:\n%s", key, trial->odd_value, text);

@@ -90,8 +90,8 @@ json_object *pdist_featured_model(json_object *series);
 
 struct judgement {
     enum { FITS, FITS_CLOSELY, NOT_RULED_OUT, DOES_NOT_FIT, NOT_TESTED, JUDGEMENTS } kind;
-    const char *word;
     enum emphasis emphasis;
+    const char *word;
 };
 
 /* A model's verdict, but with a pass that only a weak test allowed set apart. */

@@ -11,11 +11,11 @@ json_object *pdist_featured_model(json_object *series)
 }
 
 static const struct judgement judgements[JUDGEMENTS] = {
-    {FITS, "consistent", GOOD},
-    {FITS_CLOSELY, "close", GOOD},
-    {NOT_RULED_OUT, "weak test", CAUTION},
-    {DOES_NOT_FIT, "rejected", BAD},
-    {NOT_TESTED, "untestable", DIM},
+    {FITS, GOOD, "consistent"},
+    {FITS_CLOSELY, GOOD, "close"},
+    {NOT_RULED_OUT, CAUTION, "weak test"},
+    {DOES_NOT_FIT, BAD, "rejected"},
+    {NOT_TESTED, DIM, "untestable"},
 };
 
 struct judgement pdist_judge_model(json_object *root, json_object *model)

@@ -59,7 +59,7 @@ void pdist_add_histogram(struct document *document, json_object *series, bool sm
     double tallest = extreme(counts, fmax);
     struct plot plot = {
         .x = {pdist_get_number(histogram, "low"), pdist_get_number(histogram, "high"),
-              pdist_series_notation(series)},
+              pdist_series_notation(series), .counts = false},
         .y = {0, clamp(extreme(expected, fmax), tallest, 1.25 * tallest),
               pdist_notation(NULL, 0, 0), .counts = true},
         .small = small,
