@@ -87,6 +87,12 @@ struct phrase pdist_say_count(uint64_t count)
     return phrase;
 }
 
+struct phrase pdist_say_whole(double count)
+{
+    return count >= 0 && count < 1e15 ? pdist_say_count((uint64_t)round(count))
+                                      : pdist_say_value(count, NULL);
+}
+
 struct phrase pdist_say_share(double share)
 {
     struct phrase phrase;

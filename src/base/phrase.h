@@ -32,6 +32,9 @@ struct phrase pdist_say_roughly(double value);
 struct phrase pdist_say_count(uint64_t count); /* "12,345" */
 struct phrase pdist_say_share(double share);   /* "62%", "4.5%", "0.03%" */
 
+/* An estimated count, to the nearest whole number. */
+struct phrase pdist_say_whole(double count);
+
 /* The fewest digits that read back as the same double. */
 struct phrase pdist_say_exactly(double value);
 

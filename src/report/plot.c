@@ -30,6 +30,5 @@ struct phrase pdist_tick_label(const struct axis *axis, const struct ticks *tick
     double value = ticks->first + (double)index * ticks->step;
     if (fabs(value) < ticks->step / 2)
         value = 0;
-    return axis->counts ? pdist_say_count((uint64_t)clamp(round(value), 0, 0x1p63))
-                        : pdist_say_bare(ticks->notation, value);
+    return axis->counts ? pdist_say_whole(value) : pdist_say_bare(ticks->notation, value);
 }

@@ -90,7 +90,7 @@ static void add_samples_needed(struct document *document, json_object *root, jso
         return;
     pdist_add_block(document, BLOCK_CAPTION);
     pdist_add_span(document, DIM, "Knowing the median to ±%g%% takes about %s samples.",
-                   100 * precision, pdist_say_count((uint64_t)lesser(needed, 0x1p63)).text);
+                   100 * precision, pdist_say_whole(needed).text);
 }
 
 /* What the analysis found even where it was not worth a note. */
@@ -109,9 +109,8 @@ static void add_findings(struct document *document, json_object *series)
         pdist_add_column(document, COLUMN_NUMBER, counts[i].title);
     pdist_add_column(document, COLUMN_NUMBER, "timer tick");
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        double count = round(pdist_get_number(series, counts[i].path));
-        pdist_add_span(document, PLAIN, "%s",
-                       count >= 0 ? pdist_say_count((uint64_t)count).text : "-");
+        double count = pdist_get_number(series, counts[i].path);
+        pdist_add_span(document, PLAIN, "%s", isnan(count) ? "-" : pdist_say_whole(count).text);
     }
     bool ticks = pdist_get_number(series, "resolution") > 0;
     pdist_add_span(document, PLAIN, "%s",

@@ -54,8 +54,7 @@ void pdist_add_series_heading(struct document *document, json_object *series)
         pdist_extend_span(document, " in %s runs", pdist_say_count(runs).text);
     double effective_n = pdist_get_number(series, "effective_n");
     if (pdist_get(series, "notes/serial_dependence") && effective_n >= 1)
-        pdist_extend_span(document, " (worth %s independent)",
-                          pdist_say_count((uint64_t)round(effective_n)).text);
+        pdist_extend_span(document, " (worth %s independent)", pdist_say_whole(effective_n).text);
     add_left_out(document, series, "skipped");
     add_left_out(document, series, "failed");
     add_left_out(document, series, "missing");
