@@ -21,6 +21,8 @@ libengine_la_SOURCES += \
 	src/input/table/batch.h \
 	src/input/table/cell.c \
 	src/input/table/cell.h \
+	src/input/table/columns.c \
+	src/input/table/columns.h \
 	src/input/table/heading.c \
 	src/input/table/heading.h \
 	src/input/table/layout.c \
@@ -30,4 +32,6 @@ libengine_la_SOURCES += \
 	src/input/table/row.c \
 	src/input/table/row.h \
 	src/input/table/table.c \
-	src/input/table/table.h
+	src/input/table/table.h \
+	src/input/table/value.c \
+	src/input/table/value.h

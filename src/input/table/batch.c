@@ -7,77 +7,10 @@
 #include "input/chunks.h"
 #include "input/number.h"
 #include "input/table/cell.h"
+#include "input/table/value.h"
 
 /* A value takes at least a digit and a newline. Only the part in use is ever touched. */
 enum { MAX_VALUES = CHUNK_BYTES / 2 + 1 };
-
-static pdist_status refuse_cell(struct batch *batch, struct span content, const char *why)
-{
-    return pdist_fail(&batch->failure, PDIST_BAD_INPUT, "'%.*s' %s", SHOWN(content), why);
-}
-
-/* Whether a number with a decimal point and no unit stands for itself. */
-static bool takes_plain_numbers(const struct plan *plan)
-{
-    return plan->mark != ',' && plan->unit == plan->plain_unit;
-}
-
-static const char *check_mark(const struct plan *plan, struct cell cell)
-{
-    bool fits = !cell.mark || cell.mark == (plan->mark ? plan->mark : '.');
-    if (cell.kind == CELL_GROUPED)
-        return "has a thousands separator; save the numbers without one";
-    if (fits)
-        return NULL;
-    if (cell.may_be_grouped)
-        return "could have a thousands separator or a decimal mark; save the numbers with a "
-               "decimal point and no separators";
-    return "has another decimal mark than the first rows; use a decimal point throughout";
-}
-
-/* Dividing by the larger ratio keeps 900 us exactly 0.9 ms. */
-static const char *convert(const struct plan *plan, struct cell cell, double *value)
-{
-    const struct unit *from = cell.unit ? cell.unit : plan->plain_unit, *to = plan->unit;
-    *value = cell.value;
-    if (from == to || (!from && cell.value == 0))
-        return NULL;
-    if (!from)
-        return "has no unit, but the first cell has; add one, or give it with --unit";
-    if (!to)
-        return "has a unit, but the first cell has none; give that one's with --unit";
-    if (from->dimension != to->dimension)
-        return "cannot be converted to the column's unit; keep one quantity in a column";
-    *value = from->size > to->size ? cell.value * (from->size / to->size)
-                                   : cell.value / (to->size / from->size);
-    return NULL;
-}
-
-/* Sets *value, to NaN if the cell is missing. */
-static pdist_status read_value(const struct plan *plan, struct span content, struct batch *batch,
-                               double *value)
-{
-    if (takes_plain_numbers(plan) && pdist_scan_number(content.text, value) == span_end(content) &&
-        fabs(*value) <= MAX_MAGNITUDE)
-        return PDIST_OK;
-
-    struct cell cell = pdist_read_cell(content);
-    *value = NAN;
-    if (cell.kind == CELL_MISSING)
-        return PDIST_OK;
-    if (cell.kind == CELL_TEXT)
-        return refuse_cell(batch, content,
-                           content.length != plan->metric.length ||
-                                   memcmp(content.text, plan->metric.text, content.length) != 0
-                               ? "is not a number; correct or remove the row"
-                               : "repeats the header; give joined files one by one, with --pool");
-    const char *why = check_mark(plan, cell);
-    if (!why && !isinf(cell.value))
-        why = convert(plan, cell, value);
-    if (!why && !(fabs(*value) <= MAX_MAGNITUDE))
-        why = "is infinite or beyond 1e150; correct or remove the row";
-    return why ? refuse_cell(batch, content, why) : PDIST_OK;
-}
 
 static bool find_group(struct batch *batch, struct span key, size_t *group)
 {
@@ -120,21 +53,25 @@ static pdist_status find_row_group(const struct plan *plan, struct batch *batch,
     if (batch->key.failed || !find_group(batch, key, group))
         return pdist_fail_memory(&batch->failure);
     if (*group == known && !is_utf8_name(name, batch, *group))
-        return refuse_cell(batch, name, "is in another encoding; save the file as UTF-8");
+        return pdist_refuse_cell(&batch->failure, name,
+                                 "is in another encoding; save the file as UTF-8");
     return PDIST_OK;
 }
 
-static void sight(struct sighting *sighting, size_t line)
+static void sight(struct batch *batch, enum suspect suspect, double value)
 {
+    struct sighting *sighting = &batch->sightings[suspect];
     if (sighting->count++ == 0)
-        sighting->line = line;
+        *sighting = (struct sighting){1, batch->lines, value};
 }
 
 /* Among numbers, any such word marks a totals row. Among names, "sum" may well be a benchmark's,
  * and so may "total" if it has several rows, which only the whole table shows. */
-static pdist_status check_label(const struct plan *plan, struct batch *batch)
+static pdist_status check_label(const struct plan *plan, double value, struct batch *batch)
 {
     struct span label = cell_content(batch->row.cells[plan->label]);
+    if (label.length == 0)
+        sight(batch, SUSPECT_UNLABELLED, value);
     if (label.length < 3 || is_digit(label.text[0]))
         return PDIST_OK;
     label.length -= label.text[label.length - 1] == ':';
@@ -143,9 +80,10 @@ static pdist_status check_label(const struct plan *plan, struct batch *batch)
         (initial == 't' || initial == 'g') && is_one_of(label, "total|totals|grand total|");
     if (plan->label_is_numeric &&
         (is_total || is_one_of(label, "sum|subtotal|all|overall|mean|average|avg|median|min|max|")))
-        return refuse_cell(batch, label, "marks a totals row, which is no sample; remove the row");
+        return pdist_refuse_cell(&batch->failure, label,
+                                 "marks a totals row, which is no sample; remove the row");
     if (is_total)
-        sight(&batch->totals, batch->lines);
+        sight(batch, SUSPECT_TOTAL, value);
     return PDIST_OK;
 }
 
@@ -177,10 +115,11 @@ static pdist_status take_row(const struct plan *plan, struct batch *batch)
     double value = NAN;
     size_t group = 0;
     pdist_status status = row->count == plan->width ? PDIST_OK : check_width(plan, batch);
-    if (status == PDIST_OK && plan->label != NO_COLUMN)
-        status = check_label(plan, batch);
+
     if (status == PDIST_OK)
-        status = read_value(plan, cell_content(row->cells[plan->value]), batch, &value);
+        status = pdist_read_value(plan, row->cells, &value, &batch->failure);
+    if (status == PDIST_OK && plan->label != NO_COLUMN)
+        status = check_label(plan, value, batch);
     if (status == PDIST_OK && (plan->by != NO_COLUMN || plan->run != NO_COLUMN))
         status = find_row_group(plan, batch, &group);
     if (status != PDIST_OK)
@@ -205,7 +144,7 @@ static void look_at_comment(const struct plan *plan, const char *at, const char 
     pdist_split_row(&plan->dialect, at, next, row);
     if (row->next && row->count == plan->width &&
         pdist_read_cell(cell_content(row->cells[plan->value])).kind == CELL_NUMBER)
-        sight(&batch->commented, batch->lines);
+        sight(batch, SUSPECT_COMMENT, NAN);
 }
 
 /* Takes the row or comment at *at, and moves past it. */
@@ -279,7 +218,7 @@ static bool reset(struct batch *batch)
     }
     pdist_dictionary_clear(&batch->keys);
     batch->count = batch->lines = 0;
-    batch->totals = batch->commented = (struct sighting){0};
+    memset(batch->sightings, 0, sizeof batch->sightings);
     return batch->values && batch->sorted && batch->owners && batch->row.cells;
 }
 

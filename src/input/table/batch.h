@@ -15,9 +15,18 @@ struct group {
     bool has_run;
 };
 
-/* Rows of some kind: how many, and the first one's line. */
+/* Kinds of row that can be judged only once the whole table is known. */
+enum suspect {
+    SUSPECT_TOTAL,      /* labelled "total" */
+    SUSPECT_UNLABELLED, /* as the sum below a spreadsheet's column is */
+    SUSPECT_COMMENT,    /* a comment that looks like a row */
+    SUSPECTS
+};
+
+/* How many rows are of such a kind, and the first one's line and value. */
 struct sighting {
     uint64_t count, line;
+    double value;
 };
 
 /* Starts zeroed. Lines are counted from the start of the chunk, from 0. */
@@ -28,9 +37,9 @@ struct batch {
     double *values;       /* in the order of the rows */
     uint32_t *owners;     /* each value's group, where the plan has several */
     size_t count;
-    const double *grouped;             /* the same values, group by group */
-    size_t lines;                      /* on failure, those before the row at fault */
-    struct sighting totals, commented; /* rows labelled as a total; comments that look like rows */
+    const double *grouped; /* the same values, group by group */
+    size_t lines;          /* on failure, those before the row at fault */
+    struct sighting sightings[SUSPECTS];
     pdist_status status;
     struct failure failure; /* without the place */
 

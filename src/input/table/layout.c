@@ -85,7 +85,13 @@ static bool is_all_words(const struct row_shape *row)
     return row->texts > 0 && row->numbers == 0 && (!row->has_na || row->names_timing);
 }
 
-/* Between a title, a header and a first row of junk. Of equals, the lowest row is the header. */
+static bool has_byte(const struct row_shape *row, char byte)
+{
+    return memchr(row->start, byte, (size_t)(row->next - row->start));
+}
+
+/* Tells a header from a title above it and from junk below it. In doubt the higher row is the
+ * header, so that the lower one is refused rather than lost. */
 static bool is_better_header(const struct row_shape *row, const struct row_shape *best,
                              size_t width)
 {
@@ -93,7 +99,10 @@ static bool is_better_header(const struct row_shape *row, const struct row_shape
         return row->width == width;
     if (row->width == width && row->texts != best->texts)
         return row->texts > best->texts;
-    return row->names_timing || !best->names_timing;
+    if (row->names_timing != best->names_timing)
+        return row->names_timing;
+    bool apart = best[1].start != best->next;
+    return row->width != width || row->names_timing || apart || (width == 1 && has_byte(best, ' '));
 }
 
 /* The row of words above the first data that is most like a header, or NULL. */
@@ -121,8 +130,7 @@ static bool is_title(const struct survey *survey, const struct row_shape *row, s
     bool apart = row + 1 < survey->rows + survey->count && row[1].start != row->next;
     if (row->width != width)
         return row->width == 1 || (apart && !row->names_timing);
-    return width == 1 && apart && !row->names_timing &&
-           memchr(row->start, ' ', (size_t)(row->next - row->start));
+    return width == 1 && apart && !row->names_timing && has_byte(row, ' ');
 }
 
 static void place_header(const struct survey *survey, struct layout *layout)
@@ -142,22 +150,30 @@ static void place_header(const struct survey *survey, struct layout *layout)
     }
 }
 
+/* "1,5" or "1 234" is one number only under a header that names a timing and does not itself look
+ * like two cells. */
+static bool is_one_number(const struct row_shape *row, const struct row_shape *header)
+{
+    if (row->numbers == 0 || row->plain_numbers > 0)
+        return row->numbers > 0;
+    char separator = has_byte(row, ',') ? ',' : ' ';
+    return header && header->names_timing && !has_byte(header, separator);
+}
+
 /* Two points for each row that fits, and three for a header that does. */
 static size_t judge(const struct survey *survey, struct layout *layout)
 {
-    bool single = layout->dialect.separator == layout->dialect.newline;
     size_t width = layout->width, score = 1;
-    if (width == 1 && !single)
+    if (width == 1 && layout->dialect.separator != layout->dialect.newline)
         return 0;
-    /* "1,5" is one number only under a header that says so. */
-    bool plain_only = single;
+    const struct row_shape *header = NULL;
     for (const struct row_shape *row = survey->rows; row < survey->rows + survey->count; row++) {
         if (row->start == layout->header) {
-            plain_only &= !row->names_timing;
+            header = row;
             layout->width = row->width;
             score += row->width == width ? 3 : 0;
         } else if (row->start >= layout->body && row->width == width) {
-            score += (plain_only ? row->plain_numbers : row->numbers) > 0 ? 2 : 0;
+            score += (width == 1 ? is_one_number(row, header) : row->numbers > 0) ? 2 : 0;
         }
     }
     return score;
@@ -175,6 +191,27 @@ static size_t try_dialect(struct layout *layout, struct row *row)
     layout->width = usual_width(&survey);
     place_header(&survey, layout);
     return judge(&survey, layout);
+}
+
+/* NumPy and gnuplot put the header in the last comment above the data. Prose is no header. */
+static const char *find_commented_header(const struct layout *layout, struct row *row)
+{
+    const char *header = NULL;
+    for (const char *at = layout->body; at < layout->end && *at == '#' && pdist_is_comment(at);
+         at = pdist_next_line(&layout->dialect, at, layout->end))
+        header = at + 1;
+    if (!header)
+        return NULL;
+    pdist_split_row(&layout->dialect, header, layout->end, row);
+    if (!row->next || row->count != layout->width)
+        return NULL;
+    struct row_shape shape = shape_of(header, row);
+    bool has_unit = false;
+    for (size_t i = 0; i < min_size(row->count, row->capacity); i++)
+        has_unit |= pdist_heading_unit(cell_content(row->cells[i])).length > 0;
+    struct span first = cell_content(row->cells[0]);
+    bool is_prose = memchr(first.text, ' ', first.length) && !memchr(first.text, '(', first.length);
+    return shape.names_timing && has_unit && !is_prose ? header : NULL;
 }
 
 struct layout pdist_find_layout(struct span head, char newline, struct row *row)
@@ -196,5 +233,7 @@ struct layout pdist_find_layout(struct span head, char newline, struct row *row)
             best_score = score;
         }
     }
+    if (!best.header)
+        best.header = find_commented_header(&best, row);
     return best;
 }

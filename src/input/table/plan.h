@@ -18,6 +18,7 @@ struct plan {
     struct dialect dialect;
     size_t width;
     size_t value, by, run; /* columns, from 0; the last two may be NO_COLUMN */
+    size_t units;          /* the column that gives each value's unit, or NO_COLUMN */
     size_t label;          /* the column where a totals row would say so, or NO_COLUMN */
     bool label_is_numeric;
 

@@ -1,6 +1,7 @@
 #include "input/table/table.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/phrase.h"
@@ -13,7 +14,7 @@ struct table {
     /* These belong to the thread that is committing. */
     struct builder *builder;
     uint64_t line; /* the next chunk's first */
-    struct sighting totals, commented;
+    struct sighting sightings[SUSPECTS];
     struct buffer name;
 };
 
@@ -90,7 +91,7 @@ static pdist_status commit_runs(struct table *table, const struct batch *batch)
 static void add_sighting(struct sighting *all, struct sighting more, uint64_t first_line)
 {
     if (all->count == 0)
-        all->line = first_line + more.line;
+        *all = (struct sighting){0, first_line + more.line, more.value};
     all->count += more.count;
 }
 
@@ -102,8 +103,8 @@ static pdist_status commit(void *self, void *parsed)
         return pdist_fail(table->builder->failure, batch->status, "%s:%" PRIu64 ": %s",
                           table->builder->label, table->line + batch->lines,
                           batch->failure.message);
-    add_sighting(&table->totals, batch->totals, table->line);
-    add_sighting(&table->commented, batch->commented, table->line);
+    for (size_t i = 0; i < SUSPECTS; i++)
+        add_sighting(&table->sightings[i], batch->sightings[i], table->line);
     table->line += batch->lines;
     pdist_status status = PDIST_OK;
     for (size_t i = 0; status == PDIST_OK && i < batch->keys.count; i++)
@@ -111,20 +112,36 @@ static pdist_status commit(void *self, void *parsed)
     return status == PDIST_OK && table->plan.run != NO_COLUMN ? commit_runs(table, batch) : status;
 }
 
+/* Whether `value`, which is one of the data's, is the sum of three or more others, but for
+ * rounding. */
+static bool is_sum_of_the_rest(const struct pdist_data *data, double value)
+{
+    double sum = -value;
+    size_t count = 0;
+    for (size_t i = 0; i < data->count; i++)
+        for (size_t j = 0; j < data->series[i]->length; j++, count++)
+            sum += data->series[i]->values[j];
+    return count > 3 && fabs(sum - value) < 1e-3 * value;
+}
+
 static pdist_status judge_sightings(const struct table *table)
 {
     struct builder *builder = table->builder;
-    if (table->totals.count == 1)
+    struct sighting total = table->sightings[SUSPECT_TOTAL];
+    struct sighting unlabelled = table->sightings[SUSPECT_UNLABELLED];
+    if (unlabelled.count == 1 && is_sum_of_the_rest(&builder->data, unlabelled.value))
+        total = unlabelled;
+    if (total.count == 1)
         return pdist_fail(builder->failure, PDIST_BAD_INPUT,
                           "%s:%" PRIu64 ": this looks like a totals row, which is no sample; "
-                          "remove the row, or rename it",
-                          builder->label, table->totals.line);
-    uint64_t commented = table->commented.count;
-    if (commented > 0 && builder->data.count > 0)
+                          "remove the row, or give it another label",
+                          builder->label, total.line);
+    struct sighting comment = table->sightings[SUSPECT_COMMENT];
+    if (comment.count > 0 && builder->data.count > 0)
         pdist_note(&builder->data.series[0]->notes, NOTE_SKIPPED,
                    "Left out %s row%s starting with '#', from line %" PRIu64
                    " of %s. Quote the first cell of any that is not a comment.",
-                   pdist_say_count(commented).text, pdist_plural(commented), table->commented.line,
+                   pdist_say_count(comment.count).text, pdist_plural(comment.count), comment.line,
                    builder->label);
     return PDIST_OK;
 }
@@ -151,15 +168,24 @@ static size_t copy_lines(const struct source *source, char newline, char *copy)
     return last ? (size_t)(last + 1 - copy) : 0;
 }
 
-static pdist_status fail_without_rows(const struct source *source, const struct builder *builder)
+/* Refuses a head in which no row of data ends. */
+static pdist_status require_row(const struct layout *layout, bool is_whole_input, struct row *row,
+                                const struct builder *builder)
 {
-    if (pdist_source_is_short(source))
+    const char *at = layout->body;
+    if (pdist_next_filled_row(&layout->dialect, &at, layout->end, row))
+        return PDIST_OK;
+    if (!is_whole_input)
+        return pdist_fail(builder->failure, PDIST_OVER_LIMIT,
+                          "%s: no row ends within the first %d KiB; put one sample on each line",
+                          builder->label, HEAD_BYTES >> 10);
+    if (at < layout->end)
         return pdist_fail(builder->failure, PDIST_BAD_INPUT,
-                          "%s: there are no data rows; give one number a line, or a table",
+                          "%s: a quote in the first row is not closed; close or remove it",
                           builder->label);
-    return pdist_fail(builder->failure, PDIST_OVER_LIMIT,
-                      "%s: no row ends within the first %d KiB; put one sample on each line",
-                      builder->label, HEAD_BYTES >> 10);
+    return pdist_fail(builder->failure, PDIST_BAD_INPUT,
+                      "%s: there are no data rows; give one number a line, or a table",
+                      builder->label);
 }
 
 /* Makes the plan, and moves the source to the first row of data. */
@@ -170,8 +196,9 @@ static pdist_status read_head(struct source *source, struct table *table, char *
     char newline = pdist_find_newline(head);
     struct span lines = {copy, copy_lines(source, newline, copy)};
     struct layout layout = pdist_find_layout(lines, newline, row);
-    if (layout.width == 0 || layout.body >= copy + head.length)
-        return fail_without_rows(source, table->builder);
+    pdist_status status = require_row(&layout, pdist_source_is_short(source), row, table->builder);
+    if (status != PDIST_OK)
+        return status;
     for (const char *at = copy; at < layout.body; at++)
         table->line += *at == newline;
     pdist_source_skip(source, (size_t)(layout.body - copy));

@@ -1,0 +1,245 @@
+#include "input/table/columns.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "input/table/cell.h"
+#include "input/table/heading.h"
+
+enum { PROFILED_ROWS = 1000, LISTED_COLUMNS = 20 };
+
+/* Seconds since 1970 have been above this since 2001. */
+#define EPOCH_FLOOR 1e9
+
+struct planner {
+    const struct builder *builder;
+    const struct column *columns;
+    struct plan *plan;
+};
+
+static void profile_cell(struct column *column, struct span content)
+{
+    struct cell cell = pdist_read_cell(content);
+    if (column->first.length == 0 && cell.kind != CELL_MISSING)
+        column->first = content;
+    column->texts += cell.kind == CELL_TEXT;
+    column->numbers += cell.kind == CELL_NUMBER || cell.kind == CELL_GROUPED;
+    if (cell.kind != CELL_NUMBER)
+        return;
+
+    column->points += cell.mark == '.';
+    column->commas += cell.mark == ',';
+    column->sure_commas += cell.mark == ',' && !cell.may_be_grouped;
+    column->clock_readings += cell.value >= greater(column->last, EPOCH_FLOOR);
+    column->last = cell.value;
+}
+
+void pdist_profile_columns(const struct layout *layout, struct row *row, struct column *columns)
+{
+    if (layout->header)
+        pdist_split_row(&layout->dialect, layout->header, layout->end, row);
+    for (size_t i = 0; i < layout->width; i++) {
+        columns[i].heading = layout->header ? cell_content(row->cells[i]) : span_of("");
+        columns[i].first = span_of("");
+        columns[i].is_index = layout->header && pdist_heading_is_index(columns[i].heading);
+    }
+    const char *at = layout->body;
+    for (size_t rows = 0;
+         rows < PROFILED_ROWS && pdist_next_filled_row(&layout->dialect, &at, layout->end, row);
+         rows++)
+        for (size_t i = 0; i < min_size(row->count, layout->width); i++)
+            profile_cell(&columns[i], cell_content(row->cells[i]));
+}
+
+typedef bool column_test(const struct column *column);
+
+static bool is_any(const struct column *column)
+{
+    (void)column;
+    return true;
+}
+
+static bool is_numeric(const struct column *column)
+{
+    return column->numbers > 0 && column->numbers >= column->texts;
+}
+
+static bool is_measure(const struct column *column)
+{
+    return is_numeric(column) && !column->is_index;
+}
+
+static bool is_no_index(const struct column *column)
+{
+    return !column->is_index;
+}
+
+static bool is_named_timing(const struct column *column)
+{
+    return pdist_heading_is_timing(column->heading);
+}
+
+/* A column called "time" may hold the time of day, as text or as seconds since 1970. */
+static bool is_clock(const struct column *column)
+{
+    if (column->numbers > 0)
+        return column->clock_readings == column->numbers;
+    return is_one_of(column->heading, "time|") &&
+           memchr(column->first.text, ':', column->first.length);
+}
+
+/* Timings that cannot be read must still be chosen, and refused, or another column would stand in
+ * for them. But a "runtime" of "python" is no timing. */
+static bool is_timing(const struct column *column)
+{
+    const struct unit *unit = pdist_read_cell(column->first).unit;
+    if (unit)
+        return unit->dimension == DIMENSION_TIME;
+    if (!is_named_timing(column) || pdist_heading_unit(column->heading).length > 0)
+        return is_named_timing(column);
+    bool is_words =
+        column->numbers == 0 && column->texts > 0 && isalpha((unsigned char)column->first.text[0]);
+    return !is_words && !is_clock(column);
+}
+
+static bool is_measure_but_no_clock(const struct column *column)
+{
+    return is_measure(column) && !is_named_timing(column);
+}
+
+static pdist_status fail_listing(const struct planner *planner, const char *problem,
+                                 column_test *listed, const char *remedy)
+{
+    struct buffer list = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < planner->plan->width; i++) {
+        const struct column *column = &planner->columns[i];
+        if (!listed(column) || ++count > LISTED_COLUMNS)
+            continue;
+        pdist_append(&list, "%s%zu", count > 1 ? ", " : "", i + 1);
+        if (column->heading.length > 0)
+            pdist_append(&list, " '%.*s'", SHOWN(column->heading));
+    }
+    if (count > LISTED_COLUMNS)
+        pdist_append(&list, " and %zu more", count - LISTED_COLUMNS);
+    struct failure *failure = planner->builder->failure;
+    pdist_status status = list.failed
+                              ? pdist_fail_memory(failure)
+                              : pdist_fail(failure, PDIST_BAD_INPUT, "%s: %s; %s among columns %s",
+                                           planner->builder->label, problem, remedy, list.text);
+    free(list.text);
+    return status;
+}
+
+/* How many columns have the heading `name`; *found is the last of them. */
+static size_t count_headings(const struct planner *planner, struct span name,
+                             int compare(const char *, const char *, size_t), size_t *found)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < planner->plan->width; i++) {
+        struct span heading = planner->columns[i].heading;
+        if (heading.length == name.length && compare(heading.text, name.text, name.length) == 0) {
+            *found = i;
+            count++;
+        }
+    }
+    return count;
+}
+
+/* Finds the column that `option` names, if it was given. */
+static pdist_status find_column(const struct planner *planner, const char *option, const char *name,
+                                size_t *found)
+{
+    *found = NO_COLUMN;
+    if (!name)
+        return PDIST_OK;
+    struct span wanted = trimmed(span_of(name));
+    size_t count = count_headings(planner, wanted, strncmp, found);
+    if (count == 0)
+        count = count_headings(planner, wanted, strncasecmp, found);
+    if (count == 0 && name[strspn(name, "0123456789")] == '\0') {
+        *found = strtoul(name, NULL, 10) - 1;
+        count = *found < planner->plan->width;
+    }
+    if (count == 1)
+        return PDIST_OK;
+    struct failure problem;
+    pdist_fail(&problem, PDIST_BAD_INPUT, "%s '%.*s' names %s", option, SHOWN(wanted),
+               count ? "several columns" : "no column");
+    return fail_listing(planner, problem.message, is_any, count ? "give a number" : "choose");
+}
+
+/* The first test that any free column passes decides. */
+static pdist_status choose_value(const struct planner *planner)
+{
+    static column_test *const tests[] = {
+        is_timing, is_measure_but_no_clock, is_measure, is_named_timing, is_no_index, is_any};
+    struct plan *plan = planner->plan;
+    for (size_t t = 0; t < COUNT_OF(tests); t++) {
+        size_t count = 0;
+        for (size_t i = 0; i < plan->width; i++) {
+            if (i != plan->by && i != plan->run && tests[t](&planner->columns[i])) {
+                plan->value = i;
+                count++;
+            }
+        }
+        if (count == 1)
+            return PDIST_OK;
+        if (count > 1 && (tests[t] == is_no_index || tests[t] == is_any))
+            break;
+        if (count > 1)
+            return fail_listing(planner, "several columns could hold the samples",
+                                tests[t] == is_named_timing ? is_named_timing : is_numeric,
+                                "choose one with --column");
+    }
+    return fail_listing(planner, "no column of numbers was found", is_any,
+                        "choose one with --column");
+}
+
+static void choose_by(const struct planner *planner)
+{
+    struct plan *plan = planner->plan;
+    int best = 0;
+    for (size_t i = 0; i < plan->width; i++) {
+        const struct column *column = &planner->columns[i];
+        int rank = pdist_heading_name_rank(column->heading);
+        if (rank > best && i != plan->value && i != plan->run && column->texts > 0) {
+            best = rank;
+            plan->by = i;
+        }
+    }
+}
+
+/* A column of units goes with values whose own heading names none. */
+static void choose_units(const struct planner *planner)
+{
+    struct plan *plan = planner->plan;
+    plan->units = NO_COLUMN;
+    if (pdist_heading_unit(planner->columns[plan->value].heading).length > 0)
+        return;
+    for (size_t i = 0; i < plan->width; i++)
+        if (is_one_of(planner->columns[i].heading, "unit|units|") &&
+            planner->columns[i].texts > 0 && i != plan->by)
+            plan->units = i;
+}
+
+pdist_status pdist_choose_columns(const struct column *columns, const struct table_request *request,
+                                  const struct builder *builder, struct plan *plan)
+{
+    const struct planner *planner = &(struct planner){builder, columns, plan};
+    pdist_status status = find_column(planner, "--column", request->column, &plan->value);
+    if (status == PDIST_OK)
+        status = find_column(planner, "--by", request->by, &plan->by);
+    if (status == PDIST_OK)
+        status = find_column(planner, "--run", request->run, &plan->run);
+    if (status == PDIST_OK && !request->column)
+        status = choose_value(planner);
+    if (status != PDIST_OK)
+        return status;
+    if (!request->by)
+        choose_by(planner);
+    choose_units(planner);
+    plan->label = plan->value != 0 ? 0 : plan->width > 1 ? 1 : NO_COLUMN;
+    plan->label_is_numeric = plan->label != NO_COLUMN && is_numeric(&planner->columns[plan->label]);
+    return PDIST_OK;
+}
