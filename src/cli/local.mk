@@ -1,13 +1,13 @@
 # Linked with libpdist.a, so that it runs from the build folder as it is.
-#bin_PROGRAMS += pdist
-#pdist_LDADD = libpdist.la
-#pdist_LDFLAGS = -static
-#pdist_SOURCES = \
-#	src/cli/commands.c src/cli/commands.h \
-#	src/cli/help.c src/cli/help.h \
-#	src/cli/main.c \
-#	src/cli/message.c src/cli/message.h \
-#	src/cli/options.c src/cli/options.h \
-#	src/cli/output.c src/cli/output.h \
-#	src/cli/progress.c src/cli/progress.h \
-#	src/cli/suggest.c src/cli/suggest.h
+bin_PROGRAMS += pdist
+pdist_LDADD = libpdist.la
+pdist_LDFLAGS = -static
+pdist_SOURCES = \
+	src/cli/commands.c src/cli/commands.h \
+	src/cli/help.c src/cli/help.h \
+	src/cli/main.c \
+	src/cli/message.c src/cli/message.h \
+	src/cli/options.c src/cli/options.h \
+	src/cli/output.c src/cli/output.h \
+	src/cli/progress.c src/cli/progress.h \
+	src/cli/suggest.c src/cli/suggest.h

@@ -1,0 +1,27 @@
+libengine_la_SOURCES += \
+	src/model/cells.c \
+	src/model/cells.h \
+	src/model/distance.c \
+	src/model/distance.h \
+	src/model/draw.c \
+	src/model/draw.h \
+	src/model/estimate.c \
+	src/model/estimate.h \
+	src/model/families/beta.c \
+	src/model/families/exgauss.c \
+	src/model/families/exponential.c \
+	src/model/families/gamma.c \
+	src/model/families/lognormal.c \
+	src/model/families/maxwell.c \
+	src/model/families/normal.c \
+	src/model/families/weibull.c \
+	src/model/family.c \
+	src/model/family.h \
+	src/model/goodness.c \
+	src/model/goodness.h \
+	src/model/likelihood.c \
+	src/model/likelihood.h \
+	src/model/mixture.c \
+	src/model/mixture.h \
+	src/model/model.c \
+	src/model/model.h

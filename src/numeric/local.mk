@@ -1,0 +1,7 @@
+libengine_la_SOURCES += \
+	src/numeric/cholesky.c \
+	src/numeric/cholesky.h \
+	src/numeric/random.c \
+	src/numeric/random.h \
+	src/numeric/special.c \
+	src/numeric/special.h

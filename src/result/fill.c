@@ -9,6 +9,12 @@
 
 enum { SCHEMA_VERSION = 1 };
 
+void pdist_mark_failed(struct node node)
+{
+    if (node.result)
+        node.result->failed = true;
+}
+
 /* Takes over `child`; NULL stands for null. */
 static bool attach(struct node parent, const char *key, json_object *child)
 {
@@ -16,8 +22,7 @@ static bool attach(struct node parent, const char *key, json_object *child)
                             : json_object_array_add(parent.json, child)) == 0)
         return true;
     json_object_put(child);
-    if (parent.result)
-        parent.result->failed = true;
+    pdist_mark_failed(parent);
     return false;
 }
 

@@ -25,6 +25,9 @@ struct node {
 /* Starts the result of `command`, and returns its root. */
 struct node pdist_result_start(const char *command);
 
+/* Says that memory ran out elsewhere. */
+void pdist_mark_failed(struct node node);
+
 /* Hands over the result, or frees it and returns PDIST_NO_MEMORY. */
 pdist_status pdist_result_finish(struct node root, pdist_result **result);
 

@@ -1,0 +1,17 @@
+libengine_la_SOURCES += \
+	src/stats/copula.c \
+	src/stats/copula.h \
+	src/stats/intervals.c \
+	src/stats/intervals.h \
+	src/stats/long_run.c \
+	src/stats/long_run.h \
+	src/stats/modes.c \
+	src/stats/modes.h \
+	src/stats/moments.c \
+	src/stats/moments.h \
+	src/stats/outliers.c \
+	src/stats/outliers.h \
+	src/stats/timeline.c \
+	src/stats/timeline.h \
+	src/stats/warmup.c \
+	src/stats/warmup.h

@@ -1,0 +1,166 @@
+#include "analysis/steadiness.h"
+
+#include <stdlib.h>
+
+#include "sample/sort.h"
+#include "stats/warmup.h"
+
+/* The warm-up that at least half the runs have; or SIZE_MAX if memory ran out. */
+static size_t usual_warmup(const struct sample *sample)
+{
+    double *counts = calloc(sample->run_count, sizeof *counts);
+    size_t found = counts ? 0 : SIZE_MAX;
+    for (size_t run = 0; run < sample->run_count && found != SIZE_MAX; run++) {
+        found = pdist_find_warmup(sample->values + sample->run_starts[run], run_length(sample, run),
+                                  sample->series->higher_is_better);
+        counts[run] = (double)found;
+    }
+    double *sorted = found == SIZE_MAX ? NULL : pdist_sorted_copy(counts, sample->run_count, 1);
+    found = sorted ? (size_t)sorted[sample->run_count / 2] : SIZE_MAX;
+    free(sorted);
+    free(counts);
+    return found;
+}
+
+static void note_warmup(const struct sample *sample, size_t warmup, struct notes *notes)
+{
+    const char *where = sample->run_count > 1 ? " of a run" : "";
+    const char *worse = sample->series->higher_is_better ? "worse" : "slower";
+    const char *advice = "as caches, compilers and clocks warm up. Add --skip auto.";
+    if (warmup == 1)
+        pdist_note(notes, NOTE_WARMUP, "The first sample%s is %s than the rest, %s", where, worse,
+                   advice);
+    else if (warmup > 1)
+        pdist_note(notes, NOTE_WARMUP, "The first %s samples%s are %s than the rest, %s",
+                   pdist_say_count(warmup).text, where, worse, advice);
+}
+
+/* The median of the slices' medians, over about a sixth of the plot from `first`. */
+static double level_from(const struct order_plot *plot, size_t first)
+{
+    size_t count = plot->slice_count / 6;
+    const double *middles = plot->middle + min_size(first, plot->slice_count - count);
+    double best = middles[0], least_distance = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        double distance = 0;
+        for (size_t j = 0; j < count; j++)
+            distance += fabs(middles[i] - middles[j]);
+        best = distance < least_distance ? middles[i] : best;
+        least_distance = lesser(distance, least_distance);
+    }
+    return best;
+}
+
+static void note_drift(const struct order_plot *plot, size_t warmup, struct description *d)
+{
+    double early = level_from(plot, (warmup * plot->slice_count + plot->sample_count - 1) /
+                                        plot->sample_count);
+    double late = level_from(plot, plot->slice_count);
+    struct notation notation = pdist_notation(d->series->unit, early, fabs(late - early));
+    pdist_note(&d->notes, NOTE_DRIFT,
+               "The level drifts: the median goes from %s early on to %s at the end. Heat, a leak "
+               "or a changing load does this. Find the cause, or interleave what you compare.",
+               pdist_say_measured(notation, early).text, pdist_say_measured(notation, late).text);
+}
+
+static bool study_order(const struct sample *sample, const struct timeline *timeline,
+                        struct description *d, struct steadiness *steadiness)
+{
+    size_t warmup = usual_warmup(sample);
+    if (warmup == SIZE_MAX || !pdist_slice_order(sample, &steadiness->plot))
+        return false;
+    steadiness->warmup = (double)warmup;
+    note_warmup(sample, warmup, &d->notes);
+    if (pdist_has_drift(timeline, warmup))
+        note_drift(&steadiness->plot, warmup, d);
+
+    steadiness->dependence = pdist_dependence(timeline);
+    steadiness->effective_n = (double)d->n / steadiness->dependence;
+    if (steadiness->dependence > 1)
+        pdist_note(&d->notes, NOTE_SERIAL_DEPENDENCE,
+                   "Neighbouring samples are alike, so these %s are worth about %s independent "
+                   "ones; tests and intervals allow for it. The machine's state lingers: more "
+                   "runs help more than a longer one.",
+                   pdist_say_count(d->n).text,
+                   pdist_say_count((uint64_t)round(steadiness->effective_n)).text);
+    return true;
+}
+
+/* An interval narrows as 1 / sqrt(n). */
+static double samples_needed(const struct description *d, const struct intervals *intervals,
+                             const struct options *options)
+{
+    size_t median = 0;
+    while (options->quantiles.at[median] < 50)
+        median++;
+    struct interval interval = intervals->quantiles[median];
+    double wanted = options->precision * fabs(d->quantiles[median]);
+    double needed = ceil((double)d->n * square((interval.high - interval.low) / 2 / wanted));
+    /* Fewer than this have no interval for their median at all. */
+    return isfinite(needed) ? greater(needed, ceil(1 - log2(options->alpha))) : NAN;
+}
+
+static void note_limits(const struct sample *sample, const struct steadiness *steadiness,
+                        const struct options *options, struct description *d)
+{
+    for (size_t i = 0; i < options->quantiles.count && d->n >= FEWEST_FOR_COMPACT; i++) {
+        if (isnan(steadiness->intervals.quantiles[i].low)) {
+            pdist_note(
+                &d->notes, NOTE_NO_INTERVAL,
+                "Too few independent samples lie beyond %s to give it an interval. Take more.",
+                pdist_quantile_key(options->quantiles.at[i]).text);
+            break;
+        }
+    }
+    if (!sample->ordered)
+        pdist_note(&d->notes, NOTE_UNORDERED,
+                   "The values are sorted or counted, so warm-up, drift and dependence cannot be "
+                   "seen, and tests and intervals assume none. Save them in the order measured.");
+    if (sample->run_count == 1)
+        pdist_note(&d->notes, NOTE_SINGLE_RUN,
+                   "One run cannot show how much runs differ, which is often more than these "
+                   "intervals. Measure several, and give them with --pool or --run.");
+}
+
+bool pdist_study_steadiness(const struct sample *sample, const struct options *options,
+                            struct description *description, struct steadiness *steadiness)
+{
+    struct description *d = description;
+    bool ordered = sample->ordered && d->n > 0;
+    *steadiness = (struct steadiness){.dependence = 1,
+                                      .effective_n = ordered ? (double)d->n : NAN,
+                                      .warmup = ordered ? 0 : NAN,
+                                      .intervals.mean = {NAN, NAN},
+                                      .samples_needed = NAN};
+    for (size_t i = 0; i < options->quantiles.count; i++)
+        steadiness->intervals.quantiles[i] = steadiness->intervals.mean;
+    if (d->n < 2)
+        return true;
+
+    struct timeline *timeline = NULL;
+    bool done = true;
+    if (ordered && d->n >= FEWEST_FOR_TIMELINE && d->moments.sd > 0) {
+        timeline = pdist_timeline(sample, &d->moments, &options->quantiles, options->threads);
+        done = timeline && study_order(sample, timeline, d, steadiness);
+    }
+    done = done && pdist_find_intervals(sample, &d->moments, timeline, &options->quantiles,
+                                        options->alpha, &steadiness->intervals);
+    free(timeline);
+    steadiness->samples_needed = samples_needed(d, &steadiness->intervals, options);
+    note_limits(sample, steadiness, options, d);
+    return done;
+}
+
+void pdist_put_steadiness(struct node series, const struct steadiness *steadiness,
+                          const struct options *options)
+{
+    pdist_put_number(series, "effective_n", steadiness->effective_n);
+    pdist_put_number(series, "warmup", steadiness->warmup);
+    const struct intervals *found = &steadiness->intervals;
+    struct node intervals = pdist_put_object(series, "intervals");
+    pdist_put_interval(intervals, "mean", found->mean.low, found->mean.high);
+    for (size_t i = 0; i < options->quantiles.count; i++)
+        pdist_put_interval(intervals, pdist_quantile_key(options->quantiles.at[i]).text,
+                           found->quantiles[i].low, found->quantiles[i].high);
+    pdist_put_number(series, "samples_needed", steadiness->samples_needed);
+}

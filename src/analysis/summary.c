@@ -1,0 +1,34 @@
+/* What are the numbers? */
+#include "analysis/analyses.h"
+#include "analysis/description.h"
+#include "analysis/each_series.h"
+
+static bool analyse(const struct sample *sample, const struct options *options, void *findings)
+{
+    pdist_describe_sample(sample, options, findings);
+    return true;
+}
+
+static void put(struct node series, const void *findings, const struct options *options)
+{
+    const struct description *description = findings;
+    pdist_put_description(series, description, options);
+    pdist_put_notes(series, &description->notes);
+    pdist_put_histogram(pdist_put_object(series, "plots"), &description->histogram);
+}
+
+static void release(void *findings)
+{
+    pdist_notes_free(&((struct description *)findings)->notes);
+}
+
+pdist_status pdist_analyse_summary(const pdist_data *data, const struct options *options,
+                                   pdist_result **result, struct failure *failure)
+{
+    (void)failure;
+    static const struct series_analysis summary = {sizeof(struct description), analyse, put,
+                                                   release};
+    struct node root = pdist_result_start("summary");
+    pdist_put_each_series(root, data, options, &summary);
+    return pdist_result_finish(root, result);
+}

@@ -1,0 +1,249 @@
+/* Fisher scoring with Levenberg-Marquardt damping. GSL's minimisers abort on the infinities at the
+ * edge of a support, and would not use the information matrix, which here comes almost free. */
+#include "model/estimate.h"
+
+#include <math.h>
+
+#include "model/likelihood.h"
+#include "stats/moments.h"
+
+/* A step that promises less than this in log likelihood is the last: the estimate is then within
+ * a twentieth of its standard error. */
+static const double NEGLIGIBLE_GAIN = 2e-3;
+/* Added to the information of each logarithm, so that a flat direction gets a modest step. */
+static const double STIFFNESS = 0.05;
+static const double LONGEST_LOG_STEP = 1.5;
+
+struct climb {
+    double gradient[MAX_UNKNOWNS];
+    struct matrix information;
+    bool is_logarithm[MAX_UNKNOWNS];
+};
+
+static void hold_still(struct climb *climb, size_t unknown)
+{
+    climb->gradient[unknown] = 0;
+    for (size_t i = 0; i < climb->information.size; i++)
+        climb->information.at[max_size(i, unknown)][min_size(i, unknown)] = i == unknown;
+}
+
+/* Takes the slopes, and holds each shape that presses against its bound. */
+static void survey(const struct cells *cells, const struct evaluation *here, struct climb *climb)
+{
+    pdist_score(cells, here, climb->gradient, &climb->information);
+    const struct model *model = &here->model;
+    for (size_t i = 0, first = 0; i < model->count; first += unknowns_of(model, i++)) {
+        const struct component *c = &model->components[i];
+        for (size_t k = 0; k < unknowns_of(model, i); k++)
+            climb->is_logarithm[first + k] = k != ANCHOR;
+        for (size_t k = 0; k < c->family->shape_count; k++) {
+            double push = climb->gradient[first + FIRST_SHAPE + k], shape = c->shape.value[k];
+            if (push < 0 ? shape <= c->family->least_shape : shape >= c->family->most_shape)
+                hold_still(climb, first + FIRST_SHAPE + k);
+        }
+    }
+}
+
+/* Returns the gain in log likelihood that the step promises, or NaN if there is no step. */
+static double propose_step(const struct climb *climb, double damping, double *step)
+{
+    struct matrix damped;
+    size_t size = damped.size = climb->information.size;
+    for (size_t i = 0; i < size; i++) {
+        for (size_t j = 0; j <= i; j++)
+            damped.at[i][j] = climb->information.at[i][j];
+        damped.at[i][i] += climb->is_logarithm[i] ? STIFFNESS : 1e-9;
+        damped.at[i][i] *= 1 + damping;
+        step[i] = climb->gradient[i];
+    }
+    if (!pdist_cholesky(&damped))
+        return NAN;
+    pdist_cholesky_solve(&damped, step);
+
+    double shrink = 1, gain = 0;
+    for (size_t i = 0; i < size; i++)
+        if (climb->is_logarithm[i])
+            shrink = lesser(LONGEST_LOG_STEP / fabs(step[i]), shrink);
+    for (size_t i = 0; i < size; i++) {
+        step[i] *= shrink;
+        gain += step[i] * climb->gradient[i] / 2;
+    }
+    return gain;
+}
+
+/* A shift nears the lowest samples by factors, not by steps: there the likelihood goes as the
+ * logarithm of the gap. */
+static void ease_shift(const struct cells *cells, const struct model *model, double *step)
+{
+    const struct component *c = model->components;
+    if (c->family->support == WHOLE_LINE || c->shape.anchor > 0 || step[ANCHOR] <= 0)
+        return;
+    double gap = cells->edges[cells->lowest] - c->location;
+    step[ANCHOR] = -gap * expm1(-lesser(step[ANCHOR] / gap, 4));
+}
+
+/* Works in the cells' units. `pair` holds the start, evaluated, and room for trials. */
+static const struct evaluation *maximise(const struct cells *cells, struct evaluation pair[2],
+                                         int most_steps)
+{
+    struct evaluation *here = &pair[0], *trial = &pair[1];
+    double damping = 1e-6;
+    for (int steps = 0; steps < most_steps && isfinite(here->log_likelihood); steps++) {
+        struct climb climb;
+        survey(cells, here, &climb);
+        /* Among millions of samples, a wrong model can gain for ever in digits that nobody reads.
+         */
+        double negligible = greater(NEGLIGIBLE_GAIN, 1e-8 * cells->total), gain;
+        for (;; damping = greater(8 * damping, 0.003)) {
+            double step[MAX_UNKNOWNS];
+            if (damping > 1e6)
+                return here;
+            gain = propose_step(&climb, damping, step);
+            if (isnan(gain))
+                continue;
+            ease_shift(cells, &here->model, step);
+            trial->model = pdist_move_model(&here->model, step);
+            pdist_evaluate(cells, trial);
+            if (trial->log_likelihood > here->log_likelihood)
+                break;
+            if (gain < negligible)
+                return here;
+        }
+        /* Damp more after a step that gave much less than it promised, and else less. */
+        bool overshot = trial->log_likelihood - here->log_likelihood < 0.3 * gain;
+        damping = overshot ? greater(3 * damping, 0.003) : damping / 6;
+        struct evaluation *last = here;
+        here = trial;
+        trial = last;
+        if (gain < negligible)
+            break;
+    }
+    return here;
+}
+
+double pdist_refine(const struct cells *cells, struct model *model, int most_steps)
+{
+    struct evaluation pair[2];
+    pair[0].model = pdist_to_cell_units(cells, *model);
+    pdist_evaluate(cells, &pair[0]);
+    const struct evaluation *best = maximise(cells, pair, most_steps);
+    *model = pdist_from_cell_units(cells, best->model);
+    return best->log_likelihood;
+}
+
+/* ---- Starting values ---- */
+
+/* The first edge from `edge` on with `share` of the samples below it, and that share's score. */
+static size_t edge_at_share(const struct cells *cells, size_t edge, size_t last, double share,
+                            double *score)
+{
+    double below = 0;
+    for (size_t i = 0; i <= edge; i++)
+        below += cells->counts[i];
+    while (edge < last && below < share * cells->total)
+        below += cells->counts[++edge];
+    *score = pdist_normal_quantile(below / cells->total);
+    return edge;
+}
+
+/* Shifts and scales a standard form to pass through the empirical CDF at about two shares. */
+static struct model match_shares(const struct cells *cells, struct component form,
+                                 const double shares[2])
+{
+    double low_score, high_score;
+    size_t low = edge_at_share(cells, cells->lowest, cells->highest - 1, shares[0], &low_score);
+    size_t high = edge_at_share(cells, low + 1, cells->highest, shares[1], &high_score);
+    double low_z = pdist_standard_quantile(&form, low_score, NAN);
+    double high_z = pdist_standard_quantile(&form, high_score, NAN);
+    form.scale = (cells->edges[high] - cells->edges[low]) / (high_z - low_z);
+    form.location = cells->edges[low] - form.scale * low_z;
+    return (struct model){{form}, 1};
+}
+
+double pdist_estimate(const struct cells *cells, const struct family *family, struct model *model)
+{
+    /* The last pair covers all the samples whatever the support. */
+    static const double share_pairs[][2] = {{0.2, 0.8}, {0, 0.7}, {0, 1}};
+    struct evaluation pair[2];
+    pair[0].log_likelihood = -INFINITY;
+    for (size_t i = 0; i < MAX_STARTS && (i == 0 || family->starts[i][0] > 0); i++) {
+        struct component form = pdist_standard_form(family, family->starts[i]);
+        for (size_t j = 0; j < COUNT_OF(share_pairs) && cells->highest > cells->lowest; j++) {
+            pair[1].model = match_shares(cells, form, share_pairs[j]);
+            pdist_evaluate(cells, &pair[1]);
+            if (pair[1].log_likelihood > pair[0].log_likelihood)
+                pair[0] = pair[1];
+        }
+    }
+    const struct evaluation *best = maximise(cells, pair, STEPS_TO_CONVERGE);
+    if (isfinite(best->log_likelihood))
+        *model = pdist_from_cell_units(cells, best->model);
+    return best->log_likelihood;
+}
+
+/* ---- The exponential's closed form ---- */
+
+struct model pdist_estimate_exponential(const struct sorted *sorted, struct fences fences,
+                                        double mean_excess)
+{
+    struct component fit = pdist_standard_form(&pdist_exponential, NULL);
+    uint64_t first = pdist_count_below(sorted, fences.low), end = sorted->n;
+    fit.location = pdist_value_at_rank(sorted, first);
+    /* The noise passes this many scales in one sample of a thousand such. The first scale comes
+     * from the upper quartile, which outliers cannot move, and is generous. */
+    double reach = log(1000 * (double)sorted->n);
+    double rough = 1.5 * (pdist_percentile(sorted, 75) - fit.location) / log(4);
+    if (rough > 0)
+        end = pdist_count_up_to(sorted, fit.location + reach * rough);
+    bool all = first == 0 && end == sorted->n;
+    double sum = all ? 0 : pdist_sum_of_ranks(sorted, first, end, fit.location);
+    fit.scale = all ? mean_excess : sum / (double)(end - first);
+    return (struct model){{fit}, 1};
+}
+
+/* ---- Standard errors ---- */
+
+static double reported_value(const struct model *model, size_t component, size_t index)
+{
+    struct parameters parameters = pdist_parameters_of(&model->components[component]);
+    return index < parameters.count ? parameters.values[index]
+                                    : model->components[component].weight;
+}
+
+/* The delta method, from the inverse of the information. */
+bool pdist_standard_errors(const struct cells *cells, const struct model *model,
+                           double errors[][MAX_PARAMETERS + 1])
+{
+    /* Moved to an origin of zero, so that small differences are not lost in a large offset. */
+    struct evaluation here = {.model = pdist_to_cell_units(cells, *model)};
+    struct cells about_zero = {.unit = cells->unit};
+    pdist_evaluate(cells, &here);
+    if (!isfinite(here.log_likelihood))
+        return false;
+    struct climb climb;
+    pdist_score(cells, &here, climb.gradient, &climb.information);
+    if (!pdist_cholesky(&climb.information))
+        return false;
+
+    const double nudge = 1e-6;
+    struct model base = pdist_from_cell_units(&about_zero, here.model), moved[MAX_UNKNOWNS];
+    size_t size = climb.information.size;
+    for (size_t k = 0; k < size; k++) {
+        double step[MAX_UNKNOWNS] = {0};
+        step[k] = nudge;
+        moved[k] = pdist_from_cell_units(&about_zero, pdist_move_model(&here.model, step));
+    }
+    for (size_t i = 0; i < model->count; i++) {
+        for (size_t index = 0; index <= 2 + model->components[i].family->shape_count; index++) {
+            double slopes[MAX_UNKNOWNS], solved[MAX_UNKNOWNS], variance = 0;
+            for (size_t k = 0; k < size; k++)
+                slopes[k] = solved[k] =
+                    (reported_value(&moved[k], i, index) - reported_value(&base, i, index)) / nudge;
+            pdist_cholesky_solve(&climb.information, solved);
+            for (size_t k = 0; k < size; k++)
+                variance += slopes[k] * solved[k];
+            errors[i][index] = sqrt(variance);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,45 @@
+/* A normal plus an exponential of mean k, in units of the normal's sd:
+ *
+ *     F(z) = Phi(z) - k f(z),    k f(z) = exp(1 / (2 k^2) - z / k) Phi(z - 1 / k)
+ *
+ * The exponent is below v^2 / 2 for v = 1 / k - z, so it cannot overflow while v < 35. With k at
+ * least 0.05, a larger v means z < -15, where nothing is left of the distribution. */
+#include <math.h>
+
+#include "model/family.h"
+
+static void prepare(struct shape *shape)
+{
+    double k = shape->value[0];
+    shape->anchor = k / (1 + k * k); /* the mean when nearly normal; the edge when exponential */
+    shape->spread = sqrt(1 + k * k);
+}
+
+static struct density density(const struct shape *shape, double z)
+{
+    double rate = 1 / shape->value[0], v = rate - z;
+    if (v >= 35)
+        return (struct density){0, 0};
+    double waiting = exp(rate * (rate / 2 - z));
+    if (v < -8.3) /* both Phi are 1 to the last bit */
+        return (struct density){1 - waiting, rate * waiting};
+    waiting *= pdist_normal_cdf(-v);
+    return (struct density){greater(pdist_normal_cdf(z) - waiting, 0), rate * waiting};
+}
+
+const struct family pdist_exgauss = {
+    .name = "exgauss",
+    .location_key = "mu",
+    .scale_key = "sigma",
+    .shape_keys = {"tau"},
+    .shape_count = 1,
+    .shape_is_length = true,
+    .support = WHOLE_LINE,
+    .least_shape = 0.05,
+    .most_shape = 1e4,
+    .at_least_shape = "a normal",
+    .at_most_shape = "an exponential",
+    .starts = {{0.4}, {1.2}, {4}, {15}, {100}},
+    .prepare = prepare,
+    .density = density,
+};

@@ -1,0 +1,20 @@
+/* A floor plus memoryless waiting: F(z) = 1 - exp(-z). */
+#include <math.h>
+
+#include "model/family.h"
+
+static struct density density(const struct shape *shape, double z)
+{
+    (void)shape;
+    double cdf = -expm1(-z);
+    return (struct density){cdf, 1 - cdf};
+}
+
+const struct family pdist_exponential = {
+    .name = "exponential",
+    .location_key = "shift",
+    .scale_key = "scale",
+    .has_closed_form = true,
+    .support = ABOVE_ZERO,
+    .density = density,
+};

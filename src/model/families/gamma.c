@@ -1,0 +1,33 @@
+/* A floor plus several exponential waits: f(z) = z^(a - 1) exp(-z) / Gamma(a). */
+#include <math.h>
+
+#include "model/family.h"
+
+static void prepare(struct shape *shape)
+{
+    double a = shape->value[0];
+    shape->log_normaliser = pdist_log_gamma(a);
+    shape->spread = sqrt(a);
+    shape->anchor = lower_flank(a, shape->spread);
+}
+
+static struct density density(const struct shape *shape, double z)
+{
+    return pdist_incomplete_gamma(shape->value[0], shape->log_normaliser, z);
+}
+
+const struct family pdist_gamma = {
+    .name = "gamma",
+    .location_key = "shift",
+    .scale_key = "scale",
+    .shape_keys = {"shape"},
+    .shape_count = 1,
+    .support = ABOVE_ZERO,
+    .least_shape = 0.2,
+    .most_shape = 500,
+    .at_least_shape = "a spike at the floor",
+    .at_most_shape = "a normal",
+    .starts = {{0.5}, {1.2}, {3}, {10}, {80}},
+    .prepare = prepare,
+    .density = density,
+};

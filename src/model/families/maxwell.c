@@ -1,0 +1,21 @@
+/* The length of a vector of three normals: F(z) = erf(z / sqrt 2) - 2 z phi(z). */
+#include <math.h>
+
+#include "model/family.h"
+
+static struct density density(const struct shape *shape, double z)
+{
+    (void)shape;
+    double term = 2 * z * pdist_normal_pdf(z);
+    /* Near zero the difference cancels; its series does not. */
+    double cdf = z < 0.01 ? term * z * z / 3 * (1 + z * z / 5) : erf(z * M_SQRT1_2) - term;
+    return (struct density){cdf, z * term};
+}
+
+const struct family pdist_maxwell = {
+    .name = "maxwell",
+    .location_key = "shift",
+    .scale_key = "scale",
+    .support = ABOVE_ZERO,
+    .density = density,
+};

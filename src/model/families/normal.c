@@ -1,0 +1,16 @@
+/* The sum of many small causes: F(z) = Phi(z). */
+#include "model/family.h"
+
+static struct density density(const struct shape *shape, double z)
+{
+    (void)shape;
+    return (struct density){pdist_normal_cdf(z), pdist_normal_pdf(z)};
+}
+
+const struct family pdist_normal = {
+    .name = "normal",
+    .location_key = "mu",
+    .scale_key = "sigma",
+    .support = WHOLE_LINE,
+    .density = density,
+};

@@ -1,0 +1,32 @@
+/* A floor plus a wait that ends ever more, or less, readily: F(z) = 1 - exp(-z^k). */
+#include <math.h>
+
+#include "model/family.h"
+
+static void prepare(struct shape *shape)
+{
+    shape->spread = 1 / shape->value[0];
+    shape->anchor = lower_flank(1, 1.5 * shape->spread);
+}
+
+static struct density density(const struct shape *shape, double z)
+{
+    double k = shape->value[0], power = lesser(pow(z, k), 1e3), cdf = -expm1(-power);
+    return (struct density){cdf, k * power / z * (1 - cdf)};
+}
+
+const struct family pdist_weibull = {
+    .name = "weibull",
+    .location_key = "shift",
+    .scale_key = "scale",
+    .shape_keys = {"shape"},
+    .shape_count = 1,
+    .support = ABOVE_ZERO,
+    .least_shape = 0.2,
+    .most_shape = 100,
+    .at_least_shape = "a spike at the floor",
+    .at_most_shape = "a left-skewed Gumbel",
+    .starts = {{0.6}, {1.1}, {2}, {3.6}, {10}},
+    .prepare = prepare,
+    .density = density,
+};

@@ -1,0 +1,55 @@
+/* A family of distributions is a row in a table: one short file in families/, and one line in
+ * family.c. Each is a standard form in z = (x - location) / scale, with up to two shapes. */
+#ifndef PDIST_MODEL_FAMILY_H
+#define PDIST_MODEL_FAMILY_H
+
+#include "base/common.h"
+#include "numeric/special.h"
+
+enum { MAX_SHAPES = 2, MAX_STARTS = 6, MAX_PARAMETERS = 2 + MAX_SHAPES, FAMILY_COUNT = 8 };
+
+enum support { WHOLE_LINE, ABOVE_ZERO, ZERO_TO_ONE };
+
+/* The shapes, and what follows from them. */
+struct shape {
+    double value[MAX_SHAPES];
+    double log_normaliser;
+    /* The estimator holds these two still while it varies a shape, so that the bulk stays put.
+     * `anchor` is a point on the lower flank: the support's end, where the density is steep there.
+     * `spread` is about the standard deviation. */
+    double anchor, spread;
+};
+
+struct family {
+    const char *name;
+    const char *location_key, *scale_key, *shape_keys[MAX_SHAPES];
+    size_t shape_count;
+    bool shape_is_length; /* the shape is reported times the scale, in the samples' unit */
+    bool has_closed_form; /* the exponential's */
+    enum support support;
+    double least_shape, most_shape;
+    const char *at_least_shape, *at_most_shape; /* what it has become there: "a normal" */
+    double starts[MAX_STARTS][MAX_SHAPES];      /* shapes to try first; the rest are zero */
+
+    /* Fills in what follows from shape->value. NULL where there are no shapes. */
+    void (*prepare)(struct shape *shape);
+    /* For z strictly within the support. */
+    struct density (*density)(const struct shape *shape, double z);
+};
+
+/* In the order of reports. */
+extern const struct family *const pdist_families[FAMILY_COUNT];
+
+extern const struct family pdist_exponential, pdist_exgauss, pdist_beta, pdist_maxwell,
+    pdist_normal, pdist_lognormal, pdist_gamma, pdist_weibull;
+
+/* The family that the first `length` bytes name, in any letter case, or NULL. */
+const struct family *pdist_find_family(const char *name, size_t length);
+
+/* The anchor of a form that starts at zero and has this centre and spread. */
+static inline double lower_flank(double centre, double spread)
+{
+    return greater(centre - 2.5 * spread, 0);
+}
+
+#endif

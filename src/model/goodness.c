@@ -1,0 +1,227 @@
+/* A parametric bootstrap. A replicate is drawn from the fitted model, with the samples' dependence
+ * and ticks; the model is fitted to it again; and p is the share of replicates that end as far from
+ * their model as the samples did. All models share each replicate's sorted normal scores. */
+#include "model/goodness.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/threads.h"
+#include "model/draw.h"
+#include "model/estimate.h"
+#include "sample/sort.h"
+#include "stats/copula.h"
+#include "stats/moments.h"
+
+enum {
+    LARGEST_REPLICATE = 2500,
+    WORTH_OF_A_REPLICATE = 50, /* independent samples that a dependent replicate should hold */
+    MOST_ROUNDS = 4
+};
+
+/* One model under test. Its replicates are in its standard form, which loses no digits. */
+struct trial {
+    struct ks_test *test;
+    struct model standard;
+    struct ticks ticks;
+    struct quantile_table quantiles;
+    bool settled;
+};
+
+struct tally {
+    size_t as_far, as_far_as_weak;
+};
+
+struct workspace {
+    double scores[LARGEST_REPLICATE], values[LARGEST_REPLICATE];
+    uint64_t cumulative[LARGEST_REPLICATE];
+    struct sorter *sorter;
+    struct tally tallies[FAMILY_COUNT];
+};
+
+struct bootstrap {
+    const struct options *options;
+    struct copula copula;
+    size_t size;      /* of a replicate */
+    double stand_for; /* the number of samples whose distance a replicate's is scaled to */
+    size_t done, target;
+    struct trial trials[FAMILY_COUNT];
+    size_t trial_count;
+    struct workspace workspaces[];
+};
+
+/* sqrt(n) * d settles as n grows, so a replicate need only be long enough to hold the dependence.
+ * Where even the largest is not, it stands for every stride-th sample, which overstates p. */
+static void plan_replicates(struct bootstrap *bootstrap, const struct conditions *conditions)
+{
+    double n = (double)conditions->sample->sorted.n;
+    double wanted = greater(WORTH_OF_A_REPLICATE * conditions->dependence, REFERENCE_SIZE);
+    double stride = ceil(lesser(wanted, n) / LARGEST_REPLICATE);
+    bootstrap->stand_for = floor(n / stride);
+    bootstrap->size = (size_t)lesser(lesser(wanted, LARGEST_REPLICATE), bootstrap->stand_for);
+    if (conditions->dependence > 1)
+        pdist_fit_copula(conditions->sample, (size_t)stride, &bootstrap->copula);
+}
+
+static void start_trial(struct trial *trial, struct ks_test *test, struct ticks ticks)
+{
+    const struct component *fitted = test->model.components;
+    trial->test = test;
+    trial->standard = (struct model){{pdist_standard_form(fitted->family, fitted->shape.value)}, 1};
+    trial->ticks = (struct ticks){ticks.size / fitted->scale,
+                                  (ticks.origin - fitted->location) / fitted->scale};
+    pdist_tabulate_quantiles(fitted, &trial->quantiles);
+}
+
+static struct sorted draw_replicate(const struct trial *trial, struct workspace *workspace,
+                                    size_t size)
+{
+    double *values = workspace->values;
+    pdist_values_of_scores(&trial->quantiles, workspace->scores, values, size);
+    struct sorted replicate = {values, NULL, size, size, trial->ticks.size};
+    if (replicate.tick == 0)
+        return replicate;
+    replicate.cumulative = workspace->cumulative;
+    replicate.length = 0;
+    for (size_t i = 0; i < size;) {
+        double tick = nearest_tick(trial->ticks, values[i++]);
+        while (i < size && values[i] < tick + replicate.tick / 2)
+            i++;
+        values[replicate.length] = tick;
+        replicate.cumulative[replicate.length++] = i;
+    }
+    return replicate;
+}
+
+static double refitted_distance(const struct trial *trial, const struct sorted *replicate)
+{
+    const struct fences none = {-INFINITY, INFINITY};
+    struct model model = trial->standard;
+    if (model.components->family->has_closed_form && replicate->tick == 0) {
+        double excess = pdist_sum_of_ranks(replicate, 0, replicate->n, replicate->values[0]);
+        model = pdist_estimate_exponential(replicate, none, excess / (double)replicate->n);
+    } else {
+        struct cells cells;
+        pdist_cut_cells(replicate, none, COARSE_EDGES, &cells);
+        pdist_refine(&cells, &model, STEPS_TO_CONVERGE);
+    }
+    return pdist_largest_gap(&model, replicate).size;
+}
+
+/* A replicate's distance as that of `stand_for` samples. For continuous values, Bolshev's (1963)
+ * d + 1 / (6 n) takes out most of what still depends on n. */
+static double scaled_distance(const struct bootstrap *bootstrap, double distance, bool on_ticks)
+{
+    double size = (double)bootstrap->size, bias = on_ticks ? 0 : 1.0 / 6;
+    return (distance + bias / size) * sqrt(size / bootstrap->stand_for) -
+           bias / bootstrap->stand_for;
+}
+
+static void run_replicate(void *shared, size_t index, size_t worker)
+{
+    struct bootstrap *bootstrap = shared;
+    struct workspace *workspace = &bootstrap->workspaces[worker];
+    struct random random = pdist_random_start(bootstrap->options->seed, bootstrap->done + index);
+    pdist_draw_scores(&bootstrap->copula, &random, workspace->scores, bootstrap->size);
+    pdist_sort_in_place(workspace->sorter, workspace->scores, bootstrap->size);
+    for (size_t i = 0; i < bootstrap->trial_count; i++) {
+        const struct trial *trial = &bootstrap->trials[i];
+        if (trial->settled)
+            continue;
+        struct sorted replicate = draw_replicate(trial, workspace, bootstrap->size);
+        double distance =
+            scaled_distance(bootstrap, refitted_distance(trial, &replicate), replicate.tick > 0);
+        workspace->tallies[i].as_far += distance >= trial->test->gap.size;
+        workspace->tallies[i].as_far_as_weak += distance >= WEAK_DISTANCE;
+    }
+    if (worker == 0 && index % 64 == 63)
+        pdist_report_progress(bootstrap->options, "testing",
+                              (double)(bootstrap->done + index) / (double)bootstrap->target);
+}
+
+/* Updates each test after a round, and returns whether all their verdicts are plain: the count of
+ * exceedances is over two standard deviations from what p = alpha would give. */
+static bool take_stock(struct bootstrap *bootstrap, size_t threads)
+{
+    double done = (double)bootstrap->done, alpha = bootstrap->options->alpha;
+    bool all_settled = true;
+    for (size_t i = 0; i < bootstrap->trial_count; i++) {
+        struct trial *trial = &bootstrap->trials[i];
+        if (trial->settled)
+            continue;
+        double as_far = 0, as_far_as_weak = 0;
+        for (size_t worker = 0; worker < threads; worker++) {
+            as_far += (double)bootstrap->workspaces[worker].tallies[i].as_far;
+            as_far_as_weak += (double)bootstrap->workspaces[worker].tallies[i].as_far_as_weak;
+        }
+        trial->test->p = (1 + as_far) / (1 + done);
+        trial->test->weak = (1 + as_far_as_weak) / (1 + done) >= alpha;
+        trial->test->replicates = bootstrap->done;
+        trial->settled = fabs(as_far - alpha * done) > 2.25 * sqrt(alpha * (1 - alpha) * done);
+        all_settled &= trial->settled;
+    }
+    return all_settled;
+}
+
+static void run_rounds(struct bootstrap *bootstrap, size_t threads)
+{
+    /* Replicates + 1, in units of 1 / alpha: 99, 199, 399 and 999 replicates at 0.05. */
+    static const double round_ends[MOST_ROUNDS] = {5, 10, 20, 50};
+    const struct options *options = bootstrap->options;
+    for (size_t i = 0; i < MOST_ROUNDS; i++) {
+        bootstrap->target = options->replicates > 0
+                                ? options->replicates
+                                : (size_t)round(round_ends[i] / lesser(options->alpha, 0.05)) - 1;
+        pdist_parallel(threads, bootstrap->target - bootstrap->done, run_replicate, bootstrap);
+        bootstrap->done = bootstrap->target;
+        if (take_stock(bootstrap, threads) || options->replicates > 0)
+            break;
+    }
+}
+
+/* The Dvoretzky-Kiefer-Wolfowitz bound, for a model that was not fitted. Fitting only shrinks the
+ * distance, and so do ticks. */
+static double bound_on_p(double distance, double independent_samples)
+{
+    return clamp(2 * exp(-2 * independent_samples * distance * distance), 1e-300, 1);
+}
+
+static bool run_bootstrap(struct ks_test *const *tests, size_t count,
+                          const struct conditions *conditions, const struct options *options)
+{
+    size_t threads = min_size(options->threads, 32);
+    struct bootstrap *bootstrap = calloc(1, sizeof *bootstrap + threads * sizeof(struct workspace));
+    if (!bootstrap)
+        return false;
+    bootstrap->options = options;
+    plan_replicates(bootstrap, conditions);
+    for (; bootstrap->trial_count < count; tests++)
+        start_trial(&bootstrap->trials[bootstrap->trial_count++], *tests, conditions->ticks);
+    bool ready = true;
+    for (size_t i = 0; i < threads; i++) {
+        bootstrap->workspaces[i].sorter = pdist_sorter_new(bootstrap->size);
+        ready = ready && bootstrap->workspaces[i].sorter;
+    }
+    if (ready)
+        run_rounds(bootstrap, threads);
+    for (size_t i = 0; i < threads; i++)
+        free(bootstrap->workspaces[i].sorter);
+    free(bootstrap);
+    return ready;
+}
+
+bool pdist_test_models(struct ks_test *const *tests, size_t count,
+                       const struct conditions *conditions, const struct options *options)
+{
+    double worth = (double)conditions->sample->sorted.n / conditions->dependence;
+    struct ks_test *undecided[FAMILY_COUNT];
+    size_t undecided_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        tests[i]->p = bound_on_p(tests[i]->gap.size, worth);
+        tests[i]->replicates = 0;
+        tests[i]->weak = false;
+        if (options->replicates > 0 || tests[i]->p > options->alpha / 50)
+            undecided[undecided_count++] = tests[i];
+    }
+    return undecided_count == 0 || run_bootstrap(undecided, undecided_count, conditions, options);
+}

@@ -1,0 +1,33 @@
+/* The Kolmogorov-Smirnov test of fitted models, with p-values that allow for the fitting, for timer
+ * ticks and for dependence. */
+#ifndef PDIST_MODEL_GOODNESS_H
+#define PDIST_MODEL_GOODNESS_H
+
+#include "base/options.h"
+#include "model/distance.h"
+#include "sample/sample.h"
+#include "sample/ticks.h"
+
+struct ks_test {
+    struct model model; /* of one component */
+    struct gap gap;
+
+    double p;
+    size_t replicates; /* 0 where p is an upper bound */
+    bool weak;         /* WEAK_DISTANCE would not have been rejected */
+};
+
+#define WEAK_DISTANCE 0.1
+
+/* What replicates must have in common with the samples. */
+struct conditions {
+    const struct sample *sample;
+    struct ticks ticks;
+    double dependence; /* samples to one independent sample's worth */
+};
+
+/* Completes up to FAMILY_COUNT tests, whose models and gaps are set. False if memory ran out. */
+bool pdist_test_models(struct ks_test *const *tests, size_t count,
+                       const struct conditions *conditions, const struct options *options);
+
+#endif

@@ -1,0 +1,136 @@
+#include "model/likelihood.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double CONTAMINATION = 1e-3;
+static const double SHAPE_STEP = 1e-5; /* of the log, for a derivative by differences */
+
+static struct component move_component(const struct component *from, const double *step)
+{
+    double shapes[MAX_SHAPES] = {0};
+    for (size_t i = 0; i < from->family->shape_count; i++)
+        shapes[i] = from->shape.value[i] * exp(step[FIRST_SHAPE + i]);
+    struct component to = pdist_standard_form(from->family, shapes);
+    to.scale = from->scale * from->shape.spread * exp(step[SPREAD]) / to.shape.spread;
+    to.location = from->location + step[ANCHOR] +
+                  (from->scale * from->shape.anchor - to.scale * to.shape.anchor);
+    to.weight = from->weight;
+    return to;
+}
+
+struct model pdist_move_model(const struct model *model, const double *step)
+{
+    struct model moved = {.count = model->count};
+    double total = 0;
+    for (size_t i = 0; i < model->count; step += unknowns_of(model, i++)) {
+        moved.components[i] = move_component(&model->components[i], step);
+        if (i > 0)
+            moved.components[i].weight *= exp(step[unknowns_of(model, i) - 1]);
+        total += moved.components[i].weight;
+    }
+    for (size_t i = 0; i < model->count; i++)
+        moved.components[i].weight /= total;
+    return moved;
+}
+
+static bool covers_samples(const struct cells *cells, const struct component *c)
+{
+    enum support support = c->family->support;
+    return c->scale > 0 && isfinite(c->scale) && isfinite(c->location) &&
+           (support == WHOLE_LINE || c->location < cells->edges[cells->lowest]) &&
+           (support != ZERO_TO_ONE || c->location + c->scale > cells->edges[cells->highest]);
+}
+
+static void evaluate_edges(const struct cells *cells, const struct component *c, struct density *at)
+{
+    double per_scale = 1 / c->scale;
+    for (size_t j = 0; j < cells->edge_count; j++)
+        at[j] = standard_density(c, (cells->edges[j] - c->location) * per_scale);
+}
+
+/* An empty cell adds nothing to the likelihood, but needs a floor under its information. */
+static double padded(const struct cells *cells, size_t cell, double probability)
+{
+    return probability + CONTAMINATION * greater(cells->counts[cell], 1) / cells->total;
+}
+
+void pdist_evaluate(const struct cells *cells, struct evaluation *evaluation)
+{
+    const struct model *model = &evaluation->model;
+    evaluation->log_likelihood = -INFINITY;
+    for (size_t i = 0; i < model->count; i++) {
+        if (!covers_samples(cells, &model->components[i]))
+            return;
+        evaluate_edges(cells, &model->components[i], evaluation->at_edges[i]);
+    }
+    double sum = 0, below = 0;
+    for (size_t j = 0; j <= cells->edge_count; j++) {
+        double cdf = j == cells->edge_count;
+        for (size_t i = 0; i < model->count && j < cells->edge_count; i++)
+            cdf += model->components[i].weight * evaluation->at_edges[i][j].cdf;
+        evaluation->probabilities[j] = greater(cdf - below, 0);
+        sum += cells->counts[j] * log(padded(cells, j, evaluation->probabilities[j]));
+        below = cdf;
+    }
+    evaluation->log_likelihood = sum;
+}
+
+/* Row j + 1 has the derivatives of the CDF at edge j; the rows before and after those are zero. */
+typedef double slope_rows[MAX_EDGES + 2][MAX_UNKNOWNS];
+
+static void shape_slopes(const struct cells *cells, const struct component *c,
+                         const struct density *at, size_t shape, slope_rows slopes, size_t column)
+{
+    double step[FIRST_SHAPE + MAX_SHAPES] = {0};
+    bool room_above = c->shape.value[shape] * (1 + 2 * SHAPE_STEP) < c->family->most_shape;
+    double change = step[FIRST_SHAPE + shape] = room_above ? SHAPE_STEP : -SHAPE_STEP;
+    struct component moved = move_component(c, step);
+    struct density after[MAX_EDGES];
+    evaluate_edges(cells, &moved, after);
+    for (size_t j = 0; j < cells->edge_count; j++)
+        slopes[j + 1][column] = c->weight / change * (after[j].cdf - at[j].cdf);
+}
+
+static void find_slopes(const struct cells *cells, const struct evaluation *evaluation,
+                        slope_rows slopes)
+{
+    const struct model *model = &evaluation->model;
+    memset(slopes[0], 0, sizeof slopes[0]);
+    memset(slopes[cells->edge_count + 1], 0, sizeof slopes[0]);
+    for (size_t i = 0, column = 0; i < model->count; column += unknowns_of(model, i++)) {
+        const struct component *c = &model->components[i];
+        const struct density *at = evaluation->at_edges[i];
+        double anchor = c->location + c->scale * c->shape.anchor, cdf = 0;
+        for (size_t j = 0; j < cells->edge_count; j++) {
+            double *row = slopes[j + 1] + column;
+            cdf += evaluation->probabilities[j];
+            row[ANCHOR] = -c->weight / c->scale * at[j].pdf;
+            row[SPREAD] = row[ANCHOR] * (cells->edges[j] - anchor);
+            if (i > 0)
+                row[unknowns_of(model, i) - 1] = c->weight * (at[j].cdf - cdf);
+        }
+        for (size_t shape = 0; shape < c->family->shape_count; shape++)
+            shape_slopes(cells, c, at, shape, slopes, column + FIRST_SHAPE + shape);
+    }
+}
+
+void pdist_score(const struct cells *cells, const struct evaluation *evaluation, double *gradient,
+                 struct matrix *information)
+{
+    slope_rows slopes;
+    find_slopes(cells, evaluation, slopes);
+    size_t size = information->size = pdist_parameter_count(&evaluation->model);
+    memset(gradient, 0, size * sizeof *gradient);
+    memset(information->at, 0, size * sizeof information->at[0]);
+    for (size_t j = 0; j <= cells->edge_count; j++) {
+        double inverse = 1 / padded(cells, j, evaluation->probabilities[j]), slope[MAX_UNKNOWNS];
+        for (size_t a = 0; a < size; a++) {
+            slope[a] = slopes[j + 1][a] - slopes[j][a];
+            gradient[a] += cells->counts[j] * inverse * slope[a];
+            double weighted = cells->total * inverse * slope[a];
+            for (size_t b = 0; b <= a; b++)
+                information->at[a][b] += weighted * slope[b];
+        }
+    }
+}

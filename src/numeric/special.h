@@ -1,0 +1,30 @@
+/* Special functions and textbook distributions. None can reach GSL's aborting error handler. */
+#ifndef PDIST_NUMERIC_SPECIAL_H
+#define PDIST_NUMERIC_SPECIAL_H
+
+/* A distribution function and its density at one point: they share most of their work. */
+struct density {
+    double cdf, pdf;
+};
+
+double pdist_normal_cdf(double z);
+double pdist_normal_pdf(double z);
+double pdist_normal_quantile(double p); /* infinite at 0 and 1 */
+
+/* Student's t, for any real df >= 1. */
+double pdist_student_quantile(double p, double df);
+double pdist_student_two_sided_p(double t, double df);
+
+/* The value that chi-squared / df exceeds as rarely as a standard normal exceeds `z`. */
+double pdist_variance_ratio_limit(double z, double df);
+
+/* For x > 0. */
+double pdist_log_gamma(double x);
+
+/* The gamma distribution of shape `a` at x > 0, given log Gamma(a). */
+struct density pdist_incomplete_gamma(double a, double log_gamma, double x);
+
+/* The beta distribution at 0 < x < 1, given log B(a, b). */
+struct density pdist_incomplete_beta(double a, double b, double log_beta, double x);
+
+#endif

@@ -1,0 +1,120 @@
+#include "sample/sample.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sample/sort.h"
+
+/* Fewer values than this are too often in order by chance. */
+enum { FEWEST_TO_SEEM_SORTED = 10 };
+
+static bool seems_sorted(const double *values, size_t length)
+{
+    bool rises = false, falls = false;
+    for (size_t i = 1; i < length && !(rises && falls); i++) {
+        rises |= values[i] > values[i - 1];
+        falls |= values[i] < values[i - 1];
+    }
+    return length >= FEWEST_TO_SEEM_SORTED && rises != falls;
+}
+
+/* Brings each run's values together, keeping their order. */
+static bool gather_runs(struct sample *sample)
+{
+    const struct series *series = sample->series;
+    sample->own_values = calloc(series->length, sizeof *sample->own_values);
+    if (!sample->own_values)
+        return false;
+    /* Counted two places on, each start is advanced into its place by the copying. */
+    size_t *starts = sample->run_starts;
+    for (size_t i = 0; i < series->length; i++)
+        starts[series->runs[i] + 2]++;
+    for (size_t run = 2; run <= sample->run_count; run++)
+        starts[run] += starts[run - 1];
+    for (size_t i = 0; i < series->length; i++)
+        sample->own_values[starts[series->runs[i] + 1]++] = series->values[i];
+    sample->values = sample->own_values;
+    return true;
+}
+
+/* Takes what `skip` says off the front of each run, and forgets runs that have nothing left. */
+static bool trim_runs(struct sample *sample, skip_function *skip, const void *shared)
+{
+    size_t runs = 0, kept = 0;
+    for (size_t run = 0, start = 0; run < sample->run_count; run++) {
+        size_t end = sample->run_starts[run + 1];
+        size_t count = skip ? skip(shared, sample->values + start, end - start) : 0;
+        if (count == SIZE_MAX)
+            return false;
+        start += min_size(count, end - start);
+        if (sample->own_values)
+            memmove(sample->own_values + kept, sample->values + start,
+                    (end - start) * sizeof(double));
+        else
+            sample->values += start;
+        kept += end - start;
+        if (end > start)
+            sample->run_starts[++runs] = kept;
+        start = end;
+    }
+    sample->skipped = sample->length - kept;
+    sample->length = kept;
+    sample->run_count = runs;
+    return true;
+}
+
+/* Gives the sorted values of a histogram their counts. Equal values become one entry. */
+static bool attach_counts(const struct series *series, struct sorted *sorted)
+{
+    size_t distinct = 0;
+    for (size_t i = 0; i < sorted->length; i++)
+        if (i == 0 || sorted->values[i] != sorted->values[distinct - 1])
+            sorted->values[distinct++] = sorted->values[i];
+    sorted->length = distinct;
+    uint64_t *counts = calloc(max_size(distinct, 1), sizeof *counts);
+    if (!counts)
+        return false;
+    for (size_t i = 0; i < series->length; i++)
+        counts[pdist_count_up_to(sorted, series->values[i]) - 1] += series->counts[i];
+    for (size_t i = 1; i < distinct; i++)
+        counts[i] += counts[i - 1];
+    sorted->cumulative = counts;
+    sorted->n = samples_before(sorted, distinct);
+    return true;
+}
+
+bool pdist_sample_open(struct sample *sample, const struct series *series, skip_function *skip,
+                       const void *shared, size_t threads)
+{
+    bool has_runs = series->runs && !series->counts;
+    *sample = (struct sample){
+        .series = series,
+        .values = series->values,
+        .length = series->length,
+        .run_count = has_runs ? series->run_count : 1,
+        .ordered =
+            !series->unordered && !series->counts && !seems_sorted(series->values, series->length),
+    };
+    if (series->length == 0) {
+        sample->run_count = 0;
+        return true;
+    }
+    sample->run_starts = calloc(sample->run_count + 2, sizeof *sample->run_starts);
+    if (!sample->run_starts || (has_runs && !gather_runs(sample)))
+        return false;
+    sample->run_starts[sample->run_count] = series->length;
+    if (!trim_runs(sample, sample->ordered ? skip : NULL, shared))
+        return false;
+
+    sample->sorted.values = pdist_sorted_copy(sample->values, sample->length, threads);
+    sample->sorted.n = sample->sorted.length = sample->length;
+    return sample->sorted.values && (!series->counts || attach_counts(series, &sample->sorted));
+}
+
+void pdist_sample_free(struct sample *sample)
+{
+    pdist_sorted_free(&sample->sorted);
+    free(sample->run_starts);
+    free(sample->own_values);
+    *sample = (struct sample){0};
+}

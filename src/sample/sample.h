@@ -1,0 +1,37 @@
+/* A series made ready for analysis: arranged by run, rid of warm-up, and sorted once. */
+#ifndef PDIST_SAMPLE_SAMPLE_H
+#define PDIST_SAMPLE_SAMPLE_H
+
+#include "sample/series.h"
+#include "sample/sorted.h"
+
+struct sample {
+    const struct series *series;
+
+    const double *values; /* run after run, each in its own order */
+    size_t length;
+    size_t *run_starts; /* into `values`, and then the length */
+    size_t run_count;   /* of runs with values */
+    bool ordered;       /* the order is that of measurement: not sorted, and not a histogram */
+    uint64_t skipped;
+
+    struct sorted sorted;
+
+    double *own_values; /* what `values` points to, if not into the series */
+};
+
+/* How many of a run's first values to leave out. SIZE_MAX reports that memory ran out. */
+typedef size_t skip_function(const void *shared, const double *values, size_t length);
+
+/* `skip` may be NULL, and is not asked where there is no order. The series must outlive the sample.
+ * False if memory ran out; free the sample either way. */
+bool pdist_sample_open(struct sample *sample, const struct series *series, skip_function *skip,
+                       const void *shared, size_t threads);
+void pdist_sample_free(struct sample *sample);
+
+static inline size_t run_length(const struct sample *sample, size_t run)
+{
+    return sample->run_starts[run + 1] - sample->run_starts[run];
+}
+
+#endif

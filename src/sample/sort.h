@@ -1,0 +1,16 @@
+/* Radix sorting of finite doubles, with little memory beyond the output. */
+#ifndef PDIST_SAMPLE_SORT_H
+#define PDIST_SAMPLE_SORT_H
+
+#include "base/common.h"
+
+/* Returns the values in ascending order, in memory for free(), or NULL if there is none. */
+double *pdist_sorted_copy(const double *values, size_t count, size_t threads);
+
+/* A workspace, for sorting in a loop without allocating. It is quickest for up to `capacity`
+ * values, and serves for any number. Release it with free(). */
+struct sorter;
+struct sorter *pdist_sorter_new(size_t capacity);
+void pdist_sort_in_place(struct sorter *sorter, double *values, size_t count);
+
+#endif

@@ -1,0 +1,84 @@
+#include "sample/sorted.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+size_t pdist_entry_of_rank(const struct sorted *sorted, uint64_t rank)
+{
+    if (!sorted->cumulative)
+        return (size_t)rank;
+    size_t low = 0, high = sorted->length - 1;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (sorted->cumulative[middle] > rank)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+double pdist_value_at_rank(const struct sorted *sorted, uint64_t rank)
+{
+    return sorted->values[pdist_entry_of_rank(sorted, rank < sorted->n ? rank : sorted->n - 1)];
+}
+
+/* The first entry from `low` to `high` whose value is above `x`, or `high`. */
+static size_t first_above(const double *values, size_t low, size_t high, double x)
+{
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (values[middle] > x)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+size_t pdist_next_distinct(const struct sorted *sorted, size_t index)
+{
+    double value = sorted->values[index];
+    size_t leap = 1;
+    for (; index + leap < sorted->length && sorted->values[index + leap] == value; leap *= 2)
+        index += leap;
+    return first_above(sorted->values, index + 1, min_size(index + leap, sorted->length), value);
+}
+
+uint64_t pdist_count_up_to(const struct sorted *sorted, double x)
+{
+    return samples_before(sorted, first_above(sorted->values, 0, sorted->length, x));
+}
+
+uint64_t pdist_count_below(const struct sorted *sorted, double x)
+{
+    return pdist_count_up_to(sorted, nextafter(x, -INFINITY));
+}
+
+double pdist_percentile_of_type(const struct sorted *sorted, double percent, size_t type)
+{
+    double n = (double)sorted->n, position;
+    if (type == 1) /* 99.9 is not exact in binary, yet 99.9% of 1,000 must be the 999th. */
+        position = ceil(n * percent / 100 * (1 - 4 * DBL_EPSILON)) - 1;
+    else
+        position = type == 6 ? (n + 1) * percent / 100 - 1 : (n - 1) * percent / 100;
+    if (position >= n - 1)
+        return sorted->values[sorted->length - 1];
+    position = greater(position, 0);
+    uint64_t rank = (uint64_t)position;
+    double low = pdist_value_at_rank(sorted, rank), high = pdist_value_at_rank(sorted, rank + 1);
+    return lesser(low + (position - floor(position)) * (high - low), high);
+}
+
+double pdist_percentile(const struct sorted *sorted, double percent)
+{
+    return pdist_percentile_of_type(sorted, percent, 7);
+}
+
+void pdist_sorted_free(struct sorted *sorted)
+{
+    free(sorted->values);
+    free(sorted->cumulative);
+    *sorted = (struct sorted){0};
+}

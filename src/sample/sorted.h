@@ -1,0 +1,38 @@
+/* Samples in ascending order: the empirical distribution. */
+#ifndef PDIST_SAMPLE_SORTED_H
+#define PDIST_SAMPLE_SORTED_H
+
+#include "base/common.h"
+
+/* An entry is one sample, or with `cumulative` any number of equal ones. Values may repeat. */
+struct sorted {
+    double *values;
+    uint64_t *cumulative; /* samples up to and including each entry; NULL where each is one */
+    size_t length;        /* entries */
+    uint64_t n;           /* samples */
+    double tick;          /* if positive, each value stands for the whole tick centred on it */
+};
+
+/* How many samples the entries before `index` hold; `index` may be the length. */
+static inline uint64_t samples_before(const struct sorted *sorted, size_t index)
+{
+    return sorted->cumulative && index > 0 ? sorted->cumulative[index - 1] : index;
+}
+
+/* The entry that holds the sample of this rank. Ranks run from 0 to n - 1. */
+size_t pdist_entry_of_rank(const struct sorted *sorted, uint64_t rank);
+double pdist_value_at_rank(const struct sorted *sorted, uint64_t rank);
+
+/* The first entry after `index` with a greater value, or the length. */
+size_t pdist_next_distinct(const struct sorted *sorted, size_t index);
+
+uint64_t pdist_count_below(const struct sorted *sorted, double x);
+uint64_t pdist_count_up_to(const struct sorted *sorted, double x);
+
+/* Hyndman and Fan's (1996) sample quantile of type 7, 6 or 1, at `percent` from 0 to 100. */
+double pdist_percentile_of_type(const struct sorted *sorted, double percent, size_t type);
+double pdist_percentile(const struct sorted *sorted, double percent); /* type 7 */
+
+void pdist_sorted_free(struct sorted *sorted);
+
+#endif

@@ -1,0 +1,201 @@
+/* Ticks show in the gaps between neighbouring distinct values. On plain ticks every gap is a
+ * multiple of the smallest. A tick that is no whole number of units gives two values a tick, so the
+ * gaps fall into a small kind and a large kind; then the multiples are sought among the large. */
+#include "sample/ticks.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+enum { WINDOW = 512, MOST_TICKS_A_GAP = 16 };
+
+/* The distinct values around the median. */
+struct window {
+    double values[WINDOW];
+    size_t count;
+    double rounding; /* of a gap between them */
+    bool tied;       /* several samples a value, on average */
+};
+
+static void open_window(const struct sorted *sorted, struct window *window)
+{
+    size_t at = pdist_entry_of_rank(sorted, sorted->n / 2);
+    for (size_t passed = 0; passed < WINDOW / 2; passed++) {
+        uint64_t below = pdist_count_below(sorted, sorted->values[at]);
+        at = pdist_entry_of_rank(sorted, below > 0 ? below - 1 : 0);
+        if (below == 0)
+            break;
+    }
+    uint64_t before = samples_before(sorted, at);
+    for (window->count = 0; at < sorted->length && window->count < WINDOW;
+         at = pdist_next_distinct(sorted, at))
+        window->values[window->count++] = sorted->values[at];
+    window->rounding = 2 * DBL_EPSILON * fabs(pdist_value_at_rank(sorted, sorted->n / 2));
+    window->tied = samples_before(sorted, at) - before >= 4 * window->count;
+}
+
+/* Values that are closer together than a tick. */
+struct clusters {
+    double centres[WINDOW];
+    size_t count;
+    double width; /* of the widest */
+};
+
+/* Joins values less than `gap` apart. False if that joins more than rounding would split: a tight
+ * mode has many values, a tick two. */
+static bool find_clusters(const struct window *window, double gap, struct clusters *clusters)
+{
+    size_t crowded = 0;
+    clusters->count = 0;
+    clusters->width = 0;
+    for (size_t first = 0, end = 1; first < window->count; first = end++) {
+        while (end < window->count && window->values[end] - window->values[end - 1] < gap)
+            end++;
+        double width = window->values[end - 1] - window->values[first];
+        clusters->centres[clusters->count++] = window->values[first] + width / 2;
+        if (end - first > 2 && width > 1e-4 * gap)
+            crowded++;
+        else
+            clusters->width = greater(clusters->width, width);
+    }
+    return 20 * crowded <= clusters->count;
+}
+
+/* The tick of which the clusters' short gaps are multiples, starting from a guess; or 0. */
+static double common_step(const struct window *window, const struct clusters *clusters,
+                          double guess)
+{
+    double step = guess, slack = clusters->width + 1e-3 * guess + window->rounding;
+    size_t fitting = 0, tried = 0;
+    /* Single steps first, since their mean says how many steps a longer gap is. */
+    for (int most = 1; most <= MOST_TICKS_A_GAP; most *= 4) {
+        double length = 0, steps = 0;
+        fitting = tried = 0;
+        for (size_t i = 1; i < clusters->count; i++) {
+            double gap = clusters->centres[i] - clusters->centres[i - 1], k = round(gap / step);
+            if (k > most)
+                continue;
+            tried++;
+            if (fabs(gap - k * step) <= (most == 1 ? 2 * slack : lesser(slack, 0.2 * step))) {
+                fitting++;
+                length += gap;
+                steps += k;
+            }
+        }
+        if (steps == 0)
+            return 0;
+        step = length / steps;
+    }
+    /* Loose multiples can be chance, so they need more evidence than exact ones. */
+    bool exact = clusters->width < 1e-3 * step;
+    size_t needed = exact ? (window->tied ? 1 : 3) : (window->tied ? 2 : 12);
+    return fitting >= needed && 20 * fitting >= 19 * tried ? step : 0;
+}
+
+/* Least squares through the longest stretch of clusters whose tick numbers are certain. */
+static struct ticks fit_ticks(const struct clusters *clusters, double step)
+{
+    const double *centres = clusters->centres;
+    size_t start = 0, count = 0;
+    for (size_t first = 0, end = 1; first < clusters->count; first = end++) {
+        while (end < clusters->count &&
+               round((centres[end] - centres[end - 1]) / step) <= MOST_TICKS_A_GAP)
+            end++;
+        if (end - first > count) {
+            start = first;
+            count = end - first;
+        }
+    }
+    double k = 0, sum_k = 0, sum_kk = 0, sum_x = 0, sum_kx = 0, n = (double)count;
+    for (size_t i = start + 1; i < start + count; i++) {
+        k += round((centres[i] - centres[i - 1]) / step);
+        double x = centres[i] - centres[start];
+        sum_k += k;
+        sum_kk += k * k;
+        sum_x += x;
+        sum_kx += k * x;
+    }
+    double size = (n * sum_kx - sum_k * sum_x) / (n * sum_kk - sum_k * sum_k);
+    /* A tick of 0.01 should not read as 0.00999999999998. */
+    double power = pow(10, 3 - floor(log10(size))), plain = round(size * power) / power;
+    size = fabs(plain - size) < 1e-7 * size ? plain : size;
+    return (struct ticks){size, centres[start] + (sum_x - size * sum_k) / n};
+}
+
+/* Ticks move the KS distance by about the share of samples in the fullest one, which matters only
+ * beside the distance's own scale of 1 / sqrt(n). */
+static bool is_negligible(const struct sorted *sorted, double tick)
+{
+    double narrowest = INFINITY;
+    for (int percent = 0; percent < 100; percent += 10)
+        narrowest = lesser(narrowest, pdist_percentile(sorted, percent + 10) -
+                                          pdist_percentile(sorted, percent));
+    return 0.1 * tick / (narrowest + tick) * sqrt((double)sorted->n) < 0.01;
+}
+
+/* The largest gap below `limit` with none between it and two fifths of it; or 0. */
+static double next_candidate(const double *gaps, size_t count, double limit)
+{
+    double candidate = 0;
+    for (size_t i = 0; i < count; i++)
+        if (gaps[i] < limit)
+            candidate = greater(gaps[i], candidate);
+    for (double last = 0; candidate != last;) {
+        last = candidate;
+        for (size_t i = 0; i < count; i++)
+            if (gaps[i] > 0.4 * last)
+                candidate = lesser(gaps[i], candidate);
+    }
+    return candidate;
+}
+
+struct ticks pdist_find_ticks(const struct sorted *sorted)
+{
+    struct window window;
+    open_window(sorted, &window);
+    double gaps[WINDOW];
+    for (size_t i = 1; i < window.count; i++)
+        gaps[i - 1] = window.values[i] - window.values[i - 1];
+
+    for (double gap = INFINITY; (gap = next_candidate(gaps, window.count - 1, gap)) > 0;) {
+        struct clusters clusters;
+        if (!find_clusters(&window, gap, &clusters))
+            continue;
+        double step = common_step(&window, &clusters, gap + clusters.width / 2);
+        if (step > 0)
+            return is_negligible(sorted, step) ? (struct ticks){0} : fit_ticks(&clusters, step);
+    }
+    return (struct ticks){0};
+}
+
+/* Counts the ticks that hold samples, and records them where `on_ticks` has room. */
+static size_t visit_ticks(const struct sorted *sorted, struct ticks ticks, struct sorted *on_ticks)
+{
+    size_t count = 0;
+    double last = NAN;
+    for (size_t at = 0; at < sorted->length;) {
+        double tick = nearest_tick(ticks, sorted->values[at]);
+        tick = isfinite(tick) ? tick : sorted->values[at];
+        count += tick != last;
+        last = tick;
+        at = pdist_next_distinct(sorted, at);
+        if (on_ticks->values) {
+            on_ticks->values[count - 1] = tick;
+            on_ticks->cumulative[count - 1] = samples_before(sorted, at);
+        }
+    }
+    return count;
+}
+
+bool pdist_group_by_tick(const struct sorted *sorted, struct ticks ticks, struct sorted *on_ticks)
+{
+    *on_ticks = (struct sorted){.n = sorted->n, .tick = ticks.size};
+    on_ticks->length = visit_ticks(sorted, ticks, on_ticks);
+    on_ticks->values = calloc(max_size(on_ticks->length, 1), sizeof *on_ticks->values);
+    on_ticks->cumulative = calloc(max_size(on_ticks->length, 1), sizeof *on_ticks->cumulative);
+    if (!on_ticks->values || !on_ticks->cumulative) {
+        pdist_sorted_free(on_ticks);
+        return false;
+    }
+    visit_ticks(sorted, ticks, on_ticks);
+    return true;
+}

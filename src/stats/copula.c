@@ -1,0 +1,73 @@
+#include "stats/copula.h"
+
+#include <math.h>
+
+#include "numeric/special.h"
+
+/* A long sample is measured in windows spread over it. */
+enum { WINDOW = 1024, MOST_WINDOWS = 8 };
+
+static double normal_score(const struct sorted *sorted, double value)
+{
+    double twice_rank =
+        (double)pdist_count_below(sorted, value) + (double)pdist_count_up_to(sorted, value);
+    return pdist_normal_quantile(twice_rank / (2 * (double)sorted->n));
+}
+
+/* Adds up the products of scores at each lag, and returns how many scores went in. */
+static size_t sum_lagged_products(const struct sample *sample, size_t stride, double *products)
+{
+    size_t available = sample->length / stride;
+    size_t windows = min_size((available - 1) / WINDOW + 1, MOST_WINDOWS);
+    size_t count = min_size(available / windows, WINDOW);
+    for (size_t window = 0; window < windows; window++) {
+        const double *values = sample->values + available / windows * window * stride;
+        double scores[WINDOW];
+        for (size_t i = 0; i < count; i++) {
+            scores[i] = normal_score(&sample->sorted, values[i * stride]);
+            for (size_t lag = 0; lag <= min_size(i, MAX_COPULA_ORDER); lag++)
+                products[lag] += scores[i] * scores[i - lag];
+        }
+    }
+    return windows * count;
+}
+
+/* The Yule-Walker equations by Levinson and Durbin's recursion, with the order chosen by AIC. */
+void pdist_fit_copula(const struct sample *sample, size_t stride, struct copula *copula)
+{
+    double products[MAX_COPULA_ORDER + 1] = {0};
+    size_t count = sum_lagged_products(sample, stride, products);
+    *copula = (struct copula){.noise = {1}};
+    double unexplained = 1, best_aic = 0;
+    for (size_t k = 1; k <= min_size(count / 10, MAX_COPULA_ORDER) && products[0] > 0; k++) {
+        const double *last = copula->weights[k - 1];
+        double partial = products[k];
+        for (size_t j = 0; j + 1 < k; j++)
+            partial -= last[j] * products[k - 1 - j];
+        partial = clamp(partial / (products[0] * unexplained), -0.999, 0.999);
+        for (size_t j = 0; j + 1 < k; j++)
+            copula->weights[k][j] = last[j] - partial * last[k - 2 - j];
+        copula->weights[k][k - 1] = partial;
+        unexplained *= 1 - partial * partial;
+        copula->noise[k] = sqrt(unexplained);
+
+        double aic = (double)count * log(unexplained) + 2 * (double)k;
+        if (aic < best_aic) {
+            best_aic = aic;
+            copula->order = k;
+        }
+    }
+}
+
+void pdist_draw_scores(const struct copula *copula, struct random *random, double *scores,
+                       size_t count)
+{
+    pdist_random_normals(random, scores, count);
+    for (size_t i = 1; i < count && copula->order > 0; i++) {
+        size_t order = min_size(i, copula->order);
+        double score = copula->noise[order] * scores[i];
+        for (size_t j = order; j-- > 0;)
+            score += copula->weights[order][j] * scores[i - 1 - j];
+        scores[i] = score;
+    }
+}

@@ -1,0 +1,88 @@
+/* Geyer's (1992) initial monotone sequence sums the autocovariances until they turn to noise. On
+ * its own it misses a faint, slow wander, which is what machines have. So wherever long batches
+ * vary more than the sum allows, or the sum has not ended, neighbours are averaged and it starts
+ * again. */
+#include "stats/long_run.h"
+
+#include <math.h>
+
+#include "numeric/special.h"
+
+enum { MOST_LAGS = 32, FEWEST_TO_HALVE = 32 };
+
+static double autocovariance(const double *centred, size_t count, size_t lag)
+{
+    double sum = 0;
+    for (size_t i = lag; i < count; i++)
+        sum += centred[i] * centred[i - lag];
+    return sum / (double)count;
+}
+
+/* Sets *ended unless the autocovariances were still positive at the last lag allowed. */
+static struct uncertainty sum_autocovariances(const double *centred, size_t count, bool *ended)
+{
+    double variance = autocovariance(centred, count, 0);
+    double last_pair = variance + autocovariance(centred, count, 1), sum = 2 * last_pair - variance;
+    size_t lag = 2, most = min_size(MOST_LAGS, count / 4);
+    for (*ended = false; lag < most && !*ended; lag += *ended ? 0 : 2) {
+        double pair = autocovariance(centred, count, lag) + autocovariance(centred, count, lag + 1);
+        *ended = pair <= 0;
+        last_pair = clamp(pair, 0, greater(last_pair, 0));
+        sum += 2 * last_pair;
+    }
+    /* Centring takes the variance of the mean out of each of the `terms` autocovariances. */
+    double n = (double)count, terms = lesser(2 * (double)lag - 1, n / 2);
+    return (struct uncertainty){greater(sum, 0) / (n - terms), n / terms};
+}
+
+static bool batches_vary_more(const double *centred, size_t count, double variance_of_mean)
+{
+    for (size_t batches = 8; batches <= count / 4 && batches <= 128; batches *= 4) {
+        double squares = 0, df = (double)batches - 1;
+        for (size_t batch = 0; batch < batches; batch++) {
+            size_t start = count * batch / batches, end = count * (batch + 1) / batches;
+            double sum = 0;
+            for (size_t i = start; i < end; i++)
+                sum += centred[i];
+            squares += sum * sum / (double)(end - start);
+        }
+        if (squares / df / (double)count > variance_of_mean * pdist_variance_ratio_limit(2.6, df))
+            return true;
+    }
+    return false;
+}
+
+static void centre(const double *sequence, size_t count, double *centred)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += sequence[i] - sequence[0];
+    double first = sequence[0];
+    for (size_t i = 0; i < count; i++)
+        centred[i] = sequence[i] - first - sum / (double)count;
+}
+
+struct uncertainty pdist_variance_of_mean(const double *sequence, size_t count)
+{
+    double centred[MAX_SEQUENCE];
+    centre(sequence, count, centred);
+    for (;;) {
+        bool ended;
+        struct uncertainty found = sum_autocovariances(centred, count, &ended);
+        if (count < FEWEST_TO_HALVE ||
+            (ended && !batches_vary_more(centred, count, found.variance)))
+            return found;
+        count /= 2;
+        for (size_t i = 0; i < count; i++)
+            centred[i] = (centred[2 * i] + centred[2 * i + 1]) / 2;
+        centre(centred, count, centred);
+    }
+}
+
+double pdist_inflation(const double *sequence, size_t count)
+{
+    double centred[MAX_SEQUENCE];
+    centre(sequence, count, centred);
+    double independent = autocovariance(centred, count, 0) / (double)(count - 1);
+    return greater(pdist_variance_of_mean(sequence, count).variance / independent, 1);
+}

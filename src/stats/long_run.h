@@ -1,0 +1,20 @@
+/* The uncertainty of a mean of values that depend on their neighbours. */
+#ifndef PDIST_STATS_LONG_RUN_H
+#define PDIST_STATS_LONG_RUN_H
+
+#include "base/common.h"
+
+enum { MAX_SEQUENCE = 2048 };
+
+/* A variance, and the degrees of freedom with which it is known. */
+struct uncertainty {
+    double variance, df;
+};
+
+/* The variance of the mean of 2 to MAX_SEQUENCE values of a stationary sequence. */
+struct uncertainty pdist_variance_of_mean(const double *sequence, size_t count);
+
+/* How many times that exceeds the variance that independent values would give; at least 1. */
+double pdist_inflation(const double *sequence, size_t count);
+
+#endif

@@ -1,0 +1,40 @@
+/* Tukey's fences call 5% of exponential noise outliers. Instead, the tail is extended as a
+ * lognormal's through three quantiles of its own side, to where one sample in 200 n would lie. */
+#include "stats/outliers.h"
+
+#include <math.h>
+
+#include "numeric/special.h"
+
+enum { FEWEST_SAMPLES = 10 };
+
+/* The three quantiles are this far apart in normal scores: 50%, 74% and 90%. */
+static const double SCORE_STEP = 0.64;
+
+/* `direction` is 1 for the upper fence and -1 for the lower. */
+static double find_fence(const struct sorted *sorted, uint64_t first, uint64_t end, int direction)
+{
+    double count = (double)(end - first), at[3];
+    for (int i = 0; i < 3; i++) {
+        double share = pdist_normal_cdf(direction * i * SCORE_STEP);
+        at[i] = direction * pdist_value_at_rank(sorted, first + (uint64_t)(share * count));
+    }
+    double inner = at[1] - at[0] + sorted->tick / 2, outer = at[2] - at[1] + sorted->tick / 2;
+    if (end - first < FEWEST_SAMPLES || !(inner + outer > 0))
+        return direction * (double)INFINITY;
+
+    /* The lognormal's shape, raised by about its standard error, and never lighter than the
+     * exponential's tail. */
+    double shape = inner > 0 && outer > 0 ? log(outer / inner) / SCORE_STEP : 0;
+    shape = clamp(shape + 4 / sqrt(count), 0.6, 1.5);
+    double score = -pdist_normal_quantile(0.005 / (double)sorted->n);
+    double reach = expm1(shape * score) / expm1(shape * 2 * SCORE_STEP);
+    return direction * (at[0] + (inner + outer) * reach);
+}
+
+struct fences pdist_find_fences(const struct sorted *sorted, uint64_t lowest_end,
+                                uint64_t highest_start)
+{
+    return (struct fences){find_fence(sorted, 0, lowest_end, -1),
+                           find_fence(sorted, highest_start, sorted->n, 1)};
+}

@@ -1,0 +1,18 @@
+/* Far outliers, judged without a model. */
+#ifndef PDIST_STATS_OUTLIERS_H
+#define PDIST_STATS_OUTLIERS_H
+
+#include "sample/sorted.h"
+
+/* Samples below `low` or above `high` are far outliers. */
+struct fences {
+    double low, high;
+};
+
+/* Fences that n samples with a tail as skewed as these practically never cross. The lower one is
+ * drawn from the samples of ranks below `lowest_end`, the upper from those from `highest_start` on:
+ * the outer modes, or with one mode n and 0. */
+struct fences pdist_find_fences(const struct sorted *sorted, uint64_t lowest_end,
+                                uint64_t highest_start);
+
+#endif

@@ -1,0 +1,139 @@
+#include "stats/timeline.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/threads.h"
+#include "numeric/special.h"
+
+static const double LEVEL_PERCENTS[] = {10, 25, 50, 75, 90};
+enum { LEVELS = COUNT_OF(LEVEL_PERCENTS), BLOCKS_A_TASK = 64, FEWEST_FOR_THREADS = 1 << 18 };
+
+struct scan {
+    const struct sample *sample;
+    const struct moments *moments;
+    double levels[LEVELS], quantiles[MAX_QUANTILES];
+    size_t quantile_count;
+    struct timeline *timeline;
+};
+
+static double share_up_to(const double *values, size_t count, double limit)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        found += values[i] <= limit;
+    return (double)found / (double)count;
+}
+
+static void scan_block(const struct scan *scan, size_t block)
+{
+    struct timeline *timeline = scan->timeline;
+    size_t start = scan->sample->length * block / timeline->block_count;
+    size_t count = scan->sample->length * (block + 1) / timeline->block_count - start;
+    const double *values = scan->sample->values + start;
+
+    double sum = 0, level = 0, shares[LEVELS];
+    for (size_t i = 0; i < count; i++)
+        sum += values[i] - scan->moments->mean;
+    timeline->value.blocks[block] = sum / (double)count / scan->moments->sd;
+    for (size_t i = 0; i < LEVELS; i++) {
+        shares[i] = share_up_to(values, count, scan->levels[i]);
+        level += 1 - shares[i];
+    }
+    timeline->level.blocks[block] = level;
+    for (size_t i = 0, same = 0; i < scan->quantile_count; i++) {
+        while (same < LEVELS - 1 && scan->levels[same] < scan->quantiles[i])
+            same++;
+        timeline->below[i].blocks[block] = scan->levels[same] == scan->quantiles[i]
+                                               ? shares[same]
+                                               : share_up_to(values, count, scan->quantiles[i]);
+    }
+}
+
+static void scan_blocks(void *shared, size_t task, size_t worker)
+{
+    (void)worker;
+    const struct scan *scan = shared;
+    size_t end = min_size((task + 1) * BLOCKS_A_TASK, scan->timeline->block_count);
+    for (size_t block = task * BLOCKS_A_TASK; block < end; block++)
+        scan_block(scan, block);
+}
+
+/* The covariance of "at or below a" and "at or below b" in one sample. */
+static double indicator_covariance(const struct sorted *sorted, double a, double b)
+{
+    double n = (double)sorted->n;
+    double low = (double)pdist_count_up_to(sorted, lesser(a, b)) / n;
+    return low * (1 - (double)pdist_count_up_to(sorted, greater(a, b)) / n);
+}
+
+struct timeline *pdist_timeline(const struct sample *sample, const struct moments *moments,
+                                const struct percentiles *percentiles, size_t threads)
+{
+    const struct sorted *sorted = &sample->sorted;
+    struct timeline *timeline =
+        malloc(sizeof *timeline + percentiles->count * sizeof(struct track));
+    if (!timeline)
+        return NULL;
+    /* Blocks of one or two samples would be far from equal. */
+    timeline->block_count = sample->length / ((sample->length - 1) / MAX_SEQUENCE + 1);
+    timeline->n = sorted->n;
+    timeline->value.sample_variance = 1;
+    timeline->level.sample_variance = 0;
+
+    struct scan scan = {sample, moments, {0}, {0}, percentiles->count, timeline};
+    for (size_t i = 0; i < LEVELS; i++)
+        scan.levels[i] = pdist_percentile(sorted, LEVEL_PERCENTS[i]);
+    for (size_t i = 0; i < (size_t)LEVELS * LEVELS; i++)
+        timeline->level.sample_variance +=
+            indicator_covariance(sorted, scan.levels[i / LEVELS], scan.levels[i % LEVELS]);
+    for (size_t i = 0; i < percentiles->count; i++) {
+        double quantile = scan.quantiles[i] = pdist_percentile(sorted, percentiles->at[i]);
+        timeline->below[i].sample_variance = indicator_covariance(sorted, quantile, quantile);
+    }
+    pdist_parallel(sample->length < FEWEST_FOR_THREADS ? 1 : threads,
+                   (timeline->block_count - 1) / BLOCKS_A_TASK + 1, scan_blocks, &scan);
+    return timeline;
+}
+
+struct uncertainty pdist_track_inflation(const struct timeline *timeline, const struct track *track)
+{
+    double n = (double)timeline->n;
+    struct uncertainty mean = pdist_variance_of_mean(track->blocks, timeline->block_count);
+    double inflation = track->sample_variance > 0 ? mean.variance * n / track->sample_variance : 1;
+    if (inflation <= 1)
+        return (struct uncertainty){1, n - 1};
+    /* Only the part above 1 was estimated with few degrees of freedom (Satterthwaite 1946). */
+    return (struct uncertainty){lesser(inflation, n), lesser(mean.df / (1 - 1 / inflation), n - 1)};
+}
+
+double pdist_dependence(const struct timeline *timeline)
+{
+    const struct track *level = &timeline->level;
+    struct uncertainty mean = pdist_variance_of_mean(level->blocks, timeline->block_count);
+    double n = (double)timeline->n, inflation = mean.variance * n / level->sample_variance;
+    bool beyond_chance = inflation > greater(pdist_variance_ratio_limit(2.6, mean.df), 1.2);
+    return level->sample_variance > 0 && beyond_chance ? lesser(inflation, n / 2) : 1;
+}
+
+/* A t-test of the least-squares slope, with the long-run variance of its residuals. */
+bool pdist_has_drift(const struct timeline *timeline, uint64_t skip)
+{
+    size_t first = (size_t)ceil((double)skip / (double)timeline->n * (double)timeline->block_count);
+    size_t count = timeline->block_count - first;
+    if (count < FEWEST_FOR_TIMELINE)
+        return false;
+    const double *level = timeline->level.blocks + first;
+    double n = (double)count, middle = (n - 1) / 2, spread = n * (n * n - 1) / 12, slope = 0;
+    for (size_t i = 0; i < count; i++)
+        slope += ((double)i - middle) * level[i] / spread;
+
+    double residuals[MAX_SEQUENCE];
+    for (size_t i = 0; i < count; i++)
+        residuals[i] = level[i] - slope * (double)i;
+    struct uncertainty mean = pdist_variance_of_mean(residuals, count);
+    /* Among millions of samples, a drift can be certain and still too slight to matter. */
+    bool matters = square(slope * n) > square(0.15) * timeline->level.sample_variance;
+    return matters &&
+           pdist_student_two_sided_p(slope / sqrt(mean.variance * n / spread), mean.df) < 0.01;
+}

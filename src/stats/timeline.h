@@ -1,0 +1,44 @@
+/* The samples in order, reduced in one pass to a few short sequences. */
+#ifndef PDIST_STATS_TIMELINE_H
+#define PDIST_STATS_TIMELINE_H
+
+#include "base/options.h"
+#include "sample/sample.h"
+#include "stats/long_run.h"
+#include "stats/moments.h"
+
+/* Fewer samples cannot show whether their order matters. */
+enum { FEWEST_FOR_TIMELINE = 20 };
+
+/* A statistic that is a mean over the samples, block by block. */
+struct track {
+    double blocks[MAX_SEQUENCE];
+    double sample_variance; /* of one sample's contribution */
+};
+
+/* Blocks are equal slices of the samples: single samples, where those are few enough. */
+struct timeline {
+    size_t block_count;
+    uint64_t n;
+    struct track value; /* (value - mean) / sd */
+    struct track level; /* how many of p10, p25, p50, p75 and p90 a value exceeds: a coarse rank */
+    struct track below[]; /* for each percentile asked for, whether a value is at or below it */
+};
+
+/* For an ordered sample with some spread. Returns memory for free(), or NULL if there is none. */
+struct timeline *pdist_timeline(const struct sample *sample, const struct moments *moments,
+                                const struct percentiles *percentiles, size_t threads);
+
+/* How many times the order inflates the variance of a track's mean, and how well that is known.
+ * Never below 1. */
+struct uncertainty pdist_track_inflation(const struct timeline *timeline,
+                                         const struct track *track);
+
+/* The inflation of the level where it is beyond chance, and otherwise exactly 1. */
+double pdist_dependence(const struct timeline *timeline);
+
+/* Whether the level rises or falls steadily, by more than its wander explains. The first `skip`
+ * samples are left out. */
+bool pdist_has_drift(const struct timeline *timeline, uint64_t skip);
+
+#endif

@@ -1,0 +1,95 @@
+/* Each value is scored by its rank, as -log(the share that is worse), which for steady values is a
+ * standard exponential whatever the noise. Warm-up is the prefix whose scores most exceed the
+ * rest's in likelihood ratio. These scores give one very slow first sample as much say as fifty
+ * that are somewhat slow. */
+#include "stats/warmup.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "sample/sort.h"
+#include "sample/sorted.h"
+#include "stats/long_run.h"
+
+enum { FEWEST_SAMPLES = 20, ZOOM = 32 };
+
+/* The log likelihood ratio that chance reaches in about 1% of steady runs. */
+static const double CONVINCING = 5.2;
+/* Warm-up scores this much on average: it lies mostly in the worst fifth of all samples, as far as
+ * its length allows. The first part of a gentle drift does not. */
+static const double CLEARLY_WORSE = 1.8;
+
+static bool score_values(double *values, size_t count)
+{
+    struct sorted sorted = {pdist_sorted_copy(values, count, 1), NULL, count, count, 0};
+    if (!sorted.values)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t twice_rank =
+            pdist_count_below(&sorted, values[i]) + pdist_count_up_to(&sorted, values[i]);
+        values[i] = -log(1 - (double)twice_rank / (2 * (double)count));
+    }
+    pdist_sorted_free(&sorted);
+    return true;
+}
+
+static size_t worse_prefix(const double *scores, size_t count)
+{
+    double n = (double)count, total = 0, sum = 0, best_ratio = 0, best_mean = 0;
+    size_t best = 0;
+    for (size_t i = 0; i < count; i++)
+        total += scores[i];
+    for (size_t length = 1; length <= count / 2; length++) {
+        sum += scores[length - 1];
+        double k = (double)length, mean = sum / k * n / total, rest = (n - k * mean) / (n - k);
+        double ratio = mean > 1 ? -k * log(mean) - (n - k) * log(rest) : 0;
+        if (ratio > best_ratio) {
+            best_ratio = ratio;
+            best_mean = mean;
+            best = length;
+        }
+    }
+    if (best_ratio < CONVINCING || best_mean < CLEARLY_WORSE || best > count / 3)
+        return 0;
+    /* Where the steady part wanders too, a slow start is worth only its independent samples. */
+    double inflation = pdist_inflation(scores + best, count - best);
+    return best_ratio / lesser(inflation, (double)best) >= CONVINCING ? best : 0;
+}
+
+/* Looks at every `stride`-th value from the start. */
+static size_t search(const double *values, size_t length, size_t stride, double sign)
+{
+    double scores[MAX_SEQUENCE] = {0};
+    size_t count = min_size(length / stride, MAX_SEQUENCE);
+    for (size_t i = 0; i < count; i++)
+        scores[i] = sign * values[i * stride];
+    if (!score_values(scores, count))
+        return SIZE_MAX;
+    return worse_prefix(scores, count) * stride;
+}
+
+/* A long run is searched as a whole first, then ever more closely at its start. */
+static size_t search_all_scales(const double *values, size_t length, double sign)
+{
+    for (size_t stride = (length - 1) / MAX_SEQUENCE + 1;; stride = (stride - 1) / ZOOM + 1) {
+        size_t found = search(values, length, stride, sign);
+        if (found > 0 || stride == 1)
+            return found;
+    }
+}
+
+size_t pdist_find_warmup(const double *values, size_t length, bool higher_is_better)
+{
+    /* Warm-up that fades has no one end: what is left of it is sought again. */
+    size_t warmup = 0;
+    while (length - warmup >= FEWEST_SAMPLES) {
+        size_t more =
+            search_all_scales(values + warmup, length - warmup, higher_is_better ? -1 : 1);
+        if (more == SIZE_MAX)
+            return SIZE_MAX;
+        if (more == 0 || warmup + more > length / 3)
+            break;
+        warmup += more;
+    }
+    return warmup;
+}
