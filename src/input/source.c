@@ -92,8 +92,8 @@ static pdist_status read_gzip(struct source *source, char *bytes, size_t size, s
         if (status != PDIST_OK || (at_end && source->between_members))
             return status;
 
-        struct gzip_flow flow = {source->waiting.text, source->waiting.length, bytes + *got,
-                                 size - *got};
+        char *out = bytes + *got;
+        struct gzip_flow flow = {source->waiting.text, source->waiting.length, out, size - *got};
         enum gzip_step step = pdist_gzip_inflate(source->gzip, &flow);
         source->waiting = (struct span){flow.in, flow.in_size};
         source->between_members = step == GZIP_MEMBER_END;
@@ -101,7 +101,7 @@ static pdist_status read_gzip(struct source *source, char *bytes, size_t size, s
             return pdist_fail_memory(failure);
         if (step == GZIP_CORRUPT)
             return fail_gzip(source, "corrupt", failure);
-        if (step == GZIP_MORE && at_end && flow.out_size == size - *got)
+        if (step == GZIP_MORE && at_end && flow.out == out)
             return fail_gzip(source, "cut short", failure);
         *got = size - flow.out_size;
     }

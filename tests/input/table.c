@@ -93,6 +93,8 @@ static const struct example refused[] = {
     {"time\n987\n1,234\n", "in:3: '1,234' could have a thousands separator", NULL},
     {"id;time\n1;987\n2;1,234\n", "in:3: '1,234' could have a thousands separator", NULL},
     {"id,time\n1,\"1,234.5\"\n", "in:2: '1,234.5' has a thousands separator", NULL},
+    {"id;time\n1;987\n2;1.234\n", "in:3: '1.234' could have a thousands separator", NULL},
+    {"id,time\n-,ms\n1,5\n", "in:2: 'ms' is a unit", NULL},
     {"id;time\n1;1.234,5\n", "has a thousands separator", NULL},
     {"time\n1 234\n2 345\n", "in:2: '1 234' has a thousands separator", NULL},
     {"id;time\n1;1,5\n2;2,5\n3;3.5\n", "in:4: '3.5' has another decimal mark", NULL},

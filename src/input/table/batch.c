@@ -151,22 +151,23 @@ static void look_at_comment(const struct plan *plan, const char *at, const char 
 static pdist_status take_line(const struct plan *plan, const char **at, const char *end,
                               struct batch *batch)
 {
-    const char *start = *at;
+    const char *start = *at, *next;
     bool is_comment = !is_digit(*start) && pdist_is_comment(start);
     if (is_comment) {
-        *at = pdist_next_line(&plan->dialect, start, end);
-        look_at_comment(plan, start, *at, batch);
+        next = pdist_next_line(&plan->dialect, start, end);
+        look_at_comment(plan, start, next, batch);
     } else {
         pdist_split_row(&plan->dialect, start, end, &batch->row);
-        *at = batch->row.next;
+        next = batch->row.next;
     }
-    if (!*at)
+    if (!next)
         return pdist_fail(&batch->failure, PDIST_BAD_INPUT,
                           "a quote opens in this row and is not closed; close or remove it");
-    if (*at - start > MAX_ROW_BYTES)
+    if (next - start > MAX_ROW_BYTES)
         return pdist_fail(&batch->failure, PDIST_OVER_LIMIT,
                           "the row is longer than %d KiB; put one sample on each line",
                           MAX_ROW_BYTES >> 10);
+    *at = next;
     pdist_status status = is_comment ? PDIST_OK : take_row(plan, batch);
     if (status == PDIST_OK)
         batch->lines += is_comment ? 1 : batch->row.lines;

@@ -29,6 +29,7 @@ static void profile_cell(struct column *column, struct span content)
 
     column->points += cell.mark == '.';
     column->commas += cell.mark == ',';
+    column->sure_points += cell.mark == '.' && !cell.may_be_grouped;
     column->sure_commas += cell.mark == ',' && !cell.may_be_grouped;
     column->clock_readings += cell.value >= greater(column->last, EPOCH_FLOOR);
     column->last = cell.value;

@@ -8,8 +8,9 @@ struct column {
     struct span heading, first; /* `first` is the first cell that is not missing */
     bool is_index;              /* it only numbers or dates the rows */
     size_t numbers, texts;
-    size_t points, commas, sure_commas; /* decimal marks; a sure one cannot part thousands */
-    size_t clock_readings;              /* numbers that could be rising seconds since 1970 */
+    size_t points, commas;           /* numbers with each mark */
+    size_t sure_points, sure_commas; /* those where it cannot part thousands */
+    size_t clock_readings;           /* numbers that could be rising seconds since 1970 */
     double last;
 };
 

@@ -7,9 +7,13 @@
 #include "input/table/heading.h"
 
 /* "1,234" has a decimal comma if another cell's comma can be nothing else. So it has if semicolons
- * part the columns, unless some numbers lack the comma, as those below a thousand would. */
+ * part the columns, unless some numbers lack the comma, as those below a thousand would. Between
+ * semicolons, "1.234" beside "987" is as doubtful. */
 static char choose_mark(const struct column *column, const struct dialect *dialect)
 {
+    if (dialect->separator == ';' && column->sure_points == 0 && column->points > 0 &&
+        column->points < column->numbers)
+        return ',';
     if (column->commas == 0 || column->points >= column->commas)
         return column->points > 0 ? '.' : 0;
     if (column->sure_commas > 0 || (dialect->separator == ';' && column->commas == column->numbers))

@@ -16,6 +16,16 @@ static bool spells(struct span content, const struct buffer *text)
            memcmp(content.text, text->text, content.length) == 0;
 }
 
+static const char *explain_text(const struct plan *plan, struct span content)
+{
+    if (spells(content, &plan->metric))
+        return "repeats the header; give joined files one by one, with --pool";
+    if (pdist_unit_find(content.text, content.length))
+        return "is a unit and no sample; remove the row, and name the unit in the header or with "
+               "--unit";
+    return "is not a number; correct or remove the row";
+}
+
 static const char *check_mark(const struct plan *plan, struct cell cell)
 {
     bool fits = !cell.mark || cell.mark == (plan->mark ? plan->mark : '.');
@@ -56,11 +66,7 @@ static pdist_status read_any_value(const struct plan *plan, struct span content,
     if (cell.kind == CELL_MISSING)
         return PDIST_OK;
     if (cell.kind == CELL_TEXT)
-        return pdist_refuse_cell(
-            failure, content,
-            spells(content, &plan->metric)
-                ? "repeats the header; give joined files one by one, with --pool"
-                : "is not a number; correct or remove the row");
+        return pdist_refuse_cell(failure, content, explain_text(plan, content));
     if (unit.length > 0 && !cell.unit) {
         cell.unit = pdist_unit_find(unit.text, unit.length);
         if (!cell.unit || !plan->unit)
