@@ -14,12 +14,14 @@ static int leading_place(double x)
     return x == 0 || !isfinite(x) ? 0 : (int)floor(log10(fabs(x)));
 }
 
-static struct notation notation_with_digits(const char *unit, double magnitude, int digits)
+/* In the unit that suits a value of `unit_size`. */
+static struct notation notation_with_digits(const char *unit, double unit_size, double magnitude,
+                                            int digits)
 {
     struct notation notation = {1, unit ? unit : "", 0};
     const struct unit *known = unit ? pdist_unit_find(unit, strlen(unit)) : NULL;
     if (known) {
-        const struct unit *shown = pdist_unit_for_reading(known, magnitude);
+        const struct unit *shown = pdist_unit_for_reading(known, unit_size);
         notation.factor = known->size / shown->size;
         notation.unit = strcmp(shown->name, "us") == 0 ? "\u00b5s" : shown->name;
     }
@@ -34,7 +36,9 @@ static struct notation notation_with_digits(const char *unit, double magnitude, 
 struct notation pdist_notation(const char *unit, double magnitude, double detail)
 {
     int needed = detail > 0 ? leading_place(magnitude) - leading_place(detail) + 2 : 0;
-    return notation_with_digits(unit, magnitude, (int)clamp(needed, 4, 17));
+    /* On a huge offset the unit suits the differences, which would else hide behind zeros. */
+    double unit_size = needed > 7 && needed < 15 ? 10 * detail : magnitude;
+    return notation_with_digits(unit, unit_size, magnitude, (int)clamp(needed, 4, 17));
 }
 
 struct phrase pdist_say_bare(struct notation notation, double value)
@@ -65,12 +69,12 @@ struct phrase pdist_say_measured(struct notation notation, double value)
 
 struct phrase pdist_say_value(double value, const char *unit)
 {
-    return pdist_say_measured(notation_with_digits(unit, value, 3), value);
+    return pdist_say_measured(notation_with_digits(unit, value, value, 3), value);
 }
 
 struct phrase pdist_say_roughly(double value)
 {
-    return pdist_say_bare(notation_with_digits(NULL, value, 2), value);
+    return pdist_say_bare(notation_with_digits(NULL, value, value, 2), value);
 }
 
 struct phrase pdist_say_count(uint64_t count)

@@ -5,3 +5,6 @@ tests_report_test_text_SOURCES = tests/report/test_text.c $(report_trees)
 tests_report_test_memory_SOURCES = tests/report/test_memory.c $(report_trees)
 tests_report_test_memory_LDFLAGS = \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray
+
+TESTS += tests/report/test_command.py
+EXTRA_DIST += tests/report/test_command.py

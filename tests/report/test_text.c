@@ -63,9 +63,12 @@ static const struct {
     {"0 samples, 7 failed\nThere are no usable samples.",
      "p50",
      {{"", "n", "0"}, {"", "failed", "7"}}},
+    {"may be enough", "are enough", {{"compact", "quantile_error", "0.5"}}},
+    {"cannot be judged", "are enough", {{"", "notes", "[" NOTE("too_few_samples") "]"}}},
+    {"sd 10.10 MB/s, variance 102.0 (MB/s)²", " ms ", {{"", "unit", "'MB/s'"}}},
     {"≤0.005", "<0.005", {{0}}},
     {"±0.4", "±0.2", {{0}}},
-    {"takes about 12,000 samples", "in order", {{"", "samples_needed", "12000"}}},
+    {"takes about 12,000 samples", "in order", {{"", "samples_needed", "11234"}}},
     {"p99.9", "p99_9", {{"quantiles", "p99_9", "170"}}},
     {"in order", "In --details", {{"", "notes", "[" NOTE("drift") "]"}}},
     {"101.2 µs + exponential", " us", {{"", "unit", "'us'"}}},
@@ -92,7 +95,7 @@ START_TEST(notes_past_the_screen_are_named)
     const char *text = render(root, NULL);
     ck_assert_uint_le(tidy_lines(text), 32);
     assert_has(text, "The note on warmup");
-    assert_has(text, "outliers, dependence, single run.");
+    assert_has(text, "dependence, single run.");
 
     text = render(root, "details");
     tidy_lines(text);
@@ -135,7 +138,7 @@ START_TEST(many_series_get_a_row_each_in_order)
     assert_has(text, "  zeta    5,000  101.2  108.0  130.6  111.0  ms  exponential  0.008\n"
                      "  日本語  5,000  101.2  108.0  130.6  111.0  ms  exponential  0.008  WMDOS\n"
                      "  e\u0301a      5,000  101.2  108.0  130.6  111.0  ms  none fits    0.197\n");
-    assert_has(text, "W=warm-up");
+    assert_has(text, "W warm-up");
     assert_lacks(text, "variance");
     assert_has(render(root, "details"), "\nzeta · time_ms · 5,000 samples");
 

@@ -4,7 +4,7 @@
 #include "report/layout/layout.h"
 
 /* How many models are listed: fewer where a second plot needs the lines. */
-enum { MODEL_ROWS = 4, CROWDED_MODEL_ROWS = 2 };
+enum { MODEL_ROWS = 3, CROWDED_MODEL_ROWS = 2 };
 
 static struct phrase say_location(json_object *series, json_object *owner, const char *path)
 {
@@ -53,7 +53,7 @@ static void describe_model(struct document *document, json_object *series, json_
 static void describe_failure(struct document *document, json_object *series, json_object *closest)
 {
     pdist_add_span(document, BAD, "No model fits");
-    pdist_add_span(document, PLAIN, ": the closest, %s, misplaces %s of the samples",
+    pdist_add_span(document, PLAIN, ": the closest, %s, misplaces %s of samples",
                    pdist_text_or_empty(closest, "name"),
                    pdist_say_share(pdist_get_number(closest, "ks/d")).text);
     if (pdist_get(closest, "ks/at"))
@@ -88,9 +88,9 @@ static void add_samples_needed(struct document *document, json_object *root, jso
     double precision = pdist_get_number(root, "precision");
     if (isnan(precision) || !(needed > (document->details ? 0 : pdist_get_number(series, "n"))))
         return;
-    pdist_add_block(document, BLOCK_CAPTION);
-    pdist_add_span(document, DIM, "Knowing the median to ±%g%% takes about %s samples.",
-                   100 * precision, pdist_say_whole(needed).text);
+    double step = pow(10, greater(floor(log10(needed)) - 1, 0)); /* keeps two digits */
+    pdist_add_span(document, DIM, "; p50 to ±%g%% takes about %s samples", 100 * precision,
+                   pdist_say_whole(ceil(needed / step) * step).text);
 }
 
 /* What the analysis found even where it was not worth a note. */
@@ -163,6 +163,9 @@ static void add_overall_answer(struct document *document, json_object *root)
     if (tally[NOT_RULED_OUT] > 0)
         pdist_add_span(document, PLAIN, "; for %s (marked ?) the test is too weak to tell",
                        pdist_say_count(tally[NOT_RULED_OUT]).text);
+    if (tally[NOT_TESTED] > 0)
+        pdist_add_span(document, PLAIN, "; %s cannot be tested",
+                       pdist_say_count(tally[NOT_TESTED]).text);
     pdist_extend_span(document, ".");
 }
 

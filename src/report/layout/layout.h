@@ -52,9 +52,16 @@ void pdist_add_series_heading(struct document *document, json_object *series);
 bool pdist_add_flat_answer(struct document *document, json_object *series);
 
 /* Whether a floor and a scale can stand for the series. */
+struct compact_verdict {
+    const char *word, *predicate; /* for a cell, and for a sentence on "two numbers" */
+    enum emphasis emphasis;       /* GOOD only if they can */
+};
+
+struct compact_verdict pdist_compact_verdict(json_object *series);
 void pdist_add_compact_verdict(struct document *document, json_object *series);
 
-/* The table from min to variance, with any intervals, which are at `confidence`. */
+/* The table from min to mean, with any intervals, which are at `confidence`. It ends in a caption
+ * on the spread, which the caller may continue. */
 void pdist_add_figures(struct document *document, json_object *series, double confidence);
 
 /* "p99.9" for the key "p99_9". */

@@ -103,7 +103,9 @@ static void add_model_row(struct document *document, json_object *root, json_obj
     if (document->details)
         pdist_add_figure(document, (struct notation){1, "", 1}, pdist_get_number(model, "bic"));
     pdist_add_span(document, judgement.emphasis, "%s", judgement.word);
-    add_parameters(document, pdist_series_notation(series), model);
+    bool of_use = document->details || judgement.kind != DOES_NOT_FIT ||
+                  model == pdist_featured_model(series);
+    add_parameters(document, pdist_series_notation(series), of_use ? model : NULL);
 }
 
 void pdist_add_distance(struct document *document, json_object *model)
@@ -137,10 +139,13 @@ static void add_tally(struct document *document, const size_t tally[JUDGEMENTS],
     pdist_add_block(document, BLOCK_CAPTION);
     pdist_add_span(document, DIM, "and %zu more", total);
     for (size_t i = 0; i < JUDGEMENTS; i++) {
+        const char *word = i == NOT_RULED_OUT ? "not ruled out" : judgements[i].word;
         if (tally[i] == 0)
             continue;
-        pdist_extend_span(document, "%s%zu %s", separator, tally[i],
-                          i == NOT_RULED_OUT ? "not ruled out" : judgements[i].word);
+        if (tally[i] == total)
+            pdist_extend_span(document, ", all %s", word);
+        else
+            pdist_extend_span(document, "%s%zu %s", separator, tally[i], word);
         separator = ", ";
     }
 }

@@ -17,8 +17,9 @@ static const struct note_kind {
     {"coarse_timer", "coarse timer", 'T'},
     {"outliers", "outliers", 'O'},
     {"serial_dependence", "dependence", 'S'},
-    {"weak_test", "weak test", '?'},
+    {"weak_test", "weak test", 'U'},
     {"unordered", "no order", 0},
+    {"no_interval", "missing intervals", 0},
     {"single_run", "single run", 0},
     {"at_boundary", "fit at a limit", 0},
     {NULL, "other notes", '*'},
@@ -79,7 +80,6 @@ void pdist_add_flag_key(struct document *document, json_object *list)
         else
             pdist_add_block(document, BLOCK_SENTENCE);
         started = true;
-        pdist_add_span(document, CAUTION, "%c", kind_table[i].flag);
-        pdist_add_span(document, DIM, "=%s", kind_table[i].name);
+        pdist_add_span(document, DIM, "%c %s", kind_table[i].flag, kind_table[i].name);
     }
 }

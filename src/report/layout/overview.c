@@ -77,7 +77,7 @@ static void add_opening(struct document *document, json_object *root,
     uint64_t count = pdist_get_length(root, "series"), samples = 0, adequate = 0;
     for (size_t i = 0; i < count; i++) {
         samples += pdist_get_count(pdist_get_item(root, "series", i), "n");
-        adequate += pdist_get_flag(pdist_get_item(root, "series", i), "compact/adequate");
+        adequate += pdist_compact_verdict(pdist_get_item(root, "series", i)).emphasis == GOOD;
     }
     pdist_add_block(document, BLOCK_HEADING);
     pdist_add_span(document, STRONG, "%s series", pdist_say_count(count).text);

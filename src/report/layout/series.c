@@ -80,22 +80,32 @@ bool pdist_add_flat_answer(struct document *document, json_object *series)
     return true;
 }
 
+struct compact_verdict pdist_compact_verdict(json_object *series)
+{
+    /* An error this large passes only because so few samples could not have shown it. */
+    const double doubtful_error = 0.2;
+    if (!pdist_get(series, "compact/adequate") || pdist_get(series, "notes/too_few_samples"))
+        return (struct compact_verdict){"-", "cannot be judged", DIM};
+    if (!pdist_get_flag(series, "compact/adequate"))
+        return (struct compact_verdict){"not enough", "are not enough", CAUTION};
+    if (pdist_get_number(series, "compact/quantile_error") > doubtful_error)
+        return (struct compact_verdict){"maybe enough", "may be enough", CAUTION};
+    return (struct compact_verdict){"enough", "are enough", GOOD};
+}
+
 void pdist_add_compact_verdict(struct document *document, json_object *series)
 {
-    if (!pdist_get(series, "compact/adequate"))
-        return;
     struct notation notation = pdist_series_notation(series);
-    const char *unit = pdist_get_text(series, "unit");
+    struct compact_verdict verdict = pdist_compact_verdict(series);
     double least = pdist_get_number(series, "compact/floor");
-    bool adequate = pdist_get_flag(series, "compact/adequate");
-
+    double scale = pdist_get_number(series, "compact/scale");
     pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(document, adequate ? GOOD : CAUTION, "Two numbers are %senough",
-                   adequate ? "" : "not ");
-    pdist_add_span(document, PLAIN, ": floor %s, scale %s",
+    pdist_add_span(document, verdict.emphasis, "Two numbers %s", verdict.predicate);
+    pdist_add_span(document, PLAIN, ": floor %s, scale %s.",
                    pdist_say_measured(notation, least).text,
-                   pdist_say_value(pdist_get_number(series, "compact/scale"), unit).text);
-    pdist_extend_span(document, adequate ? "." : "; quote quantiles.");
+                   pdist_say_value(scale, pdist_get_text(series, "unit")).text);
+    if (verdict.emphasis == CAUTION)
+        pdist_extend_span(document, " Use the quantiles.");
 
     double error = pdist_get_number(series, "compact/quantile_error");
     pdist_add_block(document, BLOCK_CAPTION);
@@ -117,12 +127,12 @@ struct phrase pdist_quantile_title(const char *key)
     return title;
 }
 
-/* The columns of the table of figures, but for the variance, which has another unit. */
+/* The columns of the table of figures. */
 struct figures {
     struct figure {
         const char *key;
         double value, low, high;
-    } at[MAX_QUANTILES + 4];
+    } at[MAX_QUANTILES + 3];
     size_t count;
     bool has_intervals;
     struct notation notation;
@@ -141,20 +151,27 @@ static void collect(struct figures *figures, json_object *series, const char *ke
 
 static struct figures figures_of(json_object *series)
 {
-    static const char *const last_keys[] = {"max", "mean", "sd"};
     struct figures figures = {.notation = pdist_series_notation(series)};
     collect(&figures, series, "min", pdist_get(series, "min"));
     for (struct members at = pdist_members(series, "quantiles"); pdist_next_member(&at);)
         collect(&figures, series, at.key, at.value);
-    for (size_t i = 0; i < COUNT_OF(last_keys); i++)
-        collect(&figures, series, last_keys[i], pdist_get(series, last_keys[i]));
+    collect(&figures, series, "max", pdist_get(series, "max"));
+    collect(&figures, series, "mean", pdist_get(series, "mean"));
     return figures;
 }
 
-static void add_variance(struct document *document, json_object *series, struct notation notation)
+/* "sd 9.75 ms, variance 95.1 ms²", in a unit of their own: noise may be far below the values. */
+static void add_spread(struct document *document, json_object *series)
 {
+    double sd = pdist_get_number(series, "sd");
+    struct notation notation = pdist_notation(pdist_get_text(series, "unit"), sd, 0);
     double variance = pdist_get_number(series, "variance") * square(notation.factor);
-    pdist_add_figure(document, pdist_notation(NULL, variance, 0), variance);
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_add_span(document, PLAIN, "sd %s, variance %s", pdist_say_measured(notation, sd).text,
+                   pdist_say_bare(pdist_notation(NULL, variance, 0), variance).text);
+    if (*notation.unit)
+        pdist_extend_span(document, strpbrk(notation.unit, "/ ") ? " (%s)²" : " %s²",
+                          notation.unit);
 }
 
 /* An interval is shown by its ends, or by a margin that covers its longer side. */
@@ -177,7 +194,6 @@ static void add_interval_row(struct document *document, const struct figures *fi
             pdist_add_span(document, DIM, "%s%s", row == ROW_MARGIN ? "±" : "",
                            pdist_say_bare(notation, shown[row]).text);
     }
-    pdist_add_span(document, DIM, "%s", ""); /* under the variance */
 }
 
 void pdist_add_figures(struct document *document, json_object *series, double confidence)
@@ -188,19 +204,17 @@ void pdist_add_figures(struct document *document, json_object *series, double co
     pdist_add_column(document, COLUMN_NAME, "");
     for (size_t i = 0; i < figures.count; i++)
         pdist_add_column(document, COLUMN_NUMBER, pdist_quantile_title(figures.at[i].key).text);
-    pdist_add_column(document, COLUMN_NUMBER, "variance");
 
     pdist_add_span(document, PLAIN, "%s", figures.notation.unit);
     for (size_t i = 0; i < figures.count; i++)
         pdist_add_figure(document, figures.notation, figures.at[i].value);
-    add_variance(document, series, figures.notation);
 
-    if (!figures.has_intervals || isnan(confidence))
-        return;
-    if (document->details) {
+    bool intervals = figures.has_intervals && !isnan(confidence);
+    if (intervals && document->details) {
         add_interval_row(document, &figures, confidence, ROW_LOW);
         add_interval_row(document, &figures, confidence, ROW_HIGH);
-    } else {
+    } else if (intervals) {
         add_interval_row(document, &figures, confidence, ROW_MARGIN);
     }
+    add_spread(document, series);
 }

@@ -32,10 +32,8 @@ static void add_cells(struct document *document, json_object *root, json_object 
 {
     (void)root;
     pdist_add_figure(document, pdist_series_notation(series), pdist_get_number(series, "sd"));
-    if (pdist_get_flag(series, "compact/adequate"))
-        pdist_add_span(document, GOOD, "enough");
-    else
-        pdist_add_span(document, DIM, pdist_get(series, "compact/adequate") ? "not enough" : "-");
+    struct compact_verdict verdict = pdist_compact_verdict(series);
+    pdist_add_span(document, verdict.emphasis, "%s", verdict.word);
 }
 
 void pdist_lay_out_summary(struct document *document, json_object *root)

@@ -76,10 +76,18 @@ static void paint_dot(struct canvas *canvas, size_t across, double y_share, enum
 
 static void paint_line(struct canvas *canvas, const struct plot *plot, const struct layer *layer)
 {
-    size_t width = canvas->columns * DOTS_ACROSS;
+    size_t width = canvas->columns * DOTS_ACROSS, height = canvas->rows * DOTS_UP;
+    double before = NAN;
     for (size_t across = 0; across < width; across++) {
-        struct mark mark = mark_at(layer, middle_of(&plot->x, across, width));
-        paint_dot(canvas, across, axis_share(&plot->y, mark.y), layer->emphasis);
+        double share = axis_share(&plot->y, mark_at(layer, middle_of(&plot->x, across, width)).y);
+        paint_dot(canvas, across, share, layer->emphasis);
+        /* A steep stretch is joined to the dot before it. */
+        for (size_t up = 0; up < height; up++) {
+            double level = ((double)up + 0.5) / (double)height;
+            if (fabs(before - share) * (double)height > 2 && (level < before) != (level < share))
+                paint_dot(canvas, across, level, layer->emphasis);
+        }
+        before = share;
     }
 }
 

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <wchar.h>
 
+enum { SHORT_SPAN = 20 }; /* columns; a span this short is never broken */
+
 static size_t width_of(const char *text, size_t size)
 {
     size_t width = 0;
@@ -53,12 +55,15 @@ void pdist_screen_put(struct screen *screen, enum emphasis emphasis, const char 
 }
 
 /* The bytes up to the next break, and with it. A number keeps the short word after it, which is
- * most often its unit. */
+ * most often its unit, and a percentage keeps any word. */
 static size_t piece_size(const char *text, const char *separator)
 {
     for (const char *at = text; (at = strstr(at, separator));) {
         bool after_number = at > text && *at == ' ' && isdigit((unsigned char)at[-1]);
+        bool after_share = at > text && *at == ' ' && at[-1] == '%';
         at += strlen(separator);
+        if (after_share)
+            continue;
         if (!after_number || width_of(at, strcspn(at, " ,.;:)")) > 2)
             return (size_t)(at - text);
     }
@@ -68,8 +73,9 @@ static size_t piece_size(const char *text, const char *separator)
 void pdist_screen_wrap(struct screen *screen, const struct span *span, const char *separator,
                        size_t margin)
 {
+    bool whole = screen->owed_spaces > 0 && pdist_text_width(span->text) <= SHORT_SPAN;
     for (const char *text = span->text; *text;) {
-        size_t size = piece_size(text, separator);
+        size_t size = whole ? strlen(text) : piece_size(text, separator);
         size_t width = width_of(text, size) - (text[size - 1] == ' ');
         /* One column is spared for the punctuation that may open the next span. */
         bool may_break = screen->owed_spaces > 0 && screen->column > margin;

@@ -50,11 +50,13 @@ static void draw_notes(struct screen *screen, const struct block *block, bool al
     draw_first_notes(screen, block, shown);
 }
 
-static bool needs_gap(enum block_kind above, enum block_kind kind)
+static bool needs_gap(const struct block *above, const struct block *block)
 {
-    if (kind == BLOCK_SENTENCE)
-        return above != BLOCK_HEADING && above != BLOCK_SENTENCE;
-    return kind != BLOCK_CAPTION;
+    if (block->kind == BLOCK_SENTENCE)
+        return above->kind != BLOCK_HEADING && above->kind != BLOCK_SENTENCE;
+    if (block->kind == BLOCK_PLOT)
+        return above->kind != BLOCK_PLOT || !block->plot->small;
+    return block->kind != BLOCK_CAPTION;
 }
 
 static void draw_block(struct screen *screen, const struct block *block, bool details)
@@ -91,7 +93,7 @@ void pdist_write_terminal(const struct document *document, const struct options 
     struct screen screen = {.out = out, .color = options->color};
     for (size_t i = 0; i < document->block_count; i++) {
         const struct block *block = &document->blocks[i];
-        if (i > 0 && needs_gap(block[-1].kind, block->kind))
+        if (i > 0 && needs_gap(block - 1, block))
             pdist_screen_end_line(&screen);
         draw_block(&screen, block, document->details);
     }

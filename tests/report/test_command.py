@@ -1,0 +1,169 @@
+#!/usr/bin/env python3
+"""The command line as a user meets it: usage, output files and terminals."""
+import json
+import os
+import pty
+import re
+import resource
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+PDIST = os.path.abspath(os.environ.get("PDIST", "pdist"))
+USAGE = Path(__file__).resolve().parents[2] / "docs" / "usage.md"
+SAMPLES = "time_ms\n" + "".join(f"{10 + i * 37 % 101 / 10}\n" for i in range(200))
+ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "NO_COLOR"}
+ENVIRONMENT["TERM"] = "xterm"
+
+
+def drain(master):
+    """What was written to a terminal whose other end is closed."""
+    shown = b""
+    with open(master, "rb", buffering=0) as terminal:
+        try:
+            while chunk := terminal.read(4096):
+                shown += chunk
+        except OSError:
+            pass
+    return shown.decode()
+
+
+class Command(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        (self.folder / "a.csv").write_text(SAMPLES)
+
+    def start(self, *arguments, **changes):
+        settings = dict(stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                        cwd=self.folder, env=ENVIRONMENT, encoding="utf-8")
+        return subprocess.Popen([PDIST, *arguments], **(settings | changes))
+
+    def succeeds(self, *arguments, **changes):
+        process = self.start(*arguments, **changes)
+        out, errors = process.communicate(timeout=60)
+        self.assertEqual((process.returncode, errors), (0, ""))
+        return out
+
+    def refuses(self, words, *arguments, **changes):
+        process = self.start(*arguments, **changes)
+        out, errors = process.communicate(timeout=60)
+        self.assertEqual((process.returncode, out or ""), (2, ""))
+        self.assertRegex(errors, r"\Apdist: [^\x00-\x1f]+\n\Z")
+        self.assertIn(words, errors)
+
+    def test_bad_usage_gets_one_message(self):
+        for line, words in {
+            "": "no command",
+            "fti a.csv": "did you mean 'fit'",
+            "summarize a.csv": "did you mean 'summary'",
+            "a.csv": "pdist fit a.csv",
+            "\x1b[2J": "no command",
+            "--format json fit": "a command comes before",
+            "fit a.csv --colunm=1": "did you mean '--column'",
+            "fit a.csv -z": "'-z'",
+            "fit a.csv --alpha": "needs a value",
+            "fit a.csv --alpha 7": "--alpha takes",
+            "fit a.csv --details=yes": "takes no value",
+            "fit a.csv --format yaml": "'yaml'",
+            "fit a.csv --color maybe": "'maybe'",
+            "fit a.csv -o out.xlsx": "--format",
+            "summary a.csv --models normal": "summary does not take --models",
+            "summary a.csv absent.csv": "absent.csv",
+            "summary a.csv --format json -o a.csv": "also an input",
+            "summary a.csv -o absent/out.json": "absent/out.json",
+            "summary a.csv -o /dev/full": "No space",
+        }.items():
+            with self.subTest(line):
+                self.refuses(words, *line.split())
+        self.assertEqual(os.listdir(self.folder), ["a.csv"])
+        self.assertEqual((self.folder / "a.csv").read_text(), SAMPLES)
+
+    def test_help_fits_the_screen_and_agrees_with_the_manual(self):
+        self.assertRegex(self.succeeds("--version"), r"\Apdist \d+\.\d+\.\d+\n\Z")
+        overview = self.succeeds("--help")
+        commands = re.findall(r"^  (\w+) .*\?$", overview, re.M)
+        self.assertIn("fit", commands)
+        for command in commands:
+            text = self.succeeds(command, "--help")
+            self.assertEqual(text, self.succeeds("help", command))
+            self.assertLessEqual(max(map(len, (overview + text).splitlines())), 80)
+            for option in re.findall(r"--[a-z-]+", text):
+                self.assertIn(option, USAGE.read_text(encoding="utf-8"))
+
+    def test_standard_input_is_read_like_a_file(self):
+        for dash in ([], ["-"]):
+            with open(self.folder / "a.csv") as samples:
+                self.assertEqual(self.succeeds("summary", *dash, stdin=samples),
+                                 self.succeeds("summary", "a.csv"))
+
+    def test_a_file_is_replaced_through_its_link_and_keeps_its_mode(self):
+        target = self.folder / "old"
+        target.touch(0o600)
+        (self.folder / "out.JSON").symlink_to("old")
+        self.assertEqual(self.succeeds("summary", "a.csv", "-o", "out.JSON"), "")
+        self.assertEqual(json.loads(target.read_text())["series"][0]["n"], 200)
+        self.assertEqual(target.stat().st_mode & 0o777, 0o600)
+
+    def test_a_failed_write_leaves_the_old_file(self):
+        (self.folder / "out.json").write_text("old")
+        self.refuses("out.json", "summary", "a.csv", "-o", "out.json",
+                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)))
+        self.assertEqual((self.folder / "out.json").read_text(), "old")
+        self.assertEqual(sorted(os.listdir(self.folder)), ["a.csv", "out.json"])
+
+    def test_standard_output_by_name(self):
+        report = self.succeeds("summary", "a.csv")
+        self.assertEqual(self.succeeds("summary", "a.csv", "-o", "/dev/stdout"), report)
+        log = self.folder / "log"
+        log.write_text("earlier\n")
+        with open(log, "a") as appending:
+            self.succeeds("summary", "a.csv", "-o", "/dev/stdout", stdout=appending)
+        self.assertEqual(log.read_text(encoding="utf-8"), "earlier\n" + report)
+
+    def test_a_closed_pipe_is_quiet_and_a_full_disk_is_not(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        with open(writer, "w") as closed, open("/dev/full", "w") as full:
+            for arguments in (["summary", "a.csv"], ["--help"]):
+                self.succeeds(*arguments, stdout=closed)
+                self.refuses("No space", *arguments, stdout=full)
+
+    def test_a_terminal_is_not_silently_waited_on(self):
+        master, terminal = pty.openpty()
+        self.refuses("no input", "fit", stdin=terminal)
+        os.close(terminal)
+        os.close(master)
+
+    def test_colour(self):
+        self.assertNotIn("\x1b", self.succeeds("summary", "a.csv"))
+        self.assertIn("\x1b", self.succeeds("summary", "a.csv", "--color", "always"))
+        for options, variables, coloured in [
+            ([], {}, True),
+            ([], {"NO_COLOR": "1"}, False),
+            ([], {"TERM": "dumb"}, False),
+            (["--color=never"], {}, False),
+        ]:
+            master, terminal = pty.openpty()
+            with self.start("summary", "a.csv", *options, stdout=terminal,
+                            env=ENVIRONMENT | variables):
+                os.close(terminal)
+                self.assertEqual("\x1b" in drain(master), coloured)
+
+    def test_progress_shows_on_slow_input_and_is_erased(self):
+        for options, expected in ([], r"\A\r\w+\.\.\..*\r\x1b\[K\Z"), (["--quiet"], r"\A\Z"):
+            master, terminal = pty.openpty()
+            process = self.start("fit", *options, stdin=subprocess.PIPE, stderr=terminal)
+            os.close(terminal)
+            # More than a pipe holds, so that pdist is reading before the pause starts.
+            process.stdin.write(SAMPLES + "12.5\n" * 20000)
+            time.sleep(0.6)
+            process.communicate("11\n", timeout=60)
+            self.assertRegex(drain(master), expected)
+
+
+if __name__ == "__main__":
+    unittest.main()
