@@ -4,6 +4,9 @@ LDADD = tests/libsupport.la libengine.la $(CHECK_LIBS)
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support.c tests/support.h
 
+# A test script runs in the build folder, and prints "ok - NAME" or "not ok - NAME" for each case.
+AM_TESTS_ENVIRONMENT = export CC='$(CC)' CFLAGS='$(CFLAGS)' MAKE='$(MAKE)';
+
 unit_tests =
 check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)

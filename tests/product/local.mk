@@ -1,0 +1,23 @@
+# These see pdist as its users do: through pdist.h, and as installed files.
+unit_tests += \
+	tests/product/allocation \
+	tests/product/guest \
+	tests/product/keys \
+	tests/product/options \
+	tests/product/summarize
+
+product_scripts = \
+	tests/product/includes.sh \
+	tests/product/installed.sh \
+	tests/product/symbols.sh
+TESTS += $(product_scripts)
+
+EXTRA_DIST += $(product_scripts) tests/product/cases.sh tests/product/session.h
+
+# A locale with a decimal comma, which few machines have installed.
+check_DATA = tests/product/locales/de_DE.ISO-8859-1/LC_NUMERIC
+tests/product/locales/de_DE.ISO-8859-1/LC_NUMERIC:
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && localedef -i de_DE -f ISO-8859-1 $(@D)
+
+clean-local:
+	rm -rf tests/product/locales

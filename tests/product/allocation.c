@@ -1,0 +1,231 @@
+/* Fails each allocation of a call in turn. The call must give PDIST_NO_MEMORY and leave its handles
+ * usable, or else give the right answer. Under ASan it must not leak either. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <zlib.h>
+
+#include "session.h"
+
+/* ---- The allocator ----
+ * These definitions come before those of libc and ASan for the whole process, so they also catch
+ * what libc, json-c, zlib and GSL allocate for pdist. They run before ASan is ready. */
+
+#define UNSANITIZED __attribute__((no_sanitize("address", "undefined")))
+#define INTERPOSED UNSANITIZED __attribute__((visibility("default")))
+
+/* The allocation that brings this from 1 to 0 fails. */
+static _Thread_local volatile size_t countdown;
+
+UNSANITIZED static bool must_fail(void)
+{
+    if (countdown == 0 || --countdown > 0)
+        return false;
+    errno = ENOMEM;
+    return true;
+}
+
+INTERPOSED void *malloc(size_t size)
+{
+    static void *(*next)(size_t);
+    if (!next)
+        next = dlsym(RTLD_NEXT, "malloc");
+    return must_fail() ? NULL : next(size);
+}
+
+INTERPOSED void *calloc(size_t nmemb, size_t size)
+{
+    static void *(*next)(size_t, size_t);
+    if (!next)
+        next = dlsym(RTLD_NEXT, "calloc");
+    return must_fail() ? NULL : next(nmemb, size);
+}
+
+INTERPOSED void *realloc(void *ptr, size_t size)
+{
+    static void *(*next)(void *, size_t);
+    if (!next)
+        next = dlsym(RTLD_NEXT, "realloc");
+    return must_fail() ? NULL : next(ptr, size);
+}
+
+/* ASan's own strdup would bypass malloc. */
+INTERPOSED char *strdup(const char *s)
+{
+    size_t size = strlen(s) + 1;
+    char *copy = malloc(size);
+    return copy ? memcpy(copy, s, size) : NULL;
+}
+
+/* json-c 0.16 loses its copy of a key when the object cannot grow to take it. This excuses only
+ * keys, so a lost tree is still reported. Matching it needs -fno-omit-frame-pointer. */
+const char *__lsan_default_suppressions(void);
+INTERPOSED const char *__lsan_default_suppressions(void)
+{
+    return "leak:json_object_object_add_ex";
+}
+
+/* ---- The calls, in the order that a harness makes them ---- */
+
+struct job {
+    struct session session;
+    char *csv;
+    unsigned char gzip[256];
+    size_t gzip_size;
+    pdist_summary summary;
+    char *report;
+};
+
+static const double values[] = {3, 1, 4, 1, 5};
+
+static pdist_status summarize(struct job *job)
+{
+    return pdist_summarize(values, COUNT_OF(values), &job->summary);
+}
+
+static pdist_status set_unit(struct job *job)
+{
+    return pdist_set_option(job->session.context, "unit", "ms");
+}
+
+static pdist_status add_values(struct job *job)
+{
+    return pdist_add_values(job->session.context, job->session.data, "pi", values,
+                            COUNT_OF(values));
+}
+
+static pdist_status read_plain(struct job *job)
+{
+    return read_text(&job->session, job->csv);
+}
+
+static pdist_status read_gzip(struct job *job)
+{
+    return pdist_read_memory(job->session.context, job->session.data, job->gzip, job->gzip_size,
+                             "gzip");
+}
+
+static pdist_status describe(struct job *job)
+{
+    return analyse(&job->session, pdist_describe);
+}
+
+static pdist_status fit(struct job *job)
+{
+    return analyse(&job->session, pdist_fit);
+}
+
+static pdist_status render_text(struct job *job)
+{
+    return pdist_render(job->session.context, job->session.result, "text", &job->report);
+}
+
+static pdist_status render_json(struct job *job)
+{
+    return pdist_render(job->session.context, job->session.result, "json", &job->report);
+}
+
+typedef pdist_status step(struct job *job);
+
+/* A case makes `call` fail, among steps that end with a report. */
+static const struct scenario {
+    step *before[3], *call, *after[4];
+} scenarios[] = {
+    {{NULL}, summarize, {add_values, describe, render_json}},
+    {{NULL}, set_unit, {add_values, describe, render_json}},
+    {{set_unit}, add_values, {describe, render_json}},
+    {{NULL}, read_plain, {describe, render_json}},
+    {{add_values}, read_gzip, {describe, render_json}},
+    {{read_gzip}, describe, {render_json}},
+    {{read_plain}, fit, {render_json}},
+    {{read_plain, fit}, render_text, {NULL}},
+    {{read_gzip, describe}, render_text, {NULL}},
+    {{read_plain, fit}, render_json, {NULL}},
+};
+
+static void compress_table(struct job *job)
+{
+    unsigned char table[] = "name,time\n\"a, b\",1 ms\nc,2 ms\nc,NA\nc,3 s\n";
+    z_stream stream = {.next_in = table,
+                       .avail_in = sizeof table - 1,
+                       .next_out = job->gzip,
+                       .avail_out = sizeof job->gzip};
+    enum { GZIP_WINDOW = 16 + MAX_WBITS };
+    ck_assert_int_eq(deflateInit2(&stream, 1, Z_DEFLATED, GZIP_WINDOW, 1, Z_DEFAULT_STRATEGY),
+                     Z_OK);
+    ck_assert_int_eq(deflate(&stream, Z_FINISH), Z_STREAM_END);
+    job->gzip_size = stream.total_out;
+    deflateEnd(&stream);
+}
+
+static void start_job(struct job *job)
+{
+    *job = (struct job){.session = start_session(), .csv = exponential_csv(40)};
+    compress_table(job);
+    assert_ok(pdist_set_option(job->session.context, "threads", "1"));
+    assert_ok(pdist_set_option(job->session.context, "replicates", "1"));
+}
+
+static void end_job(struct job *job)
+{
+    pdist_text_free(job->report);
+    free(job->csv);
+    end_session(&job->session);
+}
+
+static void take_steps(struct job *job, step *const *steps)
+{
+    for (; *steps; steps++)
+        assert_ok((*steps)(job));
+}
+
+/* Fails the call's `k`th allocation, or none for 0. Returns whether it made that many. */
+static bool run_scenario(const struct scenario *scenario, size_t k, struct job *job)
+{
+    start_job(job);
+    take_steps(job, scenario->before);
+    countdown = k;
+    pdist_status status = scenario->call(job);
+    bool reached = countdown == 0;
+    countdown = 0;
+    if (status != PDIST_OK) {
+        ck_assert_msg(reached && status == PDIST_NO_MEMORY, "allocation %zu: %s (%s)", k,
+                      pdist_status_text(status), pdist_error_message(job->session.context));
+        ck_assert_ptr_null(job->report);
+        assert_ok(scenario->call(job));
+    }
+    take_steps(job, scenario->after);
+    return reached;
+}
+
+START_TEST(a_failed_allocation_is_reported_or_harmless)
+{
+    struct job want, got;
+    run_scenario(&scenarios[_i], 0, &want);
+    size_t k = 0;
+    for (bool reached = true; reached;) {
+        reached = run_scenario(&scenarios[_i], ++k, &got);
+        ck_assert_msg(strcmp(got.report, want.report) == 0 && got.summary.p50 == want.summary.p50,
+                      "allocation %zu changed the answer:\n%.2000s", k, got.report);
+        end_job(&got);
+    }
+    ck_assert_msg(k > 1, "no allocation was caught");
+    end_job(&want);
+}
+END_TEST
+
+START_TEST(a_handle_without_memory_is_null)
+{
+    countdown = 1;
+    pdist_context *context = pdist_context_new();
+    countdown = 1;
+    pdist_data *data = pdist_data_new();
+    countdown = 0;
+    ck_assert(!context && !data);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    add_table_test(tests, a_failed_allocation_is_reported_or_harmless, scenarios);
+    tcase_add_test(tests, a_handle_without_memory_is_null);
+}

@@ -1,0 +1,50 @@
+#!/bin/bash
+# Includes flow one way between the folders of src/.
+# shellcheck disable=SC2317 # run_cases calls the functions
+# shellcheck source=tests/product/cases.sh
+source "$(dirname "$0")/cases.sh"
+cd "$source_tree/src" || exit
+
+# The folders that each may include, besides itself.
+declare -A below=(
+    [base]=""
+    [numeric]="base"
+    [sample]="base numeric"
+    [input]="base numeric sample"
+    [stats]="base numeric sample"
+    [model]="base numeric sample stats"
+    [measure]="base numeric sample stats"
+    [result]="base"
+    [analysis]="base numeric sample stats model measure result"
+    [report]="base result"
+    [api]="base numeric sample input stats model measure result analysis report"
+    [cli]=""
+)
+
+# Prints "FILE HEADER" for each include.
+includes() {
+    grep -rE --include='*.[ch]' '^\s*#\s*include' -- * | sed -E 's/:[^"<]*["<]([^">]*).*/ \1/'
+}
+
+every_folder_has_a_place() {
+    local folder
+    for folder in */; do
+        [[ -v below[${folder%/}] ]] || echo "$folder is not in this test's table"
+    done | expect_none
+}
+
+includes_point_down() {
+    local file header from to
+    includes | while read -r file header; do
+        from=${file%%/*} to=${header%%/*}
+        if [[ $header == *..* ]] || [[ -d $to && " $from ${below[$from]} " != *" $to "* ]]; then
+            echo "$file includes $header"
+        fi
+    done | expect_none
+}
+
+only_numeric_includes_gsl() {
+    includes | awk '$2 ~ /^gsl/ && $1 !~ /^numeric\/.*\.c$/' | expect_none
+}
+
+run_cases every_folder_has_a_place includes_point_down only_numeric_includes_gsl

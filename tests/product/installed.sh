@@ -1,0 +1,67 @@
+#!/bin/bash
+# Installs into a temporary folder, and uses what is there as the manual says.
+# shellcheck disable=SC2317 # run_cases calls the functions
+# shellcheck source=tests/product/cases.sh
+source "$(dirname "$0")/cases.sh"
+
+stage=$scratch/stage
+MAKEFLAGS='' "${MAKE:-make}" --silent install DESTDIR="$stage" || exit
+pc_file=$(find "$stage" -name pdist.pc)
+sed -i "s|^\([a-z_]*\)=/|\1=$stage/|" "$pc_file"
+export PKG_CONFIG_PATH=${pc_file%/*}${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+libdir=$(pkg-config --variable=libdir pdist)
+export LD_LIBRARY_PATH=$libdir${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+
+read -ra cc <<<"${CC:-cc} ${CFLAGS-}"
+read -ra cxx <<<"c++ ${CFLAGS-}"
+read -ra cflags < <(pkg-config --cflags pdist)
+read -ra shared_libs < <(pkg-config --libs pdist)
+read -ra static_libs < <(pkg-config --static --libs pdist | sed 's/-lpdist/-l:libpdist.a/')
+strict=(-Wall -Wextra -Wconversion -Werror -pedantic-errors)
+cd "$scratch" || exit
+
+# check_example LIBRARY...
+check_example() {
+    "${cc[@]}" "${strict[@]}" "${cflags[@]}" "$source_tree/examples/harness.c" "$@" -o harness
+    ./harness >report
+    grep '^500 samples: floor [0-9]' report
+    grep '^99% of calls took at most [0-9]' report
+    grep 'format_numbers' report
+    objdump -p harness >headers
+}
+
+example_runs_with_shared_library() {
+    check_example "${shared_libs[@]}"
+    grep 'NEEDED *libpdist\.so\.0$' headers
+}
+
+example_runs_with_static_library() {
+    check_example "${static_libs[@]}"
+    awk '/NEEDED *libpdist/' headers | expect_none
+}
+
+header_is_strict_c99() {
+    echo '#include <pdist.h>' | "${cc[@]}" -std=c99 "${strict[@]}" "${cflags[@]}" -fsyntax-only -xc -
+}
+
+cxx_links_and_sees_the_version() {
+    cat >version.cc <<'END'
+#include <pdist.h>
+#include <cstdio>
+int main() { std::puts(pdist_version()); }
+END
+    "${cxx[@]}" -std=c++11 "${strict[@]}" "${cflags[@]}" version.cc "${static_libs[@]}" -o version
+    [[ $(./version) == "$(pkg-config --modversion pdist)" ]]
+}
+
+command_fits_the_sample_data() {
+    local pdist
+    pdist=$(find "$stage" -type f -name pdist)
+    "$pdist" fit "$source_tree/data/samples.csv.gz" >report
+    grep '5,000 samples' report
+    "$pdist" summary --format json "$source_tree/data/workloads.csv.gz" >report
+    [[ $(grep -oE '"n": ?1000\b' report | wc -l) == 4 ]]
+}
+
+run_cases example_runs_with_shared_library example_runs_with_static_library header_is_strict_c99 \
+    cxx_links_and_sees_the_version command_fits_the_sample_data
