@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "sample/sort.h"
 #include "stats/warmup.h"
 
@@ -86,16 +87,23 @@ static bool study_order(const struct sample *sample, const struct timeline *time
     return true;
 }
 
-/* An interval narrows as 1 / sqrt(n). */
-static double samples_needed(const struct description *d, const struct intervals *intervals,
-                             const struct options *options)
+/* An interval narrows as 1 / sqrt(n). One that lies within a single tick has no width to go by, so
+ * the width is at least what the density there implies. */
+static double samples_needed(const struct sorted *sorted, const struct description *d,
+                             const struct intervals *intervals, const struct options *options)
 {
     size_t median = 0;
     while (options->quantiles.at[median] < 50)
         median++;
     struct interval interval = intervals->quantiles[median];
     double wanted = options->precision * fabs(d->quantiles[median]);
-    double needed = ceil((double)d->n * square((interval.high - interval.low) / 2 / wanted));
+    double reach = (interval.high - interval.low) / 2;
+    if (reach < d->ticks.size) {
+        double middle_half = pdist_percentile(sorted, 75) - pdist_percentile(sorted, 25);
+        reach = pdist_normal_quantile(1 - options->alpha / 2) *
+                greater(middle_half, d->ticks.size) / sqrt((double)d->n);
+    }
+    double needed = ceil((double)d->n * square(reach / wanted));
     /* Fewer than this have no interval for their median at all. */
     return isfinite(needed) ? greater(needed, ceil(1 - log2(options->alpha))) : NAN;
 }
@@ -103,15 +111,17 @@ static double samples_needed(const struct description *d, const struct intervals
 static void note_limits(const struct sample *sample, const struct steadiness *steadiness,
                         const struct options *options, struct description *d)
 {
-    for (size_t i = 0; i < options->quantiles.count && d->n >= FEWEST_FOR_COMPACT; i++) {
-        if (isnan(steadiness->intervals.quantiles[i].low)) {
-            pdist_note(
-                &d->notes, NOTE_NO_INTERVAL,
-                "Too few independent samples lie beyond %s to give it an interval. Take more.",
-                pdist_quantile_key(options->quantiles.at[i]).text);
-            break;
-        }
-    }
+    struct buffer unbounded = {0};
+    for (size_t i = 0; i < options->quantiles.count; i++)
+        if (isnan(steadiness->intervals.quantiles[i].low))
+            pdist_append(&unbounded, "%s%s", unbounded.text ? ", " : "",
+                         pdist_quantile_key(options->quantiles.at[i]).text);
+    d->notes.failed |= unbounded.failed;
+    if (unbounded.text)
+        pdist_note(&d->notes, NOTE_NO_INTERVAL,
+                   "No interval for %s: too few independent samples lie beyond. Take more.",
+                   unbounded.text);
+    free(unbounded.text);
     if (!sample->ordered)
         pdist_note(&d->notes, NOTE_UNORDERED,
                    "The values are sorted or counted, so warm-up, drift and dependence cannot be "
@@ -146,8 +156,15 @@ bool pdist_study_steadiness(const struct sample *sample, const struct options *o
     done = done && pdist_find_intervals(sample, &d->moments, timeline, &options->quantiles,
                                         options->alpha, &steadiness->intervals);
     free(timeline);
-    steadiness->samples_needed = samples_needed(d, &steadiness->intervals, options);
-    note_limits(sample, steadiness, options, d);
+    steadiness->samples_needed =
+        samples_needed(&sample->sorted, d, &steadiness->intervals, options);
+    /* A reading says only which tick the truth is nearest to. */
+    for (size_t i = 0; i < options->quantiles.count; i++) {
+        steadiness->intervals.quantiles[i].low -= d->ticks.size / 2;
+        steadiness->intervals.quantiles[i].high += d->ticks.size / 2;
+    }
+    if (d->min < d->max)
+        note_limits(sample, steadiness, options, d);
     return done;
 }
 

@@ -65,6 +65,7 @@ static double common_step(const struct window *window, const struct clusters *cl
                           double guess)
 {
     double step = guess, slack = clusters->width + 1e-3 * guess + window->rounding;
+    double doubt = slack; /* of the step itself */
     size_t fitting = 0, tried = 0;
     /* Single steps first, since their mean says how many steps a longer gap is. */
     for (int most = 1; most <= MOST_TICKS_A_GAP; most *= 4) {
@@ -75,7 +76,7 @@ static double common_step(const struct window *window, const struct clusters *cl
             if (k > most)
                 continue;
             tried++;
-            if (fabs(gap - k * step) <= (most == 1 ? 2 * slack : lesser(slack, 0.2 * step))) {
+            if (fabs(gap - k * step) <= lesser(slack + k * doubt, 0.25 * step)) {
                 fitting++;
                 length += gap;
                 steps += k;
@@ -84,6 +85,7 @@ static double common_step(const struct window *window, const struct clusters *cl
         if (steps == 0)
             return 0;
         step = length / steps;
+        doubt = 2 * slack / steps;
     }
     /* Loose multiples can be chance, so they need more evidence than exact ones. */
     bool exact = clusters->width < 1e-3 * step;

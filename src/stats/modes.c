@@ -65,7 +65,7 @@ static double contrast(const struct bin *peak, const struct bin *valley)
 static bool stands_alone(const struct bin *bins, size_t count, size_t peak)
 {
     /* The more bins, the larger the contrast that chance finds among them. */
-    double needed = 1.9 + 0.55 * log((double)count), height = density_of(&bins[peak]);
+    double needed = 1.55 + 0.55 * log((double)count), height = density_of(&bins[peak]);
     for (ptrdiff_t step = -1; step <= 1; step += 2) {
         bool parted = false;
         for (ptrdiff_t i = (ptrdiff_t)peak + step; i >= 0 && i < (ptrdiff_t)count && !parted;

@@ -8,15 +8,17 @@
 #include <stdlib.h>
 
 #include "sample/sort.h"
-#include "sample/sorted.h"
 #include "stats/long_run.h"
+#include "stats/outliers.h"
 
 enum { FEWEST_SAMPLES = 20, ZOOM = 32 };
 
 /* The log likelihood ratio that chance reaches in about 1% of steady runs. */
-static const double CONVINCING = 5.2;
-/* Warm-up scores this much on average: it lies mostly in the worst fifth of all samples, as far as
- * its length allows. The first part of a gentle drift does not. */
+static const double CONVINCING = 4.6;
+/* Ranks alone cannot tell a cold start, many times slower, from the mere slowest of a short run. */
+static const double FAR_OUTLIER_BONUS = 4;
+/* Warm-up scores this much on average: it lies mostly in the worst third of all samples. The
+ * first part of a gentle drift does not. */
 static const double CLEARLY_WORSE = 1.8;
 
 static bool score_values(double *values, size_t count)
@@ -24,10 +26,12 @@ static bool score_values(double *values, size_t count)
     struct sorted sorted = {pdist_sorted_copy(values, count, 1), NULL, count, count, 0};
     if (!sorted.values)
         return false;
+    double fence = pdist_find_fences(&sorted, count, 0).high;
     for (size_t i = 0; i < count; i++) {
         uint64_t twice_rank =
             pdist_count_below(&sorted, values[i]) + pdist_count_up_to(&sorted, values[i]);
-        values[i] = -log(1 - (double)twice_rank / (2 * (double)count));
+        values[i] = (values[i] > fence ? FAR_OUTLIER_BONUS : 0) -
+                    log(1 - (double)twice_rank / (2 * (double)count));
     }
     pdist_sorted_free(&sorted);
     return true;

@@ -1,0 +1,75 @@
+#!/usr/bin/python3
+"""Writes references.h: values from SciPy and mpmath that the engine's tests are held to."""
+import subprocess
+from pathlib import Path
+
+import mpmath
+import numpy as np
+from scipy import stats
+
+mpmath.mp.dps = 40
+FORMS = {
+    "exponential": ([[]], lambda: stats.expon()),
+    "exgauss": ([[0.05], [1], [7], [3000]], stats.exponnorm),
+    "beta": ([[2, 5], [0.3, 0.8], [1, 500], [400, 450], [60, 1.5]], stats.beta),
+    "maxwell": ([[]], lambda: stats.maxwell()),
+    "normal": ([[]], lambda: stats.norm()),
+    "lognormal": ([[0.02], [0.8], [4]], stats.lognorm),
+    "gamma": ([[0.2], [1], [2.5], [40], [500]], stats.gamma),
+    "weibull": ([[0.3], [1.7], [100]], stats.weibull_min),
+}
+
+
+def exact_cdf(name, shapes, z, form):
+    """mpmath where SciPy itself uses a continued fraction or risks cancellation."""
+    if name == "beta":
+        return mpmath.betainc(*shapes, 0, z, regularized=True)
+    if name == "gamma":
+        return mpmath.gammainc(shapes[0], 0, z, regularized=True)
+    if name == "exgauss":
+        rate = 1 / mpmath.mpf(shapes[0])
+        return mpmath.ncdf(z) - mpmath.exp(rate * (rate / 2 - z)) * mpmath.ncdf(z - rate)
+    return form.cdf(z)
+
+
+def numbers(values):
+    return ", ".join(repr(float(v)) for v in values)
+
+
+def table(declaration, rows):
+    return f"{declaration} = {{\n" + "".join(f"{{{row}}},\n" for row in rows) + "};\n\n"
+
+
+def points():
+    for name, (all_shapes, make) in FORMS.items():
+        for shapes in all_shapes:
+            form = make(*shapes)
+            for z in form.ppf([1e-4, 0.3, 0.8, 0.9999]):
+                values = [z, exact_cdf(name, shapes, z, form), form.pdf(z)]
+                yield f'"{name}", {{{numbers(shapes or [0])}}}, {numbers(values)}'
+
+
+def percentiles(values):
+    for kind, method in ((7, "linear"), (6, "weibull"), (1, "inverted_cdf")):
+        for percent in (0, 3, 10, 50, 62.5, 95, 100):
+            yield f"{kind}, {numbers([percent, np.percentile(values, percent, method=method)])}"
+
+
+sample = np.sort(np.random.default_rng(1).gamma(2, 3, 16).round(1))
+path = Path(__file__).with_suffix(".h")
+path.write_text(
+    "/* Written by references.py. */\n"
+    "#ifndef PDIST_TESTS_REFERENCES_H\n#define PDIST_TESTS_REFERENCES_H\n\n#include <stddef.h>\n\n"
+    + table("static const struct reference_point { const char *family; double shapes[2], z, cdf, pdf;"
+            " } reference_points[]", points())
+    + f"static const double reference_sample[] = {{{numbers(sample)}}};\n"
+    + f"static const double reference_skewness = {stats.skew(sample)!r};\n"
+    + "/* From gamma(2, 0, 3). */\n"
+    + "static const double reference_distance = "
+    + f"{stats.kstest(sample, stats.gamma(2, 0, 3).cdf).statistic!r};\n\n"
+    + table("static const struct reference_percentile { size_t type; double percent, value; }"
+            " reference_percentiles[]", percentiles(sample))
+    + table("static const struct reference_student { double df, t, p; } reference_students[]",
+            (numbers([df, t, 2 * stats.t.sf(t, df)]) for df in (1, 2.5, 29, 4e5) for t in (0.3, 2, 7)))
+    + "#endif\n")
+subprocess.run(["clang-format", "-i", path], check=True)

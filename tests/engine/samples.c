@@ -1,0 +1,78 @@
+#include "engine/samples.h"
+
+#include <string.h>
+
+#include "numeric/random.h"
+#include "sample/sort.h"
+
+struct model typical_model(size_t family)
+{
+    static const double parameters[FAMILY_COUNT][MAX_PARAMETERS] = {
+        {100, 10}, {100, 3, 10},   {2.5, 5, 100, 60}, {100, 10},
+        {100, 10}, {0.8, 100, 10}, {2.5, 100, 10},    {0.7, 100, 10}};
+    return (struct model){{pdist_component_from(pdist_families[family], parameters[family])}, 1};
+}
+
+double *draw_values(const struct model *model, size_t n, double rho, uint64_t seed)
+{
+    double *values = calloc(n, sizeof *values), score = 0;
+    ck_assert_ptr_nonnull(values);
+    struct random random = pdist_random_start(seed, UINT64_MAX);
+    pdist_random_normals(&random, values, n);
+    const struct component *c = model->components;
+    for (size_t i = 0; i < n; i++) {
+        score = i == 0 ? values[i] : rho * score + sqrt(1 - rho * rho) * values[i];
+        values[i] = c->location + c->scale * pdist_standard_quantile(c, score, NAN);
+    }
+    return values;
+}
+
+struct sorted sort_values(const double *values, size_t n)
+{
+    return (struct sorted){pdist_sorted_copy(values, n, 1), NULL, n, n, 0};
+}
+
+pdist_result *fit_runs(const double *values, size_t n, size_t runs, const char *settings)
+{
+    pdist_context *context = pdist_context_new();
+    pdist_data *data = pdist_data_new();
+    ck_assert_int_eq(pdist_set_option(context, "threads", "1"), PDIST_OK);
+    ck_assert_int_eq(pdist_set_option(context, "pool", NULL), PDIST_OK);
+    char *words = strdup(settings), *rest = words;
+    for (char *value; (value = strsep(&rest, " ")) && *value;) {
+        const char *name = strsep(&value, "=");
+        ck_assert_int_eq(pdist_set_option(context, name, value), PDIST_OK);
+    }
+    for (size_t run = 0; run < runs; run++)
+        ck_assert_int_eq(pdist_add_values(context, data, "x", values + run * (n / runs), n / runs),
+                         PDIST_OK);
+    pdist_result *result;
+    ck_assert_int_eq(pdist_fit(context, data, &result), PDIST_OK);
+    free(words);
+    pdist_data_free(data);
+    pdist_context_free(context);
+    return result;
+}
+
+pdist_result *fit_values(const double *values, size_t n, const char *settings)
+{
+    return fit_runs(values, n, 1, settings);
+}
+
+json_object *first_series(const pdist_result *result)
+{
+    return pdist_get(result->root, "series/0");
+}
+
+double figure(const pdist_result *result, const char *key)
+{
+    json_object *found;
+    ck_assert_msg(pdist_lookup(first_series(result), key, &found) != PDIST_UNKNOWN_KEY, "no %s",
+                  key);
+    return pdist_get_number(found, "");
+}
+
+bool has_note(const pdist_result *result, const char *code)
+{
+    return pdist_get(pdist_get(first_series(result), "notes"), code) != NULL;
+}

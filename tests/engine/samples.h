@@ -1,0 +1,31 @@
+/* Seeded samples of known truth, and analyses of them. */
+#ifndef PDIST_TESTS_SAMPLES_H
+#define PDIST_TESTS_SAMPLES_H
+
+#include <stdlib.h>
+
+#include "model/model.h"
+#include "result/tree.h"
+#include "sample/sorted.h"
+#include "support.h"
+
+/* A typical member of each family, in the order of pdist_families: about 100 plus noise of 10. */
+struct model typical_model(size_t family);
+enum { EXPONENTIAL, EXGAUSS, BETA, MAXWELL, NORMAL };
+
+/* Values in an AR(1) order of correlation `rho`, by inverting the CDF of each. For free(). */
+double *draw_values(const struct model *model, size_t n, double rho, uint64_t seed);
+
+struct sorted sort_values(const double *values, size_t n);
+
+/* Fits `runs` equal parts of the values as the runs of one series. `settings` are "name=value" with
+ * spaces between. */
+pdist_result *fit_runs(const double *values, size_t n, size_t runs, const char *settings);
+pdist_result *fit_values(const double *values, size_t n, const char *settings);
+
+/* Of a result's first series. */
+json_object *first_series(const pdist_result *result);
+double figure(const pdist_result *result, const char *key);
+bool has_note(const pdist_result *result, const char *code);
+
+#endif

@@ -1,0 +1,173 @@
+/* Sorting, quantiles, moments and ticks. */
+#include <string.h>
+
+#include "engine/references.h"
+#include "engine/samples.h"
+#include "numeric/random.h"
+#include "sample/sample.h"
+#include "sample/sort.h"
+#include "sample/ticks.h"
+#include "stats/moments.h"
+
+static int compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+enum { AWKWARD_KINDS = 8 };
+
+static double awkward_value(int kind, size_t index, double u)
+{
+    const double values[AWKWARD_KINDS] = {
+        -log(u),
+        floor(4 * u),
+        1e15 + floor(1000 * u),
+        tan(M_PI * (u - 0.5)),
+        u < 0.001 ? 1e140 * u : 1 + 1e-12 * u,
+        -(double)index,
+        ldexp(index % 2 ? 1 : -1, (int)(1400 * u) - 1074),
+        u < 0.9 ? 7 : 7 + u,
+    };
+    return values[kind];
+}
+
+START_TEST(sorts_as_qsort_does)
+{
+    static const size_t sizes[] = {1, 2, 3, 32, 33, 1000, 65536, 65537, 600001};
+    struct random random = pdist_random_start(1, (uint64_t)_i);
+    for (size_t k = 0; k < COUNT_OF(sizes); k++) {
+        size_t n = sizes[k];
+        double *values = calloc(n, sizeof *values);
+        for (size_t i = 0; i < n; i++)
+            values[i] = awkward_value(_i, i, pdist_random_uniform(&random)) + 0.0;
+        double *sorted = pdist_sorted_copy(values, n, 3);
+        qsort(values, n, sizeof *values, compare_doubles);
+        ck_assert_mem_eq(sorted, values, n * sizeof *values);
+        free(sorted);
+        free(values);
+    }
+}
+
+START_TEST(percentiles_match_numpy)
+{
+    struct sorted sorted = sort_values(reference_sample, COUNT_OF(reference_sample));
+    const struct reference_percentile *want = &reference_percentiles[_i];
+    assert_near(pdist_percentile_of_type(&sorted, want->percent, want->type), want->value, 1e-14);
+    pdist_sorted_free(&sorted);
+}
+
+/* c, then c - d and c + d in turn: the mean is c and the sd is d, for any c. */
+START_TEST(moments_keep_their_digits)
+{
+    static const double cases[][2] = {
+        {0, 1}, {0x1p40, 0.125}, {1e-200, 0x1p-700}, {-1e140, 0x1p460}};
+    enum { N = 200001 };
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        double *values = calloc(N, sizeof *values), c = cases[k][0], d = cases[k][1];
+        for (size_t i = 0; i < N; i++)
+            values[i] = i == 0 ? c : i % 2 ? c - d : c + d;
+        struct sorted sorted = sort_values(values, N);
+        struct moments moments = pdist_moments(&sorted, 2);
+        assert_near(moments.mean, c, 1e-15);
+        assert_near(moments.sd, d, 1e-15);
+        assert_near(moments.excess, d, 1e-15);
+        pdist_sorted_free(&sorted);
+        free(values);
+    }
+    struct sorted sorted = sort_values(reference_sample, COUNT_OF(reference_sample));
+    assert_near(pdist_moments(&sorted, 1).skewness, reference_skewness, 1e-13);
+    pdist_sorted_free(&sorted);
+}
+
+START_TEST(counts_stand_for_repeated_values)
+{
+    double values[] = {4, 1, 9, 4}, expanded[] = {1, 1, 4, 4, 4, 4, 9, 9, 9, 9, 9};
+    uint64_t counts[] = {3, 2, 5, 1};
+    struct series series = {.values = values, .counts = counts, .length = COUNT_OF(values)};
+    struct sample sample;
+    ck_assert(pdist_sample_open(&sample, &series, NULL, NULL, 1));
+    struct sorted plain = {expanded, NULL, COUNT_OF(expanded), COUNT_OF(expanded), 0};
+    ck_assert(!sample.ordered);
+    for (int percent = 0; percent <= 100; percent++)
+        ck_assert_double_eq(pdist_percentile(&sample.sorted, percent),
+                            pdist_percentile(&plain, percent));
+    assert_near(pdist_moments(&sample.sorted, 1).variance, pdist_moments(&plain, 1).variance,
+                1e-15);
+    ck_assert_double_eq(pdist_sum_of_ranks(&sample.sorted, 1, 8, 0), 1 + 4 * 4 + 2 * 9);
+    pdist_sample_free(&sample);
+}
+
+static size_t skip_two(const void *shared, const double *values, size_t length)
+{
+    (void)shared, (void)values, (void)length;
+    return 2;
+}
+
+START_TEST(runs_are_gathered_and_each_is_trimmed)
+{
+    double values[] = {10, 20, 30, 11, 31, 12, 32, 33, 21}, want[] = {12, 32, 33};
+    uint32_t runs[] = {0, 1, 2, 0, 2, 0, 2, 2, 1};
+    struct series series = {.values = values, .runs = runs, .run_count = 3, .length = 9};
+    struct sample sample;
+    ck_assert(pdist_sample_open(&sample, &series, skip_two, NULL, 1));
+    ck_assert_uint_eq(sample.skipped, 6);
+    ck_assert_uint_eq(sample.run_count, 2);
+    ck_assert_uint_eq(run_length(&sample, 1), 2);
+    ck_assert_mem_eq(sample.values, want, sizeof want);
+    pdist_sample_free(&sample);
+}
+
+static const struct timer {
+    double tick, unit, scale; /* readings are whole ticks, printed in whole units */
+    size_t n;
+} timers[] = {
+    {1, 1, 10, 2000},      {5, 1, 10, 2000},         {0.01, 0.01, 0.1, 300},
+    {10.015, 1, 20, 5000}, {10.015, 1, 900, 5000},   {1000.0 / 24, 1, 30, 1000},
+    {15.625, 1, 40, 200},  {1e-7, 1e-9, 1e-6, 1000}, {100, 1, 5000, 200000},
+};
+
+/* A duration is the difference of two readings, so it rounds either way. */
+START_TEST(ticks_are_found)
+{
+    const struct timer *timer = &timers[_i];
+    struct model model = typical_model(EXGAUSS);
+    double *values = draw_values(&model, timer->n, 0, 1);
+    for (size_t i = 0; i < timer->n; i++) {
+        double start = 977.0 * (double)i,
+               end = start + round(values[i] * timer->scale / 10 / timer->tick);
+        values[i] = timer->unit * (floor(end * timer->tick / timer->unit + 1e-6) -
+                                   floor(start * timer->tick / timer->unit + 1e-6));
+    }
+    values[0] *= 1000;
+    struct sorted sorted = sort_values(values, timer->n);
+    assert_near(pdist_find_ticks(&sorted).size, timer->tick, 0.005);
+    pdist_sorted_free(&sorted);
+    free(values);
+}
+
+START_TEST(continuous_values_and_tight_modes_are_not_ticks)
+{
+    struct model model = typical_model(NORMAL);
+    for (size_t n = 5; n < 5000; n += n / 4) {
+        double *values = draw_values(&model, n, 0, n);
+        for (int retries = 0; retries < 2; retries++) {
+            struct sorted sorted = sort_values(values, n);
+            ck_assert_double_eq(pdist_find_ticks(&sorted).size, 0);
+            pdist_sorted_free(&sorted);
+            for (size_t i = 0; i < n; i++)
+                values[i] += 1000 * (double)(i % 6);
+        }
+        free(values);
+    }
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, sorts_as_qsort_does, 0, AWKWARD_KINDS);
+    add_table_test(tests, percentiles_match_numpy, reference_percentiles);
+    tcase_add_test(tests, moments_keep_their_digits);
+    tcase_add_test(tests, counts_stand_for_repeated_values);
+    tcase_add_test(tests, runs_are_gathered_and_each_is_trimmed);
+    add_table_test(tests, ticks_are_found, timers);
+    tcase_add_test(tests, continuous_values_and_tight_modes_are_not_ticks);
+}
