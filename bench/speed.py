@@ -3,6 +3,7 @@
 
 The inputs are made once and cached. In each round the programs take turns, so that they see the
 same machine; the table has each one's fastest round, and the highest peak memory of pdist.
+That peak is never below this script's own size, some 35 MB, so it needs millions of rows.
 """
 import argparse
 import gzip
