@@ -39,25 +39,27 @@ static bool score_values(double *values, size_t count)
 
 static size_t worse_prefix(const double *scores, size_t count)
 {
-    double n = (double)count, total = 0, sum = 0, best_ratio = 0, best_mean = 0;
+    double n = (double)count, total = 0, sum = 0, best_mean = 0, ratios[MAX_SEQUENCE / 2 + 1] = {0};
     size_t best = 0;
     for (size_t i = 0; i < count; i++)
         total += scores[i];
     for (size_t length = 1; length <= count / 2; length++) {
         sum += scores[length - 1];
         double k = (double)length, mean = sum / k * n / total, rest = (n - k * mean) / (n - k);
-        double ratio = mean > 1 ? -k * log(mean) - (n - k) * log(rest) : 0;
-        if (ratio > best_ratio) {
-            best_ratio = ratio;
+        ratios[length] = mean > 1 ? -k * log(mean) - (n - k) * log(rest) : 0;
+        if (ratios[length] > ratios[best]) {
             best_mean = mean;
             best = length;
         }
     }
-    if (best_ratio < CONVINCING || best_mean < CLEARLY_WORSE || best > count / 3)
+    if (ratios[best] < CONVINCING || best_mean < CLEARLY_WORSE || best > count / 3)
         return 0;
     /* Where the steady part wanders too, a slow start is worth only its independent samples. */
     double inflation = pdist_inflation(scores + best, count - best);
-    return best_ratio / lesser(inflation, (double)best) >= CONVINCING ? best : 0;
+    for (size_t length = 1; length <= best; length++)
+        if (ratios[length] / lesser(inflation, (double)length) >= CONVINCING)
+            return best;
+    return 0;
 }
 
 /* Looks at every `stride`-th value from the start. */
