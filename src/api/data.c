@@ -71,14 +71,22 @@ pdist_status pdist_add_values(pdist_context *context, pdist_data *data, const ch
                               const double *values, size_t n)
 {
     pdist_enter(context);
-    struct builder builder = {.options = &context->options, .failure = &context->failure};
-    struct description description = {.name = name, .metric = "value"};
+    /* What chooses among a file's series has no say over values that the caller hands in. */
+    struct options options = context->options;
+    options.column = options.match = NULL;
+    options.where.count = 0;
+    struct builder builder;
+    struct series_facts facts = {.name = name, .metric = "value"};
     size_t series = 0;
-    pdist_status status = check_values(name, values, n, &context->failure);
+    pdist_status status = pdist_builder_start(&builder, NULL, data, &options, &context->failure);
     if (status == PDIST_OK)
-        status = pdist_builder_series(&builder, &description, &series);
+        status = check_values(name, values, n, &context->failure);
+    if (status == PDIST_OK)
+        status = pdist_builder_series(&builder, &facts, &series);
     if (status == PDIST_OK)
         status = pdist_builder_append(&builder, series, 0, values, n);
+    if (status == PDIST_OK)
+        status = pdist_builder_finish(&builder);
     if (status == PDIST_OK)
         status = pdist_merge(data, &builder.data, context->options.pool, &context->failure);
     pdist_builder_free(&builder);

@@ -1,5 +1,7 @@
 libengine_la_SOURCES += \
 	src/base/common.h \
+	src/base/dictionary.c \
+	src/base/dictionary.h \
 	src/base/failure.c \
 	src/base/failure.h \
 	src/base/notes.c \
@@ -8,6 +10,7 @@ libengine_la_SOURCES += \
 	src/base/options.h \
 	src/base/phrase.c \
 	src/base/phrase.h \
+	src/base/span.h \
 	src/base/text.c \
 	src/base/text.h \
 	src/base/threads.c \

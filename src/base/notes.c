@@ -10,6 +10,7 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_TOO_FEW_SAMPLES] = "too_few_samples",
         [NOTE_CONSTANT] = "constant",
         [NOTE_FAILED_SAMPLES] = "failed_samples",
+        [NOTE_BAD_ROWS] = "bad_rows",
         [NOTE_TRUNCATED_ROW] = "truncated_row",
         [NOTE_MISSING_VALUES] = "missing_values",
         [NOTE_SKIPPED] = "skipped",

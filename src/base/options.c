@@ -2,9 +2,12 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
+#include "base/span.h"
 #include "base/text.h"
 #include "base/threads.h"
 
@@ -31,6 +34,32 @@ static pdist_status parse_text(const struct option_row *row, const char *text, v
         return PDIST_NO_MEMORY;
     free(*(char **)field);
     *(char **)field = copy;
+    return PDIST_OK;
+}
+
+static pdist_status parse_list_item(const struct option_row *row, const char *text, void *field)
+{
+    struct text_list *list = field;
+    if (list->count == MAX_LIST_ITEMS)
+        return PDIST_OVER_LIMIT;
+    pdist_status status = parse_text(row, text, &list->at[list->count]);
+    list->count += status == PDIST_OK;
+    return status;
+}
+
+/* "512M", "2GiB", "1.5g": powers of 1,024. */
+static pdist_status parse_bytes(const struct option_row *row, const char *text, void *field)
+{
+    static const char prefixes[] = "KMGT";
+    char *end;
+    double value = strtod(text, &end);
+    const char *prefix = *end ? strchr(prefixes, toupper((unsigned char)*end)) : NULL;
+    if (prefix)
+        value = ldexp(value, 10 * (int)(prefix - prefixes + 1));
+    if (!is_one_of(span_of(end + (prefix != NULL)), "|B|iB|") ||
+        !(value >= row->low && value <= row->high))
+        return PDIST_BAD_ARGUMENT;
+    *(uint64_t *)field = (uint64_t)value;
     return PDIST_OK;
 }
 
@@ -129,9 +158,20 @@ static pdist_status parse_percentiles(const struct option_row *row, const char *
 #define COLUMN parse_text, "a column's name or number", 0, 0
 
 static const struct option_row option_table[] = {
+    {"from", FIELD(from), parse_text, "the name of a format", 0, 0},
     {"column", FIELD(column), COLUMN},
     {"by", FIELD(by), COLUMN},
     {"run", FIELD(run), COLUMN},
+    {"count", FIELD(count), COLUMN},
+    {"time", FIELD(time), COLUMN},
+    {"param", FIELD(param), parse_list_item, "the name of a column or a parameter", 0, 0},
+    {"where", FIELD(where), parse_list_item, "COLUMN=VALUE", 0, 0},
+    {"match", FIELD(match), parse_text, "a regular expression", 0, 0},
+    {"extract", FIELD(extract), parse_text, "a regular expression", 0, 0},
+    {"keep-failed", FIELD(keep_failed), SWITCH},
+    {"skip-bad", FIELD(skip_bad), SWITCH},
+    {"memory-limit", FIELD(memory_limit), parse_bytes, "a size from 1M, such as 512M or 16G",
+     0x1p20, 0x1p60},
     {"unit", FIELD(unit), parse_text, "a unit, such as ms or MB/s", 0, 0},
     {"higher-is-better", FIELD(higher_is_better), SWITCH},
     {"pool", FIELD(pool), SWITCH},
@@ -151,9 +191,20 @@ static const struct option_row option_table[] = {
     {"threads", FIELD(threads), parse_size, "a whole number from 1 to 256", 1, MAX_THREADS},
 };
 
+/* Half of what the process may have, since arrays grow by doubling; and at most 8 GiB. */
+static uint64_t default_memory_limit(void)
+{
+    uint64_t available = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < available)
+        available = limit.rlim_cur;
+    return (uint64_t)lesser((double)available / 2, 0x1p33);
+}
+
 void pdist_options_init(struct options *options)
 {
     *options = (struct options){
+        .memory_limit = default_memory_limit(),
         .resolution = -1,
         .quantiles = standard_percentiles(),
         .quantile_type = 7,
@@ -165,21 +216,27 @@ void pdist_options_init(struct options *options)
     };
 }
 
+static void release(struct options *options, const struct option_row *row)
+{
+    void *field = (char *)options + row->offset;
+    if (row->parse == parse_text)
+        free(*(char **)field);
+    for (size_t i = 0; row->parse == parse_list_item && i < ((struct text_list *)field)->count; i++)
+        free(((struct text_list *)field)->at[i]);
+}
+
 static void restore_default(struct options *options, const struct option_row *row)
 {
     struct options defaults;
     pdist_options_init(&defaults);
-    void *field = (char *)options + row->offset;
-    if (row->parse == parse_text)
-        free(*(char **)field);
-    memcpy(field, (char *)&defaults + row->offset, row->size);
+    release(options, row);
+    memcpy((char *)options + row->offset, (char *)&defaults + row->offset, row->size);
 }
 
 void pdist_options_free(struct options *options)
 {
     for (size_t i = 0; i < COUNT_OF(option_table); i++)
-        if (option_table[i].parse == parse_text)
-            restore_default(options, &option_table[i]);
+        release(options, &option_table[i]);
 }
 
 pdist_status pdist_options_set(struct options *options, const char *name, const char *value,
@@ -196,6 +253,9 @@ pdist_status pdist_options_set(struct options *options, const char *name, const 
     }
     value = value ? value : "true";
     pdist_status status = row->parse(row, value, (char *)options + row->offset);
+    if (status == PDIST_OVER_LIMIT)
+        return pdist_fail(failure, status, "--%s may be given at most %d times", name,
+                          MAX_LIST_ITEMS);
     if (status == PDIST_BAD_ARGUMENT)
         return pdist_fail(failure, status, "--%s takes %s, not '%s'", name, row->expected, value);
     return status == PDIST_OK ? status : pdist_fail_memory(failure);

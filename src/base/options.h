@@ -4,7 +4,13 @@
 
 #include "base/failure.h"
 
-enum { MAX_QUANTILES = 36 };
+enum { MAX_QUANTILES = 36, MAX_LIST_ITEMS = 32 };
+
+/* Of an option that may be given several times. */
+struct text_list {
+    char *at[MAX_LIST_ITEMS];
+    size_t count;
+};
 
 /* In percent, ascending, and always with 10, 50, 90 and 95. */
 struct percentiles {
@@ -20,8 +26,10 @@ struct skip {
 /* Text is NULL where it was not given. */
 struct options {
     /* Reading */
-    char *column, *by, *run, *unit;
-    bool higher_is_better, pool;
+    char *from, *column, *by, *run, *count, *time, *unit, *match, *extract;
+    struct text_list where, param;
+    bool higher_is_better, pool, keep_failed, skip_bad;
+    uint64_t memory_limit; /* in bytes */
 
     /* Analysis */
     struct skip skip;

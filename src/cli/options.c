@@ -60,14 +60,24 @@ static enum exit_code take_help(struct request *request, const char *value)
 #define OUTPUT(bits) .group = GROUP_OUTPUT, .commands = (bits)
 
 const struct option_row option_table[] = {
-    {"column", "NAME|N", "the column that holds the samples; N counts from 1", INPUT(EVERY)},
+    {"from", "FORMAT", "the input's format (default: recognised by content)", INPUT(EVERY)},
+    {"column", "NAME|N", "the column or metric to read; N counts from 1", INPUT(EVERY)},
     {"by", "COLUMN", "make a series for each value of this column", INPUT(EVERY)},
     {"run", "COLUMN", "the column that says which run a row belongs to", INPUT(EVERY)},
+    {"param", "NAME", "a column to take as a parameter, such as a size", INPUT(EVERY)},
+    {"count", "COLUMN", "the column that says how often each value occurred", INPUT(EVERY)},
+    {"time", "COLUMN", "the column that says when each sample was taken", INPUT(EVERY)},
+    {"where", "COLUMN=VALUE", "read only such rows or series; may be repeated", INPUT(EVERY)},
+    {"match", "REGEX", "read only the series whose names match", INPUT(EVERY)},
+    {"extract", "REGEX", "read group 1 of each matching line of a log", INPUT(EVERY)},
+    {"keep-failed", NULL, "count failed samples like any other", INPUT(EVERY)},
+    {"skip-bad", NULL, "leave out rows that cannot be read, and say so", INPUT(EVERY)},
     {"pool", NULL, "take the same series in several files as its runs", INPUT(EVERY)},
     {"unit", "UNIT", "the unit of input that names none, such as ms", INPUT(EVERY)},
     {"higher-is-better", NULL, "the samples are scores or rates, not costs", INPUT(EVERY)},
     {"skip", "N|auto", "leave out the first samples, as warm-up", INPUT(EVERY)},
     {"resolution", "TICK", "the timer's tick, or 0 for none (default: detected)", INPUT(FIT)},
+    {"memory-limit", "SIZE", "refuse input that needs more, such as 16G", INPUT(EVERY)},
 
     {"quantiles", "LIST", "percentiles besides 10,50,90,95, such as 99,99.9", ANALYSIS(EVERY)},
     {"quantile-type", "7|6|1", "Hyndman and Fan's definition (default 7)", ANALYSIS(EVERY)},

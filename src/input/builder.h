@@ -1,36 +1,64 @@
 /* Collects the series of one input. Every format's reader feeds it, and knows a series only by
- * its number. */
+ * its number. What all formats share is done here: --match, --where, --keep-failed, --skip-bad, the
+ * memory limit, and the notes on what was left out. */
 #ifndef PDIST_INPUT_BUILDER_H
 #define PDIST_INPUT_BUILDER_H
 
-#include "base/options.h"
-#include "input/dictionary.h"
-#include "sample/series.h"
+#include <math.h>
 
-enum { MAX_SERIES = 1000000 };
+#include "input/selection.h"
 
-/* The first three are set, and the rest starts zeroed. */
+enum { MAX_SERIES = 1000000, MAX_SERIES_PARAMETERS = 64 };
+
+/* The number of a series that the options leave out. Adding to it does nothing. */
+#define UNWANTED SIZE_MAX
+
 struct builder {
     const char *label; /* of the input, in UTF-8; NULL for values from memory */
     const struct options *options;
     struct failure *failure;
+    struct selection selection; /* a reader marks here what it has applied to the rows itself */
 
     struct pdist_data data;
     struct dictionary identities; /* numbered as the series are */
     struct dictionary runs;       /* a series' number followed by a run's name */
     uint32_t *run_numbers;        /* for each of `runs`, its number within the series */
     struct buffer key;
+    uint64_t bytes_left; /* of the memory limit */
+
+    uint64_t bad_rows;
+    struct failure first_bad_row;
+    struct notes notes; /* on the input as a whole; they go to its first series */
 };
 
-/* What a reader knows of a series. The text is UTF-8. */
-struct description {
-    const char *name, *metric;
-    const char *unit; /* NULL where the input names none */
-};
+/* `earlier` is the data that the input will join. Free the builder even after a failure. */
+pdist_status pdist_builder_start(struct builder *builder, const char *label,
+                                 const struct pdist_data *earlier, const struct options *options,
+                                 struct failure *failure);
 
-/* Sets *series to the number of the series so described, which is added if it is new. */
-pdist_status pdist_builder_series(struct builder *builder, const struct description *description,
+/* Sets *series to the number of the series with these facts, which is added if it is new; or to
+ * UNWANTED. Text that is not UTF-8 is refused. Of the facts beyond the identity, the first count;
+ * but the same series in a second unit is refused. */
+pdist_status pdist_builder_series(struct builder *builder, const struct series_facts *facts,
                                   size_t *series);
+
+/* One sample. What the format does not give stays zero. */
+struct record {
+    double value;    /* NaN where it is missing */
+    uint64_t count;  /* of a histogram's row, which must not be 0; leave rows of 0 out */
+    struct span run; /* any name; give all records of a series one, or none */
+    double time;     /* seconds since 1970; likewise for all records, or none */
+    bool has_time;
+    bool failed;
+};
+
+/* Refuses a value beyond MAX_MAGNITUDE. */
+pdist_status pdist_builder_add(struct builder *builder, size_t series, const struct record *record);
+
+/* Sets the reference that the harness itself held the series to. The last one stands. */
+void pdist_builder_reference(struct builder *builder, size_t series, struct reference reference);
+
+/* ---- Many samples at once, for a reader that has checked the values itself ---- */
 
 /* Sets *run to the number of the series' run with that name. A value of the run must follow. */
 pdist_status pdist_builder_run(struct builder *builder, size_t series, struct span name,
@@ -40,18 +68,34 @@ pdist_status pdist_builder_run(struct builder *builder, size_t series, struct sp
 pdist_status pdist_builder_append(struct builder *builder, size_t series, uint32_t run,
                                   const double *values, size_t count);
 
-/* Counts cells that held no value. */
+/* Count cells that held no value, and failed samples that were left out. */
 void pdist_builder_miss(struct builder *builder, size_t series, uint64_t count);
+void pdist_builder_fail(struct builder *builder, size_t series, uint64_t count);
+
+/* ---- Bad input ---- */
+
+/* Refuses the input as "label:line: why", where `why` gives the cause and the remedy. Under
+ * --skip-bad it counts the row instead and returns PDIST_OK, and the reader goes on with the next.
+ */
+pdist_status pdist_builder_bad_row(struct builder *builder, uint64_t line, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Refuses the input as "label: why", whatever the options. */
+pdist_status pdist_builder_refuse(struct builder *builder, const char *format, ...)
+    PRINTF_LIKE(2, 3);
+
+/* Notes that the last row was cut off while it was written, and was left out. */
+void pdist_builder_cut_short(struct builder *builder, uint64_t line);
+
+/* Whether the input has had no sample, good, bad or unwanted: a reader may know a better remedy. */
+bool pdist_builder_saw_nothing(const struct builder *builder);
 
 /* Completes builder->data with notes, or refuses an input that gave no series. */
 pdist_status pdist_builder_finish(struct builder *builder);
 
 void pdist_builder_free(struct builder *builder);
 
-/* Sets `key` to bytes that are equal exactly where two series are the same one. */
-void pdist_identity_key(struct buffer *key, const char *name, const char *metric);
-
-/* Adds the note for so many cells without a value, if there are any. */
-void pdist_note_missing(struct notes *notes, uint64_t missing);
+/* Adds the notes on a series' missing and failed samples, if there are any. */
+void pdist_note_left_out(struct notes *notes, uint64_t missing, uint64_t failed);
 
 #endif

@@ -3,20 +3,31 @@ libengine_la_SOURCES += \
 	src/input/builder.h \
 	src/input/chunks.c \
 	src/input/chunks.h \
-	src/input/dictionary.c \
-	src/input/dictionary.h \
+	src/input/format.c \
+	src/input/format.h \
+	src/input/formats/extract.c \
+	src/input/formats/go.c \
+	src/input/formats/logs.h \
+	src/input/formats/reframe.c \
 	src/input/gzip.c \
 	src/input/gzip.h \
+	src/input/lines.c \
+	src/input/lines.h \
 	src/input/merge.c \
 	src/input/merge.h \
 	src/input/number.c \
 	src/input/number.h \
+	src/input/parameters.c \
+	src/input/parameters.h \
 	src/input/powers.c \
 	src/input/read.c \
 	src/input/read.h \
+	src/input/selection.c \
+	src/input/selection.h \
 	src/input/source.c \
 	src/input/source.h \
-	src/input/span.h \
+	src/input/stamp.c \
+	src/input/stamp.h \
 	src/input/table/batch.c \
 	src/input/table/batch.h \
 	src/input/table/cell.c \

@@ -11,13 +11,15 @@
 struct pooling {
     struct series *into; /* NULL where it stays a series of its own */
     uint32_t *runs;      /* zeros, for an `into` that has no runs yet */
+    uint64_t *counts;    /* room, for an `into` that has no counts yet */
     struct notes notes;  /* of both */
 };
 
 static bool look_up(struct dictionary *identities, struct buffer *key, const struct series *series,
                     size_t *number)
 {
-    pdist_identity_key(key, series->name, series->metric);
+    struct series_facts facts = pdist_facts_of(series);
+    pdist_identity_key(key, &facts);
     return !key->failed &&
            pdist_dictionary_add(identities, (struct span){key->text, key->length}, number);
 }
@@ -49,6 +51,9 @@ static pdist_status convert(struct series *series, const char *unit, struct fail
         series->values[i] *= factor;
         ok = fabs(series->values[i]) <= MAX_MAGNITUDE;
     }
+    struct reference *reference = &series->reference;
+    *reference = (struct reference){reference->given, reference->value * factor,
+                                    reference->lower * factor, reference->upper * factor};
     if (ok)
         return PDIST_OK;
     return pdist_fail(failure, PDIST_BAD_INPUT,
@@ -61,7 +66,8 @@ static pdist_status convert(struct series *series, const char *unit, struct fail
 static void copy_other_notes(struct notes *to, const struct notes *from)
 {
     for (size_t i = 0; i < from->count; i++)
-        if (from->items[i].code != NOTE_MISSING_VALUES)
+        if (from->items[i].code != NOTE_MISSING_VALUES &&
+            from->items[i].code != NOTE_FAILED_SAMPLES)
             pdist_note(to, from->items[i].code, "%s", from->items[i].message);
 }
 
@@ -70,12 +76,22 @@ static pdist_status prepare(struct pooling *pooling, struct series *series, stru
     struct series *into = pooling->into;
     copy_other_notes(&pooling->notes, &into->notes);
     copy_other_notes(&pooling->notes, &series->notes);
-    pdist_note_missing(&pooling->notes, into->missing + series->missing);
+    pdist_note_left_out(&pooling->notes, into->missing + series->missing,
+                        into->failed + series->failed);
+    if (series->total > MAX_SAMPLES - into->total)
+        return pdist_fail(failure, PDIST_OVER_LIMIT,
+                          "the counts of '%.60s' add up to 2^63 or more; check their column",
+                          into->name);
     if (pooling->notes.failed || !pdist_series_reserve(into, series->length))
         return pdist_fail_memory(failure);
     if (!into->runs && series->length > 0 && (into->length > 0 || series->runs)) {
         pooling->runs = calloc(into->capacity, sizeof *pooling->runs);
         if (!pooling->runs)
+            return pdist_fail_memory(failure);
+    }
+    if (series->counts && !into->counts) {
+        pooling->counts = calloc(into->capacity, sizeof *pooling->counts);
+        if (!pooling->counts)
             return pdist_fail_memory(failure);
     }
     return convert(series, into->unit, failure);
@@ -93,14 +109,25 @@ static void append_as_runs(struct pooling *pooling, const struct series *series)
     if (!into->runs)
         into->runs = pooling->runs;
     pooling->runs = NULL;
+    for (size_t i = 0; pooling->counts && i < into->length; i++)
+        pooling->counts[i] = 1;
+    if (!into->counts)
+        into->counts = pooling->counts;
+    pooling->counts = NULL;
     for (size_t i = 0; i < series->length; i++, into->length++) {
         into->values[into->length] = series->values[i];
+        if (into->counts)
+            into->counts[into->length] = series->counts ? series->counts[i] : 1;
+        if (into->times)
+            into->times[into->length] = series->times ? series->times[i] : NAN;
         if (into->runs)
             into->runs[into->length] =
                 (uint32_t)earlier_runs + (series->runs ? series->runs[i] : 0);
     }
     into->run_count = into->runs ? earlier_runs + count_runs(series) : 0;
     into->unordered |= series->unordered;
+    into->reference = series->reference.given ? series->reference : into->reference;
+    into->total += series->total;
     into->failed += series->failed;
     into->missing += series->missing;
     pdist_notes_free(&into->notes);
@@ -129,8 +156,10 @@ pdist_status pdist_merge(struct pdist_data *data, struct pdist_data *fresh, bool
             fresh->series[i] = NULL;
         }
         free(poolings[i].runs);
+        free(poolings[i].counts);
         pdist_notes_free(&poolings[i].notes);
     }
     free(poolings);
+    data->bytes += status == PDIST_OK ? fresh->bytes : 0;
     return status;
 }

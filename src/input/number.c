@@ -10,7 +10,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-#include "input/span.h"
+#include "base/span.h"
 
 enum { MAX_DIGITS = 19, MAX_EXACT_POWER = 22, HUGE_EXPONENT = 100000000 };
 

@@ -3,7 +3,7 @@
 #define PDIST_INPUT_SOURCE_H
 
 #include "base/failure.h"
-#include "input/span.h"
+#include "base/span.h"
 
 /* How much of an input can be looked at before it is read. */
 enum { HEAD_BYTES = 512 << 10 };

@@ -1,5 +1,6 @@
 #include "sample/series.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,17 +13,74 @@ enum { CAPACITY_SHORTFALL = 8 };
 /* From this size, the unused end of a huge page is a small part of an array. */
 enum { HUGE_ARRAY_BYTES = 6 << 20 };
 
-struct series *pdist_series_new(const char *name, const char *metric)
+struct reference pdist_reference_within(double value, double lower, double upper)
+{
+    double scale = value == 0 ? 1 : fabs(value);
+    return (struct reference){true, value, value + scale * lower, value + scale * upper};
+}
+
+/* Clears *whole if memory ran out. */
+static char *copy_of(const char *text, bool *whole)
+{
+    char *copy = text ? strdup(text) : NULL;
+    *whole = *whole && (copy || !text);
+    return copy;
+}
+
+struct series *pdist_series_new(const struct series_facts *facts, const char *file)
 {
     struct series *series = calloc(1, sizeof *series);
     if (!series)
         return NULL;
-    series->name = strdup(name);
-    series->metric = strdup(metric);
-    if (series->name && series->metric)
+    series->parameters = calloc(facts->parameter_count + 1, sizeof *series->parameters);
+    bool whole = series->parameters != NULL;
+    for (size_t i = 0; whole && i < facts->parameter_count; i++)
+        series->parameters[series->parameter_count++] =
+            (struct parameter){copy_of(facts->parameters[i].name, &whole),
+                               copy_of(facts->parameters[i].value, &whole)};
+    series->name = copy_of(facts->name, &whole);
+    series->metric = copy_of(facts->metric, &whole);
+    series->unit = copy_of(facts->unit, &whole);
+    series->file = copy_of(file, &whole);
+    series->higher_is_better = facts->higher_is_better;
+    series->unordered = facts->unordered;
+    if (whole)
         return series;
     pdist_series_free(series);
     return NULL;
+}
+
+struct series_facts pdist_facts_of(const struct series *series)
+{
+    return (struct series_facts){
+        series->name, series->metric,           series->parameters, series->parameter_count,
+        series->unit, series->higher_is_better, series->unordered};
+}
+
+static void append_field(struct buffer *key, const char *text)
+{
+    pdist_append_bytes(key, text, strlen(text) + 1);
+}
+
+void pdist_identity_key(struct buffer *key, const struct series_facts *facts)
+{
+    key->length = 0;
+    append_field(key, facts->name);
+    append_field(key, facts->metric);
+    /* Parameters go in the order of their names. */
+    const struct parameter *first = facts->parameters, *last = NULL;
+    for (size_t done = 0; done < facts->parameter_count; done++) {
+        const struct parameter *next = NULL;
+        for (const struct parameter *p = first; p < first + facts->parameter_count; p++)
+            if ((!last || strcmp(p->name, last->name) > 0) &&
+                (!next || strcmp(p->name, next->name) < 0))
+                next = p;
+        if (!next)
+            break;
+        append_field(key, next->name);
+        append_field(key, next->value);
+        last = next;
+    }
 }
 
 void pdist_series_free(struct series *series)
@@ -30,8 +88,8 @@ void pdist_series_free(struct series *series)
     if (!series)
         return;
     for (size_t i = 0; i < series->parameter_count; i++) {
-        free(series->parameters[i].name);
-        free(series->parameters[i].value);
+        free((char *)series->parameters[i].name);
+        free((char *)series->parameters[i].value);
     }
     free(series->parameters);
     free(series->name);
@@ -41,6 +99,7 @@ void pdist_series_free(struct series *series)
     free(series->values);
     free(series->counts);
     free(series->runs);
+    free(series->times);
     pdist_notes_free(&series->notes);
     free(series);
 }
@@ -85,8 +144,46 @@ bool pdist_series_reserve(struct series *series, size_t more)
             return false;
         series->counts = counts;
     }
+    if (series->times) {
+        double *times = resize(series->times, capacity, sizeof *times);
+        if (!times)
+            return false;
+        series->times = times;
+    }
     series->capacity = capacity;
     return true;
+}
+
+static void *new_column(struct series *series, size_t item_size)
+{
+    return pdist_series_reserve(series, 1) ? calloc(series->capacity, item_size) : NULL;
+}
+
+bool pdist_series_keep_runs(struct series *series)
+{
+    if (!series->runs)
+        series->runs = new_column(series, sizeof *series->runs);
+    return series->runs != NULL;
+}
+
+bool pdist_series_keep_counts(struct series *series)
+{
+    if (series->counts)
+        return true;
+    series->counts = new_column(series, sizeof *series->counts);
+    for (size_t i = 0; series->counts && i < series->length; i++)
+        series->counts[i] = 1;
+    return series->counts != NULL;
+}
+
+bool pdist_series_keep_times(struct series *series)
+{
+    if (series->times)
+        return true;
+    series->times = new_column(series, sizeof *series->times);
+    for (size_t i = 0; series->times && i < series->length; i++)
+        series->times[i] = NAN;
+    return series->times != NULL;
 }
 
 bool pdist_data_reserve(struct pdist_data *data, size_t more)

@@ -3,13 +3,38 @@
 #define PDIST_SAMPLE_SERIES_H
 
 #include "base/notes.h"
+#include "base/text.h"
 
 /* The largest magnitude of a value. Its square, and so any variance, is still finite. */
 #define MAX_MAGNITUDE 1e150
 
+/* The most samples that counts may add up to. */
+#define MAX_SAMPLES ((uint64_t)INT64_MAX)
+
 struct parameter {
-    char *name, *value;
+    const char *name, *value;
 };
+
+/* What a reader knows of a series. The first three, together, identify it. */
+struct series_facts {
+    const char *name, *metric;
+    const struct parameter *parameters; /* with distinct names, in any order */
+    size_t parameter_count;
+
+    const char *unit; /* NULL where the input names none */
+    bool higher_is_better;
+    bool unordered;
+};
+
+/* What a harness expected, in the series' unit. The bounds are absolute, and NaN where absent. */
+struct reference {
+    bool given;
+    double value, lower, upper;
+};
+
+/* As ReFrame has it: a bound is value + |value| * threshold, or the threshold itself where the
+ * value is 0. A threshold of NaN is no bound. */
+struct reference pdist_reference_within(double value, double lower, double upper);
 
 /* A series owns all that it points to. Its text is valid UTF-8, and its values are finite. */
 struct series {
@@ -27,7 +52,10 @@ struct series {
     uint64_t *counts; /* how often each value occurred, at least once; NULL where all did once */
     uint32_t *runs;   /* each value's run, numbered by first appearance; NULL where there is one */
     size_t run_count; /* 0 where `runs` is NULL */
-    bool unordered;   /* the format does not keep the order of measurement */
+    double *times;  /* each value's, in seconds since 1970, or NaN; NULL where they were not read */
+    bool unordered; /* the format does not keep the order of measurement */
+    uint64_t total; /* the length, or the sum of the counts */
+    struct reference reference;
 
     uint64_t failed, missing; /* left out of `values` */
     struct notes notes;       /* what the reader has to say, on those two as well */
@@ -37,14 +65,27 @@ struct series {
 struct pdist_data {
     struct series **series;
     size_t count, capacity;
+    uint64_t bytes; /* counted against the memory limit */
 };
 
-/* An empty series with copies of `name` and `metric`, or NULL if memory ran out. */
-struct series *pdist_series_new(const char *name, const char *metric);
+/* An empty series with copies of the facts and of `file`, or NULL if memory ran out. */
+struct series *pdist_series_new(const struct series_facts *facts, const char *file);
 void pdist_series_free(struct series *series);
 
-/* Makes room for `more` values after the last, and for their runs and counts if the series has
- * those. False if memory ran out. */
+/* The facts refer to the series' own text. */
+struct series_facts pdist_facts_of(const struct series *series);
+
+/* Sets `key` to bytes that are equal exactly where two series are the same one. */
+void pdist_identity_key(struct buffer *key, const struct series_facts *facts);
+
+/* Each gives the series that array if it lacks it: the values so far are of run 0, count once and
+ * have no time. False if memory ran out. */
+bool pdist_series_keep_runs(struct series *series);
+bool pdist_series_keep_counts(struct series *series);
+bool pdist_series_keep_times(struct series *series);
+
+/* Makes room for `more` values after the last, and for their runs, counts and times if the series
+ * has those. False if memory ran out. */
 bool pdist_series_reserve(struct series *series, size_t more);
 
 /* Makes room for `more` series after the last. False if memory ran out. */

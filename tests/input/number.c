@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "input/span.h"
+#include "base/span.h"
 #include "reading.h"
 
 enum { TRIALS = 300000, TEXT_BYTES = 128 };

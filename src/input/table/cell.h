@@ -2,8 +2,8 @@
 #ifndef PDIST_INPUT_TABLE_CELL_H
 #define PDIST_INPUT_TABLE_CELL_H
 
+#include "base/span.h"
 #include "base/units.h"
-#include "input/span.h"
 
 enum cell_kind {
     CELL_TEXT,

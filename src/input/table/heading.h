@@ -2,7 +2,7 @@
 #ifndef PDIST_INPUT_TABLE_HEADING_H
 #define PDIST_INPUT_TABLE_HEADING_H
 
-#include "input/span.h"
+#include "base/span.h"
 
 /* The unit in "time_ms", "timeMs", "Time (ms)" or "rate [req/s]", as spelled; else empty. */
 struct span pdist_heading_unit(struct span heading);

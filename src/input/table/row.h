@@ -3,8 +3,8 @@
 #ifndef PDIST_INPUT_TABLE_ROW_H
 #define PDIST_INPUT_TABLE_ROW_H
 
+#include "base/span.h"
 #include "base/text.h"
-#include "input/span.h"
 
 enum { MAX_COLUMNS = 4096 };
 

@@ -42,11 +42,11 @@ static pdist_status find_series(struct table *table, struct span name, size_t *s
     pdist_append_content(&table->name, name.length > 0 ? name : span_of("(blank)"));
     if (table->name.failed)
         return pdist_fail_memory(table->builder->failure);
-    struct description description = {.name = plan->by == NO_COLUMN ? plan->metric.text
-                                                                    : table->name.text,
-                                      .metric = plan->metric.text,
-                                      .unit = plan->unit_name.text};
-    return pdist_builder_series(table->builder, &description, series);
+    struct series_facts facts = {.name =
+                                     plan->by == NO_COLUMN ? plan->metric.text : table->name.text,
+                                 .metric = plan->metric.text,
+                                 .unit = plan->unit_name.text};
+    return pdist_builder_series(table->builder, &facts, series);
 }
 
 static pdist_status commit_group(struct table *table, const struct batch *batch, size_t number)
@@ -208,9 +208,12 @@ static pdist_status read_head(struct source *source, struct table *table, char *
     return pdist_make_plan(&layout, &request, row, table->builder, &table->plan);
 }
 
-pdist_status pdist_read_table(struct source *source, struct builder *builder)
+static pdist_status read_table(const struct format *format, struct source *source,
+                               struct builder *builder)
 {
+    (void)format;
     struct table table = {.builder = builder, .line = 1};
+    builder->selection.metric = NULL;
     char *copy = malloc(pdist_source_head(source).length + 1 + PADDING);
     struct row row = {.cells = malloc(MAX_COLUMNS * sizeof *row.cells), .capacity = MAX_COLUMNS};
     pdist_status status = copy && row.cells ? read_head(source, &table, copy, &row)
@@ -223,3 +226,12 @@ pdist_status pdist_read_table(struct source *source, struct builder *builder)
     free(table.name.text);
     return status;
 }
+
+static bool is_text(const struct format *format, struct span head)
+{
+    (void)format;
+    return !memchr(head.text, '\0', head.length);
+}
+
+const struct format pdist_table_format = {
+    .name = "table", .recognises = is_text, .read = read_table, .has_columns = true};

@@ -2,10 +2,9 @@
 #ifndef PDIST_INPUT_TABLE_TABLE_H
 #define PDIST_INPUT_TABLE_TABLE_H
 
-#include "input/builder.h"
-#include "input/source.h"
+#include "input/format.h"
 
 /* Finds the layout, makes a plan from it and the builder's options, and runs that over all rows. */
-pdist_status pdist_read_table(struct source *source, struct builder *builder);
+extern const struct format pdist_table_format;
 
 #endif

@@ -8,6 +8,7 @@ static const struct note_kind {
     {"too_few_samples", "too few samples", 'N'},
     {"constant", "constant", 'C'},
     {"failed_samples", "failed samples", 'F'},
+    {"bad_rows", "bad rows", 'B'},
     {"truncated_row", "truncated row", 'R'},
     {"missing_values", "missing values", 'E'},
     {"skipped", "skipped samples", 'K'},

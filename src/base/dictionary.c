@@ -1,4 +1,4 @@
-#include "input/dictionary.h"
+#include "base/dictionary.h"
 
 #include <stdlib.h>
 
@@ -73,6 +73,11 @@ bool pdist_dictionary_add(struct dictionary *dictionary, struct span key, size_t
     }
     *number = *slot - 1;
     return true;
+}
+
+bool pdist_dictionary_has(const struct dictionary *dictionary, struct span key)
+{
+    return dictionary->count > 0 && *find_slot(dictionary, key, hash_of(key)) != 0;
 }
 
 struct span pdist_dictionary_key(const struct dictionary *dictionary, size_t number)

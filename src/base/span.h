@@ -1,6 +1,6 @@
-/* A piece of the input's text. */
-#ifndef PDIST_INPUT_SPAN_H
-#define PDIST_INPUT_SPAN_H
+/* A piece of text. */
+#ifndef PDIST_BASE_SPAN_H
+#define PDIST_BASE_SPAN_H
 
 #include <string.h>
 #include <strings.h>
@@ -52,6 +52,40 @@ static inline struct span trimmed(struct span span)
     while (span.length > 0 && is_blank(span.text[0]))
         span = (struct span){span.text + 1, span.length - 1};
     return span;
+}
+
+static inline bool starts_with(struct span span, const char *start)
+{
+    return span.length >= strlen(start) && memcmp(span.text, start, strlen(start)) == 0;
+}
+
+static inline bool ends_with(struct span span, const char *end)
+{
+    return span.length >= strlen(end) &&
+           memcmp(span_end(span) - strlen(end), end, strlen(end)) == 0;
+}
+
+static inline bool is_all_digits(struct span span)
+{
+    size_t count = 0;
+    while (count < span.length && is_digit(span.text[count]))
+        count++;
+    return count > 0 && count == span.length;
+}
+
+/* Takes what stands before the first `separator`, or all, off the front of `text`; and that too. */
+static inline struct span take_until(struct span *text, char separator)
+{
+    const char *found = memchr(text->text, separator, text->length), *end = span_end(*text);
+    struct span front = span_between(text->text, found ? found : end);
+    *text = span_between(found ? found + 1 : end, end);
+    return front;
+}
+
+/* Whether they are equal but for letter case. */
+static inline bool is_same_word(struct span a, struct span b)
+{
+    return a.length == b.length && strncasecmp(a.text, b.text, a.length) == 0;
 }
 
 /* Whether `span` is, in any letter case, among `words`, of which each is followed by a '|'. */

@@ -1,9 +1,9 @@
 /* Numbers strings of bytes from 0, in order of first appearance. */
-#ifndef PDIST_INPUT_DICTIONARY_H
-#define PDIST_INPUT_DICTIONARY_H
+#ifndef PDIST_BASE_DICTIONARY_H
+#define PDIST_BASE_DICTIONARY_H
 
+#include "base/span.h"
 #include "base/text.h"
-#include "input/span.h"
 
 struct dictionary_entry {
     size_t start, length; /* in `keys` */
@@ -21,6 +21,8 @@ struct dictionary {
 
 /* Sets *number to that of `key`, which is copied in if it is new. False if memory ran out. */
 bool pdist_dictionary_add(struct dictionary *dictionary, struct span key, size_t *number);
+
+bool pdist_dictionary_has(const struct dictionary *dictionary, struct span key);
 
 /* A NUL follows the key. It is valid until the next addition. */
 struct span pdist_dictionary_key(const struct dictionary *dictionary, size_t number);

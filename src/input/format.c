@@ -1,0 +1,97 @@
+#include "input/format.h"
+
+#include <stdlib.h>
+
+#include "input/formats/logs.h"
+#include "input/table/table.h"
+
+/* In the order in which they are tried. */
+static const struct format *const formats[] = {
+    /* JSON and XML */
+
+    /* Logs */
+    &pdist_go_format,
+    &pdist_reframe_format,
+
+    /* Tables */
+    &pdist_table_format,
+};
+
+/* What people may take for readable, by its first bytes. */
+static const struct {
+    const char *signature, *kind, *remedy;
+} strangers[] = {
+    {"\xff\xfe", "UTF-16 text", "save it as UTF-8"},
+    {"\xfe\xff", "UTF-16 text", "save it as UTF-8"},
+    {"PK\x03\x04", "a zip archive or a spreadsheet", "unpack it, or save it as CSV"},
+    {"\x28\xb5\x2f\xfd", "compressed with zstd", "pipe it through zstdcat"},
+    {"\xfd\x37zXZ", "compressed with xz", "pipe it through xzcat"},
+    {"BZh91AY", "compressed with bzip2", "pipe it through bzcat"},
+};
+
+static pdist_status fail_unknown_name(const char *name, struct failure *failure)
+{
+    struct buffer known = {0};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        size_t first = 0;
+        while (strcmp(formats[first]->name, formats[i]->name) != 0)
+            first++;
+        if (first == i)
+            pdist_append(&known, "%s%s", i > 0 ? ", " : "", formats[i]->name);
+    }
+    pdist_status status =
+        known.failed ? pdist_fail_memory(failure)
+                     : pdist_fail(failure, PDIST_BAD_ARGUMENT,
+                                  "there is no format '%.60s'; --from takes %s", name, known.text);
+    free(known.text);
+    return status;
+}
+
+/* `name` may be NULL, for any. */
+static const struct format *recognise(struct span head, const char *name)
+{
+    const struct format *last = NULL;
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (name && strcasecmp(formats[i]->name, name) != 0)
+            continue;
+        last = formats[i];
+        if (last->recognises && last->recognises(last, head))
+            return last;
+    }
+    return name ? last : NULL;
+}
+
+static pdist_status check_options(const struct format *format, struct builder *builder)
+{
+    const struct options *options = builder->options;
+    const char *option = options->by      ? "by"
+                         : options->run   ? "run"
+                         : options->count ? "count"
+                                          : NULL;
+    if (option && !format->has_columns)
+        return pdist_builder_refuse(builder,
+                                    "this is read as %s, which has no columns to choose; "
+                                    "leave out --%s",
+                                    format->name, option);
+    return PDIST_OK;
+}
+
+pdist_status pdist_choose_format(struct span head, struct builder *builder,
+                                 const struct format **format)
+{
+    const struct options *options = builder->options;
+    for (size_t i = 0; i < COUNT_OF(strangers); i++)
+        if (starts_with(head, strangers[i].signature))
+            return pdist_builder_refuse(builder, "this is %s; %s", strangers[i].kind,
+                                        strangers[i].remedy);
+    if (options->extract && options->from)
+        return pdist_fail(builder->failure, PDIST_BAD_ARGUMENT,
+                          "--extract reads any text as a log; leave out --from");
+    *format = options->extract ? &pdist_extract_format : recognise(head, options->from);
+    if (!*format && options->from)
+        return fail_unknown_name(options->from, builder->failure);
+    if (!*format)
+        return pdist_builder_refuse(
+            builder, "this has NUL bytes, as binary data and UTF-16 do; save it as UTF-8 text");
+    return check_options(*format, builder);
+}

@@ -1,0 +1,168 @@
+/* `go test -bench`. A result line is a name, an iteration count and pairs of value and unit; each
+ * is one run. Lines of other kinds are the test's own output. */
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "input/formats/logs.h"
+#include "input/lines.h"
+#include "input/number.h"
+#include "input/parameters.h"
+
+struct go_log {
+    struct builder *builder;
+    struct buffer package, name;
+    bool awaits_result; /* a benchmark printed something between its name and its figures */
+    struct dictionary higher_units; /* that a "Unit ... better=higher" line named */
+    struct parameter_list parameters;
+};
+
+static struct span take_word(struct span *text)
+{
+    *text = trimmed(*text);
+    struct span word = {text->text, 0};
+    while (word.length < text->length && !is_blank(word.text[word.length]))
+        word.length++;
+    *text = span_between(span_end(word), span_end(*text));
+    return word;
+}
+
+static bool is_benchmark(struct span word)
+{
+    size_t length = strlen("Benchmark");
+    return starts_with(word, "Benchmark") &&
+           (word.length == length || !islower((unsigned char)word.text[length]));
+}
+
+static bool is_number(struct span word, double *value)
+{
+    *value = NAN;
+    return is_one_of(word, "NaN|") || pdist_scan_number(word.text, value) == span_end(word);
+}
+
+/* Whether `text` starts with an iteration count, a value and a unit. */
+static bool is_result(struct span text)
+{
+    double value;
+    return is_all_digits(take_word(&text)) && is_number(take_word(&text), &value) &&
+           take_word(&text).length > 0;
+}
+
+static bool recognises(const struct format *format, struct span head)
+{
+    (void)format;
+    for (struct span line; pdist_take_line(&head, &line);)
+        if (starts_with(line, "goarch: ") || (is_benchmark(take_word(&line)) && is_result(line) &&
+                                              memchr(line.text, '/', line.length)))
+            return true;
+    return false;
+}
+
+static void set_text(struct buffer *buffer, struct span text)
+{
+    buffer->length = 0;
+    pdist_append_bytes(buffer, text.text, text.length);
+}
+
+/* Go ends a name with -GOMAXPROCS unless that is 1. */
+static pdist_status find_series(struct go_log *log, const char *unit, size_t *series)
+{
+    if (log->name.failed || log->package.failed)
+        return pdist_fail_memory(log->builder->failure);
+    struct span name = {log->name.text, log->name.length}, processors = span_of("1");
+    const char *dash = strrchr(name.text, '-');
+    if (dash && is_all_digits(span_of(dash + 1))) {
+        processors = span_of(dash + 1);
+        name = span_between(name.text, dash);
+    }
+    pdist_parameters_clear(&log->parameters);
+    if (log->package.length > 0)
+        pdist_add_parameter(&log->parameters, span_of("pkg"), span_of(log->package.text));
+    pdist_add_name_parameters(&log->parameters, name);
+    pdist_add_parameter(&log->parameters, span_of("gomaxprocs"), processors);
+
+    struct series_facts facts = {.name = log->name.text, .metric = unit, .unit = unit};
+    facts.higher_is_better = pdist_dictionary_has(&log->higher_units, span_of(unit));
+    return pdist_series_with_parameters(log->builder, facts, &log->parameters, series);
+}
+
+static pdist_status read_result(struct go_log *log, struct line *line, struct span text)
+{
+    log->awaits_result = false;
+    take_word(&text);
+    for (struct span rest = text, word; (word = take_word(&rest)).length > 0;) {
+        double value;
+        if (!is_number(word, &value) || take_word(&rest).length == 0)
+            return pdist_builder_bad_row(log->builder, line->number,
+                                         "'%.*s' does not start a value and its unit; correct or "
+                                         "remove the line",
+                                         SHOWN(word));
+    }
+    pdist_status status = PDIST_OK;
+    for (struct span word; status == PDIST_OK && (word = take_word(&text)).length > 0;) {
+        struct record record = {.run = {(const char *)&line->number, sizeof line->number}};
+        is_number(word, &record.value);
+        struct span unit = take_word(&text);
+        char *end = line->text + (span_end(unit) - line->text), after = *end;
+        *end = '\0';
+        size_t series = UNWANTED;
+        status = find_series(log, unit.text, &series);
+        *end = after;
+        if (status == PDIST_OK)
+            status = pdist_builder_add(log->builder, series, &record);
+    }
+    return status;
+}
+
+static pdist_status read_failure(struct go_log *log, struct span name)
+{
+    size_t series = UNWANTED;
+    set_text(&log->name, name);
+    log->awaits_result = false;
+    pdist_status status = find_series(log, "ns/op", &series);
+    if (status == PDIST_OK)
+        pdist_builder_fail(log->builder, series, 1);
+    return status;
+}
+
+static pdist_status visit(void *shared, struct line *line)
+{
+    struct go_log *log = shared;
+    struct span whole = {line->text, line->length}, rest = whole, first = take_word(&rest);
+    const char *failure = strstr(line->text, "--- FAIL: Benchmark");
+    size_t ignored;
+    if (failure) {
+        rest = span_of(failure + strlen("--- FAIL: "));
+        return read_failure(log, take_word(&rest));
+    }
+    if (is_benchmark(first) && first.text == line->text) {
+        set_text(&log->name, first);
+        log->awaits_result = !is_result(rest);
+        return log->awaits_result ? PDIST_OK : read_result(log, line, rest);
+    }
+    if (log->awaits_result && is_result(whole) && strstr(line->text, " ns/op"))
+        return read_result(log, line, whole);
+    if (starts_with(whole, "pkg: "))
+        set_text(&log->package, trimmed(rest));
+    if (starts_with(whole, "Unit ") && strstr(line->text, " better=higher") &&
+        !pdist_dictionary_add(&log->higher_units, take_word(&rest), &ignored))
+        return pdist_fail_memory(log->builder->failure);
+    return PDIST_OK;
+}
+
+static pdist_status read_log(const struct format *format, struct source *source,
+                             struct builder *builder)
+{
+    (void)format;
+    struct go_log log = {.builder = builder};
+    pdist_status status = pdist_read_lines(source, builder, visit, &log);
+    free(log.package.text);
+    free(log.name.text);
+    pdist_dictionary_free(&log.higher_units);
+    pdist_parameters_free(&log.parameters);
+    if (status == PDIST_OK && pdist_builder_saw_nothing(builder))
+        return pdist_builder_refuse(builder, "this Go test log has no benchmark results; run "
+                                             "go test -bench . -count 10");
+    return status;
+}
+
+const struct format pdist_go_format = {.name = "go", .recognises = recognises, .read = read_log};

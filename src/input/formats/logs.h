@@ -1,0 +1,9 @@
+/* Formats that are read line by line. */
+#ifndef PDIST_INPUT_FORMATS_LOGS_H
+#define PDIST_INPUT_FORMATS_LOGS_H
+
+#include "input/format.h"
+
+extern const struct format pdist_extract_format, pdist_go_format, pdist_reframe_format;
+
+#endif

@@ -1,0 +1,26 @@
+/* Reads a source line by line, on the calling thread. */
+#ifndef PDIST_INPUT_LINES_H
+#define PDIST_INPUT_LINES_H
+
+#include "input/builder.h"
+#include "input/source.h"
+
+enum { MAX_LINE_BYTES = 16 << 20 };
+
+struct line {
+    char *text; /* without its LF or CRLF; NUL-terminated, padded, and the visitor's to change */
+    size_t length;
+    uint64_t number;
+    bool unfinished; /* the input ends here, without a line end */
+};
+
+typedef pdist_status line_visitor(void *self, struct line *line);
+
+/* Stops at the first failure. */
+pdist_status pdist_read_lines(struct source *source, struct builder *builder, line_visitor *visit,
+                              void *self);
+
+/* Takes the next line off the front of `text`, for a recogniser. False at the end. */
+bool pdist_take_line(struct span *text, struct span *line);
+
+#endif

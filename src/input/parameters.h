@@ -1,0 +1,31 @@
+/* A series' parameters, gathered from pieces of the input. */
+#ifndef PDIST_INPUT_PARAMETERS_H
+#define PDIST_INPUT_PARAMETERS_H
+
+#include "input/builder.h"
+
+/* Starts zeroed, and serves for one series after another. */
+struct parameter_list {
+    struct buffer text; /* name and value, each with its NUL */
+    size_t count;
+};
+
+void pdist_parameters_clear(struct parameter_list *list);
+void pdist_parameters_free(struct parameter_list *list);
+
+/* Copies both. A name that the list already has keeps its first value. */
+void pdist_add_parameter(struct parameter_list *list, struct span name, struct span value);
+
+/* Adds what the parts of "Sort/1024/8/kind=int/threads:2" say. Numbers without a name are called
+ * arg, arg2, arg3 and so on. */
+void pdist_add_name_parameters(struct parameter_list *list, struct span name);
+
+/* As pdist_builder_series, with the list as the parameters. */
+pdist_status pdist_series_with_parameters(struct builder *builder, struct series_facts facts,
+                                          const struct parameter_list *list, size_t *series);
+
+/* Copies spans into `buffer`, and points `texts` at them as strings. False if memory ran out. */
+bool pdist_terminate_all(struct buffer *buffer, const struct span *spans, size_t count,
+                         const char **texts);
+
+#endif

@@ -1,0 +1,121 @@
+#include "input/selection.h"
+
+#include <stdlib.h>
+
+/* POSIX has no \d, and would quietly take it for a 'd'. */
+static void spell_out_digits(const char *pattern, struct buffer *posix)
+{
+    bool in_brackets = false;
+    pdist_append_bytes(posix, "", 0);
+    for (const char *at = pattern; *at; at++) {
+        if (at[0] == '\\' && at[1] == 'd') {
+            pdist_append(posix, "%s", in_brackets ? "0-9" : "[0-9]");
+            at++;
+            continue;
+        }
+        size_t length = at[0] == '\\' && at[1] && !in_brackets ? 2 : 1;
+        if (*at == '[' || *at == ']')
+            in_brackets = *at == '[';
+        pdist_append_bytes(posix, at, length);
+        at += length - 1;
+    }
+}
+
+pdist_status pdist_compile_pattern(regex_t *regex, const char *option, const char *pattern,
+                                   int flags, struct failure *failure)
+{
+    struct buffer posix = {0};
+    spell_out_digits(pattern, &posix);
+    int error = posix.failed ? REG_ESPACE : regcomp(regex, posix.text, REG_EXTENDED | flags);
+    free(posix.text);
+    if (error == 0)
+        return PDIST_OK;
+    if (error == REG_ESPACE)
+        return pdist_fail_memory(failure);
+    char why[100];
+    regerror(error, regex, why, sizeof why);
+    return pdist_fail(failure, PDIST_BAD_ARGUMENT,
+                      "--%s takes a regular expression as for grep -E, not '%s': %s", option,
+                      pattern, why);
+}
+
+pdist_status pdist_selection_start(struct selection *selection, const struct options *options,
+                                   struct failure *failure)
+{
+    *selection =
+        (struct selection){.condition_count = options->where.count, .metric = options->column};
+    for (size_t i = 0; i < options->where.count; i++) {
+        const char *text = options->where.at[i], *equals = strchr(text, '=');
+        if (!equals)
+            return pdist_fail(failure, PDIST_BAD_ARGUMENT, "--where takes COLUMN=VALUE, not '%s'",
+                              text);
+        selection->conditions[i] =
+            (struct condition){trimmed(span_between(text, equals)), equals + 1, false};
+    }
+    if (!options->match)
+        return PDIST_OK;
+    pdist_status status =
+        pdist_compile_pattern(&selection->match, "match", options->match, REG_NOSUB, failure);
+    selection->has_match = status == PDIST_OK;
+    return status;
+}
+
+void pdist_selection_free(struct selection *selection)
+{
+    if (selection->has_match)
+        regfree(&selection->match);
+    free(selection->example.text);
+}
+
+static const char *fact_named(const struct series_facts *facts, struct span key)
+{
+    for (size_t i = 0; i < facts->parameter_count; i++)
+        if (is_same_word(key, span_of(facts->parameters[i].name)))
+            return facts->parameters[i].value;
+    return is_one_of(key, "name|")     ? facts->name
+           : is_one_of(key, "metric|") ? facts->metric
+           : is_one_of(key, "unit|")   ? facts->unit
+                                       : NULL;
+}
+
+static bool meets_conditions(const struct selection *selection, const struct series_facts *facts)
+{
+    const struct condition *first = selection->conditions,
+                           *end = first + selection->condition_count;
+    for (const struct condition *condition = first; condition < end; condition++) {
+        const char *fact = fact_named(facts, condition->key);
+        bool met = condition->applied;
+        for (const struct condition *other = first; other < end && fact; other++)
+            met |= is_same_word(other->key, condition->key) && strcmp(other->value, fact) == 0;
+        if (!met)
+            return false;
+    }
+    return true;
+}
+
+bool pdist_is_selected(struct selection *selection, const struct series_facts *facts)
+{
+    if ((!selection->metric || strcasecmp(selection->metric, facts->metric) == 0) &&
+        meets_conditions(selection, facts) &&
+        (!selection->has_match || regexec(&selection->match, facts->name, 0, NULL, 0) == 0))
+        return true;
+    selection->refused_any = true;
+    if (!selection->example.text) {
+        pdist_append(&selection->example, "; the first series has name=%.100s, metric=%.60s",
+                     facts->name, facts->metric);
+        for (size_t i = 0; i < facts->parameter_count; i++)
+            pdist_append(&selection->example, ", %.40s=%.40s", facts->parameters[i].name,
+                         facts->parameters[i].value);
+    }
+    return false;
+}
+
+pdist_status pdist_fail_selection(const struct selection *selection, const char *label,
+                                  struct failure *failure)
+{
+    return pdist_fail(failure, PDIST_BAD_INPUT, "%s: nothing passes%s%s%s%s", label,
+                      selection->has_match ? " --match" : "",
+                      selection->condition_count > 0 ? " --where" : "",
+                      selection->metric ? " --column" : "",
+                      selection->example.text ? selection->example.text : "; check the spelling");
+}

@@ -1,0 +1,154 @@
+/* strptime needs to be told the spelling, and reads neither fractions nor zones everywhere. So the
+ * text is taken apart instead: a time of day is what has colons, and the rest is the date. */
+#include "input/stamp.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <time.h>
+
+struct pieces {
+    int numbers[3], digits[3], count; /* of the date, as they stand */
+    int month;                        /* from 1, where it is named */
+    char separator;                   /* after the first number */
+    bool has_clock;
+    double clock, zone; /* in seconds */
+};
+
+/* Reads up to nine digits. */
+static int take_number(struct span *text, int *digits)
+{
+    int number = 0;
+    for (*digits = 0; text->length > 0 && is_digit(*text->text) && *digits < 9; ++*digits) {
+        number = 10 * number + (*text->text++ - '0');
+        text->length--;
+    }
+    return number;
+}
+
+static bool take_one_of(struct span *text, const char *characters)
+{
+    if (text->length == 0 || !*text->text || !strchr(characters, *text->text))
+        return false;
+    *text = (struct span){text->text + 1, text->length - 1};
+    return true;
+}
+
+/* The hour and its colon have been read. */
+static bool take_clock(struct span *text, int hour, struct pieces *pieces)
+{
+    int digits, ignored, minute = take_number(text, &digits);
+    double second = take_one_of(text, ":") ? take_number(text, &ignored) : 0;
+    if (text->length > 1 && is_digit(text->text[1]) && take_one_of(text, ".,")) {
+        int places, fraction = take_number(text, &places);
+        second += fraction / pow(10, places);
+    }
+    pieces->has_clock = true;
+    pieces->clock = 3600.0 * hour + 60.0 * minute + second;
+    return digits == 2 && hour <= 24 && minute < 60 && second < 61;
+}
+
+/* The sign has been read. */
+static void take_zone(struct span *text, int sign, struct pieces *pieces)
+{
+    int digits, hours = take_number(text, &digits), minutes = digits > 2 ? hours % 100 : 0;
+    hours /= digits > 2 ? 100 : 1;
+    if (take_one_of(text, ":"))
+        minutes = take_number(text, &digits);
+    pieces->zone = sign * (3600.0 * hours + 60.0 * minutes);
+}
+
+static bool take_word(struct span *text, struct pieces *pieces)
+{
+    static const char *const months[] = {"january",   "february", "march",    "april",
+                                         "may",       "june",     "july",     "august",
+                                         "september", "october",  "november", "december"};
+    struct span word = {text->text, 0};
+    while (word.length < text->length && isalpha((unsigned char)word.text[word.length]))
+        word.length++;
+    *text = span_between(span_end(word), span_end(*text));
+    for (int i = 0; i < (int)COUNT_OF(months) && word.length >= 3; i++)
+        if (pieces->month == 0 && strncasecmp(months[i], word.text, word.length) == 0) {
+            pieces->month = i + 1;
+            return true;
+        }
+    if (pieces->has_clock && is_one_of(word, "am|pm|")) {
+        pieces->clock = fmod(pieces->clock, 43200) + (is_one_of(word, "pm|") ? 43200 : 0);
+        return true;
+    }
+    return word.length > 0 && (is_one_of(word, "t|z|utc|gmt|at|st|nd|rd|th|") ||
+                               is_one_of((struct span){word.text, min_size(word.length, 3)},
+                                         "mon|tue|wed|thu|fri|sat|sun|"));
+}
+
+static bool take_piece(struct span *text, struct pieces *pieces)
+{
+    char first = *text->text;
+    if (pieces->has_clock && take_one_of(text, "+-")) {
+        take_zone(text, first == '-' ? -1 : 1, pieces);
+        return true;
+    }
+    if (take_one_of(text, " ,-/._"))
+        return true;
+    if (!is_digit(first))
+        return take_word(text, pieces);
+    int digits, number = take_number(text, &digits);
+    if (!pieces->has_clock && take_one_of(text, ":"))
+        return take_clock(text, number, pieces);
+    if (pieces->count == 3)
+        return false;
+    if (pieces->count == 0 && text->length > 0)
+        pieces->separator = *text->text;
+    pieces->digits[pieces->count] = digits;
+    pieces->numbers[pieces->count++] = number;
+    return true;
+}
+
+/* Two digits are a year from 1970 to 2069. */
+static enum stamp_kind arrange(const struct pieces *pieces, enum date_order *order, struct tm *date)
+{
+    const int *n = pieces->numbers;
+    bool year_first = pieces->digits[0] == 4;
+    int year_at = year_first ? 0 : pieces->count - 1, month = pieces->month, day = n[year_first];
+    if (pieces->count != (month ? 2 : 3) ||
+        (pieces->digits[year_at] != 2 && pieces->digits[year_at] != 4))
+        return NO_STAMP;
+    if (!month && year_first) {
+        month = n[1];
+        day = n[2];
+    } else if (!month) {
+        if (*order == ORDER_UNKNOWN && (pieces->separator == '.' || n[0] > 12 || n[1] > 12))
+            *order = n[1] > 12 ? MONTH_FIRST : DAY_FIRST;
+        if (*order == ORDER_UNKNOWN && n[0] != n[1])
+            return n[0] > 0 && n[1] > 0 ? AMBIGUOUS_STAMP : NO_STAMP;
+        month = n[*order == DAY_FIRST];
+        day = n[*order != DAY_FIRST];
+    }
+    int year = n[year_at];
+    *date = (struct tm){.tm_year = year >= 100 ? year - 1900
+                                   : year < 70 ? year + 100
+                                               : year,
+                        .tm_mon = month - 1,
+                        .tm_mday = day};
+    return month >= 1 && month <= 12 && day >= 1 && day <= 31 ? STAMP : NO_STAMP;
+}
+
+enum stamp_kind pdist_read_stamp(struct span text, enum date_order *order, double *seconds)
+{
+    struct pieces pieces = {0};
+    for (text = trimmed(text); text.length > 0;)
+        if (!take_piece(&text, &pieces))
+            return NO_STAMP;
+    struct tm date;
+    enum stamp_kind kind = arrange(&pieces, order, &date);
+    if (kind != STAMP)
+        return kind;
+    int day = date.tm_mday;
+    *seconds = (double)timegm(&date) + pieces.clock - pieces.zone;
+    return date.tm_mday == day ? STAMP : NO_STAMP; /* timegm turns 30 February into March */
+}
+
+double pdist_epoch_seconds(double count)
+{
+    /* 1e11 is the year 5138 in seconds, and 1973 in milliseconds. */
+    return count / (count < 1e11 ? 1 : count < 1e14 ? 1e3 : count < 1e17 ? 1e6 : 1e9);
+}
