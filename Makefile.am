@@ -10,7 +10,7 @@ AM_LIBTOOLFLAGS = --tag=disable-static
 
 include_HEADERS = include/pdist.h
 pkgconfig_DATA = pdist.pc
-EXTRA_DIST = src/api/libpdist.map bench data docs examples scripts \
+EXTRA_DIST = README.md src/api/libpdist.map bench data docs examples scripts \
 	.ci .clang-format .clang-tidy .flake8
 CLEANFILES =
 bin_PROGRAMS =

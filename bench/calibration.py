@@ -33,10 +33,11 @@ def maker(truth: Any, n: int, rho: float = 0, tick: float = 0) -> Make:
         values: Values
         if rho:
             noise = rng.standard_normal(n + 500) * np.sqrt(1 - rho * rho)
-            values = np.interp(signal.lfilter([1], [1, -rho], noise)[500:], grid, quantiles)
+            scores = signal.lfilter([1], [1, -rho], noise)[500:]
+            values = np.asarray(np.interp(scores, grid, quantiles))
         else:
             values = truth.rvs(n, random_state=rng)
-        return np.rint(values / tick) * tick if tick else values
+        return np.asarray(np.rint(values / tick) * tick) if tick else values
 
     return make
 
@@ -100,7 +101,8 @@ def coverage(trials: int) -> None:
     for runs in (3, 10):
         # Each run has its own normal offset of sd 3, so all runs together have sigma 5.
         measure(f"{runs} runs of 400 that differ",
-                lambda: (truth.rvs((runs, 400), random_state=rng) + rng.normal(0, 3, (runs, 1))),
+                lambda: np.add(truth.rvs((runs, 400), random_state=rng),
+                               rng.normal(0, 3, (runs, 1))).astype(np.float64),
                 stats.exponnorm(2, 100, 5))
 
 

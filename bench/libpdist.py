@@ -1,4 +1,4 @@
-"""The built library, called on NumPy arrays: simulations would spend their time on text otherwise."""
+"""The built library, called on NumPy arrays, so that simulations spend no time on text."""
 import ctypes
 import json
 import os
@@ -29,7 +29,8 @@ def analyse(function: str, *sides: Iterable[Values], **options: object) -> Tree:
         if getattr(_library, name)(context, *arguments) != 0:
             raise RuntimeError(_library.pdist_error_message(context).decode())
 
-    for name, value in {"pool": "true", **options}.items():
+    options["pool"] = "true"
+    for name, value in options.items():
         call("pdist_set_option", name.encode(), str(value).encode())
     handles = [ctypes.c_void_p(_library.pdist_data_new()) for _ in sides]
     for data, side in zip(handles, sides):

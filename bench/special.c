@@ -31,11 +31,11 @@ static double gsl_beta(double u, double constant)
 
 static double time_of(double (*cdf)(double, double), double constant)
 {
-    volatile double sink = 0;
+    double sum = 0;
     clock_t start = clock();
     for (int i = 0; i < POINTS; i++)
-        sink += cdf((i + 0.5) / POINTS, constant);
-    return (double)(clock() - start);
+        sum += cdf((i + 0.5) / POINTS, constant);
+    return sum > 0 ? (double)(clock() - start) : 0;
 }
 
 int main(void)

@@ -100,6 +100,25 @@ void pdist_put_identity(struct node node, const struct series *series)
     pdist_put_flag(node, "higher_is_better", series->higher_is_better);
 }
 
+/* What a harness may record beside the samples. */
+static void put_origin(struct node node, const struct series *series)
+{
+    double first = NAN, last = NAN;
+    for (size_t i = 0; series->times && i < series->length; i++) {
+        first = fmin(first, series->times[i]);
+        last = fmax(last, series->times[i]);
+    }
+    pdist_put_interval(node, "times", first, last);
+    if (!series->reference.given) {
+        pdist_put_null(node, "reference");
+        return;
+    }
+    struct node reference = pdist_put_object(node, "reference");
+    pdist_put_number(reference, "value", series->reference.value);
+    pdist_put_number(reference, "lower", series->reference.lower);
+    pdist_put_number(reference, "upper", series->reference.upper);
+}
+
 void pdist_put_description(struct node node, const struct description *description,
                            const struct options *options)
 {
@@ -111,6 +130,7 @@ void pdist_put_description(struct node node, const struct description *descripti
     pdist_put_count(node, "missing", d->series->missing);
     pdist_put_count(node, "skipped", d->skipped);
     pdist_put_count(node, "runs", d->run_count);
+    put_origin(node, d->series);
     pdist_put_number(node, "min", d->min);
     pdist_put_number(node, "max", d->max);
     pdist_put_number(node, "mean", d->moments.mean);

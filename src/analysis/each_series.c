@@ -98,5 +98,6 @@ void pdist_put_each_series(struct node root, const pdist_data *data, const struc
                           options);
         analysis->release(findings + i * analysis->findings_size);
     }
+    pdist_put_labels(list);
     free(findings);
 }

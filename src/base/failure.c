@@ -14,8 +14,3 @@ pdist_status pdist_fail(struct failure *failure, pdist_status status, const char
     pdist_make_printable(failure->message);
     return status;
 }
-
-pdist_status pdist_fail_memory(struct failure *failure)
-{
-    return pdist_fail(failure, PDIST_NO_MEMORY, "out of memory");
-}

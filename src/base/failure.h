@@ -17,6 +17,10 @@ pdist_status pdist_fail(struct failure *failure, pdist_status status, const char
     PRINTF_LIKE(3, 4);
 
 /* Records that memory ran out. */
-pdist_status pdist_fail_memory(struct failure *failure);
+static inline pdist_status pdist_fail_memory(struct failure *failure)
+{
+    pdist_fail(failure, PDIST_NO_MEMORY, "out of memory");
+    return PDIST_NO_MEMORY;
+}
 
 #endif

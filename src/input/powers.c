@@ -1,4 +1,4 @@
-/* Written by scripts/powers-of-ten. */
+/* Written by scripts/powers_of_ten.py. */
 #include "input/number.h"
 
 const uint64_t pdist_powers_of_ten[2 * MAX_POWER + 1] = {

@@ -11,6 +11,9 @@
 
 enum { STORED_BYTES = 128 << 10 };
 
+/* Timings inflate 3 to 30 times; only one line repeated without end comes near deflate's 1,032. */
+enum { MOST_INFLATION = 400, INFLATED_FREELY = 256 << 20 };
+
 struct source {
     struct origin origin;
     uint64_t size, taken; /* of the origin; its size is 0 where unknown */
@@ -18,6 +21,7 @@ struct source {
 
     struct span waiting; /* taken from the origin into `stored`, and not yet used */
     struct gzip *gzip;   /* NULL for plain input */
+    uint64_t inflated;
     bool between_members;
 
     struct span unread; /* in `head` */
@@ -104,6 +108,13 @@ static pdist_status read_gzip(struct source *source, char *bytes, size_t size, s
         if (step == GZIP_MORE && at_end && flow.out == out)
             return fail_gzip(source, "cut short", failure);
         *got = size - flow.out_size;
+        source->inflated += (uint64_t)(flow.out - out);
+        if (source->inflated > INFLATED_FREELY &&
+            source->inflated / MOST_INFLATION > source->taken - flow.in_size)
+            return pdist_fail(failure, PDIST_OVER_LIMIT,
+                              "%s: the gzip data inflates over %d times, as only endless "
+                              "repetition does; if it is meant, pipe it through zcat",
+                              source->origin.label, MOST_INFLATION);
     }
     return PDIST_OK;
 }

@@ -3,7 +3,6 @@ libengine_la_SOURCES += \
 	src/report/document.h \
 	src/report/layout/fit.c \
 	src/report/layout/layout.h \
-	src/report/layout/members.h \
 	src/report/layout/models.c \
 	src/report/layout/notes.c \
 	src/report/layout/overview.c \

@@ -17,14 +17,21 @@ static const struct layout {
 
 static void write_json(json_object *root, struct buffer *out)
 {
+    /* json-c keeps the text inside the object that it writes, and threads may share this one. */
+    json_object *copy = NULL;
+    if (json_object_deep_copy(root, &copy, NULL) != 0) {
+        out->failed = true;
+        return;
+    }
     /* Where its buffer cannot grow, json-c may leave a piece out and still return the rest. */
     errno = 0;
     const char *json = json_object_to_json_string_ext(
-        root, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
+        copy, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
     out->failed = !json || errno == ENOMEM;
     if (json)
         pdist_append_bytes(out, json, strlen(json));
     pdist_append(out, "\n");
+    json_object_put(copy);
 }
 
 /* A format for programs writes the tree itself, and one for people writes its document. */

@@ -1,3 +1,9 @@
 unit_tests += tests/input/number tests/input/source tests/input/table tests/input/chunks \
 	tests/input/data
 EXTRA_DIST += tests/input/reading.h
+unit_tests += tests/input/logs
+
+# Built by scripts/fuzz, with clang.
+EXTRA_PROGRAMS = tests/fuzz/read
+tests_fuzz_read_LDADD = libengine.la
+tests_fuzz_read_LDFLAGS = -fsanitize=fuzzer

@@ -162,8 +162,29 @@ START_TEST(a_late_gzip_fault_fails_the_whole_read)
 }
 END_TEST
 
+/* Members of empty lines, which no limit on samples would ever stop. */
+START_TEST(endless_inflation_is_refused)
+{
+    enum { MEMBER_BYTES = 4 << 20, MEMBERS = 80 };
+    char *blanks = calloc(MEMBER_BYTES, 1);
+
+    struct buffer member = {0}, packed = {0};
+    append_member(&member, memset(blanks, '\n', MEMBER_BYTES), MEMBER_BYTES, 6);
+    append_member(&packed, "1\n2\n", 4, 6);
+    for (int i = 0; i < MEMBERS; i++)
+        pdist_append_bytes(&packed, member.text, member.length);
+    struct reading reading = start_reading("");
+    ck_assert_int_eq(read_bytes(reading, packed.text, packed.length), PDIST_OVER_LIMIT);
+    assert_message_has(reading, "zcat");
+    end_reading(reading);
+    free(blanks);
+    free(member.text);
+    free(packed.text);
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, endless_inflation_is_refused);
     tcase_add_loop_test(tests, every_truncation_is_refused, 0, 2);
     tcase_add_test(tests, no_flipped_bit_changes_the_bytes);
     tcase_add_test(tests, text_after_the_last_member_is_refused);

@@ -72,7 +72,9 @@ static const struct {
     {"p99.9", "p99_9", {{"quantiles", "p99_9", "170"}}},
     {"in order", "In --details", {{"", "notes", "[" NOTE("drift") "]"}}},
     {"101.2 µs + exponential", " us", {{"", "unit", "'us'"}}},
-    {"time_ms size=64 · B/op", "a.csv", {{"parameters", "size", "'64'"}, {"", "metric", "'B/op'"}}},
+    {"time_ms size=64 · B/op",
+     "a.csv",
+     {{"", "label", "'time_ms size=64'"}, {"", "metric", "'B/op'"}}},
 };
 
 START_TEST(the_report_states_its_answer)

@@ -34,8 +34,10 @@ static pdist_status add_match(struct extraction *self, struct span text, uint64_
         self->unit = cell.unit;
         self->started = true;
     }
-    if (cell.unit != self->unit &&
-        (!cell.unit || !self->unit || cell.unit->dimension != self->unit->dimension))
+    if (cell.unit && self->unit && cell.unit != self->unit &&
+        cell.unit->dimension == self->unit->dimension)
+        cell.value = cell.value * cell.unit->size / self->unit->size;
+    else if (cell.unit != self->unit)
         return pdist_builder_bad_row(
             builder, line, "'%.*s' is not in the first sample's kind of unit; narrow --extract",
             SHOWN(text));
@@ -43,10 +45,9 @@ static pdist_status add_match(struct extraction *self, struct span text, uint64_
     struct series_facts facts = {
         .name = "value", .metric = "value", .unit = self->unit ? self->unit->name : NULL};
     pdist_status status = pdist_builder_series(builder, &facts, &self->series);
-    double value =
-        cell.unit == self->unit ? cell.value : cell.value * cell.unit->size / self->unit->size;
+
     return status == PDIST_OK
-               ? pdist_builder_add(builder, self->series, &(struct record){.value = value})
+               ? pdist_builder_add(builder, self->series, &(struct record){.value = cell.value})
                : status;
 }
 

@@ -44,7 +44,7 @@ struct notation pdist_series_notation(json_object *series);
 /* Adds a cell: the bare value, or a dash for NaN. */
 void pdist_add_figure(struct document *document, struct notation notation, double value);
 
-/* Adds a span with the name and parameters. */
+/* Adds a span with the label, or the name of an item that has none. */
 void pdist_add_series_name(struct document *document, enum emphasis emphasis, json_object *series);
 void pdist_add_series_heading(struct document *document, json_object *series);
 

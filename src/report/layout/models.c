@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "report/layout/layout.h"
-#include "report/layout/members.h"
+#include "result/members.h"
 
 json_object *pdist_featured_model(json_object *series)
 {

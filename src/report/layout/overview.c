@@ -1,6 +1,6 @@
 /* Many series, a row each, in the order of the input. */
 #include "report/layout/layout.h"
-#include "report/layout/members.h"
+#include "result/members.h"
 
 /* Text that gets a column only if it tells the series apart. */
 static const char *const label_keys[] = {"metric", "file"};

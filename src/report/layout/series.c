@@ -4,7 +4,7 @@
 
 #include "base/options.h"
 #include "report/layout/layout.h"
-#include "report/layout/members.h"
+#include "result/members.h"
 
 struct notation pdist_series_notation(json_object *series)
 {
@@ -28,9 +28,8 @@ void pdist_add_figure(struct document *document, struct notation notation, doubl
 
 void pdist_add_series_name(struct document *document, enum emphasis emphasis, json_object *series)
 {
-    pdist_add_span(document, emphasis, "%s", pdist_text_or_empty(series, "name"));
-    for (struct members at = pdist_members(series, "parameters"); pdist_next_member(&at);)
-        pdist_extend_span(document, " %s=%s", at.key, pdist_text_or_empty(at.value, ""));
+    pdist_add_span(document, emphasis, "%s",
+                   pdist_text_or_empty(series, pdist_get(series, "label") ? "label" : "name"));
 }
 
 static void add_left_out(struct document *document, json_object *series, const char *key)

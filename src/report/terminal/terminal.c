@@ -86,6 +86,7 @@ void pdist_write_terminal(const struct document *document, const struct options 
 {
     /* wcwidth knows wide and combining characters only in a UTF-8 locale. Where there is none,
      * uselocale changes nothing and every character counts as one column. */
+    errno = 0;
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     out->failed |= !utf8 && errno == ENOMEM;
     locale_t before = uselocale(utf8);

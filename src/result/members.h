@@ -2,8 +2,8 @@
  *
  *     for (struct members at = pdist_members(series, "quantiles"); pdist_next_member(&at);)
  */
-#ifndef PDIST_REPORT_LAYOUT_MEMBERS_H
-#define PDIST_REPORT_LAYOUT_MEMBERS_H
+#ifndef PDIST_RESULT_MEMBERS_H
+#define PDIST_RESULT_MEMBERS_H
 
 #include <json_object_iterator.h>
 

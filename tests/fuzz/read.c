@@ -1,0 +1,72 @@
+/* A libFuzzer harness for every reader; scripts/fuzz builds and runs it. The first byte chooses the
+ * options, and the rest is the input. Whatever is read must be whole, and must be reportable. */
+#include <math.h>
+#include <pdist.h>
+#include <stdlib.h>
+
+#include "sample/series.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static const char *const settings[][4] = {
+    {NULL},
+    {"skip-bad", NULL, "keep-failed", NULL},
+    {"column", "2", "by", "1"},
+    {"count", "2", "pool", NULL},
+    {"run", "1", "pool", NULL},
+    {"time", "auto", "param", "allThreads"},
+    {"time", "1", "where", "name=a"},
+    {"extract", "t=([^ ]*)", "skip-bad", NULL},
+    {"from", "fio"},
+    {"from", "jmeter"},
+    {"from", "reframe", "param", "n"},
+    {"by", "url", "match", "."},
+};
+
+static void require(bool condition)
+{
+    if (!condition)
+        abort();
+}
+
+static void check_series(const struct series *series)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < series->length; i++) {
+        require(fabs(series->values[i]) <= MAX_MAGNITUDE);
+        require(!series->runs || series->runs[i] < series->run_count);
+        total += series->counts ? series->counts[i] : 1;
+    }
+    require(total == series->total && pdist_is_utf8(series->name) && pdist_is_utf8(series->metric));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    if (size == 0)
+        return 0;
+    pdist_context *context = pdist_context_new();
+    pdist_data *data = pdist_data_new();
+    const char *const *setting = settings[bytes[0] % COUNT_OF(settings)];
+    for (size_t i = 0; i < 4 && setting[i]; i += 2)
+        require(pdist_set_option(context, setting[i], setting[i + 1]) == PDIST_OK);
+    require(pdist_set_option(context, "threads", "1") == PDIST_OK);
+
+    pdist_status status = PDIST_OK;
+    for (int twice = 0; twice < 2 && status == PDIST_OK; twice++)
+        status = pdist_read_memory(context, data, bytes + 1, size - 1, "input");
+    require((status == PDIST_OK) == (*pdist_error_message(context) == '\0'));
+    for (size_t i = 0; i < data->count; i++)
+        check_series(data->series[i]);
+
+    pdist_result *result = NULL;
+    char *text = NULL;
+    if (status == PDIST_OK) {
+        require(pdist_describe(context, data, &result) == PDIST_OK);
+        require(pdist_render(context, result, "text", &text) == PDIST_OK && pdist_is_utf8(text));
+    }
+    pdist_text_free(text);
+    pdist_result_free(result);
+    pdist_data_free(data);
+    pdist_context_free(context);
+    return 0;
+}
