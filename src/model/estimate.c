@@ -94,8 +94,9 @@ static const struct evaluation *maximise(const struct cells *cells, struct evalu
         /* Among millions of samples, a wrong model can gain for ever in digits that nobody reads.
          */
         double negligible = greater(NEGLIGIBLE_GAIN, 1e-8 * cells->total), gain;
-        for (;; damping = greater(8 * damping, 0.003)) {
-            double step[MAX_UNKNOWNS];
+        for (bool retry = false;; retry = true) {
+            damping = retry ? greater(8 * damping, 0.003) : damping;
+            double step[MAX_UNKNOWNS] = {0};
             if (damping > 1e6)
                 return here;
             gain = propose_step(&climb, damping, step);
@@ -121,14 +122,59 @@ static const struct evaluation *maximise(const struct cells *cells, struct evalu
     return here;
 }
 
+static struct cells mirror_cells(const struct cells *cells)
+{
+    struct cells mirrored = *cells;
+    size_t last = cells->edge_count - 1;
+    for (size_t i = 0; i <= last; i++)
+        mirrored.edges[i] = -cells->edges[last - i];
+    for (size_t i = 0; i <= cells->edge_count; i++)
+        mirrored.counts[i] = cells->counts[cells->edge_count - i];
+    mirrored.lowest = last - cells->highest;
+    mirrored.highest = last - cells->lowest;
+    return mirrored;
+}
+
+static struct model mirror_beta(const struct component *beta)
+{
+    struct component mirrored =
+        pdist_standard_form(beta->family, (double[]){beta->shape.value[1], beta->shape.value[0]});
+    mirrored.location = -(beta->location + beta->scale);
+    mirrored.scale = beta->scale;
+    return (struct model){{mirrored}, 1};
+}
+
+/* The climb copes with a sharp floor, but stalls at a sharp ceiling. So a beta that has one is
+ * finished as its mirror image. Returns the log likelihood, and the model in the samples' units. */
+static double finish_fit(const struct cells *cells, struct evaluation pair[2], int most_steps,
+                         struct model *model)
+{
+    const struct evaluation *best = maximise(cells, pair, most_steps);
+    struct model found = best->model;
+    double log_likelihood = best->log_likelihood;
+    const struct component *c = found.components;
+    if (isfinite(log_likelihood) && c->family->support == ZERO_TO_ONE &&
+        c->shape.value[1] < lesser(c->shape.value[0], 2)) {
+        struct cells mirrored = mirror_cells(cells);
+        pair[0].model = mirror_beta(c);
+        pdist_evaluate(&mirrored, &pair[0]);
+        best = maximise(&mirrored, pair, most_steps);
+        if (best->log_likelihood > log_likelihood) {
+            log_likelihood = best->log_likelihood;
+            found = mirror_beta(best->model.components);
+        }
+    }
+    if (isfinite(log_likelihood))
+        *model = pdist_from_cell_units(cells, found);
+    return log_likelihood;
+}
+
 double pdist_refine(const struct cells *cells, struct model *model, int most_steps)
 {
     struct evaluation pair[2];
     pair[0].model = pdist_to_cell_units(cells, *model);
     pdist_evaluate(cells, &pair[0]);
-    const struct evaluation *best = maximise(cells, pair, most_steps);
-    *model = pdist_from_cell_units(cells, best->model);
-    return best->log_likelihood;
+    return finish_fit(cells, pair, most_steps, model);
 }
 
 /* ---- Starting values ---- */
@@ -164,21 +210,19 @@ double pdist_estimate(const struct cells *cells, const struct family *family, st
 {
     /* The last pair covers all the samples whatever the support. */
     static const double share_pairs[][2] = {{0.2, 0.8}, {0, 0.7}, {0, 1}};
+    if (cells->highest <= cells->lowest)
+        return -INFINITY;
     struct evaluation pair[2];
-    pair[0].log_likelihood = -INFINITY;
     for (size_t i = 0; i < MAX_STARTS && (i == 0 || family->starts[i][0] > 0); i++) {
         struct component form = pdist_standard_form(family, family->starts[i]);
-        for (size_t j = 0; j < COUNT_OF(share_pairs) && cells->highest > cells->lowest; j++) {
+        for (size_t j = 0; j < COUNT_OF(share_pairs); j++) {
             pair[1].model = match_shares(cells, form, share_pairs[j]);
             pdist_evaluate(cells, &pair[1]);
-            if (pair[1].log_likelihood > pair[0].log_likelihood)
+            if (i + j == 0 || pair[1].log_likelihood > pair[0].log_likelihood)
                 pair[0] = pair[1];
         }
     }
-    const struct evaluation *best = maximise(cells, pair, STEPS_TO_CONVERGE);
-    if (isfinite(best->log_likelihood))
-        *model = pdist_from_cell_units(cells, best->model);
-    return best->log_likelihood;
+    return finish_fit(cells, pair, STEPS_TO_CONVERGE, model);
 }
 
 /* ---- The exponential's closed form ---- */

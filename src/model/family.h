@@ -6,7 +6,7 @@
 #include "base/common.h"
 #include "numeric/special.h"
 
-enum { MAX_SHAPES = 2, MAX_STARTS = 6, MAX_PARAMETERS = 2 + MAX_SHAPES, FAMILY_COUNT = 8 };
+enum { MAX_SHAPES = 2, MAX_STARTS = 8, MAX_PARAMETERS = 2 + MAX_SHAPES, FAMILY_COUNT = 8 };
 
 enum support { WHOLE_LINE, ABOVE_ZERO, ZERO_TO_ONE };
 

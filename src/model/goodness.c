@@ -195,8 +195,9 @@ static bool run_bootstrap(struct ks_test *const *tests, size_t count,
         return false;
     bootstrap->options = options;
     plan_replicates(bootstrap, conditions);
-    for (; bootstrap->trial_count < count; tests++)
-        start_trial(&bootstrap->trials[bootstrap->trial_count++], *tests, conditions->ticks);
+    bootstrap->trial_count = count;
+    for (size_t i = 0; i < count; i++)
+        start_trial(&bootstrap->trials[i], tests[i], conditions->ticks);
     bool ready = true;
     for (size_t i = 0; i < threads; i++) {
         bootstrap->workspaces[i].sorter = pdist_sorter_new(bootstrap->size);

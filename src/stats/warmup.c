@@ -11,7 +11,7 @@
 #include "stats/long_run.h"
 #include "stats/outliers.h"
 
-enum { FEWEST_SAMPLES = 20, ZOOM = 32 };
+enum { ZOOM = 32 };
 
 /* The log likelihood ratio that chance reaches in about 1% of steady runs. */
 static const double CONVINCING = 4.6;
@@ -37,6 +37,21 @@ static bool score_values(double *values, size_t count)
     return true;
 }
 
+/* Far outliers at the start would carry ordinary samples with them, so what follows them must
+ * convince by itself: k scores of mean m have a log likelihood ratio of k (m - 1 - log m). */
+static size_t without_hangers_on(const double *scores, size_t length)
+{
+    size_t far = 0;
+    while (far < length && scores[far] > FAR_OUTLIER_BONUS)
+        far++;
+    if (far == 0 || far == length)
+        return length;
+    double k = (double)(length - far), mean = 0;
+    for (size_t i = far; i < length; i++)
+        mean += scores[i] / k;
+    return k * (mean - 1 - log(mean)) >= CONVINCING ? length : far;
+}
+
 static size_t worse_prefix(const double *scores, size_t count)
 {
     double n = (double)count, total = 0, sum = 0, best_mean = 0, ratios[MAX_SEQUENCE / 2 + 1] = {0};
@@ -58,7 +73,7 @@ static size_t worse_prefix(const double *scores, size_t count)
     double inflation = pdist_inflation(scores + best, count - best);
     for (size_t length = 1; length <= best; length++)
         if (ratios[length] / lesser(inflation, (double)length) >= CONVINCING)
-            return best;
+            return without_hangers_on(scores, best);
     return 0;
 }
 
@@ -74,12 +89,15 @@ static size_t search(const double *values, size_t length, size_t stride, double 
     return worse_prefix(scores, count) * stride;
 }
 
-/* A long run is searched as a whole first, then ever more closely at its start. */
+/* A long run is searched as a whole first, then ever more closely at its start, for as long as what
+ * was found would fit well within the closer view. */
 static size_t search_all_scales(const double *values, size_t length, double sign)
 {
+    size_t found = 0;
     for (size_t stride = (length - 1) / MAX_SEQUENCE + 1;; stride = (stride - 1) / ZOOM + 1) {
-        size_t found = search(values, length, stride, sign);
-        if (found > 0 || stride == 1)
+        size_t closer = search(values, length, stride, sign);
+        found = closer > 0 ? closer : found;
+        if (stride == 1 || found > stride * (MAX_SEQUENCE / ZOOM / 4))
             return found;
     }
 }
@@ -88,7 +106,7 @@ size_t pdist_find_warmup(const double *values, size_t length, bool higher_is_bet
 {
     /* Warm-up that fades has no one end: what is left of it is sought again. */
     size_t warmup = 0;
-    while (length - warmup >= FEWEST_SAMPLES) {
+    while (length - warmup >= FEWEST_FOR_WARMUP) {
         size_t more =
             search_all_scales(values + warmup, length - warmup, higher_is_better ? -1 : 1);
         if (more == SIZE_MAX)

@@ -103,6 +103,24 @@ START_TEST(a_wrong_model_is_rejected_and_a_small_sample_is_weak)
     free(values);
 }
 
+/* Throughput crowds under a ceiling as timings do above a floor. */
+START_TEST(a_beta_fits_a_mirror_image_as_well)
+{
+    const double shapes[] = {0.3, 0.5, 1, 1.5};
+    struct model gamma = {{pdist_component_from(&pdist_gamma, (double[]){shapes[_i % 4], 100, 10})},
+                          1};
+    double *values = draw_values(&gamma, N, 0, (uint64_t)_i), distances[2];
+    for (size_t side = 0; side < 2; side++) {
+        pdist_result *result = fit_values(values, N, "models=beta replicates=1");
+        distances[side] = figure(result, "models/beta/ks/d");
+        pdist_result_free(result);
+        for (size_t i = 0; i < N; i++)
+            values[i] = 1000 - values[i];
+    }
+    assert_between(distances[1], 0, distances[0] + 0.005);
+    free(values);
+}
+
 START_TEST(threads_change_nothing)
 {
     enum { LONG = 300000 };
@@ -152,13 +170,10 @@ START_TEST(a_small_far_mode_is_not_outliers_and_ticks_are_not_modes)
 static const struct {
     size_t n, length;
     double height, fading, least, most;
-} warmups[] = {{N, 150, 80, 0, 145, 165},
-               {N, 1, 500, 0, 1, 2},
-               {40, 1, 3000, 0, 1, 4},
-               {100, 8, 60, 0, 7, 12},
-               {N, 600, 100, 0.02, 90, 300},
-               {200000, 40, 80, 0, 38, 200},
-               {200000, 30000, 20, 0, 27000, 33000}};
+} warmups[] = {{N, 150, 80, 0, 145, 165},    {N, 1, 500, 0, 1, 2},
+               {40, 1, 3000, 0, 1, 2},       {100, 8, 60, 0, 7, 12},
+               {N, 600, 100, 0.02, 90, 300}, {200000, 1, 5000, 0, 1, 1},
+               {200000, 40, 80, 0, 38, 45},  {200000, 30000, 20, 0, 27000, 33000}};
 
 START_TEST(warmup_is_found_and_skipped)
 {
@@ -268,6 +283,7 @@ void add_tests(TCase *tests)
     add_table_test(tests, degenerate_samples_are_untestable, degenerate);
     tcase_add_loop_test(tests, ugly_samples_give_sane_figures, 0, 60);
     tcase_add_test(tests, a_wrong_model_is_rejected_and_a_small_sample_is_weak);
+    tcase_add_loop_test(tests, a_beta_fits_a_mirror_image_as_well, 0, 12);
     tcase_add_test(tests, threads_change_nothing);
     tcase_add_test(tests, two_modes_get_a_mixture);
     tcase_add_test(tests, a_small_far_mode_is_not_outliers_and_ticks_are_not_modes);

@@ -26,8 +26,8 @@ const struct family pdist_beta = {
     .least_shape = 0.2,
     .most_shape = 500,
     .at_least_shape = "a spike at one end",
-    .at_most_shape = "a gamma",
-    .starts = {{1, 1}, {2, 5}, {6, 3}, {12, 12}, {1, 60}, {4, 60}},
+    .at_most_shape = "a gamma or its mirror image",
+    .starts = {{1, 1}, {2, 5}, {6, 3}, {12, 12}, {1, 60}, {4, 60}, {60, 1}, {20, 0.5}},
     .prepare = prepare,
     .density = density,
 };
