@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "stats/warmup.h"
+
 static void note_skipping(const struct sample *sample, const struct options *options,
                           struct notes *notes)
 {
@@ -13,6 +15,11 @@ static void note_skipping(const struct sample *sample, const struct options *opt
             notes, NOTE_SKIPPED,
             "--skip removed nothing: the values are sorted or counted, so the first ones are "
             "not the earliest. Save them in the order measured.");
+    else if (sample->skipped == 0 && sample->length < FEWEST_FOR_WARMUP * sample->run_count)
+        pdist_note(notes, NOTE_SKIPPED,
+                   "--skip auto removed nothing: it cannot see warm-up in a run of under %d "
+                   "samples. Give --skip a number.",
+                   FEWEST_FOR_WARMUP);
     else if (sample->skipped == 0)
         pdist_note(notes, NOTE_SKIPPED, "--skip auto found no warm-up, and removed nothing.");
     else

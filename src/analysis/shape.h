@@ -9,6 +9,7 @@
 struct noise_shape {
     struct modes modes; /* none without samples */
     struct fences fences;
+    bool capped; /* samples pile up at the maximum, as at a timeout */
     uint64_t low_outliers, high_outliers;
     double outliers_share_of_total; /* of the sum of all values; NaN if any is negative */
 };

@@ -1,6 +1,7 @@
 #include "analysis/steadiness.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "sample/sort.h"
@@ -52,16 +53,33 @@ static double level_from(const struct order_plot *plot, size_t first)
     return best;
 }
 
-static void note_drift(const struct order_plot *plot, size_t warmup, struct description *d)
+/* `step` is where the level jumps, or 0 if it moves steadily. */
+static void note_drift(const struct order_plot *plot, size_t warmup, uint64_t step,
+                       struct description *d)
 {
     double early = level_from(plot, (warmup * plot->slice_count + plot->sample_count - 1) /
                                         plot->sample_count);
     double late = level_from(plot, plot->slice_count);
     struct notation notation = pdist_notation(d->series->unit, early, fabs(late - early));
-    pdist_note(&d->notes, NOTE_DRIFT,
-               "The level drifts: the median goes from %s early on to %s at the end. Heat, a leak "
-               "or a changing load does this. Find the cause, or interleave what you compare.",
-               pdist_say_measured(notation, early).text, pdist_say_measured(notation, late).text);
+    struct phrase from = pdist_say_measured(notation, early),
+                  to = pdist_say_measured(notation, late);
+    if (early == late)
+        pdist_note(
+            &d->notes, NOTE_DRIFT,
+            "The samples shift as the run goes on, though the median stays at %s. Heat, a "
+            "leak or a changing load does this. Find the cause, or interleave what you compare.",
+            to.text);
+    else if (step > 0)
+        pdist_note(&d->notes, NOTE_DRIFT,
+                   "The level jumps near sample %s: the median goes from %s to %s. The clock speed "
+                   "or the load changed there. Find the cause, or fit each part alone.",
+                   pdist_say_count(step + d->skipped).text, from.text, to.text);
+    else
+        pdist_note(
+            &d->notes, NOTE_DRIFT,
+            "The level drifts: the median goes from %s early on to %s at the end. Heat, a leak "
+            "or a changing load does this. Find the cause, or interleave what you compare.",
+            from.text, to.text);
 }
 
 static bool study_order(const struct sample *sample, const struct timeline *timeline,
@@ -72,24 +90,29 @@ static bool study_order(const struct sample *sample, const struct timeline *time
         return false;
     steadiness->warmup = (double)warmup;
     note_warmup(sample, warmup, &d->notes);
-    if (pdist_has_drift(timeline, warmup))
-        note_drift(&steadiness->plot, warmup, d);
+    /* A step between runs is their difference, which the intervals already include. */
+    uint64_t step = sample->run_count == 1 ? pdist_find_step(timeline, warmup) : 0;
+    if (step > 0 || pdist_has_drift(timeline, warmup))
+        note_drift(&steadiness->plot, warmup, step, d);
 
     steadiness->dependence = pdist_dependence(timeline);
     steadiness->effective_n = (double)d->n / steadiness->dependence;
     if (steadiness->dependence > 1)
-        pdist_note(&d->notes, NOTE_SERIAL_DEPENDENCE,
-                   "Neighbouring samples are alike, so these %s are worth about %s independent "
-                   "ones; tests and intervals allow for it. The machine's state lingers: more "
-                   "runs help more than a longer one.",
-                   pdist_say_count(d->n).text,
-                   pdist_say_count((uint64_t)round(steadiness->effective_n)).text);
+        pdist_note(
+            &d->notes, NOTE_SERIAL_DEPENDENCE,
+            "Neighbouring samples are alike, so these %s are worth about %s independent "
+            "ones; tests and intervals allow for it. %s",
+            pdist_say_count(d->n).text,
+            pdist_say_count((uint64_t)round(steadiness->effective_n)).text,
+            sample->run_count > 1
+                ? "Each run may have a level of its own: more runs help more than longer ones."
+                : "The machine's state lingers: more runs help more than a longer one.");
     return true;
 }
 
 /* An interval narrows as 1 / sqrt(n). One that lies within a single tick has no width to go by, so
  * the width is at least what the density there implies. */
-static double samples_needed(const struct sorted *sorted, const struct description *d,
+static double samples_needed(const struct sorted *sorted, struct description *d,
                              const struct intervals *intervals, const struct options *options)
 {
     size_t median = 0;
@@ -97,6 +120,14 @@ static double samples_needed(const struct sorted *sorted, const struct descripti
         median++;
     struct interval interval = intervals->quantiles[median];
     double wanted = options->precision * fabs(d->quantiles[median]);
+    if (d->min < d->max && wanted <= d->ticks.size / 2) {
+        pdist_note(&d->notes, NOTE_NO_INTERVAL,
+                   "No number of samples gives p50 to within %s: %s. "
+                   "Use a finer clock, or time more work at once.",
+                   pdist_say_share(options->precision).text,
+                   wanted == 0 ? "it is 0" : "that is less than half a tick");
+        return NAN;
+    }
     double reach = (interval.high - interval.low) / 2;
     if (reach < d->ticks.size) {
         double middle_half = pdist_percentile(sorted, 75) - pdist_percentile(sorted, 25);
@@ -117,10 +148,15 @@ static void note_limits(const struct sample *sample, const struct steadiness *st
             pdist_append(&unbounded, "%s%s", unbounded.text ? ", " : "",
                          pdist_quantile_key(options->quantiles.at[i]).text);
     d->notes.failed |= unbounded.failed;
+    for (char *point = unbounded.text; point && (point = strchr(point, '_'));)
+        *point = '.';
     if (unbounded.text)
         pdist_note(&d->notes, NOTE_NO_INTERVAL,
-                   "No interval for %s: too few independent samples lie beyond. Take more.",
-                   unbounded.text);
+                   "No interval for %s: too few independent samples lie beyond. %s", unbounded.text,
+                   options->quantiles.at[0] == 0 ||
+                           options->quantiles.at[options->quantiles.count - 1] == 100
+                       ? "More samples help, except for p0 and p100."
+                       : "Take more.");
     free(unbounded.text);
     if (!sample->ordered)
         pdist_note(&d->notes, NOTE_UNORDERED,

@@ -8,14 +8,26 @@
 /* Fewer values than this are too often in order by chance. */
 enum { FEWEST_TO_SEEM_SORTED = 10 };
 
+/* The commonest value counts once: a slow start and then equal readings is no sorted file. */
 static bool seems_sorted(const double *values, size_t length)
 {
     bool rises = false, falls = false;
+    size_t repeats = 0, most_repeats = 0;
     for (size_t i = 1; i < length && !(rises && falls); i++) {
         rises |= values[i] > values[i - 1];
         falls |= values[i] < values[i - 1];
+        repeats = values[i] == values[i - 1] ? repeats + 1 : 0;
+        most_repeats = max_size(repeats, most_repeats);
     }
-    return length >= FEWEST_TO_SEEM_SORTED && rises != falls;
+    return length - most_repeats >= FEWEST_TO_SEEM_SORTED && rises != falls;
+}
+
+static bool each_run_seems_sorted(const struct sample *sample)
+{
+    for (size_t run = 0; run < sample->run_count; run++)
+        if (!seems_sorted(sample->values + sample->run_starts[run], run_length(sample, run)))
+            return false;
+    return true;
 }
 
 /* Brings each run's values together, keeping their order. */
@@ -103,6 +115,8 @@ bool pdist_sample_open(struct sample *sample, const struct series *series, skip_
     if (!sample->run_starts || (has_runs && !gather_runs(sample)))
         return false;
     sample->run_starts[sample->run_count] = series->length;
+    if (has_runs && each_run_seems_sorted(sample))
+        sample->ordered = false;
     if (!trim_runs(sample, sample->ordered ? skip : NULL, shared))
         return false;
 

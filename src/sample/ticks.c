@@ -87,6 +87,11 @@ static double common_step(const struct window *window, const struct clusters *cl
         step = length / steps;
         doubt = 2 * slack / steps;
     }
+    /* Any two values are one step apart. A timer's are also whole steps from zero. */
+    double steps_from_zero = round(fabs(clusters->centres[0]) / step);
+    if (fitting == 1 &&
+        fabs(fabs(clusters->centres[0]) - steps_from_zero * step) > slack * (1 + steps_from_zero))
+        return 0;
     /* Loose multiples can be chance, so they need more evidence than exact ones. */
     bool exact = clusters->width < 1e-3 * step;
     size_t needed = exact ? (window->tied ? 1 : 3) : (window->tied ? 2 : 12);
@@ -154,12 +159,12 @@ struct ticks pdist_find_ticks(const struct sorted *sorted)
 {
     struct window window;
     open_window(sorted, &window);
-    double gaps[WINDOW];
+    double gaps[WINDOW] = {0};
     for (size_t i = 1; i < window.count; i++)
         gaps[i - 1] = window.values[i] - window.values[i - 1];
 
     for (double gap = INFINITY; (gap = next_candidate(gaps, window.count - 1, gap)) > 0;) {
-        struct clusters clusters;
+        struct clusters clusters = {0};
         if (!find_clusters(&window, gap, &clusters))
             continue;
         double step = common_step(&window, &clusters, gap + clusters.width / 2);

@@ -20,12 +20,12 @@ static double find_fence(const struct sorted *sorted, uint64_t first, uint64_t e
         at[i] = direction * pdist_value_at_rank(sorted, first + (uint64_t)(share * count));
     }
     double inner = at[1] - at[0] + sorted->tick / 2, outer = at[2] - at[1] + sorted->tick / 2;
-    if (end - first < FEWEST_SAMPLES || !(inner + outer > 0))
+    if (end - first < FEWEST_SAMPLES || !(inner > 0))
         return direction * (double)INFINITY;
 
     /* The lognormal's shape, raised by about its standard error, and never lighter than the
      * exponential's tail. */
-    double shape = inner > 0 && outer > 0 ? log(outer / inner) / SCORE_STEP : 0;
+    double shape = outer > 0 ? log(outer / inner) / SCORE_STEP : 0;
     shape = clamp(shape + 4 / sqrt(count), 0.6, 1.5);
     double score = -pdist_normal_quantile(0.005 / (double)sorted->n);
     double reach = expm1(shape * score) / expm1(shape * 2 * SCORE_STEP);

@@ -116,17 +116,27 @@ double pdist_dependence(const struct timeline *timeline)
     return level->sample_variance > 0 && beyond_chance ? lesser(inflation, n / 2) : 1;
 }
 
+static size_t first_block_after(const struct timeline *timeline, uint64_t skip)
+{
+    return (size_t)ceil((double)skip / (double)timeline->n * (double)timeline->block_count);
+}
+
+static double slope_of(const double *level, size_t count)
+{
+    double n = (double)count, sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += ((double)i - (n - 1) / 2) * level[i];
+    return sum / (n * (n * n - 1) / 12);
+}
+
 /* A t-test of the least-squares slope, with the long-run variance of its residuals. */
 bool pdist_has_drift(const struct timeline *timeline, uint64_t skip)
 {
-    size_t first = (size_t)ceil((double)skip / (double)timeline->n * (double)timeline->block_count);
-    size_t count = timeline->block_count - first;
+    size_t first = first_block_after(timeline, skip), count = timeline->block_count - first;
     if (count < FEWEST_FOR_TIMELINE)
         return false;
     const double *level = timeline->level.blocks + first;
-    double n = (double)count, middle = (n - 1) / 2, spread = n * (n * n - 1) / 12, slope = 0;
-    for (size_t i = 0; i < count; i++)
-        slope += ((double)i - middle) * level[i] / spread;
+    double n = (double)count, spread = n * (n * n - 1) / 12, slope = slope_of(level, count);
 
     double residuals[MAX_SEQUENCE];
     for (size_t i = 0; i < count; i++)
@@ -136,4 +146,47 @@ bool pdist_has_drift(const struct timeline *timeline, uint64_t skip)
     bool matters = square(slope * n) > square(0.15) * timeline->level.sample_variance;
     return matters &&
            pdist_student_two_sided_p(slope / sqrt(mean.variance * n / spread), mean.df) < 0.01;
+}
+
+/* The split of the levels that parts their means most surely, with a tenth or more on each side. */
+static size_t best_split(const double *level, size_t count, double *before, double *after)
+{
+    double n = (double)count, total = 0, sum = 0, most = 0;
+    size_t best = 0;
+    for (size_t i = 0; i < count; i++)
+        total += level[i];
+    for (size_t split = 1; split < count - count / 10; split++) {
+        sum += level[split - 1];
+        double k = (double)split, explained = square(sum - k * total / n) / (k * (n - k));
+        if (split > count / 10 && explained > most) {
+            most = explained;
+            best = split;
+            *before = sum / k;
+            *after = (total - sum) / (n - k);
+        }
+    }
+    return best;
+}
+
+/* The split was chosen to look best, and slow wander has convincing ones too. So the step must be
+ * large, far beyond chance, and leave less unexplained than a line does. */
+uint64_t pdist_find_step(const struct timeline *timeline, uint64_t skip)
+{
+    size_t first = first_block_after(timeline, skip), count = timeline->block_count - first;
+    const double *level = timeline->level.blocks + first;
+    double before = 0, after = 0, residuals[MAX_SEQUENCE];
+    size_t split = count < FEWEST_FOR_TIMELINE ? 0 : best_split(level, count, &before, &after);
+    if (split == 0)
+        return 0;
+    for (size_t i = 0; i < count; i++)
+        residuals[i] = level[i] - (i < split ? before : after);
+    struct uncertainty mean = pdist_variance_of_mean(residuals, count);
+    double n = (double)count, balance = (double)split / n * (1 - (double)split / n);
+    double step = after - before;
+    bool large = square(step) > timeline->level.sample_variance;
+    bool sudden = square(step) * balance > square(slope_of(level, count) * n) / 12;
+    if (!large || !sudden ||
+        !(pdist_student_two_sided_p(step * sqrt(balance / mean.variance), mean.df) < 1e-6))
+        return 0;
+    return timeline->n * (first + split) / timeline->block_count;
 }

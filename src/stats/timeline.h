@@ -41,4 +41,7 @@ double pdist_dependence(const struct timeline *timeline);
  * samples are left out. */
 bool pdist_has_drift(const struct timeline *timeline, uint64_t skip);
 
+/* About how many samples come before one sudden, lasting change of level; or 0 if there is none. */
+uint64_t pdist_find_step(const struct timeline *timeline, uint64_t skip);
+
 #endif

@@ -60,8 +60,8 @@ path = Path(__file__).with_suffix(".h")
 path.write_text(
     "/* Written by references.py. */\n"
     "#ifndef PDIST_TESTS_REFERENCES_H\n#define PDIST_TESTS_REFERENCES_H\n\n#include <stddef.h>\n\n"
-    + table("static const struct reference_point { const char *family; double shapes[2], z, cdf, pdf;"
-            " } reference_points[]", points())
+    + table("static const struct reference_point { const char *family; "
+            "double shapes[2], z, cdf, pdf; } reference_points[]", points())
     + f"static const double reference_sample[] = {{{numbers(sample)}}};\n"
     + f"static const double reference_skewness = {stats.skew(sample)!r};\n"
     + "/* From gamma(2, 0, 3). */\n"
@@ -70,6 +70,7 @@ path.write_text(
     + table("static const struct reference_percentile { size_t type; double percent, value; }"
             " reference_percentiles[]", percentiles(sample))
     + table("static const struct reference_student { double df, t, p; } reference_students[]",
-            (numbers([df, t, 2 * stats.t.sf(t, df)]) for df in (1, 2.5, 29, 4e5) for t in (0.3, 2, 7)))
+            (numbers([df, t, 2 * stats.t.sf(t, df)])
+             for df in (1, 2.5, 29, 4e5) for t in (0.3, 2, 7)))
     + "#endif\n")
 subprocess.run(["clang-format", "-i", path], check=True)

@@ -28,6 +28,26 @@ static void describe_parts(struct document *document, json_object *series, json_
     }
 }
 
+/* A beta's scale is its whole range, which may be far beyond any sample. */
+static void describe_beta(struct document *document, json_object *series, json_object *params)
+{
+    double a = pdist_get_number(params, "a"), b = pdist_get_number(params, "b");
+    double shift = pdist_get_number(params, "shift"), scale = pdist_get_number(params, "scale");
+    pdist_add_span(
+        document, STRONG, "%s %s beta noise averaging %s",
+        pdist_say_measured(pdist_series_notation(series), a > b ? shift + scale : shift).text,
+        a > b ? "-" : "+",
+        pdist_say_value(scale * lesser(a, b) / (a + b), pdist_get_text(series, "unit")).text);
+}
+
+/* Such a shift places the curve, but is no floor that the samples come near. */
+static bool shift_is_remote(json_object *series, json_object *params)
+{
+    double min = pdist_get_number(series, "min");
+    return min - pdist_get_number(params, "shift") >
+           pdist_get_number(series, "quantiles/p90") - min;
+}
+
 static void describe_model(struct document *document, json_object *series, json_object *model)
 {
     const char *name = pdist_text_or_empty(model, "name");
@@ -42,6 +62,11 @@ static void describe_model(struct document *document, json_object *series, json_
         if (pdist_get(params, "tau"))
             pdist_extend_span(document, " + exponential noise of %s",
                               say_size(series, params, "tau").text);
+    } else if (pdist_get(params, "a")) {
+        describe_beta(document, series, params);
+    } else if (shift_is_remote(series, params)) {
+        pdist_add_span(document, STRONG, "About %s with %s noise",
+                       say_location(series, series, "quantiles/p50").text, name);
     } else {
         pdist_add_span(document, STRONG, "%s + %s noise of %s%s",
                        say_location(series, params, "shift").text, name,
@@ -72,12 +97,22 @@ static void add_answer(struct document *document, json_object *root, json_object
     pdist_add_block(document, BLOCK_SENTENCE);
     if (judgement.kind == NOT_TESTED) {
         pdist_add_span(document, CAUTION, "Too few samples or distinct values to tell the shape");
+    } else if (pdist_get_number(series, "quantiles/p10") ==
+               pdist_get_number(series, "quantiles/p90")) {
+        pdist_add_span(document, CAUTION,
+                       "Most samples read %s, which hides the shape of the noise",
+                       say_location(series, series, "quantiles/p50").text);
     } else if (judgement.kind == DOES_NOT_FIT) {
         describe_failure(document, series, model);
     } else {
         describe_model(document, series, model);
         pdist_add_span(document, PLAIN, ": ");
-        pdist_add_span(document, judgement.emphasis, "%s", endings[judgement.kind]);
+        double distance = pdist_get_number(model, "ks/d");
+        if (judgement.kind == FITS && distance > 2 * pdist_get_number(root, "tolerance"))
+            pdist_add_span(document, CAUTION, "not ruled out, but misplaces %s",
+                           pdist_say_share(distance).text);
+        else
+            pdist_add_span(document, judgement.emphasis, "%s", endings[judgement.kind]);
     }
     pdist_extend_span(document, ".");
 }

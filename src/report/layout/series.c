@@ -92,6 +92,32 @@ struct compact_verdict pdist_compact_verdict(json_object *series)
     return (struct compact_verdict){"enough", "are enough", GOOD};
 }
 
+/* How the samples most plainly differ from a floor plus exponential noise, whose p90 is 2.7 times
+ * as far above the median as p10 is below it, and whose minimum is 0.18 times that far below p10.
+ */
+static const char *why_not_exponential(json_object *series)
+{
+    double p10 = pdist_get_number(series, "quantiles/p10");
+    double p50 = pdist_get_number(series, "quantiles/p50");
+    double lower = p50 - p10, upper = pdist_get_number(series, "quantiles/p90") - p50;
+    bool long_tail = pdist_get_number(series, "compact/sd_ratio") > 1;
+    if (pdist_get_number(series, "modes") > 1)
+        return "it has several modes";
+    if (lower == 0)
+        return "many samples are equal";
+    if (long_tail && upper < 5 * lower && pdist_get(series, "notes/outliers"))
+        return "it has far outliers";
+    if (long_tail)
+        return "its tail is longer";
+    if (upper < 0.7 * lower)
+        return "it leans to the left";
+    if (upper < 1.3 * lower)
+        return "it is nearly symmetric";
+    if (p10 - pdist_get_number(series, "min") > 0.3 * lower)
+        return "it has no sharp floor";
+    return upper < 2.7 * lower ? "its tail is shorter" : "it crowds the floor";
+}
+
 void pdist_add_compact_verdict(struct document *document, json_object *series)
 {
     struct notation notation = pdist_series_notation(series);
@@ -111,7 +137,10 @@ void pdist_add_compact_verdict(struct document *document, json_object *series)
     pdist_add_span(document, DIM, "min + sd = %s, mean = %s",
                    pdist_say_bare(notation, least + pdist_get_number(series, "sd")).text,
                    pdist_say_bare(notation, pdist_get_number(series, "mean")).text);
-    if (!isnan(error))
+    bool failed = verdict.emphasis == CAUTION && !pdist_get_flag(series, "compact/adequate");
+    if (failed)
+        pdist_extend_span(document, "; not exponential: %s", why_not_exponential(series));
+    if (!isnan(error) && (!failed || document->details))
         pdist_extend_span(document, "; worst quantile off by %s of the scale",
                           pdist_say_share(error).text);
 }
