@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "input/formats/logs.h"
+#include "input/formats/tables.h"
 #include "input/table/table.h"
 
 /* In the order in which they are tried. */
@@ -14,6 +15,22 @@ static const struct format *const formats[] = {
     &pdist_reframe_format,
 
     /* Tables */
+    &pdist_jmeter_report_format,
+    &pdist_jmeter_csv_format,
+    &pdist_k6_csv_format,
+    &pdist_vegeta_csv_format,
+    &pdist_hey_format,
+    &pdist_ab_percentiles_format,
+    &pdist_ab_format,
+    &pdist_fio_format,
+    &pdist_matlab_summary_format,
+    &pdist_matlab_format,
+    &pdist_gbench_csv_format,
+    &pdist_criterion_csv_format,
+    &pdist_benchmarkdotnet_report_format,
+    &pdist_benchmarkdotnet_format,
+    &pdist_hyperfine_csv_format,
+    &pdist_jmh_csv_format,
     &pdist_table_format,
 };
 

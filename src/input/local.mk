@@ -5,10 +5,14 @@ libengine_la_SOURCES += \
 	src/input/chunks.h \
 	src/input/format.c \
 	src/input/format.h \
+	src/input/formats/aggregate_tables.c \
 	src/input/formats/extract.c \
 	src/input/formats/go.c \
+	src/input/formats/harness_tables.c \
+	src/input/formats/load_tables.c \
 	src/input/formats/logs.h \
 	src/input/formats/reframe.c \
+	src/input/formats/tables.h \
 	src/input/gzip.c \
 	src/input/gzip.h \
 	src/input/lines.c \
@@ -34,12 +38,20 @@ libengine_la_SOURCES += \
 	src/input/table/cell.h \
 	src/input/table/columns.c \
 	src/input/table/columns.h \
+	src/input/table/commit.c \
+	src/input/table/commit.h \
+	src/input/table/details.c \
+	src/input/table/details.h \
 	src/input/table/heading.c \
 	src/input/table/heading.h \
 	src/input/table/layout.c \
 	src/input/table/layout.h \
 	src/input/table/plan.c \
 	src/input/table/plan.h \
+	src/input/table/preset.c \
+	src/input/table/preset.h \
+	src/input/table/roles.c \
+	src/input/table/roles.h \
 	src/input/table/row.c \
 	src/input/table/row.h \
 	src/input/table/table.c \

@@ -30,32 +30,52 @@ static bool find_group(struct batch *batch, struct span key, size_t *group)
     return true;
 }
 
-static bool is_utf8_name(struct span name, const struct batch *batch, size_t group)
-{
-    const char *copy = pdist_dictionary_key(&batch->keys, group).text;
-    return strlen(copy) == name.length && pdist_is_utf8(copy);
-}
-
-static pdist_status find_row_group(const struct plan *plan, struct batch *batch, size_t *group)
+static struct span make_key(const struct plan *plan, size_t measure, struct batch *batch)
 {
     const struct span *cells = batch->row.cells;
-    struct span name = plan->by == NO_COLUMN ? span_of("") : cell_content(cells[plan->by]);
-    struct span key = name;
-    if (plan->run != NO_COLUMN) {
-        struct span run = cell_content(cells[plan->run]);
-        batch->key.length = 0;
-        pdist_append_bytes(&batch->key, name.text, name.length);
+    if (plan->key_count == 1 && plan->measure_count == 1)
+        return cell_content(cells[plan->keys[0].column]);
+    batch->key.length = 0;
+    for (size_t i = 0; i < plan->key_count; i++) {
+        struct span content = cell_content(cells[plan->keys[i].column]);
+        pdist_append_bytes(&batch->key, content.text, content.length);
         pdist_append_bytes(&batch->key, "", 1);
-        pdist_append_bytes(&batch->key, run.text, run.length);
-        key = (struct span){batch->key.text, batch->key.length};
     }
-    size_t known = batch->keys.count;
-    if (batch->key.failed || !find_group(batch, key, group))
-        return pdist_fail_memory(&batch->failure);
-    if (*group == known && !is_utf8_name(name, batch, *group))
-        return pdist_refuse_cell(&batch->failure, name,
-                                 "is in another encoding; save the file as UTF-8");
+    if (plan->measure_count > 1)
+        pdist_append(&batch->key, "%zu", measure);
+    return (struct span){batch->key.text, batch->key.length};
+}
+
+/* Refuses the row if its key has a NUL too many, or is not UTF-8 where it will be shown. */
+static pdist_status check_key(const struct plan *plan, const char *key, struct batch *batch)
+{
+    for (size_t i = 0; i < plan->key_count; key += strlen(key) + 1, i++) {
+        struct span content = cell_content(batch->row.cells[plan->keys[i].column]);
+        if (strlen(key) != content.length || (plan->keys[i].role != KEY_RUN && !pdist_is_utf8(key)))
+            return pdist_refuse_cell(&batch->failure, content,
+                                     "is in another encoding; save the file as UTF-8");
+    }
     return PDIST_OK;
+}
+
+static bool has_one_group(const struct plan *plan)
+{
+    return plan->key_count == 0 && plan->measure_count == 1;
+}
+
+static pdist_status find_row_group(const struct plan *plan, size_t measure, struct batch *batch,
+                                   size_t *number)
+{
+    struct span key = make_key(plan, measure, batch);
+    size_t known = batch->keys.count;
+    if (batch->key.failed || !find_group(batch, key, number))
+        return pdist_fail_memory(&batch->failure);
+    struct group *group = &batch->groups[*number];
+    if (*number < known && !group->is_foreign)
+        return PDIST_OK;
+    pdist_status status = check_key(plan, pdist_dictionary_key(&batch->keys, *number).text, batch);
+    *group = (struct group){.measure = measure, .is_foreign = status != PDIST_OK};
+    return status;
 }
 
 static void sight(struct batch *batch, enum suspect suspect, double value)
@@ -92,6 +112,10 @@ static pdist_status check_width(const struct plan *plan, struct batch *batch)
 {
     const struct row *row = &batch->row;
     size_t count = row->count;
+    /* Optional metrics follow the first mark, and their cells may be left off. */
+    if (plan->preset->no_metrics && count > plan->marks[0])
+        for (; count < plan->width; count++)
+            row->cells[count] = span_of("");
     while (count > plan->width && count <= row->capacity &&
            cell_content(row->cells[count - 1]).length == 0)
         count--;
@@ -105,6 +129,48 @@ static pdist_status check_width(const struct plan *plan, struct batch *batch)
                : "correct or remove the row");
 }
 
+static pdist_status keep_value(const struct plan *plan, size_t measure,
+                               const struct details *details, struct batch *batch)
+{
+    double value = batch->row_values[measure];
+    if (measure > 0 && isnan(value))
+        return PDIST_OK;
+    size_t number = 0;
+    pdist_status status =
+        has_one_group(plan) ? PDIST_OK : find_row_group(plan, measure, batch, &number);
+    if (status != PDIST_OK)
+        return status;
+    struct group *group = &batch->groups[number];
+    if (batch->details) {
+        batch->details[batch->count] = *details;
+    } else if (isnan(value) || (details->failed && !plan->keep_failed)) {
+        ++*(details->failed ? &group->failed : &group->missing);
+        return PDIST_OK;
+    }
+    group->count++;
+    batch->owners[batch->count] = (uint32_t)number;
+    batch->values[batch->count++] = value;
+    return PDIST_OK;
+}
+
+/* All values are read before any is kept, so that a bad row leaves nothing behind. */
+static pdist_status take_values(const struct plan *plan, const struct details *details,
+                                struct batch *batch)
+{
+    const struct span *cells = batch->row.cells;
+    double *values = batch->row_values;
+    pdist_status status = PDIST_OK;
+    for (size_t i = 0; status == PDIST_OK && i < plan->measure_count; i++)
+        status = pdist_read_value(&plan->measures[i], cells, &values[i], &batch->failure);
+    if (status == PDIST_OK && plan->divisor != NO_COLUMN)
+        status = pdist_divide_value(plan, cells, values, &batch->failure);
+    if (status == PDIST_OK && plan->label != NO_COLUMN)
+        status = check_label(plan, values[0], batch);
+    for (size_t i = 0; status == PDIST_OK && i < plan->measure_count; i++)
+        status = keep_value(plan, i, details, batch);
+    return status;
+}
+
 static pdist_status take_row(const struct plan *plan, struct batch *batch)
 {
     const struct row *row = &batch->row;
@@ -112,26 +178,18 @@ static pdist_status take_row(const struct plan *plan, struct batch *batch)
     if (row->count <= row->capacity && pdist_is_empty_row(row) &&
         (plan->width > 1 || trimmed(row->cells[0]).length == 0))
         return PDIST_OK;
-    double value = NAN;
-    size_t group = 0;
     pdist_status status = row->count == plan->width ? PDIST_OK : check_width(plan, batch);
-
-    if (status == PDIST_OK)
-        status = pdist_read_value(plan, row->cells, &value, &batch->failure);
-    if (status == PDIST_OK && plan->label != NO_COLUMN)
-        status = check_label(plan, value, batch);
-    if (status == PDIST_OK && (plan->by != NO_COLUMN || plan->run != NO_COLUMN))
-        status = find_row_group(plan, batch, &group);
     if (status != PDIST_OK)
         return status;
-    if (isnan(value)) {
-        batch->groups[group].missing++;
-    } else {
-        batch->groups[group].count++;
-        batch->owners[batch->count] = (uint32_t)group;
-        batch->values[batch->count++] = value;
+    if (plan->filter_count > 0 && !pdist_passes_filters(plan, row->cells)) {
+        batch->filtered_any = true;
+        return PDIST_OK;
     }
-    return PDIST_OK;
+    struct details details = {0};
+    bool is_sample = true;
+    if (plan->mark_count > 0 || batch->details)
+        status = pdist_read_details(plan, row->cells, &details, &is_sample, &batch->failure);
+    return status == PDIST_OK && is_sample ? take_values(plan, &details, batch) : status;
 }
 
 /* A name may start with '#', so a comment that could be a row is worth a note. */
@@ -139,12 +197,50 @@ static void look_at_comment(const struct plan *plan, const char *at, const char 
                             struct batch *batch)
 {
     struct row *row = &batch->row;
-    if (plan->value == 0 || plan->label_is_numeric)
+    size_t value = plan->measures->column;
+    if (value == 0 || plan->label_is_numeric)
         return;
     pdist_split_row(&plan->dialect, at, next, row);
     if (row->next && row->count == plan->width &&
-        pdist_read_cell(cell_content(row->cells[plan->value])).kind == CELL_NUMBER)
+        pdist_read_cell(cell_content(row->cells[value])).kind == CELL_NUMBER)
         sight(batch, SUSPECT_COMMENT, NAN);
+}
+
+/* Whether the bad row that has been split, with all that follows it, could be the start of a tool's
+ * row. An open quote must not have swallowed another. */
+static bool could_be_cut(const struct plan *plan, struct span rest, const struct row *row)
+{
+    if (!plan->preset->value)
+        return false;
+    if (row->next)
+        return row->next == span_end(rest) && row->count < plan->width;
+    size_t separators = 0;
+    for (size_t i = 0; i < rest.length && separators < plan->width; i++)
+        separators += rest.text[i] == plan->dialect.separator;
+    return separators < plan->width;
+}
+
+/* Passes over the bad row at *at, if that is allowed. */
+static pdist_status pass_bad_row(const struct plan *plan, const char **at, const char *end,
+                                 struct batch *batch)
+{
+    const struct row *row = &batch->row;
+    if (could_be_cut(plan, span_between(*at, end), row)) {
+        batch->ends_short = true;
+        batch->short_line = batch->lines;
+        batch->lines += row->lines;
+        *at = end;
+        return PDIST_OK;
+    }
+    if (!plan->skip_bad)
+        return PDIST_BAD_INPUT;
+    if (batch->bad_rows.count++ == 0) {
+        batch->bad_rows.line = batch->lines;
+        batch->first_bad_row = batch->failure;
+    }
+    batch->lines += row->next ? row->lines : 1;
+    *at = row->next ? row->next : pdist_next_line(&plan->dialect, *at, end);
+    return PDIST_OK;
 }
 
 /* Takes the row or comment at *at, and moves past it. */
@@ -160,18 +256,21 @@ static pdist_status take_line(const struct plan *plan, const char **at, const ch
         pdist_split_row(&plan->dialect, start, end, &batch->row);
         next = batch->row.next;
     }
-    if (!next)
-        return pdist_fail(&batch->failure, PDIST_BAD_INPUT,
-                          "a quote opens in this row and is not closed; close or remove it");
+    if (!next) {
+        pdist_fail(&batch->failure, PDIST_BAD_INPUT,
+                   "a quote opens in this row and is not closed; close or remove it");
+        return end - start > MAX_ROW_BYTES ? PDIST_BAD_INPUT : pass_bad_row(plan, at, end, batch);
+    }
     if (next - start > MAX_ROW_BYTES)
         return pdist_fail(&batch->failure, PDIST_OVER_LIMIT,
                           "the row is longer than %d KiB; put one sample on each line",
                           MAX_ROW_BYTES >> 10);
-    *at = next;
     pdist_status status = is_comment ? PDIST_OK : take_row(plan, batch);
-    if (status == PDIST_OK)
-        batch->lines += is_comment ? 1 : batch->row.lines;
-    return status;
+    if (status != PDIST_OK)
+        return status == PDIST_BAD_INPUT ? pass_bad_row(plan, at, end, batch) : status;
+    *at = next;
+    batch->lines += is_comment ? 1 : batch->row.lines;
+    return PDIST_OK;
 }
 
 /* Takes lines that are just a number, without splitting them. Returns the first other one. */
@@ -208,28 +307,35 @@ static void gather_groups(struct batch *batch)
     batch->grouped = batch->sorted;
 }
 
-static bool reset(struct batch *batch)
+static bool reset(const struct plan *plan, struct batch *batch)
 {
+    /* Beside other measures, the first may be missing and take no digit. */
+    size_t most = plan->measure_count > 1 ? 2 * MAX_VALUES : MAX_VALUES;
     if (!batch->values) {
-        batch->values = malloc(MAX_VALUES * sizeof *batch->values);
-        batch->sorted = malloc(MAX_VALUES * sizeof *batch->sorted);
-        batch->owners = malloc(MAX_VALUES * sizeof *batch->owners);
+        batch->values = malloc(most * sizeof *batch->values);
+        batch->sorted = malloc(most * sizeof *batch->sorted);
+        batch->owners = malloc(most * sizeof *batch->owners);
+        batch->details = has_details(plan) ? malloc(most * sizeof *batch->details) : NULL;
+        batch->row_values = malloc(MAX_COLUMNS * sizeof *batch->row_values);
         batch->row.cells = malloc(MAX_COLUMNS * sizeof *batch->row.cells);
         batch->row.capacity = MAX_COLUMNS;
     }
     pdist_dictionary_clear(&batch->keys);
-    batch->count = batch->lines = 0;
+    batch->count = batch->lines = batch->bad_rows.count = 0;
+    batch->filtered_any = batch->ends_short = false;
     memset(batch->sightings, 0, sizeof batch->sightings);
-    return batch->values && batch->sorted && batch->owners && batch->row.cells;
+    return batch->values && batch->sorted && batch->owners && batch->row_values &&
+           batch->row.cells && (batch->details || !has_details(plan));
 }
 
 void pdist_parse_batch(const struct plan *plan, struct span text, struct batch *batch)
 {
-    bool one_group = plan->by == NO_COLUMN && plan->run == NO_COLUMN;
-    bool only_numbers = one_group && plan->width == 1 && takes_plain_numbers(plan);
+    bool one_group = has_one_group(plan);
+    bool only_numbers = one_group && plan->width == 1 && takes_plain_numbers(plan->measures) &&
+                        plan->filter_count == 0 && !keeps_row_order(plan);
     size_t group;
     batch->status = PDIST_OK;
-    if (!reset(batch) || (one_group && !find_group(batch, span_of(""), &group)))
+    if (!reset(plan, batch) || (one_group && !find_group(batch, span_of(""), &group)))
         batch->status = pdist_fail_memory(&batch->failure);
     for (const char *at = text.text, *end = span_end(text);
          batch->status == PDIST_OK && at < end;) {
@@ -238,7 +344,7 @@ void pdist_parse_batch(const struct plan *plan, struct span text, struct batch *
         if (at < end)
             batch->status = take_line(plan, &at, end, batch);
     }
-    if (batch->status == PDIST_OK)
+    if (batch->status == PDIST_OK && !keeps_row_order(plan))
         gather_groups(batch);
 }
 
@@ -249,6 +355,8 @@ void pdist_batch_free(struct batch *batch)
     free(batch->values);
     free(batch->sorted);
     free(batch->owners);
+    free(batch->details);
+    free(batch->row_values);
     free(batch->row.cells);
     free(batch->key.text);
 }

@@ -2,17 +2,19 @@
 #ifndef PDIST_INPUT_TABLE_BATCH_H
 #define PDIST_INPUT_TABLE_BATCH_H
 
-#include "input/table/plan.h"
+#include "input/table/details.h"
 
 /* The rows of one series and run. */
 struct group {
-    size_t count, missing;
-    size_t start; /* of its values in the batch's `grouped` */
+    size_t measure;
+    size_t count, missing, failed; /* where rows have details, all are in `count` */
+    bool is_foreign;               /* its key is not UTF-8 */
+    size_t start;                  /* of its values in the batch's `grouped` */
 
     /* Found when the batch is committed. */
     size_t series;
     uint32_t run;
-    bool has_run;
+    struct span run_name;
 };
 
 /* Kinds of row that can be judged only once the whole table is known. */
@@ -31,20 +33,26 @@ struct sighting {
 
 /* Starts zeroed. Lines are counted from the start of the chunk, from 0. */
 struct batch {
-    /* A key is a series' name and, where the plan has runs, a NUL and the run's name. */
+    /* A key is the cells of the plan's keys, parted by NULs; then the measure, of several. */
     struct dictionary keys;
-    struct group *groups; /* numbered as the keys are */
-    double *values;       /* in the order of the rows */
-    uint32_t *owners;     /* each value's group, where the plan has several */
+    struct group *groups;    /* numbered as the keys are */
+    double *values;          /* in the order of the rows */
+    uint32_t *owners;        /* each value's group, where the plan has several */
+    struct details *details; /* each value's, where the plan has any */
     size_t count;
     const double *grouped; /* the same values, group by group */
     size_t lines;          /* on failure, those before the row at fault */
     struct sighting sightings[SUSPECTS];
+    bool filtered_any;
+    struct sighting bad_rows; /* those skipped */
+    struct failure first_bad_row;
+    bool ends_short; /* the last row could be cut off; `failure` says what else it is */
+    uint64_t short_line;
     pdist_status status;
     struct failure failure; /* without the place */
 
     /* Workspaces */
-    double *sorted;
+    double *sorted, *row_values;
     size_t group_capacity;
     struct row row;
     struct buffer key;

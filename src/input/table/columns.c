@@ -8,15 +8,6 @@
 
 enum { PROFILED_ROWS = 1000, LISTED_COLUMNS = 20 };
 
-/* Seconds since 1970 have been above this since 2001. */
-#define EPOCH_FLOOR 1e9
-
-struct planner {
-    const struct builder *builder;
-    const struct column *columns;
-    struct plan *plan;
-};
-
 static void profile_cell(struct column *column, struct span content)
 {
     struct cell cell = pdist_read_cell(content);
@@ -39,8 +30,10 @@ void pdist_profile_columns(const struct layout *layout, struct row *row, struct 
 {
     if (layout->header)
         pdist_split_row(&layout->dialect, layout->header, layout->end, row);
+    struct span headings = span_of(layout->headings ? layout->headings : "");
     for (size_t i = 0; i < layout->width; i++) {
-        columns[i].heading = layout->header ? cell_content(row->cells[i]) : span_of("");
+        columns[i].heading =
+            layout->header ? cell_content(row->cells[i]) : take_until(&headings, '|');
         columns[i].first = span_of("");
         columns[i].is_index = layout->header && pdist_heading_is_index(columns[i].heading);
     }
@@ -147,21 +140,23 @@ static size_t count_headings(const struct planner *planner, struct span name,
     return count;
 }
 
-/* Finds the column that `option` names, if it was given. */
-static pdist_status find_column(const struct planner *planner, const char *option, const char *name,
-                                size_t *found)
+size_t pdist_match_columns(const struct planner *planner, struct span name, size_t *found)
 {
-    *found = NO_COLUMN;
-    if (!name)
-        return PDIST_OK;
-    struct span wanted = trimmed(span_of(name));
-    size_t count = count_headings(planner, wanted, strncmp, found);
+    size_t count = count_headings(planner, name, strncmp, found);
     if (count == 0)
-        count = count_headings(planner, wanted, strncasecmp, found);
-    if (count == 0 && name[strspn(name, "0123456789")] == '\0') {
-        *found = strtoul(name, NULL, 10) - 1;
+        count = count_headings(planner, name, strncasecmp, found);
+    if (count == 0 && is_all_digits(name)) {
+        *found = strtoul(name.text, NULL, 10) - 1;
         count = *found < planner->plan->width;
     }
+    return count;
+}
+
+pdist_status pdist_find_column(const struct planner *planner, const char *option, const char *name,
+                               size_t *found)
+{
+    struct span wanted = trimmed(span_of(name));
+    size_t count = pdist_match_columns(planner, wanted, found);
     if (count == 1)
         return PDIST_OK;
     struct failure problem;
@@ -171,7 +166,7 @@ static pdist_status find_column(const struct planner *planner, const char *optio
 }
 
 /* The first test that any free column passes decides. */
-static pdist_status choose_value(const struct planner *planner)
+pdist_status pdist_choose_value(const struct planner *planner, size_t *value)
 {
     static column_test *const tests[] = {
         is_timing, is_measure_but_no_clock, is_measure, is_named_timing, is_no_index, is_any};
@@ -179,8 +174,9 @@ static pdist_status choose_value(const struct planner *planner)
     for (size_t t = 0; t < COUNT_OF(tests); t++) {
         size_t count = 0;
         for (size_t i = 0; i < plan->width; i++) {
-            if (i != plan->by && i != plan->run && tests[t](&planner->columns[i])) {
-                plan->value = i;
+            const struct column *column = &planner->columns[i];
+            if (!column->has_role && !column->is_filtered && tests[t](column)) {
+                *value = i;
                 count++;
             }
         }
@@ -197,16 +193,16 @@ static pdist_status choose_value(const struct planner *planner)
                         "choose one with --column");
 }
 
-static void choose_by(const struct planner *planner)
+static void choose_by(const struct planner *planner, size_t *by)
 {
     struct plan *plan = planner->plan;
     int best = 0;
     for (size_t i = 0; i < plan->width; i++) {
         const struct column *column = &planner->columns[i];
         int rank = pdist_heading_name_rank(column->heading);
-        if (rank > best && i != plan->value && i != plan->run && column->texts > 0) {
+        if (rank > best && !column->has_role && column->texts > 0) {
             best = rank;
-            plan->by = i;
+            *by = i;
         }
     }
 }
@@ -215,32 +211,21 @@ static void choose_by(const struct planner *planner)
 static void choose_units(const struct planner *planner)
 {
     struct plan *plan = planner->plan;
-    plan->units = NO_COLUMN;
-    if (pdist_heading_unit(planner->columns[plan->value].heading).length > 0)
+    struct measure *measure = plan->measures;
+    if (pdist_heading_unit(planner->columns[measure->column].heading).length > 0)
         return;
     for (size_t i = 0; i < plan->width; i++)
         if (is_one_of(planner->columns[i].heading, "unit|units|") &&
-            planner->columns[i].texts > 0 && i != plan->by)
-            plan->units = i;
+            planner->columns[i].texts > 0 && !planner->columns[i].has_role)
+            measure->units = i;
 }
 
-pdist_status pdist_choose_columns(const struct column *columns, const struct table_request *request,
-                                  const struct builder *builder, struct plan *plan)
+void pdist_choose_companions(const struct planner *planner, size_t *by)
 {
-    const struct planner *planner = &(struct planner){builder, columns, plan};
-    pdist_status status = find_column(planner, "--column", request->column, &plan->value);
-    if (status == PDIST_OK)
-        status = find_column(planner, "--by", request->by, &plan->by);
-    if (status == PDIST_OK)
-        status = find_column(planner, "--run", request->run, &plan->run);
-    if (status == PDIST_OK && !request->column)
-        status = choose_value(planner);
-    if (status != PDIST_OK)
-        return status;
-    if (!request->by)
-        choose_by(planner);
+    struct plan *plan = planner->plan;
+    if (*by == NO_COLUMN)
+        choose_by(planner, by);
     choose_units(planner);
-    plan->label = plan->value != 0 ? 0 : plan->width > 1 ? 1 : NO_COLUMN;
+    plan->label = plan->measures->column != 0 ? 0 : plan->width > 1 ? 1 : NO_COLUMN;
     plan->label_is_numeric = plan->label != NO_COLUMN && is_numeric(&planner->columns[plan->label]);
-    return PDIST_OK;
 }

@@ -4,6 +4,9 @@
 
 #include "input/table/plan.h"
 
+/* Seconds since 1970 have been above this since 2001. */
+#define EPOCH_FLOOR 1e9
+
 struct column {
     struct span heading, first; /* `first` is the first cell that is not missing */
     bool is_index;              /* it only numbers or dates the rows */
@@ -12,13 +15,30 @@ struct column {
     size_t sure_points, sure_commas; /* those where it cannot part thousands */
     size_t clock_readings;           /* numbers that could be rising seconds since 1970 */
     double last;
+    bool has_role, is_filtered; /* by an option or the preset; by --where */
+};
+
+struct planner {
+    struct builder *builder;
+    struct column *columns; /* as many as the plan is wide */
+    struct plan *plan;
 };
 
 /* Fills in layout->width zeroed columns. `row` is a workspace. */
 void pdist_profile_columns(const struct layout *layout, struct row *row, struct column *columns);
 
-/* Sets the plan's columns, given its width. */
-pdist_status pdist_choose_columns(const struct column *columns, const struct table_request *request,
-                                  const struct builder *builder, struct plan *plan);
+/* How many columns have that heading or number from 1; *found is the last of them. */
+size_t pdist_match_columns(const struct planner *planner, struct span name, size_t *found);
+
+/* Finds the one column that `option` names, or refuses the input. */
+pdist_status pdist_find_column(const struct planner *planner, const char *option, const char *name,
+                               size_t *found);
+
+/* Works out which of the columns without a role holds the samples. */
+pdist_status pdist_choose_value(const struct planner *planner, size_t *value);
+
+/* Works out the columns that go with a plain table's measure: its units, its label, and *by if that
+ * is not yet chosen. */
+void pdist_choose_companions(const struct planner *planner, size_t *by);
 
 #endif

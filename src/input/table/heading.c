@@ -58,7 +58,7 @@ struct span pdist_heading_unit(struct span heading)
     return pdist_unit_find(last.text, last.length) || is_rate(last) ? last : none;
 }
 
-static bool is_moment(struct span heading)
+bool pdist_heading_is_moment(struct span heading)
 {
     return has_word(heading, "timestamp|stamp|ts|date|datetime|epoch|unix|start|started|end|at|") &&
            !has_word(heading, "latency|duration|elapsed|cold|warm|");
@@ -68,16 +68,28 @@ bool pdist_heading_is_timing(struct span heading)
 {
     struct span spelled = pdist_heading_unit(heading);
     const struct unit *unit = pdist_unit_find(spelled.text, spelled.length);
-    if (is_moment(heading))
+    if (pdist_heading_is_moment(heading))
         return false;
     return (unit && unit->dimension == DIMENSION_TIME) ||
            has_word(heading, "time|times|timing|timings|elapsed|duration|latency|runtime|walltime|"
                              "rtt|cycles|");
 }
 
+bool pdist_heading_is_rate(struct span heading)
+{
+    if (has_word(heading, "error|errors|failure|failures|misses|faults|"))
+        return false;
+    for (struct span rest = heading, word; (word = take_word(&rest)).length > 0;)
+        if (is_one_of(word, "per|") && is_one_of(take_word(&rest), "s|sec|second|"))
+            return true;
+    return !pdist_heading_is_timing(heading) &&
+           has_word(heading, "throughput|goodput|bandwidth|ops|rps|qps|tps|iops|fps|flops|mflops|"
+                             "gflops|tflops|mbps|gbps|speedup|");
+}
+
 bool pdist_heading_is_index(struct span heading)
 {
-    return is_moment(heading) ||
+    return pdist_heading_is_moment(heading) ||
            is_one_of(heading, "|#|run|id|i|idx|index|row|no|nr|seq|iter|iteration|trial|rep|"
                               "repeat|repetition|round|run_id|unnamed: 0|");
 }

@@ -10,6 +10,12 @@ struct span pdist_heading_unit(struct span heading);
 /* Whether it names a duration, as "latency" and "sort_ns" do, and "start_time" does not. */
 bool pdist_heading_is_timing(struct span heading);
 
+/* Whether it names a point in time: "date", "started_at". */
+bool pdist_heading_is_moment(struct span heading);
+
+/* Whether it names work done in a time, so that higher is better: "throughput", "ops_per_sec". */
+bool pdist_heading_is_rate(struct span heading);
+
 /* Whether it only numbers or dates the rows: "run", "id", "timestamp". */
 bool pdist_heading_is_index(struct span heading);
 

@@ -6,10 +6,11 @@
 
 struct layout {
     struct dialect dialect;
-    size_t width;       /* in columns; 0 if the head has no row at all */
-    const char *header; /* the start of that row, or NULL */
-    const char *body;   /* the start of the rows below the header, title and leading comments */
-    const char *end;    /* of the head's last whole line */
+    size_t width;         /* in columns; 0 if the head has no row at all */
+    const char *header;   /* the start of that row, or NULL */
+    const char *headings; /* for want of a header, each followed by a '|'; or NULL */
+    const char *body;     /* the start of the rows below the header, title and leading comments */
+    const char *end;      /* of the head's last whole line */
 };
 
 /* '\r' if lines end with that alone, else '\n'. */

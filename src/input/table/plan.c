@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "input/table/cell.h"
-#include "input/table/columns.h"
+#include "input/table/details.h"
 #include "input/table/heading.h"
+#include "input/table/roles.h"
 
 /* "1,234" has a decimal comma if another cell's comma can be nothing else. So it has if semicolons
  * part the columns, unless some numbers lack the comma, as those below a thousand would. Between
@@ -21,64 +22,100 @@ static char choose_mark(const struct column *column, const struct dialect *diale
     return 0;
 }
 
-static void choose_unit(const struct column *columns, const char *requested, struct plan *plan)
+static bool is_among(struct span heading, const char *headings)
 {
-    const struct column *column = &columns[plan->value];
-    struct span name =
-        plan->units == NO_COLUMN ? pdist_heading_unit(column->heading) : columns[plan->units].first;
-    if (name.length == 0 && requested)
-        name = span_of(requested);
-    plan->unit = plan->plain_unit = pdist_unit_find(name.text, name.length);
-    const struct unit *first_unit = pdist_read_cell(column->first).unit;
-    if (first_unit) {
-        plan->unit = first_unit;
-        name = span_of(plan->unit->name);
-    }
-    if (name.length > 0)
-        pdist_append_bytes(&plan->unit_name, name.text, name.length);
+    return headings && is_one_of(heading, headings);
 }
 
-static pdist_status describe_values(const struct column *columns, const char *unit,
-                                    const struct builder *builder, struct plan *plan)
+static struct span named_unit(const struct planner *planner, const struct measure *measure)
 {
-    const struct column *column = &columns[plan->value];
-    plan->mark = choose_mark(column, &plan->dialect);
-    choose_unit(columns, unit, plan);
-    pdist_append_content(&plan->metric,
-                         column->heading.length ? column->heading : span_of("value"));
-    if (plan->metric.failed || plan->unit_name.failed)
-        return pdist_fail_memory(builder->failure);
-    if (!pdist_is_utf8(plan->metric.text) ||
-        (plan->unit_name.text && !pdist_is_utf8(plan->unit_name.text)))
-        return pdist_fail(
-            builder->failure, PDIST_BAD_INPUT,
-            "%s: the header or unit of '%.*s' is in another encoding; save the file as UTF-8",
-            builder->label, SHOWN(column->heading));
+    const struct preset *preset = planner->plan->preset;
+    struct span heading = planner->columns[measure->column].heading;
+    if (preset->unit && (is_among(heading, preset->value) || is_among(heading, preset->alike)))
+        return span_of(preset->unit);
+    return measure->units == NO_COLUMN ? pdist_heading_unit(heading)
+                                       : planner->columns[measure->units].first;
+}
+
+static void choose_unit(const struct planner *planner, struct measure *measure)
+{
+    struct span name = named_unit(planner, measure);
+    if (name.length == 0 && planner->builder->options->unit)
+        name = span_of(planner->builder->options->unit);
+    measure->unit = measure->plain_unit = pdist_unit_find(name.text, name.length);
+    const struct unit *first_unit = pdist_read_cell(planner->columns[measure->column].first).unit;
+    if (first_unit) {
+        measure->unit = first_unit;
+        name = span_of(measure->unit->name);
+    }
+    if (name.length > 0)
+        pdist_append_bytes(&measure->unit_name, name.text, name.length);
+}
+
+static pdist_status describe_measure(const struct planner *planner, struct measure *measure)
+{
+    const struct column *column = &planner->columns[measure->column];
+    const struct preset *preset = planner->plan->preset;
+    measure->mark = choose_mark(column, &planner->plan->dialect);
+    measure->higher_is_better = pdist_heading_is_rate(column->heading);
+    choose_unit(planner, measure);
+    struct span metric = column->heading.length ? column->heading : span_of("value");
+    if (preset->metric && is_among(column->heading, preset->value))
+        metric = span_of(preset->metric);
+    pdist_append_content(&measure->metric, metric);
+    if (measure->metric.failed || measure->unit_name.failed)
+        return pdist_fail_memory(planner->builder->failure);
+    if (!pdist_is_utf8(measure->metric.text) ||
+        (measure->unit_name.text && !pdist_is_utf8(measure->unit_name.text)))
+        return pdist_builder_refuse(
+            planner->builder,
+            "the header or unit of '%.*s' is in another encoding; save the file as UTF-8",
+            SHOWN(column->heading));
     return PDIST_OK;
 }
 
-pdist_status pdist_make_plan(const struct layout *layout, const struct table_request *request,
-                             struct row *row, const struct builder *builder, struct plan *plan)
+static pdist_status fill_plan(const struct planner *planner, const struct layout *layout,
+                              struct row *row)
+{
+    struct plan *plan = planner->plan;
+    pdist_profile_columns(layout, row, planner->columns);
+    pdist_status status = pdist_assign_roles(planner);
+    for (size_t i = 0; status == PDIST_OK && i < plan->key_count; i++)
+        if (plan->keys[i].heading.failed)
+            status = pdist_fail_memory(planner->builder->failure);
+    for (size_t i = 0; status == PDIST_OK && i < plan->measure_count; i++)
+        status = describe_measure(planner, &plan->measures[i]);
+    if (status == PDIST_OK && plan->time != NO_COLUMN)
+        status = pdist_choose_date_order(layout, row, planner->builder, plan);
+    return status;
+}
+
+pdist_status pdist_make_plan(const struct layout *layout, struct row *row, struct builder *builder,
+                             struct plan *plan)
 {
     if (layout->width > MAX_COLUMNS)
         return pdist_fail(builder->failure, PDIST_OVER_LIMIT,
                           "%s: there are more than %d columns; put one sample on each line",
                           builder->label, MAX_COLUMNS);
-    struct column *columns = calloc(layout->width, sizeof *columns);
-    if (!columns)
-        return pdist_fail_memory(builder->failure);
-    pdist_profile_columns(layout, row, columns);
     plan->dialect = layout->dialect;
     plan->width = layout->width;
-    pdist_status status = pdist_choose_columns(columns, request, builder, plan);
-    if (status == PDIST_OK)
-        status = describe_values(columns, request->unit, builder, plan);
-    free(columns);
+    plan->keep_failed = builder->options->keep_failed;
+    plan->skip_bad = builder->options->skip_bad;
+    plan->measures = calloc(layout->width, sizeof *plan->measures);
+    struct planner planner = {builder, calloc(layout->width, sizeof *planner.columns), plan};
+    pdist_status status = plan->measures && planner.columns ? fill_plan(&planner, layout, row)
+                                                            : pdist_fail_memory(builder->failure);
+    free(planner.columns);
     return status;
 }
 
 void pdist_plan_free(struct plan *plan)
 {
-    free(plan->metric.text);
-    free(plan->unit_name.text);
+    for (size_t i = 0; i < plan->measure_count; i++) {
+        free(plan->measures[i].metric.text);
+        free(plan->measures[i].unit_name.text);
+    }
+    free(plan->measures);
+    for (size_t i = 0; i < plan->key_count; i++)
+        free(plan->keys[i].heading.text);
 }

@@ -3,35 +3,79 @@
 #define PDIST_INPUT_TABLE_PLAN_H
 
 #include "base/units.h"
-#include "input/builder.h"
-#include "input/table/layout.h"
+#include "input/stamp.h"
+#include "input/table/preset.h"
 
+/* Columns are numbered from 0, and any but a measure's own may be this. */
 #define NO_COLUMN SIZE_MAX
 
-/* Columns are given by name or by number from 1. What is NULL is worked out from the table. */
-struct table_request {
-    const char *column, *by, *run;
-    const char *unit; /* of a column that names none */
-};
-
-struct plan {
-    struct dialect dialect;
-    size_t width;
-    size_t value, by, run; /* columns, from 0; the last two may be NO_COLUMN */
-    size_t units;          /* the column that gives each value's unit, or NO_COLUMN */
-    size_t label;          /* the column where a totals row would say so, or NO_COLUMN */
-    bool label_is_numeric;
+/* A column of samples. */
+struct measure {
+    size_t column;
+    size_t units; /* the column that gives each value's unit, to be converted */
 
     char mark;                     /* the decimal mark; 0 if a comma would be ambiguous */
     const struct unit *unit;       /* of the series, if it is a known one */
     const struct unit *plain_unit; /* of a number that has none in its cell */
 
     struct buffer metric, unit_name; /* the latter's text is NULL where unknown */
+    bool higher_is_better;
 };
 
-/* `plan` starts zeroed, and must be freed even after a failure. `row` is a workspace. */
-pdist_status pdist_make_plan(const struct layout *layout, const struct table_request *request,
-                             struct row *row, const struct builder *builder, struct plan *plan);
+/* A preset's traits follow KEY_TRAIT in their order. */
+enum key_role { KEY_RUN, KEY_NAME, KEY_METRIC, KEY_UNIT, KEY_PARAMETER, KEY_TRAIT };
+
+/* A column that tells the rows of one series or run from another's. */
+struct key {
+    size_t column;
+    unsigned role;
+    struct buffer heading;
+};
+
+enum { MAX_KEYS = KEY_TRAIT + MAX_TRAITS + MAX_SERIES_PARAMETERS };
+
+/* One --where. Those on the same column are alternatives. */
+struct filter {
+    size_t column;
+    const char *value;
+};
+
+struct plan {
+    const struct preset *preset; /* all zero for a plain table */
+    struct dialect dialect;
+    size_t width;
+    bool keep_failed, skip_bad;
+
+    struct measure *measures;
+    size_t measure_count;
+    struct key keys[MAX_KEYS]; /* a run's is the last */
+    size_t key_count;
+    struct filter filters[MAX_LIST_ITEMS];
+    size_t filter_count;
+    size_t marks[MAX_MARKS], mark_count; /* as the preset's */
+    size_t run, count, divisor, time;
+    enum date_order date_order;
+
+    size_t label; /* the column where a totals row would say so */
+    bool label_is_numeric;
+};
+
+/* Whether a row has more to it than a value, a series and a named run. */
+static inline bool has_details(const struct plan *plan)
+{
+    return plan->count != NO_COLUMN || plan->time != NO_COLUMN || plan->preset->row_is_run;
+}
+
+/* Whether rows with different keys may be of one series, so that only their order keeps its. */
+static inline bool keeps_row_order(const struct plan *plan)
+{
+    return plan->run != NO_COLUMN || plan->preset->describe || has_details(plan);
+}
+
+/* `plan` starts zeroed but for its preset, and must be freed even after a failure. `row` is a
+ * workspace. What the plan applies of the builder's selection is marked there. */
+pdist_status pdist_make_plan(const struct layout *layout, struct row *row, struct builder *builder,
+                             struct plan *plan);
 void pdist_plan_free(struct plan *plan);
 
 #endif

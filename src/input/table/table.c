@@ -6,7 +6,7 @@
 
 #include "base/phrase.h"
 #include "input/chunks.h"
-#include "input/table/batch.h"
+#include "input/table/commit.h"
 
 struct table {
     struct plan plan;
@@ -15,7 +15,9 @@ struct table {
     struct builder *builder;
     uint64_t line; /* the next chunk's first */
     struct sighting sightings[SUSPECTS];
-    struct buffer name;
+    struct committer committer;
+    uint64_t short_line; /* of a row that was cut off if no other follows; else 0 */
+    struct failure short_row;
 };
 
 static size_t whole_rows(const void *self, struct span text)
@@ -35,59 +37,6 @@ static void free_batch(void *batch)
     pdist_batch_free(batch);
 }
 
-static pdist_status find_series(struct table *table, struct span name, size_t *series)
-{
-    const struct plan *plan = &table->plan;
-    table->name.length = 0;
-    pdist_append_content(&table->name, name.length > 0 ? name : span_of("(blank)"));
-    if (table->name.failed)
-        return pdist_fail_memory(table->builder->failure);
-    struct series_facts facts = {.name =
-                                     plan->by == NO_COLUMN ? plan->metric.text : table->name.text,
-                                 .metric = plan->metric.text,
-                                 .unit = plan->unit_name.text};
-    return pdist_builder_series(table->builder, &facts, series);
-}
-
-static pdist_status commit_group(struct table *table, const struct batch *batch, size_t number)
-{
-    const struct group *group = &batch->groups[number];
-    if (group->count == 0 && group->missing == 0)
-        return PDIST_OK;
-    size_t series = 0;
-    pdist_status status =
-        find_series(table, span_of(pdist_dictionary_key(&batch->keys, number).text), &series);
-    if (status != PDIST_OK)
-        return status;
-    pdist_builder_miss(table->builder, series, group->missing);
-    batch->groups[number].series = series;
-    if (table->plan.run != NO_COLUMN)
-        return PDIST_OK;
-    return pdist_builder_append(table->builder, series, 0, batch->grouped + group->start,
-                                group->count);
-}
-
-/* The runs of a series may alternate, so these values go in the order of their rows. */
-static pdist_status commit_runs(struct table *table, const struct batch *batch)
-{
-    pdist_status status = PDIST_OK;
-    for (size_t i = 0, end; status == PDIST_OK && i < batch->count; i = end) {
-        struct group *group = &batch->groups[batch->owners[i]];
-        for (end = i + 1; end < batch->count && batch->owners[end] == batch->owners[i];)
-            end++;
-        if (!group->has_run) {
-            struct span key = pdist_dictionary_key(&batch->keys, batch->owners[i]);
-            struct span run = span_between(key.text + strlen(key.text), span_end(key));
-            status = pdist_builder_run(table->builder, group->series, run, &group->run);
-            group->has_run = true;
-        }
-        if (status == PDIST_OK)
-            status = pdist_builder_append(table->builder, group->series, group->run,
-                                          batch->values + i, end - i);
-    }
-    return status;
-}
-
 static void add_sighting(struct sighting *all, struct sighting more, uint64_t first_line)
 {
     if (all->count == 0)
@@ -99,17 +48,28 @@ static pdist_status commit(void *self, void *parsed)
 {
     struct table *table = self;
     const struct batch *batch = parsed;
+    if (table->short_line > 0 && (batch->lines > 0 || batch->status != PDIST_OK)) {
+        pdist_status status = pdist_builder_bad_row(table->builder, table->short_line, "%s",
+                                                    table->short_row.message);
+        if (status != PDIST_OK)
+            return status;
+        table->short_line = 0;
+    }
     if (batch->status != PDIST_OK)
         return pdist_fail(table->builder->failure, batch->status, "%s:%" PRIu64 ": %s",
                           table->builder->label, table->line + batch->lines,
                           batch->failure.message);
     for (size_t i = 0; i < SUSPECTS; i++)
         add_sighting(&table->sightings[i], batch->sightings[i], table->line);
+    for (uint64_t i = 0; i < batch->bad_rows.count; i++)
+        pdist_builder_bad_row(table->builder, table->line + batch->bad_rows.line, "%s",
+                              batch->first_bad_row.message);
+    if (batch->ends_short) {
+        table->short_line = table->line + batch->short_line;
+        table->short_row = batch->failure;
+    }
     table->line += batch->lines;
-    pdist_status status = PDIST_OK;
-    for (size_t i = 0; status == PDIST_OK && i < batch->keys.count; i++)
-        status = commit_group(table, batch, i);
-    return status == PDIST_OK && table->plan.run != NO_COLUMN ? commit_runs(table, batch) : status;
+    return pdist_commit_batch(&table->committer, batch);
 }
 
 /* Whether `value`, which is one of the data's, is the sum of three or more others, but for
@@ -146,6 +106,32 @@ static pdist_status judge_sightings(const struct table *table)
     return PDIST_OK;
 }
 
+static bool has_parameter(const struct pdist_data *data, const char *name)
+{
+    for (size_t i = 0; i < data->count; i++)
+        for (size_t j = 0; j < data->series[i]->parameter_count; j++)
+            if (strcasecmp(data->series[i]->parameters[j].name, name) == 0)
+                return true;
+    return false;
+}
+
+static pdist_status finish_preset(const struct table *table)
+{
+    struct builder *builder = table->builder;
+    const struct preset *preset = table->plan.preset;
+    if (table->short_line > 0)
+        pdist_builder_cut_short(builder, table->short_line);
+    if (preset->refusal && pdist_builder_saw_nothing(builder) && table->short_line == 0)
+        return pdist_builder_refuse(builder, "%s", preset->refusal);
+    const struct text_list *names = &builder->options->param;
+    for (size_t i = 0; preset->describe && builder->data.count > 0 && i < names->count; i++)
+        if (!is_all_digits(span_of(names->at[i])) && !has_parameter(&builder->data, names->at[i]))
+            return pdist_builder_refuse(
+                builder, "--param '%.60s' names no column or parameter; check the spelling",
+                names->at[i]);
+    return PDIST_OK;
+}
+
 static pdist_status read_rows(struct source *source, struct table *table)
 {
     struct chunk_reader reader = {
@@ -153,6 +139,8 @@ static pdist_status read_rows(struct source *source, struct table *table)
         free_batch};
     pdist_status status =
         pdist_read_chunks(source, &reader, table->builder->options, table->builder->failure);
+    if (status == PDIST_OK)
+        status = finish_preset(table);
     return status == PDIST_OK ? judge_sightings(table) : status;
 }
 
@@ -195,25 +183,30 @@ static pdist_status read_head(struct source *source, struct table *table, char *
     struct span head = pdist_source_head(source);
     char newline = pdist_find_newline(head);
     struct span lines = {copy, copy_lines(source, newline, copy)};
-    struct layout layout = pdist_find_layout(lines, newline, row);
+    const struct preset *preset = table->plan.preset;
+    struct layout layout;
+    if (!preset->value || !pdist_find_preset(preset, lines, newline, row, &layout))
+        layout = pdist_find_layout(lines, newline, row);
     pdist_status status = require_row(&layout, pdist_source_is_short(source), row, table->builder);
     if (status != PDIST_OK)
         return status;
     for (const char *at = copy; at < layout.body; at++)
         table->line += *at == newline;
     pdist_source_skip(source, (size_t)(layout.body - copy));
-
-    const struct options *options = table->builder->options;
-    struct table_request request = {options->column, options->by, options->run, options->unit};
-    return pdist_make_plan(&layout, &request, row, table->builder, &table->plan);
+    return pdist_make_plan(&layout, row, table->builder, &table->plan);
 }
 
-static pdist_status read_table(const struct format *format, struct source *source,
-                               struct builder *builder)
+pdist_status pdist_read_table(const struct format *format, struct source *source,
+                              struct builder *builder)
 {
-    (void)format;
-    struct table table = {.builder = builder, .line = 1};
-    builder->selection.metric = NULL;
+    const struct preset *preset = format->details;
+    if (!preset->value && preset->refusal)
+        return pdist_recognise_preset(format, pdist_source_head(source))
+                   ? pdist_builder_refuse(builder, "%s", preset->refusal)
+                   : pdist_builder_refuse(builder, "this is no file of %s; leave out --from",
+                                          format->name);
+    struct table table = {.plan.preset = preset, .builder = builder, .line = 1};
+    table.committer = (struct committer){.plan = &table.plan, .builder = builder};
     char *copy = malloc(pdist_source_head(source).length + 1 + PADDING);
     struct row row = {.cells = malloc(MAX_COLUMNS * sizeof *row.cells), .capacity = MAX_COLUMNS};
     pdist_status status = copy && row.cells ? read_head(source, &table, copy, &row)
@@ -223,8 +216,20 @@ static pdist_status read_table(const struct format *format, struct source *sourc
     if (status == PDIST_OK)
         status = read_rows(source, &table);
     pdist_plan_free(&table.plan);
-    free(table.name.text);
+    pdist_committer_free(&table.committer);
     return status;
+}
+
+bool pdist_recognise_preset(const struct format *format, struct span head)
+{
+    enum { SEARCHED_COLUMNS = 256 };
+    struct span cells[SEARCHED_COLUMNS];
+    struct row row = {.cells = cells, .capacity = SEARCHED_COLUMNS};
+    struct layout layout;
+    char newline = pdist_find_newline(head);
+    const char *last = memrchr(head.text, newline, head.length);
+    return last && pdist_find_preset(format->details, span_between(head.text, last + 1), newline,
+                                     &row, &layout);
 }
 
 static bool is_text(const struct format *format, struct span head)
@@ -233,5 +238,5 @@ static bool is_text(const struct format *format, struct span head)
     return !memchr(head.text, '\0', head.length);
 }
 
-const struct format pdist_table_format = {
-    .name = "table", .recognises = is_text, .read = read_table, .has_columns = true};
+static const struct preset plain;
+const struct format pdist_table_format = {"table", is_text, pdist_read_table, &plain, true};

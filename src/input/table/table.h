@@ -3,8 +3,20 @@
 #define PDIST_INPUT_TABLE_TABLE_H
 
 #include "input/format.h"
+#include "input/table/preset.h"
 
-/* Finds the layout, makes a plan from it and the builder's options, and runs that over all rows. */
 extern const struct format pdist_table_format;
+
+/* Finds the layout, makes a plan from it and the builder's options, and runs that over all rows.
+ * The format's details are a preset. */
+pdist_status pdist_read_table(const struct format *format, struct source *source,
+                              struct builder *builder);
+bool pdist_recognise_preset(const struct format *format, struct span head);
+
+/* Initialises the format for a tool's table. */
+#define PRESET_FORMAT(tool, preset)                                                                \
+    {                                                                                              \
+        tool, pdist_recognise_preset, pdist_read_table, &(preset), true                            \
+    }
 
 #endif

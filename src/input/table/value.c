@@ -16,9 +16,9 @@ static bool spells(struct span content, const struct buffer *text)
            memcmp(content.text, text->text, content.length) == 0;
 }
 
-static const char *explain_text(const struct plan *plan, struct span content)
+static const char *explain_text(const struct measure *measure, struct span content)
 {
-    if (spells(content, &plan->metric))
+    if (spells(content, &measure->metric))
         return "repeats the header; give joined files one by one, with --pool";
     if (pdist_unit_find(content.text, content.length))
         return "is a unit and no sample; remove the row, and name the unit in the header or with "
@@ -26,9 +26,9 @@ static const char *explain_text(const struct plan *plan, struct span content)
     return "is not a number; correct or remove the row";
 }
 
-static const char *check_mark(const struct plan *plan, struct cell cell)
+static const char *check_mark(const struct measure *measure, struct cell cell)
 {
-    bool fits = !cell.mark || cell.mark == (plan->mark ? plan->mark : '.');
+    bool fits = !cell.mark || cell.mark == (measure->mark ? measure->mark : '.');
     if (cell.kind == CELL_GROUPED)
         return "has a thousands separator; save the numbers without one";
     if (fits)
@@ -40,9 +40,9 @@ static const char *check_mark(const struct plan *plan, struct cell cell)
 }
 
 /* Dividing by the larger ratio keeps 900 us exactly 0.9 ms. */
-static const char *convert(const struct plan *plan, struct cell cell, double *value)
+static const char *convert(const struct measure *measure, struct cell cell, double *value)
 {
-    const struct unit *from = cell.unit ? cell.unit : plan->plain_unit, *to = plan->unit;
+    const struct unit *from = cell.unit ? cell.unit : measure->plain_unit, *to = measure->unit;
     *value = cell.value;
     if (from == to || (!from && cell.value == 0))
         return NULL;
@@ -57,40 +57,41 @@ static const char *convert(const struct plan *plan, struct cell cell, double *va
     return NULL;
 }
 
-/* `unit` is the row's own, if it differs from the plan's; else empty. */
-static pdist_status read_any_value(const struct plan *plan, struct span content, struct span unit,
-                                   double *value, struct failure *failure)
+/* `unit` is the row's own, if it differs from the measure's; else empty. */
+static pdist_status read_any_value(const struct measure *measure, struct span content,
+                                   struct span unit, double *value, struct failure *failure)
 {
     struct cell cell = pdist_read_cell(content);
     *value = NAN;
     if (cell.kind == CELL_MISSING)
         return PDIST_OK;
     if (cell.kind == CELL_TEXT)
-        return pdist_refuse_cell(failure, content, explain_text(plan, content));
+        return pdist_refuse_cell(failure, content, explain_text(measure, content));
     if (unit.length > 0 && !cell.unit) {
         cell.unit = pdist_unit_find(unit.text, unit.length);
-        if (!cell.unit || !plan->unit)
+        if (!cell.unit || !measure->unit)
             return pdist_refuse_cell(
                 failure, unit,
                 "cannot be converted to the first row's unit; keep one quantity in a column");
     }
-    const char *why = check_mark(plan, cell);
+    const char *why = check_mark(measure, cell);
     if (!why && !isinf(cell.value))
-        why = convert(plan, cell, value);
+        why = convert(measure, cell, value);
     if (!why && !(fabs(*value) <= MAX_MAGNITUDE))
         why = "is infinite or beyond 1e150; correct or remove the row";
     return why ? pdist_refuse_cell(failure, content, why) : PDIST_OK;
 }
 
-pdist_status pdist_read_value(const struct plan *plan, const struct span *cells, double *value,
-                              struct failure *failure)
+pdist_status pdist_read_value(const struct measure *measure, const struct span *cells,
+                              double *value, struct failure *failure)
 {
-    struct span content = cell_content(cells[plan->value]), unit = span_of("");
-    if (plan->units != NO_COLUMN && !spells(cell_content(cells[plan->units]), &plan->unit_name))
-        unit = cell_content(cells[plan->units]);
-    if (unit.length == 0 && takes_plain_numbers(plan) &&
+    struct span content = cell_content(cells[measure->column]), unit = span_of("");
+    if (measure->units != NO_COLUMN &&
+        !spells(cell_content(cells[measure->units]), &measure->unit_name))
+        unit = cell_content(cells[measure->units]);
+    if (unit.length == 0 && takes_plain_numbers(measure) &&
         pdist_scan_number(content.text, value) == span_end(content) &&
         fabs(*value) <= MAX_MAGNITUDE)
         return PDIST_OK;
-    return read_any_value(plan, content, unit, value, failure);
+    return read_any_value(measure, content, unit, value, failure);
 }

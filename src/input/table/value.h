@@ -1,18 +1,18 @@
-/* A row's value, in the plan's unit. */
+/* A row's value, in the measure's unit. */
 #ifndef PDIST_INPUT_TABLE_VALUE_H
 #define PDIST_INPUT_TABLE_VALUE_H
 
 #include "input/table/plan.h"
 
 /* Whether a number with a decimal point and no unit stands for itself. */
-static inline bool takes_plain_numbers(const struct plan *plan)
+static inline bool takes_plain_numbers(const struct measure *measure)
 {
-    return plan->mark != ',' && plan->unit == plan->plain_unit;
+    return measure->mark != ',' && measure->unit == measure->plain_unit;
 }
 
 /* Sets *value from a row's cells, to NaN if it is missing. A failure does not name the place. */
-pdist_status pdist_read_value(const struct plan *plan, const struct span *cells, double *value,
-                              struct failure *failure);
+pdist_status pdist_read_value(const struct measure *measure, const struct span *cells,
+                              double *value, struct failure *failure);
 
 /* Records that a cell is refused. `why` follows the cell's text. */
 pdist_status pdist_refuse_cell(struct failure *failure, struct span content, const char *why);

@@ -1,0 +1,38 @@
+/* Tables of means and percentiles. Read as plain tables, they would pass for samples. */
+#include "input/formats/tables.h"
+#include "input/table/table.h"
+
+#define REFUSAL(what, remedy) "this is " what ", which has aggregates and no samples; " remedy
+
+static const struct preset jmeter_report = {
+    .signatures = {"Label|# Samples|Average|", "sampler_label|aggregate_report_count|"},
+    .refusal = REFUSAL("a JMeter report", "give the log from jmeter -n -t plan.jmx -l log.jtl")};
+
+static const struct preset ab_percentiles = {.signatures = {"Percentage served|Time in ms|"},
+                                             .refusal =
+                                                 REFUSAL("the output of ab -e", "run ab -g FILE")};
+
+static const struct preset matlab_summary = {
+    .signatures = {"Name|SampleSize|Mean|StandardDeviation|"},
+    .refusal = REFUSAL("MATLAB's sampleSummary",
+                       "save writetable(vertcat(results.Samples), 'samples.csv')")};
+
+static const struct preset benchmarkdotnet_report = {
+    .signatures = {"Method|Job|Mean|Error|", "Method|Job|Mean|StdDev|", "Method|Job|Mean|Jit|"},
+    .refusal = REFUSAL("a BenchmarkDotNet report",
+                       "add [CsvMeasurementsExporter] to the class, and give *-measurements.csv")};
+
+static const struct preset hyperfine = {
+    .signatures = {"command|mean|stddev|median|user|system|", "command|mean|stddev|user|system|"},
+    .refusal = REFUSAL("hyperfine's CSV", "run hyperfine --export-json FILE")};
+
+static const struct preset jmh = {.signatures = {"Benchmark|Mode|Threads|Samples|Score|"},
+                                  .refusal = REFUSAL("JMH's CSV", "run JMH with -rf json")};
+
+const struct format pdist_jmeter_report_format = PRESET_FORMAT("jmeter", jmeter_report);
+const struct format pdist_ab_percentiles_format = PRESET_FORMAT("ab", ab_percentiles);
+const struct format pdist_matlab_summary_format = PRESET_FORMAT("matlab", matlab_summary);
+const struct format pdist_benchmarkdotnet_report_format =
+    PRESET_FORMAT("benchmarkdotnet", benchmarkdotnet_report);
+const struct format pdist_hyperfine_csv_format = PRESET_FORMAT("hyperfine", hyperfine);
+const struct format pdist_jmh_csv_format = PRESET_FORMAT("jmh", jmh);

@@ -1,0 +1,216 @@
+/* The tables of load generators, with a row for each request. */
+#include "base/units.h"
+#include "input/formats/tables.h"
+#include "input/stamp.h"
+#include "input/table/heading.h"
+#include "input/table/table.h"
+
+static bool has_digits(const struct row *row, size_t column, size_t fewest, size_t most)
+{
+    struct span content = cell_content(row->cells[column]);
+    return is_all_digits(content) && content.length >= fewest && content.length <= most;
+}
+
+static enum row_kind judge_status(struct span code)
+{
+    if (!is_all_digits(code))
+        return ROW_GARBLED;
+    return code.length == 3 && (*code.text == '2' || *code.text == '3') ? ROW_SAMPLE : ROW_FAILED;
+}
+
+/* ---- JMeter ---- */
+
+static enum row_kind judge_success(struct span success)
+{
+    if (success.length == 4 && memcmp(success.text, "true", 4) == 0)
+        return ROW_SAMPLE;
+    return is_one_of(success, "false|0|")  ? ROW_FAILED
+           : is_one_of(success, "true|1|") ? ROW_SAMPLE
+                                           : ROW_GARBLED;
+}
+
+/* The defaults grew from version to version. Of another set, only the start is certain. */
+static const char *jmeter_headings(const struct row *row)
+{
+#define START "timeStamp|elapsed|label|responseCode|responseMessage|threadName|"
+#define RECENT START "dataType|success|failureMessage|bytes|"
+    static const char *const by_width[] = {
+        [10] = START "dataType|success|bytes|Latency|",
+        [12] = START "dataType|success|bytes|grpThreads|allThreads|Latency|",
+        [14] = RECENT "grpThreads|allThreads|Latency|IdleTime|",
+        [16] = RECENT "sentBytes|grpThreads|allThreads|Latency|IdleTime|Connect|",
+        [17] = RECENT "sentBytes|grpThreads|allThreads|URL|Latency|IdleTime|Connect|"};
+    enum date_order order = ORDER_UNKNOWN;
+    double seconds;
+    if (row->count < 8 || !has_digits(row, 1, 1, 10) ||
+        (!has_digits(row, 0, 13, 13) &&
+         pdist_read_stamp(cell_content(row->cells[0]), &order, &seconds) == NO_STAMP))
+        return NULL;
+    if (is_one_of(cell_content(row->cells[6]), "true|false|"))
+        return START "success|";
+    if (!is_one_of(cell_content(row->cells[7]), "true|false|"))
+        return NULL;
+    bool is_default = row->count < COUNT_OF(by_width) && by_width[row->count];
+    return is_default ? by_width[row->count] : START "dataType|success|";
+}
+
+static const struct preset jmeter = {
+    .signatures = {"=timeStamp|elapsed|", "timeStamp|elapsed|label|success|",
+                   "elapsed|responseCode|", "elapsed|threadName|", "elapsed|allThreads|",
+                   "label|responseCode|responseMessage|", "label|threadName|success|",
+                   "=timeStamp|label|success|"},
+    .headings_for = jmeter_headings,
+    .refusal = "this JMeter log has no elapsed times; run JMeter with "
+               "-Jjmeter.save.saveservice.time=true",
+    .value = "elapsed|",
+    .unit = "ms",
+    .alike = "Latency|Connect|IdleTime|",
+    .name = "label|",
+    .time = "timeStamp|",
+    .marks = {{"success|", judge_success}}};
+
+const struct format pdist_jmeter_csv_format = PRESET_FORMAT("jmeter", jmeter);
+
+/* ---- k6 ---- */
+
+static enum row_kind judge_expected(struct span expected)
+{
+    return is_one_of(expected, "false|") ? ROW_FAILED : ROW_SAMPLE;
+}
+
+/* The file does not give a metric's type, so a script's own are known by their names. */
+static bool is_k6_timing(struct span metric)
+{
+    if (starts_with(metric, "http_req_"))
+        return !is_one_of(metric, "http_req_failed|");
+    if (starts_with(metric, "browser_web_vital_"))
+        return !ends_with(metric, "_cls");
+    return is_one_of(metric, "ws_connecting|ws_ping|") || pdist_heading_is_timing(metric);
+}
+
+static bool describe_k6(struct draft *draft)
+{
+    struct span metric = span_of(draft->facts.metric), spelled = pdist_heading_unit(metric);
+    const struct unit *unit = pdist_unit_find(spelled.text, spelled.length);
+    if (is_k6_timing(metric))
+        draft->facts.unit = unit ? unit->name : "ms";
+    else if (is_one_of(metric, "data_sent|data_received|"))
+        draft->facts.unit = "B";
+    draft->unwanted = !is_k6_timing(metric) && !draft->builder->options->column;
+    return true;
+}
+
+static const struct preset k6 = {
+    .signatures = {"metric_name|timestamp|metric_value|"},
+    .refusal = "this has none of k6's timings; name another metric with --column",
+    .value = "metric_value|",
+    .time = "timestamp|",
+    .row_metric = "metric_name|",
+    .marks = {{"expected_response|", judge_expected}},
+    .describe = describe_k6};
+
+const struct format pdist_k6_csv_format = PRESET_FORMAT("k6", k6);
+
+/* ---- vegeta ---- */
+
+static const char *vegeta_headings(const struct row *row)
+{
+    bool fits = row->count >= 6 && has_digits(row, 0, 19, 19) && has_digits(row, 1, 1, 3) &&
+                has_digits(row, 2, 1, 18) && has_digits(row, 3, 1, 18) &&
+                has_digits(row, 4, 1, 18) && !has_digits(row, 5, 1, SIZE_MAX);
+    return fits ? "timestamp|code|latency|bytes_out|bytes_in|error|body|attack|seq|method|url|"
+                  "headers|"
+                : NULL;
+}
+
+static enum row_kind judge_error(struct span error)
+{
+    return error.length > 0 ? ROW_FAILED : ROW_SAMPLE;
+}
+
+static bool describe_vegeta(struct draft *draft)
+{
+    if (!*draft->facts.name)
+        draft->facts.name = draft->facts.metric;
+    return true;
+}
+
+static const struct preset vegeta = {.signatures = {"timestamp|code|latency|bytes_out|bytes_in|"},
+                                     .headings_for = vegeta_headings,
+                                     .value = "latency|",
+                                     .unit = "ns",
+                                     .name = "attack|",
+                                     .time = "timestamp|",
+                                     .marks = {{"code|", judge_status}, {"error|", judge_error}},
+                                     .describe = describe_vegeta};
+
+const struct format pdist_vegeta_csv_format = PRESET_FORMAT("vegeta", vegeta);
+
+/* ---- hey and ab ---- */
+
+static const struct preset hey = {.signatures = {"response-time|DNS+dialup|"},
+                                  .value = "response-time|",
+                                  .unit = "s",
+                                  .alike =
+                                      "DNS+dialup|DNS|Request-write|Response-delay|Response-read|",
+                                  .time = "offset|",
+                                  .marks = {{"status-code|", judge_status}}};
+
+const struct format pdist_hey_format = PRESET_FORMAT("hey", hey);
+
+/* ab sorts its rows by ttime. */
+static const struct preset ab = {.signatures = {"starttime|seconds|ctime|dtime|ttime|"},
+                                 .value = "ttime|",
+                                 .unit = "ms",
+                                 .alike = "ctime|dtime|wait|",
+                                 .time = "seconds|",
+                                 .unordered = true};
+
+const struct format pdist_ab_format = PRESET_FORMAT("ab", ab);
+
+/* ---- fio ---- */
+
+static const char *fio_headings(const struct row *row)
+{
+    bool fits = row->count >= 4 && has_digits(row, 0, 1, 19) && has_digits(row, 1, 1, 19) &&
+                has_digits(row, 2, 1, 1);
+    return fits ? "time|latency|direction|size|" : NULL;
+}
+
+/* All of fio's logs look alike: only the name that it gives the file says what was logged. A block
+ * size of 0 marks the average over a window. */
+static bool describe_fio(struct draft *draft)
+{
+    static const char *const directions[] = {"read", "write", "trim"};
+    struct series_facts *facts = &draft->facts;
+    const char *label = draft->builder->label, *slash = strrchr(label, '/');
+    const char *file = slash ? slash : label, *unit = "ns";
+    if (!draft->builder->options->by && is_one_of(span_of(facts->name), "0|1|2|"))
+        facts->name = directions[*facts->name - '0'];
+    if (strcmp(facts->metric, "latency") != 0)
+        return true;
+    if (strstr(file, "_bw.")) {
+        facts->metric = "bandwidth";
+        unit = "KiB/s";
+    } else if (strstr(file, "_iops.")) {
+        facts->metric = "iops";
+        unit = "ops/s";
+    } else {
+        draft->unwanted = strcmp(draft->traits[0], "0") == 0;
+    }
+    facts->unit = facts->unit ? facts->unit : unit;
+    return true;
+}
+
+static const struct preset fio = {
+    .headings_for = fio_headings,
+    .refusal = "this has no latencies of single I/Os; run fio with --write_lat_log=NAME and "
+               "--log_avg_msec=0",
+    .value = "latency|",
+    .name = "direction|",
+    .time = "time|",
+    .describe = describe_fio,
+    .traits = {"size|"}};
+
+/* Any table of whole numbers could be such a log. */
+const struct format pdist_fio_format = {"fio", NULL, pdist_read_table, &fio, true};

@@ -1,0 +1,139 @@
+#include "input/table/commit.h"
+
+#include <stdlib.h>
+
+/* `cells` are a key's, each with its NUL. */
+static void fill_draft(const struct plan *plan, const char *cells, struct draft *draft)
+{
+    for (size_t i = 0; i < MAX_TRAITS; i++)
+        draft->traits[i] = "";
+    for (size_t i = 0; i < plan->key_count; i++, cells += strlen(cells) + 1) {
+        const struct key *key = &plan->keys[i];
+        if (key->role >= KEY_TRAIT)
+            draft->traits[key->role - KEY_TRAIT] = cells;
+        else if (key->role == KEY_NAME)
+            draft->facts.name = *cells || !draft->builder->options->by ? cells : "(blank)";
+        else if (key->role == KEY_METRIC)
+            draft->facts.metric = cells;
+        else if (key->role == KEY_UNIT && *cells)
+            draft->facts.unit = cells;
+        else if (key->role == KEY_PARAMETER && *cells)
+            pdist_add_parameter(draft->parameters, span_of(key->heading.text), span_of(cells));
+    }
+}
+
+static const char *name_for_none(const struct plan *plan, const struct series_facts *facts)
+{
+    for (size_t i = 0; i < plan->key_count; i++)
+        if (plan->keys[i].role == KEY_NAME)
+            return "(blank)";
+    return facts->metric;
+}
+
+static pdist_status find_series(struct committer *committer, struct span key, struct group *group)
+{
+    const struct plan *plan = committer->plan;
+    const struct measure *measure = &plan->measures[group->measure];
+    struct draft draft = {.facts = {.name = "",
+                                    .metric = measure->metric.text,
+                                    .unit = measure->unit_name.text,
+                                    .higher_is_better = measure->higher_is_better,
+                                    .unordered = plan->preset->unordered},
+                          .parameters = &committer->parameters,
+                          .builder = committer->builder,
+                          .text = &committer->text,
+                          .memory = &committer->memory};
+    committer->cells.length = committer->text.length = 0;
+    pdist_parameters_clear(draft.parameters);
+    pdist_append_content(&committer->cells, key);
+    if (committer->cells.failed)
+        return pdist_fail_memory(committer->builder->failure);
+    fill_draft(plan, committer->cells.text, &draft);
+    if (plan->preset->describe && !plan->preset->describe(&draft))
+        return pdist_fail_memory(committer->builder->failure);
+    group->series = UNWANTED;
+    if (draft.unwanted)
+        return PDIST_OK;
+    if (!*draft.facts.name)
+        draft.facts.name = name_for_none(plan, &draft.facts);
+    return pdist_series_with_parameters(committer->builder, draft.facts, draft.parameters,
+                                        &group->series);
+}
+
+static pdist_status commit_group(struct committer *committer, const struct batch *batch,
+                                 size_t number)
+{
+    const struct plan *plan = committer->plan;
+    struct group *group = &batch->groups[number];
+    if (group->count == 0 && group->missing == 0 && group->failed == 0)
+        return PDIST_OK;
+    struct span key = pdist_dictionary_key(&batch->keys, number);
+    pdist_status status = find_series(committer, key, group);
+    if (status != PDIST_OK)
+        return status;
+    pdist_builder_miss(committer->builder, group->series, group->missing);
+    pdist_builder_fail(committer->builder, group->series, group->failed);
+    for (size_t i = 0; plan->run != NO_COLUMN && i < plan->key_count; i++)
+        group->run_name = take_until(&key, '\0');
+    if (keeps_row_order(plan))
+        return PDIST_OK;
+    return pdist_builder_append(committer->builder, group->series, 0, batch->grouped + group->start,
+                                group->count);
+}
+
+static pdist_status commit_in_order(struct builder *builder, const struct batch *batch)
+{
+    pdist_status status = PDIST_OK;
+    for (size_t i = 0, end; status == PDIST_OK && i < batch->count; i = end) {
+        struct group *group = &batch->groups[batch->owners[i]];
+        for (end = i + 1; end < batch->count && batch->owners[end] == batch->owners[i];)
+            end++;
+        if (group->run_name.text)
+            status = pdist_builder_run(builder, group->series, group->run_name, &group->run);
+        group->run_name.text = NULL;
+        if (status == PDIST_OK)
+            status = pdist_builder_append(builder, group->series, group->run, batch->values + i,
+                                          end - i);
+    }
+    return status;
+}
+
+static pdist_status commit_details(struct committer *committer, const struct batch *batch)
+{
+    const struct plan *plan = committer->plan;
+    pdist_status status = PDIST_OK;
+    for (size_t i = 0; status == PDIST_OK && i < batch->count; i++, committer->rows++) {
+        const struct group *group = &batch->groups[batch->owners[i]];
+        const struct details *details = &batch->details[i];
+        struct record record = {.value = batch->values[i],
+                                .count = details->count,
+                                .run = group->run_name,
+                                .time = details->time,
+                                .has_time = plan->time != NO_COLUMN,
+                                .failed = details->failed};
+        if (plan->preset->row_is_run && plan->run == NO_COLUMN)
+            record.run = (struct span){(const char *)&committer->rows, sizeof committer->rows};
+        status = pdist_builder_add(committer->builder, group->series, &record);
+    }
+    return status;
+}
+
+pdist_status pdist_commit_batch(struct committer *committer, const struct batch *batch)
+{
+    pdist_status status = PDIST_OK;
+    committer->builder->selection.refused_any |= batch->filtered_any;
+    for (size_t i = 0; status == PDIST_OK && i < batch->keys.count; i++)
+        status = commit_group(committer, batch, i);
+    if (status != PDIST_OK || !keeps_row_order(committer->plan))
+        return status;
+    return has_details(committer->plan) ? commit_details(committer, batch)
+                                        : commit_in_order(committer->builder, batch);
+}
+
+void pdist_committer_free(struct committer *committer)
+{
+    pdist_dictionary_free(&committer->memory);
+    pdist_parameters_free(&committer->parameters);
+    free(committer->cells.text);
+    free(committer->text.text);
+}

@@ -1,0 +1,142 @@
+#include "input/table/details.h"
+
+#include "input/table/cell.h"
+#include "input/table/value.h"
+
+#define AMBIGUOUS_DATE "could have the day or the month first; write the dates as YYYY-MM-DD"
+
+/* Quotes are still doubled in `content`. */
+static bool spells(struct span content, const char *text)
+{
+    for (size_t i = 0; i < content.length; i++) {
+        if (!*text || content.text[i] != *text++)
+            return false;
+        i += content.text[i] == '"' && i + 1 < content.length && content.text[i + 1] == '"';
+    }
+    return !*text;
+}
+
+bool pdist_passes_filters(const struct plan *plan, const struct span *cells)
+{
+    const struct filter *first = plan->filters, *end = first + plan->filter_count;
+    for (const struct filter *filter = first; filter < end; filter++) {
+        struct span content = cell_content(cells[filter->column]);
+        bool met = false;
+        for (const struct filter *other = first; other < end && !met; other++)
+            met = other->column == filter->column && spells(content, other->value);
+        if (!met)
+            return false;
+    }
+    return true;
+}
+
+static bool is_bare_number(struct cell cell)
+{
+    return cell.kind == CELL_NUMBER && !cell.unit && fabs(cell.value) <= MAX_MAGNITUDE;
+}
+
+/* Digits are exact. "12.0" and "1e6" pass through a double, so they must be small enough for it. */
+static bool read_count(struct span content, uint64_t *count)
+{
+    *count = 0;
+    if (is_all_digits(content)) {
+        for (size_t i = 0; i < content.length; i++) {
+            uint64_t digit = (uint64_t)(content.text[i] - '0');
+            if (*count > (MAX_SAMPLES - digit) / 10)
+                return false;
+            *count = 10 * *count + digit;
+        }
+        return true;
+    }
+    struct cell cell = pdist_read_cell(content);
+    if (!is_bare_number(cell) || cell.may_be_grouped || cell.value < 0 || cell.value >= 0x1p53 ||
+        cell.value != floor(cell.value))
+        return false;
+    *count = (uint64_t)cell.value;
+    return true;
+}
+
+/* Returns why the cell is refused, or NULL. */
+static const char *read_time(struct span content, enum date_order *order, double *time)
+{
+    struct cell cell = pdist_read_cell(content);
+    if (is_bare_number(cell) && !(cell.mark == ',' && cell.may_be_grouped)) {
+        *time = pdist_epoch_seconds(cell.value);
+        return NULL;
+    }
+    enum stamp_kind kind = pdist_read_stamp(content, order, time);
+    if (kind == NO_STAMP)
+        return "is no date or number for --time; write it as 2024-03-01 12:00, or remove the row";
+    return kind == STAMP ? NULL : AMBIGUOUS_DATE;
+}
+
+pdist_status pdist_read_details(const struct plan *plan, const struct span *cells,
+                                struct details *details, bool *is_sample, struct failure *failure)
+{
+    enum row_kind kind = ROW_SAMPLE;
+    struct span content = {0};
+    for (size_t i = 0; i < plan->mark_count; i++) {
+        if (plan->marks[i] == NO_COLUMN)
+            continue;
+        struct span mark = cell_content(cells[plan->marks[i]]);
+        enum row_kind said = plan->preset->marks[i].judge(mark);
+        if (said > kind) {
+            kind = said;
+            content = mark;
+        }
+    }
+    if (kind == ROW_GARBLED)
+        return pdist_refuse_cell(
+            failure, content, "does not say whether the sample failed; correct or remove the row");
+    details->failed = kind == ROW_FAILED;
+    *is_sample = kind != ROW_NO_SAMPLE;
+    if (*is_sample && plan->count != NO_COLUMN) {
+        content = cell_content(cells[plan->count]);
+        if (!read_count(content, &details->count))
+            return pdist_refuse_cell(
+                failure, content,
+                "is no count; give a whole number below 2^63, with no separators");
+        *is_sample = details->count > 0;
+    }
+    if (!*is_sample || plan->time == NO_COLUMN)
+        return PDIST_OK;
+    enum date_order order = plan->date_order;
+    content = cell_content(cells[plan->time]);
+    const char *why = read_time(content, &order, &details->time);
+    return why ? pdist_refuse_cell(failure, content, why) : PDIST_OK;
+}
+
+pdist_status pdist_divide_value(const struct plan *plan, const struct span *cells, double *value,
+                                struct failure *failure)
+{
+    struct span content = cell_content(cells[plan->divisor]);
+    uint64_t count;
+    if (!read_count(content, &count) || count == 0)
+        return pdist_refuse_cell(failure, content,
+                                 "is no count of iterations; correct or remove the row");
+    *value /= (double)count;
+    return PDIST_OK;
+}
+
+pdist_status pdist_choose_date_order(const struct layout *layout, struct row *row,
+                                     struct builder *builder, struct plan *plan)
+{
+    struct span doubtful = {0};
+    for (const char *at = layout->body;
+         plan->date_order == ORDER_UNKNOWN &&
+         pdist_next_filled_row(&layout->dialect, &at, layout->end, row);) {
+        if (row->count <= plan->time)
+            continue;
+        struct span content = cell_content(row->cells[plan->time]);
+        enum date_order order = ORDER_UNKNOWN;
+        double time;
+        enum stamp_kind kind = pdist_read_stamp(content, &order, &time);
+        if (kind == STAMP)
+            plan->date_order = order;
+        if (kind == AMBIGUOUS_STAMP && !doubtful.text)
+            doubtful = content;
+    }
+    if (plan->date_order == ORDER_UNKNOWN && doubtful.text)
+        return pdist_builder_refuse(builder, "'%.*s' " AMBIGUOUS_DATE, SHOWN(doubtful));
+    return PDIST_OK;
+}

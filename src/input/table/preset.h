@@ -1,0 +1,64 @@
+/* What is known of a table that a tool writes. Columns are named by their headings, in any letter
+ * case and each followed by a '|'. A column that a file lacks is done without, but for the value.
+ */
+#ifndef PDIST_INPUT_TABLE_PRESET_H
+#define PDIST_INPUT_TABLE_PRESET_H
+
+#include "input/parameters.h"
+#include "input/table/layout.h"
+
+enum { MAX_SIGNATURES = 8, MAX_MARKS = 3, MAX_TRAITS = 3 };
+
+/* What a cell says of its row. Of several, the latest here stands. */
+enum row_kind { ROW_SAMPLE, ROW_FAILED, ROW_GARBLED, ROW_NO_SAMPLE };
+
+struct mark {
+    const char *column;
+    enum row_kind (*judge)(struct span content);
+};
+
+/* A series as the columns give it, for a preset to complete. */
+struct draft {
+    struct series_facts facts; /* the name is empty where no column gives one */
+    struct parameter_list *parameters;
+    const char *traits[MAX_TRAITS]; /* empty where the column is absent */
+    bool unwanted;                  /* set this where the rows are no samples */
+
+    const struct builder *builder;
+    struct buffer *text;       /* empty, for facts that must be put together */
+    struct dictionary *memory; /* the preset's own, from one draft to the next */
+};
+
+struct preset {
+    /* The header has all the headings of one of these. A leading '=' makes letter case count. */
+    const char *signatures[MAX_SIGNATURES];
+    /* For a tool that writes no header: the headings, if `row` is one of its rows; else NULL. */
+    const char *(*headings_for)(const struct row *row);
+    /* Why the file, or one that turns out to have no samples, is of no use; and the remedy. */
+    const char *refusal;
+
+    const char *value;   /* NULL for a file that is always refused */
+    const char *divisor; /* of the value, where that is the total of a batch */
+    const char *metric;  /* of the value; NULL for its heading */
+    const char *unit;    /* of the value and of `alike` */
+    const char *alike;
+    /* If set, every other column is a metric too, which a row may lack or stop short of. */
+    const char *no_metrics;
+
+    const char *name, *run, *time;
+    const char *row_metric; /* --column then chooses among this column's values */
+    const char *row_unit;
+    const char *parameters;
+    struct mark marks[MAX_MARKS];
+    bool row_is_run, unordered;
+
+    /* Called in order of first appearance, and perhaps again. False if memory ran out. */
+    bool (*describe)(struct draft *draft);
+    const char *traits[MAX_TRAITS]; /* further columns that it needs */
+};
+
+/* Finds the preset's header or first row. The arguments are as for pdist_find_layout. */
+bool pdist_find_preset(const struct preset *preset, struct span head, char newline, struct row *row,
+                       struct layout *layout);
+
+#endif

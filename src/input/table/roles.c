@@ -1,0 +1,184 @@
+#include "input/table/roles.h"
+
+#include "input/table/cell.h"
+#include "input/table/heading.h"
+
+/* The first column with one of `headings`, which may be NULL. */
+static size_t known_column(const struct planner *planner, const char *headings)
+{
+    for (size_t i = 0; headings && i < planner->plan->width; i++)
+        if (is_one_of(planner->columns[i].heading, headings))
+            return i;
+    return NO_COLUMN;
+}
+
+static void reserve(const struct planner *planner, size_t column)
+{
+    if (column != NO_COLUMN)
+        planner->columns[column].has_role = true;
+}
+
+/* The column that the option names, or else the preset's. */
+static pdist_status find_role(const struct planner *planner, const char *option, const char *name,
+                              const char *headings, size_t *column)
+{
+    *column = known_column(planner, headings);
+    pdist_status status = name ? pdist_find_column(planner, option, name, column) : PDIST_OK;
+    if (status == PDIST_OK)
+        reserve(planner, *column);
+    return status;
+}
+
+static void add_key(const struct planner *planner, size_t column, unsigned role)
+{
+    if (column == NO_COLUMN)
+        return;
+    struct key *key = &planner->plan->keys[planner->plan->key_count++];
+    *key = (struct key){.column = column, .role = role};
+    pdist_append_content(&key->heading, planner->columns[column].heading);
+    reserve(planner, column);
+}
+
+/* A --param that names no column may be one that the preset finds in the rows. */
+static pdist_status add_parameters(const struct planner *planner)
+{
+    const struct preset *preset = planner->plan->preset;
+    const struct text_list *names = &planner->builder->options->param;
+    for (size_t i = 0; i < names->count; i++) {
+        size_t column;
+        if (preset->describe && pdist_match_columns(planner, span_of(names->at[i]), &column) == 0)
+            continue;
+        pdist_status status = pdist_find_column(planner, "--param", names->at[i], &column);
+        if (status != PDIST_OK)
+            return status;
+        add_key(planner, column, KEY_PARAMETER);
+    }
+    for (struct span rest = span_of(preset->parameters ? preset->parameters : ""); rest.length;) {
+        size_t column;
+        if (pdist_match_columns(planner, take_until(&rest, '|'), &column) > 0)
+            add_key(planner, column, KEY_PARAMETER);
+    }
+    return PDIST_OK;
+}
+
+static pdist_status add_filters(const struct planner *planner)
+{
+    struct plan *plan = planner->plan;
+    struct selection *selection = &planner->builder->selection;
+    for (size_t i = 0; i < selection->condition_count; i++) {
+        struct condition *condition = &selection->conditions[i];
+        size_t column, matches = pdist_match_columns(planner, condition->key, &column);
+        if (matches > 1)
+            return pdist_builder_refuse(planner->builder,
+                                        "--where '%.*s' names several columns; give a number",
+                                        SHOWN(condition->key));
+        if (matches == 0)
+            continue;
+        plan->filters[plan->filter_count++] = (struct filter){column, condition->value};
+        planner->columns[column].is_filtered = condition->applied = true;
+    }
+    return PDIST_OK;
+}
+
+static bool holds_dates(const struct column *column)
+{
+    bool is_moment = pdist_heading_is_moment(column->heading);
+    if (column->numbers > column->texts)
+        return is_moment && pdist_read_cell(column->first).value >= EPOCH_FLOOR;
+    enum date_order order = ORDER_UNKNOWN;
+    double seconds;
+    return (is_moment || is_one_of(column->heading, "time|day|when|")) &&
+           pdist_read_stamp(column->first, &order, &seconds) != NO_STAMP;
+}
+
+static pdist_status choose_time(const struct planner *planner)
+{
+    struct plan *plan = planner->plan;
+    const char *name = planner->builder->options->time;
+    if (!name || strcmp(name, "auto") != 0)
+        return find_role(planner, "--time", name, NULL, &plan->time);
+    plan->time = known_column(planner, plan->preset->time);
+    for (size_t i = 0; plan->time == NO_COLUMN && i < plan->width; i++)
+        if (holds_dates(&planner->columns[i]))
+            plan->time = i;
+    reserve(planner, plan->time);
+    return PDIST_OK;
+}
+
+static void add_measure(const struct planner *planner, size_t column)
+{
+    struct plan *plan = planner->plan;
+    plan->measures[plan->measure_count++] = (struct measure){.column = column, .units = NO_COLUMN};
+    reserve(planner, column);
+}
+
+static pdist_status choose_measures(const struct planner *planner)
+{
+    struct plan *plan = planner->plan;
+    const struct preset *preset = plan->preset;
+    const char *name = preset->row_metric ? NULL : planner->builder->options->column;
+    size_t value = known_column(planner, preset->value);
+    if (!preset->row_metric)
+        planner->builder->selection.metric = NULL;
+    if (!name && preset->value && value == NO_COLUMN)
+        return pdist_builder_refuse(planner->builder, "%s",
+                                    preset->refusal ? preset->refusal
+                                                    : "the tool's header is not there; leave out "
+                                                      "--from, or give the file as it was written");
+    pdist_status status = name            ? pdist_find_column(planner, "--column", name, &value)
+                          : preset->value ? PDIST_OK
+                                          : pdist_choose_value(planner, &value);
+    if (status != PDIST_OK)
+        return status;
+    add_measure(planner, value);
+    bool is_own = value == known_column(planner, preset->value);
+    plan->divisor = is_own ? known_column(planner, preset->divisor) : NO_COLUMN;
+    for (size_t i = 0; preset->no_metrics && !name && i < plan->width; i++) {
+        const struct column *column = &planner->columns[i];
+        if (!column->has_role && !is_one_of(column->heading, preset->no_metrics))
+            add_measure(planner, i);
+    }
+    return PDIST_OK;
+}
+
+static void follow_preset(const struct planner *planner)
+{
+    struct plan *plan = planner->plan;
+    const struct preset *preset = plan->preset;
+    add_key(planner, known_column(planner, preset->row_metric), KEY_METRIC);
+    add_key(planner, known_column(planner, preset->row_unit), KEY_UNIT);
+    for (unsigned i = 0; i < MAX_TRAITS; i++)
+        add_key(planner, known_column(planner, preset->traits[i]), KEY_TRAIT + i);
+    for (size_t i = 0; i < MAX_MARKS && preset->marks[i].column; i++)
+        plan->marks[plan->mark_count++] = known_column(planner, preset->marks[i].column);
+    plan->label = NO_COLUMN;
+}
+
+pdist_status pdist_assign_roles(const struct planner *planner)
+{
+    struct plan *plan = planner->plan;
+    const struct options *options = planner->builder->options;
+    size_t by = NO_COLUMN;
+    pdist_status status = find_role(planner, "--by", options->by, plan->preset->name, &by);
+    if (status == PDIST_OK)
+        status = find_role(planner, "--run", options->run, plan->preset->run, &plan->run);
+    if (status == PDIST_OK)
+        status = find_role(planner, "--count", options->count, NULL, &plan->count);
+    if (status == PDIST_OK)
+        status = choose_time(planner);
+    if (status == PDIST_OK)
+        status = add_parameters(planner);
+    if (status == PDIST_OK)
+        status = add_filters(planner);
+    if (status == PDIST_OK)
+        status = choose_measures(planner);
+    if (status != PDIST_OK)
+        return status;
+    if (plan->preset->value)
+        follow_preset(planner);
+    else
+        pdist_choose_companions(planner, &by);
+    add_key(planner, by, KEY_NAME);
+    add_key(planner, plan->run, KEY_RUN);
+    return PDIST_OK;
+}

@@ -1,0 +1,10 @@
+/* Gives columns the roles that the options and the preset ask for. */
+#ifndef PDIST_INPUT_TABLE_ROLES_H
+#define PDIST_INPUT_TABLE_ROLES_H
+
+#include "input/table/columns.h"
+
+/* Sets all of the plan's columns. Its measures have room for every column. */
+pdist_status pdist_assign_roles(const struct planner *planner);
+
+#endif
