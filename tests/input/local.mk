@@ -2,6 +2,7 @@ unit_tests += tests/input/number tests/input/source tests/input/table tests/inpu
 	tests/input/data
 EXTRA_DIST += tests/input/reading.h
 unit_tests += tests/input/logs
+unit_tests += tests/input/presets
 
 # Built by scripts/fuzz, with clang.
 EXTRA_PROGRAMS = tests/fuzz/read
