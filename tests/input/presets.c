@@ -51,6 +51,7 @@ static const struct example readable[] = {
     {"timeStamp^elapsed^label\n1970/01/02 00:00:01.500^5^a,b\n", "a,b elapsed [ms]: 5~86401.5", "time=timeStamp"},
     {STAMP ",5,a,200,OK,T 1-1,text,true,10,4\n" STAMP ",6,a,500,No,T 1-1,,false,10,4\n", "a elapsed [ms]: 5 -1", NULL},
     {STAMP ",5,a,200,OK,T,text,true,,10,1,2,3,null,4,0,1\n", "a elapsed allThreads=3 [ms]: 5", "param=allThreads"},
+    {"Results,,,,,\n,,,,,\nTime Stamp,Elapsed,Label,Success,Bytes,URL\n1,5,a,TRUE,1,u\n", "a Elapsed [ms]: 5", NULL},
     {"elapsed,label\n5,a\n", "a elapsed [ms]: 5", "from=jmeter"},
 
     /* Other load generators */

@@ -56,7 +56,7 @@ static const char *jmeter_headings(const struct row *row)
 
 static const struct preset jmeter = {
     .signatures = {"=timeStamp|elapsed|", "timeStamp|elapsed|label|success|",
-                   "elapsed|responseCode|", "elapsed|threadName|", "elapsed|allThreads|",
+                   "elapsed|=responseCode|", "elapsed|=threadName|", "elapsed|allThreads|",
                    "label|responseCode|responseMessage|", "label|threadName|success|",
                    "=timeStamp|label|success|"},
     .headings_for = jmeter_headings,

@@ -115,7 +115,7 @@ static pdist_status check_width(const struct plan *plan, struct batch *batch)
     /* Optional metrics follow the first mark, and their cells may be left off. */
     if (plan->preset->no_metrics && count > plan->marks[0])
         for (; count < plan->width; count++)
-            row->cells[count] = span_of("");
+            row->cells[count] = (struct span){row->next - 1, 0}; /* padded, as all cells are */
     while (count > plan->width && count <= row->capacity &&
            cell_content(row->cells[count - 1]).length == 0)
         count--;

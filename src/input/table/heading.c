@@ -32,6 +32,26 @@ static bool has_word(struct span heading, const char *words)
     return false;
 }
 
+bool pdist_heading_spells(struct span heading, struct span word)
+{
+    size_t matched = 0;
+    for (size_t i = 0; i < heading.length; i++) {
+        if (matched < word.length && strncasecmp(&heading.text[i], &word.text[matched], 1) == 0)
+            matched++;
+        else if (heading.text[i] != ' ')
+            return false;
+    }
+    return matched == word.length;
+}
+
+bool pdist_heading_is_among(struct span heading, const char *words)
+{
+    for (struct span rest = span_of(words ? words : ""); rest.length > 0;)
+        if (pdist_heading_spells(heading, take_until(&rest, '|')))
+            return true;
+    return false;
+}
+
 static bool is_rate(struct span word)
 {
     const char *slash = memrchr(word.text, '/', word.length);

@@ -4,6 +4,12 @@
 
 #include "base/span.h"
 
+/* Whether it is `word` but for letter case and spaces, as "Time Stamp" is "timeStamp". */
+bool pdist_heading_spells(struct span heading, struct span word);
+
+/* Whether it spells one of `words`, of which each is followed by a '|'. They may be NULL. */
+bool pdist_heading_is_among(struct span heading, const char *words);
+
 /* The unit in "time_ms", "timeMs", "Time (ms)" or "rate [req/s]", as spelled; else empty. */
 struct span pdist_heading_unit(struct span heading);
 

@@ -22,16 +22,12 @@ static char choose_mark(const struct column *column, const struct dialect *diale
     return 0;
 }
 
-static bool is_among(struct span heading, const char *headings)
-{
-    return headings && is_one_of(heading, headings);
-}
-
 static struct span named_unit(const struct planner *planner, const struct measure *measure)
 {
     const struct preset *preset = planner->plan->preset;
     struct span heading = planner->columns[measure->column].heading;
-    if (preset->unit && (is_among(heading, preset->value) || is_among(heading, preset->alike)))
+    if (preset->unit && (pdist_heading_is_among(heading, preset->value) ||
+                         pdist_heading_is_among(heading, preset->alike)))
         return span_of(preset->unit);
     return measure->units == NO_COLUMN ? pdist_heading_unit(heading)
                                        : planner->columns[measure->units].first;
@@ -60,7 +56,7 @@ static pdist_status describe_measure(const struct planner *planner, struct measu
     measure->higher_is_better = pdist_heading_is_rate(column->heading);
     choose_unit(planner, measure);
     struct span metric = column->heading.length ? column->heading : span_of("value");
-    if (preset->metric && is_among(column->heading, preset->value))
+    if (preset->metric && pdist_heading_is_among(column->heading, preset->value))
         metric = span_of(preset->metric);
     pdist_append_content(&measure->metric, metric);
     if (measure->metric.failed || measure->unit_name.failed)

@@ -3,8 +3,9 @@
 #include <ctype.h>
 
 #include "input/table/cell.h"
+#include "input/table/heading.h"
 
-/* What may stand above a table: so many rows, each of so few cells. */
+/* What may stand above a table: so many rows, each of so few filled cells. */
 enum { MAX_TITLE_ROWS = 100, MAX_TITLE_CELLS = 4 };
 
 static bool has_heading(const struct row *row, struct span wanted)
@@ -13,8 +14,9 @@ static bool has_heading(const struct row *row, struct span wanted)
     wanted = span_between(wanted.text + exact, span_end(wanted));
     for (size_t i = 0; i < min_size(row->count, row->capacity); i++) {
         struct span heading = cell_content(row->cells[i]);
-        if (is_same_word(heading, wanted) &&
-            (!exact || memcmp(heading.text, wanted.text, wanted.length) == 0))
+        if (exact ? heading.length == wanted.length &&
+                        memcmp(heading.text, wanted.text, wanted.length) == 0
+                  : pdist_heading_spells(heading, wanted))
             return true;
     }
     return false;
@@ -34,13 +36,17 @@ static bool is_header(const struct preset *preset, const struct row *row)
 
 static bool is_data(const struct row *row)
 {
-    return row->count > MAX_TITLE_CELLS ||
+    size_t filled = 0;
+    for (size_t i = 0; i < min_size(row->count, row->capacity); i++)
+        filled += cell_content(row->cells[i]).length > 0;
+    return filled > MAX_TITLE_CELLS ||
            pdist_read_cell(cell_content(row->cells[0])).kind == CELL_NUMBER;
 }
 
 static bool try_dialect(const struct preset *preset, struct row *row, struct layout *layout)
 {
     const char *at = layout->body;
+    bool follows_cells = false; /* with no header, a spoilt first row must not pass for a title */
     for (size_t rows = 0; rows < MAX_TITLE_ROWS; rows++) {
         const char *start = pdist_next_filled_row(&layout->dialect, &at, layout->end, row);
         if (!start)
@@ -48,12 +54,13 @@ static bool try_dialect(const struct preset *preset, struct row *row, struct lay
         layout->width = row->count;
         layout->header = is_header(preset, row) ? start : NULL;
         layout->body = layout->header ? at : start;
-        if (!layout->header && preset->headings_for)
+        if (!layout->header && preset->headings_for && !follows_cells)
             layout->headings = preset->headings_for(row);
         if (layout->header || layout->headings)
             return true;
         if (is_data(row))
             break;
+        follows_cells |= is_digit(*start) && row->count > 1;
     }
     return false;
 }

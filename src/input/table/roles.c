@@ -6,8 +6,8 @@
 /* The first column with one of `headings`, which may be NULL. */
 static size_t known_column(const struct planner *planner, const char *headings)
 {
-    for (size_t i = 0; headings && i < planner->plan->width; i++)
-        if (is_one_of(planner->columns[i].heading, headings))
+    for (size_t i = 0; i < planner->plan->width; i++)
+        if (pdist_heading_is_among(planner->columns[i].heading, headings))
             return i;
     return NO_COLUMN;
 }
