@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "input/formats/documents.h"
 #include "input/formats/logs.h"
 #include "input/formats/tables.h"
 #include "input/table/table.h"
@@ -9,6 +10,18 @@
 /* In the order in which they are tried. */
 static const struct format *const formats[] = {
     /* JSON and XML */
+    &pdist_k6_json_format,
+    &pdist_vegeta_json_format,
+    &pdist_vegeta_binary_format,
+    &pdist_json_format,
+    &pdist_benchmarkdotnet_json_format,
+    &pdist_criterion_json_format,
+    &pdist_gbench_json_format,
+    &pdist_hyperfine_json_format,
+    &pdist_jmh_json_format,
+    &pdist_pyperf_format,
+    &pdist_pytest_format,
+    &pdist_jmeter_xml_format,
 
     /* Logs */
     &pdist_go_format,

@@ -3,18 +3,33 @@ libengine_la_SOURCES += \
 	src/input/builder.h \
 	src/input/chunks.c \
 	src/input/chunks.h \
+	src/input/events.c \
+	src/input/events.h \
 	src/input/format.c \
 	src/input/format.h \
 	src/input/formats/aggregate_tables.c \
+	src/input/formats/benchmarkdotnet_json.c \
+	src/input/formats/criterion_json.c \
+	src/input/formats/documents.c \
+	src/input/formats/documents.h \
 	src/input/formats/extract.c \
+	src/input/formats/gbench_json.c \
 	src/input/formats/go.c \
 	src/input/formats/harness_tables.c \
+	src/input/formats/hyperfine.c \
+	src/input/formats/jmeter_xml.c \
+	src/input/formats/jmh.c \
+	src/input/formats/load_json.c \
 	src/input/formats/load_tables.c \
 	src/input/formats/logs.h \
+	src/input/formats/pyperf.c \
+	src/input/formats/pytest.c \
 	src/input/formats/reframe.c \
 	src/input/formats/tables.h \
 	src/input/gzip.c \
 	src/input/gzip.h \
+	src/input/json.c \
+	src/input/json.h \
 	src/input/lines.c \
 	src/input/lines.h \
 	src/input/merge.c \

@@ -1,5 +1,6 @@
 unit_tests += tests/input/number tests/input/source tests/input/table tests/input/chunks \
 	tests/input/data
+unit_tests += tests/input/json tests/input/xml
 EXTRA_DIST += tests/input/reading.h
 unit_tests += tests/input/logs
 unit_tests += tests/input/presets

@@ -1,0 +1,72 @@
+#include "input/events.h"
+
+pdist_status pdist_events_start(struct event_log *log, struct builder *builder, field_finder *find)
+{
+    *log = (struct event_log){.builder = builder, .find = find};
+    for (size_t i = 0; i < builder->selection.condition_count; i++) {
+        struct condition *condition = &builder->selection.conditions[i];
+        condition->applied = !is_one_of(condition->key, "metric|unit|");
+    }
+    if (builder->options->count)
+        return pdist_builder_refuse(builder, "each entry here is one sample; leave out --count");
+    return PDIST_OK;
+}
+
+static bool meets_conditions(const struct event_log *log, void *fields, const char *name)
+{
+    const struct selection *selection = &log->builder->selection;
+    const struct condition *first = selection->conditions,
+                           *end = first + selection->condition_count;
+    for (const struct condition *condition = first; condition < end; condition++) {
+        const char *field = log->find(fields, condition->key);
+        if (!field && is_one_of(condition->key, "name|"))
+            field = name;
+        bool met = !condition->applied;
+        for (const struct condition *other = first; other < end && field; other++)
+            met |= is_same_word(other->key, condition->key) && strcmp(other->value, field) == 0;
+        if (!met)
+            return false;
+    }
+    return true;
+}
+
+pdist_status pdist_add_event(struct event_log *log, void *fields, struct series_facts facts,
+                             struct record record)
+{
+    const struct options *options = log->builder->options;
+    const char *by = options->by ? log->find(fields, span_of(options->by)) : NULL;
+    const char *run = options->run ? log->find(fields, span_of(options->run)) : NULL;
+    log->saw_event = true;
+    log->saw_by |= by != NULL;
+    log->saw_run |= run != NULL;
+    if (by && *by)
+        facts.name = by;
+    if (options->run)
+        record.run = span_of(run ? run : "");
+    if (!meets_conditions(log, fields, facts.name)) {
+        log->builder->selection.refused_any = true;
+        return PDIST_OK;
+    }
+    pdist_parameters_clear(&log->parameters);
+    for (size_t i = 0; i < options->param.count; i++) {
+        struct span name = span_of(options->param.at[i]);
+        const char *value = log->find(fields, name);
+        if (value)
+            pdist_add_parameter(&log->parameters, name, span_of(value));
+    }
+    size_t series;
+    pdist_status status =
+        pdist_series_with_parameters(log->builder, facts, &log->parameters, &series);
+    return status == PDIST_OK ? pdist_builder_add(log->builder, series, &record) : status;
+}
+
+pdist_status pdist_events_end(struct event_log *log, pdist_status status)
+{
+    pdist_parameters_free(&log->parameters);
+    const struct options *options = log->builder->options;
+    bool lacks_by = options->by && !log->saw_by, lacks_run = options->run && !log->saw_run;
+    if (status != PDIST_OK || !log->saw_event || (!lacks_by && !lacks_run))
+        return status;
+    return pdist_builder_refuse(log->builder, "no sample has a field '%.60s'; check --%s",
+                                lacks_by ? options->by : options->run, lacks_by ? "by" : "run");
+}

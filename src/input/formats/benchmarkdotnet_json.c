@@ -1,0 +1,81 @@
+/* BenchmarkDotNet's full JSON report. The samples are the workload's Actual measurements: its
+ * Result measurements have lost their outliers. */
+#include "input/formats/documents.h"
+
+static bool wrote(json_object *document)
+{
+    return member(document, "Benchmarks") && member(document, "HostEnvironmentInfo");
+}
+
+static bool is_sample(json_object *measurement)
+{
+    json_object *mode = member(measurement, "IterationMode");
+    return is_json_text(mode, "MainTarget") ||
+           (is_json_text(mode, "Workload") &&
+            is_json_text(member(measurement, "IterationStage"), "Actual"));
+}
+
+static void add_text(struct json_reader *reader, const char *name, struct span value)
+{
+    if (value.length > 0)
+        pdist_add_parameter(&reader->parameters, span_of(name), value);
+}
+
+/* Parameters is "N=10&Kind=int", and DisplayInfo is "Type.Method: Job(settings) [N=10, ...]". */
+static void add_parameters(struct json_reader *reader, json_object *benchmark)
+{
+    struct span rest = span_of(pdist_json_text(reader, benchmark, "Parameters", ""));
+    while (rest.length > 0) {
+        struct span value = take_until(&rest, '&'), name = take_until(&value, '=');
+        pdist_add_parameter(&reader->parameters, name, value);
+    }
+    add_text(reader, "namespace", span_of(pdist_json_text(reader, benchmark, "Namespace", "")));
+    add_text(reader, "type", span_of(pdist_json_text(reader, benchmark, "Type", "")));
+    const char *job = strstr(pdist_json_text(reader, benchmark, "DisplayInfo", ""), ": ");
+    if (job) {
+        rest = span_of(job + 1);
+        add_text(reader, "job", trimmed(take_until(&rest, '[')));
+    }
+}
+
+static void read_measurement(struct json_reader *reader, json_object *measurement, size_t series)
+{
+    double time = pdist_json_number(reader, member(measurement, "Nanoseconds"), "Nanoseconds");
+    double count = pdist_json_number(reader, member(measurement, "Operations"), "Operations");
+    double launch = pdist_json_number(reader, member(measurement, "LaunchIndex"), "LaunchIndex");
+    struct span run = {(const char *)&launch, sizeof launch};
+    if (isfinite(count) && count >= 1)
+        pdist_json_add(reader, series, (struct record){.value = time / count, .run = run});
+    else
+        pdist_json_fault(reader, "Operations", "at least 1");
+}
+
+static void read_benchmark(struct json_reader *reader, json_object *benchmark)
+{
+    const char *name = pdist_json_text(reader, benchmark, "Method", NULL);
+    struct series_facts facts = {.name = name, .metric = "time", .unit = "ns"};
+    pdist_json_begin(reader, name, NULL);
+    add_parameters(reader, benchmark);
+    json_object *all = member(benchmark, "Measurements");
+    bool found = false;
+    for (size_t i = 0; i < length_of(all); i++) {
+        if (is_sample(item(all, i))) {
+            read_measurement(reader, item(all, i), pdist_json_series(reader, facts));
+            found = true;
+        }
+    }
+    if (!found)
+        pdist_json_summary(reader);
+}
+
+static void read_benchmarks(struct json_reader *reader, json_object *document)
+{
+    json_object *benchmarks = pdist_json_array(reader, document, "Benchmarks");
+    for (size_t i = 0; i < length_of(benchmarks); i++)
+        read_benchmark(reader, item(benchmarks, i));
+}
+
+static const struct harness benchmarkdotnet = {"BenchmarkDotNet", wrote, read_benchmarks,
+                                               "run with --exporters fulljson"};
+const struct format pdist_benchmarkdotnet_json_format =
+    DOCUMENT_FORMAT("benchmarkdotnet", &benchmarkdotnet);

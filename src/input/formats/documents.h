@@ -1,0 +1,37 @@
+/* Formats in JSON and XML. */
+#ifndef PDIST_INPUT_FORMATS_DOCUMENTS_H
+#define PDIST_INPUT_FORMATS_DOCUMENTS_H
+
+#include "input/format.h"
+#include "input/json.h"
+
+/* The details of a format that is one JSON document. */
+struct harness {
+    const char *tool;
+    bool (*wrote)(json_object *document);
+    void (*read)(struct json_reader *reader, json_object *document); /* NULL: it has no samples */
+    const char *remedy; /* for a document without samples */
+};
+
+bool pdist_recognise_document(const struct format *format, struct span head);
+
+/* Where the format names no harness, the parsed document decides. */
+pdist_status pdist_read_document(const struct format *format, struct source *source,
+                                 struct builder *builder);
+
+#define DOCUMENT_FORMAT(name, harness)                                                             \
+    {                                                                                              \
+        name, pdist_recognise_document, pdist_read_document, harness, false                        \
+    }
+
+/* This takes any document, so those after it in the list are reached only by --from. */
+extern const struct format pdist_json_format;
+
+extern const struct format pdist_benchmarkdotnet_json_format, pdist_criterion_json_format,
+    pdist_gbench_json_format, pdist_hyperfine_json_format, pdist_jmh_json_format,
+    pdist_pyperf_format, pdist_pytest_format;
+
+extern const struct format pdist_k6_json_format, pdist_vegeta_json_format,
+    pdist_vegeta_binary_format, pdist_jmeter_xml_format;
+
+#endif

@@ -1,0 +1,226 @@
+/* JMeter's XML log. The children of <testResults> are the samples; theirs are redirects, embedded
+ * resources and the steps of a transaction, whose times the parent includes. */
+#include <expat.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "input/events.h"
+#include "input/formats/documents.h"
+#include "input/number.h"
+
+enum { MAX_XML_DEPTH = 256, MAX_XML_TOKEN_BYTES = 16 << 20, READ_BYTES = 1 << 20 };
+
+/* The attributes, under the names of the CSV log's columns. */
+static const struct column {
+    const char *name, *attribute, *unit;
+} columns[] = {
+    {"elapsed", "t", "ms"},       {"label", "lb", NULL},       {"success", "s", NULL},
+    {"timeStamp", "ts", NULL},    {"Latency", "lt", "ms"},     {"Connect", "ct", "ms"},
+    {"IdleTime", "it", "ms"},     {"bytes", "by", "B"},        {"sentBytes", "sby", "B"},
+    {"responseCode", "rc", NULL}, {"threadName", "tn", NULL},  {"responseMessage", "rm", NULL},
+    {"dataType", "dt", NULL},     {"Encoding", "de", NULL},    {"grpThreads", "ng", NULL},
+    {"allThreads", "na", NULL},   {"SampleCount", "sc", NULL}, {"ErrorCount", "ec", NULL},
+    {"Hostname", "hn", NULL},
+};
+
+struct xml_log {
+    struct builder *builder;
+    XML_Parser parser;
+    struct event_log events;
+    struct column measured;
+    unsigned depth;
+    pdist_status status;
+};
+
+/* Any other name is taken for an attribute's own, as those of sample_variables are. */
+static struct column column_named(const char *name, size_t length)
+{
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        if (is_same_word(span_of(columns[i].name), (struct span){name, length}))
+            return columns[i];
+    return (struct column){name, NULL, NULL};
+}
+
+static const char *find_attribute(void *fields, struct span name)
+{
+    const char *known = column_named(name.text, name.length).attribute;
+    struct span wanted = known ? span_of(known) : name;
+    for (const char **pair = fields; *pair; pair += 2)
+        if (is_same_word(span_of(pair[0]), wanted))
+            return pair[1];
+    return NULL;
+}
+
+static bool read_number(const char *text, double *value)
+{
+    char padded[2 * PADDING] = "";
+    size_t length = text ? strlen(text) : 0;
+    if (length == 0 || length >= PADDING)
+        return false;
+    memcpy(padded, text, length + 1);
+    return pdist_scan_number(padded, value) == padded + length;
+}
+
+static uint64_t line_of(const struct xml_log *log)
+{
+    return XML_GetCurrentLineNumber(log->parser);
+}
+
+static pdist_status read_sample(struct xml_log *log, void *fields)
+{
+    struct builder *builder = log->builder;
+    const char *metric = log->measured.name, *value = find_attribute(fields, span_of(metric));
+    const char *label = find_attribute(fields, span_of("label"));
+    const char *success = find_attribute(fields, span_of("success"));
+    struct record record = {.failed = success && strcasecmp(success, "true") != 0,
+                            .has_time = builder->options->time != NULL};
+    if (!value)
+        return pdist_builder_bad_row(builder, line_of(log), "the sample has no '%.60s'; %s", metric,
+                                     builder->options->column
+                                         ? "check --column"
+                                         : "run JMeter with -Jjmeter.save.saveservice.time=true");
+    if (!read_number(value, &record.value))
+        return pdist_builder_bad_row(
+            builder, line_of(log), "'%.60s' is not a number; correct or remove the sample", value);
+    if (record.has_time && !read_number(find_attribute(fields, span_of("timeStamp")), &record.time))
+        return pdist_builder_bad_row(builder, line_of(log),
+                                     "the sample has no time stamp; run JMeter with "
+                                     "-Jjmeter.save.saveservice.timestamp_format=ms");
+    record.time /= 1000;
+    struct series_facts facts = {
+        .name = label && *label ? label : metric, .metric = metric, .unit = log->measured.unit};
+    return pdist_add_event(&log->events, fields, facts, record);
+}
+
+static void stop_on_failure(struct xml_log *log, pdist_status status)
+{
+    if (status != PDIST_OK) {
+        log->status = status;
+        XML_StopParser(log->parser, XML_FALSE);
+    }
+}
+
+static pdist_status read_element(struct xml_log *log, const char *name, const char **attributes)
+{
+    if (log->depth > MAX_XML_DEPTH)
+        return pdist_fail(log->builder->failure, PDIST_OVER_LIMIT,
+                          "%s:%" PRIu64 ": the XML is nested more than %d deep; flatten it",
+                          log->builder->label, line_of(log), MAX_XML_DEPTH);
+    if (log->depth == 1 && strcmp(name, "testResults") != 0)
+        return pdist_builder_refuse(log->builder,
+                                    "this XML is <%.60s>, not JMeter's <testResults>; give the log "
+                                    "of jmeter -l, or take the numbers out with --extract",
+                                    name);
+    return log->depth == 2 ? read_sample(log, (void *)attributes) : PDIST_OK;
+}
+
+static void open_element(void *self, const char *name, const char **attributes)
+{
+    struct xml_log *log = self;
+    log->depth++;
+    stop_on_failure(log, read_element(log, name, attributes));
+}
+
+static void close_element(void *self, const char *name)
+{
+    (void)name;
+    ((struct xml_log *)self)->depth--;
+}
+
+/* Without a DOCTYPE there are no entities, neither external ones nor ones that multiply. */
+static void refuse_doctype(void *self, const char *name, const char *system_id,
+                           const char *public_id, int has_subset)
+{
+    (void)name, (void)system_id, (void)public_id, (void)has_subset;
+    struct xml_log *log = self;
+    stop_on_failure(log, pdist_builder_refuse(log->builder,
+                                              "this has a DOCTYPE, unlike a JMeter log; remove "
+                                              "it, or take the numbers out with --extract"));
+}
+
+static pdist_status explain_error(struct xml_log *log)
+{
+    enum XML_Error error = XML_GetErrorCode(log->parser);
+    if (log->status != PDIST_OK)
+        return log->status;
+    if (error == XML_ERROR_NO_MEMORY)
+        return pdist_fail_memory(log->builder->failure);
+    bool cut_off = error == XML_ERROR_NO_ELEMENTS || error == XML_ERROR_UNCLOSED_TOKEN ||
+                   error == XML_ERROR_PARTIAL_CHAR || error == XML_ERROR_UNCLOSED_CDATA_SECTION;
+    if (cut_off && log->depth > 0) {
+        pdist_note(&log->builder->notes, NOTE_TRUNCATED_ROW,
+                   "%s breaks off at line %" PRIu64 ", and was read up to there. If the test was "
+                   "still running, read the file again when it ends.",
+                   log->builder->label, line_of(log));
+        return PDIST_OK;
+    }
+    return pdist_fail(log->builder->failure, PDIST_BAD_INPUT,
+                      "%s:%" PRIu64 ": this is not valid XML (%s); correct it, or have JMeter "
+                      "write CSV",
+                      log->builder->label, line_of(log), XML_ErrorString(error));
+}
+
+static pdist_status parse(struct xml_log *log, struct source *source)
+{
+    struct builder *builder = log->builder;
+    XML_SetUserData(log->parser, log);
+    XML_SetElementHandler(log->parser, open_element, close_element);
+    XML_SetStartDoctypeDeclHandler(log->parser, refuse_doctype);
+    XML_Index size = 0, parsed = 0;
+    for (size_t got = READ_BYTES; got == READ_BYTES;) {
+        char *bytes = XML_GetBuffer(log->parser, READ_BYTES);
+        if (!bytes)
+            return pdist_fail_memory(builder->failure);
+        pdist_report_progress(builder->options, "reading", pdist_source_progress(source));
+        pdist_status status = pdist_source_read(source, bytes, READ_BYTES, &got, builder->failure);
+        if (status != PDIST_OK)
+            return status;
+        if (XML_ParseBuffer(log->parser, (int)got, got < READ_BYTES) != XML_STATUS_OK)
+            return explain_error(log);
+        size += (XML_Index)got;
+        if (XML_GetCurrentByteIndex(log->parser) > parsed)
+            parsed = XML_GetCurrentByteIndex(log->parser);
+        if (size - parsed > MAX_XML_TOKEN_BYTES)
+            return pdist_fail(builder->failure, PDIST_OVER_LIMIT,
+                              "%s:%" PRIu64 ": a tag or comment is longer than %d MiB; shorten it",
+                              builder->label, line_of(log), MAX_XML_TOKEN_BYTES >> 20);
+    }
+    return PDIST_OK;
+}
+
+static pdist_status read_log(const struct format *format, struct source *source,
+                             struct builder *builder)
+{
+    (void)format;
+    const char *column = builder->options->column ? builder->options->column : "elapsed";
+    struct xml_log log = {.builder = builder,
+                          .parser = XML_ParserCreate(NULL),
+                          .measured = column_named(column, strlen(column))};
+    if (!log.parser)
+        return pdist_fail_memory(builder->failure);
+    pdist_status status = pdist_events_start(&log.events, builder, find_attribute);
+    if (status == PDIST_OK)
+        status = parse(&log, source);
+    XML_ParserFree(log.parser);
+    status = pdist_events_end(&log.events, status);
+    if (status == PDIST_OK && pdist_builder_saw_nothing(builder))
+        return pdist_builder_refuse(builder, "this JMeter log has no samples; see jmeter.log");
+    return status;
+}
+
+/* Takes any XML, to refuse it clearly; but not "<time>,<size>" or "<info> took 5 ms". */
+static bool recognises(const struct format *format, struct span head)
+{
+    (void)format;
+    const char *start = head.text + strspn(head.text, " \t\r\n");
+    if (*start != '<')
+        return false;
+    struct span name = {start + 1, strcspn(start + 1, " \t\r\n/>")};
+    char end_tag[80];
+    snprintf(end_tag, sizeof end_tag, "</%.*s>", SHOWN(name));
+    return is_one_of(name, "?xml|!DOCTYPE|testResults|") || strstr(start, end_tag) ||
+           (starts_with(name, "!--") && strstr(start, "</"));
+}
+
+const struct format pdist_jmeter_xml_format = {
+    .name = "jmeter", .recognises = recognises, .read = read_log, .has_columns = true};

@@ -1,0 +1,158 @@
+/* The load generators that write a JSON object a line: k6 and vegeta. */
+#include "input/events.h"
+#include "input/formats/documents.h"
+#include "input/stamp.h"
+
+struct load_log {
+    struct event_log events;
+    struct dictionary timings; /* the metrics that k6 declared as trends of time */
+};
+
+static const char *find_member(void *object, struct span name)
+{
+    for (struct lh_entry *at = first_entry(object); at; at = lh_entry_next(at))
+        if (is_same_word(span_of(lh_entry_k(at)), name))
+            return json_object_get_string(lh_entry_v(at));
+    return NULL;
+}
+
+static void read_time(struct json_reader *reader, json_object *object, const char *key,
+                      struct record *record)
+{
+    enum date_order order = ORDER_UNKNOWN;
+    record->has_time = reader->builder->options->time != NULL;
+    if (record->has_time && pdist_read_stamp(span_of(pdist_json_text(reader, object, key, NULL)),
+                                             &order, &record->time) != STAMP)
+        pdist_json_fault(reader, key, "a date and time");
+}
+
+static pdist_status read_log(struct source *source, struct builder *builder, const char *tool,
+                             json_visitor *visit)
+{
+    struct load_log log = {0};
+    struct json_reader reader = {.builder = builder, .tool = tool};
+    pdist_status status = pdist_events_start(&log.events, builder, find_member);
+    if (status == PDIST_OK)
+        status = pdist_read_json_lines(source, &reader, visit, &log);
+    pdist_dictionary_free(&log.timings);
+    return pdist_events_end(&log.events, status);
+}
+
+/* ---- k6: a Metric line declares a metric, and each Point line is a value of one ---- */
+
+static bool recognises_k6(const struct format *format, struct span head)
+{
+    (void)format;
+    static const char *const declaration[] = {"\"type\":", "\"Metric\"", "\"contains\":", NULL};
+    static const char *const point[] = {"\"metric\":", "\"Point\"", "\"data\":", NULL};
+    return pdist_json_line_has(head, declaration) || pdist_json_line_has(head, point);
+}
+
+/* The built-in ones are known by name too, as a filtered log lacks the declarations. */
+static bool is_timing(const struct load_log *log, struct span metric)
+{
+    return pdist_dictionary_has(&log->timings, metric) ||
+           is_one_of(metric, "http_req_duration|http_req_blocked|http_req_connecting|"
+                             "http_req_tls_handshaking|http_req_sending|http_req_waiting|"
+                             "http_req_receiving|iteration_duration|group_duration|");
+}
+
+static void declare(struct json_reader *reader, struct load_log *log, const char *metric,
+                    json_object *data)
+{
+    size_t ignored;
+    if (!is_json_text(member(data, "type"), "trend") ||
+        !is_json_text(member(data, "contains"), "time"))
+        return;
+    if (log->timings.count == MAX_SERIES)
+        pdist_json_fault(reader, "the number of metrics", "at most a million");
+    else if (!pdist_dictionary_add(&log->timings, span_of(metric), &ignored))
+        pdist_json_check(reader, pdist_fail_memory(reader->builder->failure));
+}
+
+static void visit_k6(struct json_reader *reader, json_object *line, void *self)
+{
+    struct load_log *log = self;
+    const char *metric = pdist_json_text(reader, line, "metric", NULL);
+    json_object *data = member(line, "data"), *tags = member(data, "tags");
+    if (is_json_text(member(line, "type"), "Metric")) {
+        declare(reader, log, metric, data);
+        return;
+    }
+    bool timing = is_timing(log, span_of(metric));
+    if (!timing && !reader->builder->selection.metric)
+        return;
+    struct series_facts facts = {.name = metric, .metric = metric, .unit = timing ? "ms" : NULL};
+    if (is_one_of(span_of(metric), "data_sent|data_received|"))
+        facts.unit = "B";
+    struct record record = {.value = pdist_json_number(reader, member(data, "value"), "value")};
+    record.failed = timing && is_json_text(member(tags, "expected_response"), "false");
+    read_time(reader, data, "time", &record);
+    if (!reader->stopped)
+        pdist_json_check(reader, pdist_add_event(&log->events, tags, facts, record));
+}
+
+static pdist_status read_k6(const struct format *format, struct source *source,
+                            struct builder *builder)
+{
+    pdist_status status = read_log(source, builder, format->name, visit_k6);
+    if (status == PDIST_OK && pdist_builder_saw_nothing(builder))
+        return pdist_builder_refuse(builder,
+                                    "this k6 log has no timings; name a metric with --column");
+    return status;
+}
+
+const struct format pdist_k6_json_format = {
+    .name = "k6", .recognises = recognises_k6, .read = read_k6, .has_columns = true};
+
+/* ---- vegeta: a line is a request ---- */
+
+static bool recognises_vegeta(const struct format *format, struct span head)
+{
+    (void)format;
+    static const char *const keys[] = {"\"code\":", "\"timestamp\":", "\"latency\":", NULL};
+    return pdist_json_line_has(head, keys);
+}
+
+static void visit_vegeta(struct json_reader *reader, json_object *line, void *self)
+{
+    struct load_log *log = self;
+    const char *attack = pdist_json_text(reader, line, "attack", "");
+    struct series_facts facts = {
+        .name = *attack ? attack : "latency", .metric = "latency", .unit = "ns"};
+    struct record record = {.value = pdist_json_number(reader, member(line, "latency"), "latency")};
+    double code = pdist_json_number(reader, member(line, "code"), "code");
+    record.failed = *pdist_json_text(reader, line, "error", "") || code < 200 || code >= 400;
+    read_time(reader, line, "timestamp", &record);
+    if (!reader->stopped)
+        pdist_json_check(reader, pdist_add_event(&log->events, line, facts, record));
+}
+
+static pdist_status read_vegeta(const struct format *format, struct source *source,
+                                struct builder *builder)
+{
+    return read_log(source, builder, format->name, visit_vegeta);
+}
+
+const struct format pdist_vegeta_json_format = {
+    .name = "vegeta", .recognises = recognises_vegeta, .read = read_vegeta, .has_columns = true};
+
+/* Go's gob encoding starts by describing a struct, which vegeta calls Result. */
+static bool recognises_gob(const struct format *format, struct span head)
+{
+    (void)format;
+    static const char mark[] = "\x03\x01\x01\x06Result";
+    return memmem(head.text, min_size(head.length, 20), mark, strlen(mark)) != NULL;
+}
+
+static pdist_status refuse_gob(const struct format *format, struct source *source,
+                               struct builder *builder)
+{
+    (void)format;
+    (void)source;
+    return pdist_builder_refuse(builder,
+                                "this is vegeta's binary format; pipe it through vegeta encode");
+}
+
+const struct format pdist_vegeta_binary_format = {
+    .name = "vegeta", .recognises = recognises_gob, .read = refuse_gob, .has_columns = true};

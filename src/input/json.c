@@ -1,0 +1,314 @@
+#include "input/json.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/phrase.h"
+
+enum { READ_BYTES = 64 << 10, GLANCE_BYTES = 4 << 10 };
+
+/* ---- Recognising ---- */
+
+static struct span after_space(struct span text)
+{
+    while (text.length > 0 && (is_blank(text.text[0]) || text.text[0] == '\n'))
+        text = (struct span){text.text + 1, text.length - 1};
+    return text;
+}
+
+static struct span first_line(struct span head)
+{
+    head = after_space(head);
+    struct span line = trimmed(take_until(&head, '\n'));
+    return (struct span){line.text, min_size(line.length, GLANCE_BYTES)};
+}
+
+bool pdist_looks_like_json(struct span head)
+{
+    struct span line = first_line(head);
+    if (starts_with(line, "{\"") || starts_with(line, "[{\""))
+        return true;
+    if (!starts_with(line, "{") && !starts_with(line, "["))
+        return false;
+    json_tokener *tokener = json_tokener_new_ex(MAX_JSON_DEPTH);
+    if (!tokener)
+        return true; /* the reader reports it */
+    json_object_put(json_tokener_parse_ex(tokener, line.text, (int)line.length));
+    bool sound = json_tokener_get_parse_end(tokener) == line.length ||
+                 json_tokener_get_error(tokener) == json_tokener_error_depth;
+    json_tokener_free(tokener);
+    return sound;
+}
+
+bool pdist_json_line_has(struct span head, const char *const *words)
+{
+    struct span line = first_line(head);
+    bool found = starts_with(line, "{");
+    for (; found && *words; words++)
+        found = memmem(line.text, line.length, *words, strlen(*words)) != NULL;
+    return found;
+}
+
+/* ---- Parsing ---- */
+
+/* About what json-c allocates for `text`: a node for each value, and a table for each container. */
+static uint64_t memory_for(struct span text)
+{
+    static const uint16_t bytes[256] = {[','] = 112, [':'] = 64, ['['] = 400, ['{'] = 900};
+    uint64_t total = 2 * text.length;
+    for (size_t i = 0; i < text.length; i++)
+        total += bytes[(unsigned char)text.text[i]];
+    return total;
+}
+
+static pdist_status check_size(struct builder *builder, uint64_t size, uint64_t memory)
+{
+    if (size > MAX_JSON_BYTES || memory > MAX_JSON_MEMORY)
+        return pdist_fail(builder->failure, PDIST_OVER_LIMIT,
+                          "%s: the JSON is beyond the limit of %d MiB of text or %d GiB in memory; "
+                          "split it, or give the samples as CSV",
+                          builder->label, MAX_JSON_BYTES >> 20, (int)(MAX_JSON_MEMORY >> 30));
+    if (memory > builder->bytes_left)
+        return pdist_fail(
+            builder->failure, PDIST_OVER_LIMIT,
+            "%s: the JSON needs more than the memory limit of %s; give the samples as CSV, or "
+            "raise --memory-limit",
+            builder->label,
+            pdist_say_value((double)builder->options->memory_limit / 1024, "KiB").text);
+    return PDIST_OK;
+}
+
+static pdist_status fail_syntax(struct builder *builder, uint64_t line,
+                                enum json_tokener_error error)
+{
+    if (error == json_tokener_error_depth)
+        return pdist_fail(builder->failure, PDIST_OVER_LIMIT,
+                          "%s:%" PRIu64 ": the JSON is nested more than %d deep; flatten it",
+                          builder->label, line, MAX_JSON_DEPTH);
+    if (error == json_tokener_continue)
+        return pdist_fail(builder->failure, PDIST_BAD_INPUT,
+                          "%s:%" PRIu64 ": the JSON is cut off; let its tool finish writing it",
+                          builder->label, line);
+    if (error == json_tokener_success)
+        return pdist_fail(builder->failure, PDIST_BAD_INPUT,
+                          "%s:%" PRIu64 ": more follows the end of the JSON; keep one document to "
+                          "a file, or read it as a log with --extract",
+                          builder->label, line);
+    return pdist_fail(builder->failure, PDIST_BAD_INPUT,
+                      "%s:%" PRIu64 ": this is not valid JSON (%s); correct it", builder->label,
+                      line, json_tokener_error_desc(error));
+}
+
+struct parse {
+    json_tokener *tokener;
+    json_object *document;
+    enum json_tokener_error state;
+    uint64_t line;
+};
+
+static pdist_status feed(struct parse *parse, struct span text, struct builder *builder)
+{
+    struct span rest = text;
+    if (parse->state == json_tokener_continue) {
+        parse->document = json_tokener_parse_ex(parse->tokener, text.text, (int)text.length);
+        parse->state = json_tokener_get_error(parse->tokener);
+        rest = span_between(text.text + json_tokener_get_parse_end(parse->tokener), span_end(text));
+    }
+    if (parse->state == json_tokener_success)
+        rest = after_space(rest);
+    for (const char *at = text.text; at < rest.text; at++)
+        parse->line += *at == '\n';
+    bool sound = parse->state == json_tokener_success || parse->state == json_tokener_continue;
+    return sound && rest.length == 0 ? PDIST_OK : fail_syntax(builder, parse->line, parse->state);
+}
+
+pdist_status pdist_parse_json(struct source *source, struct builder *builder,
+                              json_object **document)
+{
+    struct parse parse = {json_tokener_new_ex(MAX_JSON_DEPTH), NULL, json_tokener_continue, 1};
+    char *bytes = malloc(READ_BYTES);
+    pdist_status status = parse.tokener && bytes ? PDIST_OK : pdist_fail_memory(builder->failure);
+    uint64_t size = 0, memory = 0;
+    for (size_t got = READ_BYTES; status == PDIST_OK && got == READ_BYTES;) {
+        pdist_report_progress(builder->options, "reading", pdist_source_progress(source));
+        status = pdist_source_read(source, bytes, READ_BYTES, &got, builder->failure);
+        if (status != PDIST_OK)
+            break;
+        size += got;
+        memory += memory_for((struct span){bytes, got});
+        status = check_size(builder, size, memory);
+        if (status == PDIST_OK)
+            status = feed(&parse, (struct span){bytes, got}, builder);
+    }
+    if (status == PDIST_OK && parse.state == json_tokener_continue)
+        status = fail_syntax(builder, parse.line, parse.state);
+    free(bytes);
+    if (parse.tokener)
+        json_tokener_free(parse.tokener);
+    *document = parse.document;
+    return status;
+}
+
+struct json_lines {
+    struct json_reader *reader;
+    json_tokener *tokener;
+    json_visitor *visit;
+    void *self;
+};
+
+static pdist_status parse_line(void *shared, struct line *line)
+{
+    struct json_lines *lines = shared;
+    struct json_reader *reader = lines->reader;
+    struct span text = trimmed((struct span){line->text, line->length});
+    if (text.length > GLANCE_BYTES)
+        reader->status = check_size(reader->builder, text.length, memory_for(text));
+    if (text.length == 0 || reader->status != PDIST_OK)
+        return reader->status;
+    reader->line = line->number;
+    reader->stopped = false;
+    json_tokener_reset(lines->tokener);
+    json_object *object = json_tokener_parse_ex(lines->tokener, text.text, (int)text.length);
+    enum json_tokener_error error = json_tokener_get_error(lines->tokener);
+    if (error == json_tokener_error_depth)
+        reader->status = fail_syntax(reader->builder, line->number, error);
+    else if (error == json_tokener_continue && line->unfinished)
+        pdist_builder_cut_short(reader->builder, line->number);
+    else if (!object || json_tokener_get_parse_end(lines->tokener) < text.length)
+        pdist_json_fault(reader, "the line", "one whole JSON object");
+    else
+        lines->visit(reader, object, lines->self);
+    json_object_put(object);
+    return reader->status;
+}
+
+pdist_status pdist_read_json_lines(struct source *source, struct json_reader *reader,
+                                   json_visitor *visit, void *self)
+{
+    struct json_lines lines = {reader, json_tokener_new_ex(MAX_JSON_DEPTH), visit, self};
+    if (!lines.tokener)
+        return pdist_fail_memory(reader->builder->failure);
+    pdist_status status = pdist_read_lines(source, reader->builder, parse_line, &lines);
+    json_tokener_free(lines.tokener);
+    return status;
+}
+
+/* ---- Taking ---- */
+
+void pdist_json_fault(struct json_reader *reader, const char *what, const char *expected)
+{
+    if (reader->stopped)
+        return;
+    reader->stopped = true;
+    char place[80] = "";
+    if (reader->subject)
+        snprintf(place, sizeof place, " of '%.60s'", reader->subject);
+    if (reader->line > 0)
+        reader->status = pdist_builder_bad_row(
+            reader->builder, reader->line, "%s should be %s in %s JSON; correct or remove the line",
+            what, expected, reader->tool);
+    else
+        reader->status =
+            pdist_builder_refuse(reader->builder, "%.60s%s should be %s in %s JSON; correct it",
+                                 what, place, expected, reader->tool);
+}
+
+void pdist_json_check(struct json_reader *reader, pdist_status status)
+{
+    if (status != PDIST_OK) {
+        reader->stopped = true;
+        reader->status = status;
+    }
+}
+
+json_object *pdist_json_expect(struct json_reader *reader, json_object *value, json_type type,
+                               const char *what)
+{
+    static const char *const names[] = {[json_type_boolean] = "true or false",
+                                        [json_type_int] = "a whole number",
+                                        [json_type_object] = "an object",
+                                        [json_type_array] = "an array",
+                                        [json_type_string] = "a string"};
+    if (json_object_is_type(value, type))
+        return value;
+    pdist_json_fault(reader, what, names[type]);
+    return NULL;
+}
+
+json_object *pdist_json_array(struct json_reader *reader, json_object *object, const char *key)
+{
+    return pdist_json_expect(reader, member(object, key), json_type_array, key);
+}
+
+const char *pdist_json_text(struct json_reader *reader, json_object *object, const char *key,
+                            const char *fallback)
+{
+    json_object *value = member(object, key);
+    if (!value && fallback)
+        return fallback;
+    value = pdist_json_expect(reader, value, json_type_string, key);
+    return value ? json_object_get_string(value) : "";
+}
+
+double pdist_json_number(struct json_reader *reader, json_object *value, const char *what)
+{
+    /* json-c puts the nearest 64-bit integer in place of a longer one. */
+    if (json_object_is_type(value, json_type_int) &&
+        (json_object_get_uint64(value) == UINT64_MAX || json_object_get_int64(value) == INT64_MIN))
+        pdist_json_fault(reader, what, "within 64 bits, or written with an exponent,");
+    else if (is_json_number(value))
+        return json_object_get_double(value);
+    else if (!is_json_text(value, "NaN"))
+        pdist_json_fault(reader, what, "numeric");
+    return NAN;
+}
+
+/* ---- Making series ---- */
+
+void pdist_json_begin(struct json_reader *reader, const char *name, json_object *parameters)
+{
+    reader->subject = name;
+    pdist_parameters_clear(&reader->parameters);
+    if (parameters)
+        pdist_json_expect(reader, parameters, json_type_object, "the parameters");
+    for (struct lh_entry *at = first_entry(parameters); at; at = lh_entry_next(at)) {
+        const char *value = lh_entry_v(at) ? json_object_get_string(lh_entry_v(at)) : "null";
+        if (value)
+            pdist_add_parameter(&reader->parameters, span_of(lh_entry_k(at)), span_of(value));
+        else
+            reader->parameters.text.failed = true;
+    }
+}
+
+void pdist_json_summary(struct json_reader *reader)
+{
+    if (reader->summaries++ == 0)
+        reader->first_summary = reader->subject;
+}
+
+size_t pdist_json_series(struct json_reader *reader, struct series_facts facts)
+{
+    size_t series = UNWANTED;
+    if (!reader->stopped)
+        pdist_json_check(reader, pdist_series_with_parameters(reader->builder, facts,
+                                                              &reader->parameters, &series));
+    return series;
+}
+
+void pdist_json_add(struct json_reader *reader, size_t series, struct record record)
+{
+    reader->had_samples |= !record.failed;
+    if (!reader->stopped)
+        pdist_json_check(reader, pdist_builder_add(reader->builder, series, &record));
+}
+
+void pdist_json_add_run(struct json_reader *reader, size_t series, json_object *values,
+                        const char *what)
+{
+    values = pdist_json_expect(reader, values, json_type_array, what);
+    for (size_t i = 0; i < length_of(values) && !reader->stopped; i++) {
+        double value = item(values, i) ? pdist_json_number(reader, item(values, i), what) : NAN;
+        pdist_json_add(reader, series, (struct record){.value = value, .run = run_at(&values)});
+    }
+}

@@ -1,0 +1,122 @@
+/* The JSON formats. In these inputs ' stands for ". */
+#include "input/reading.h"
+
+#define K6(metric, value, tags)                                                                    \
+    "{'metric':'" metric "','type':'Point','data':{'value':" value ",'tags':{" tags "}}}\n"
+#define K6_LOG                                                                                     \
+    K6("http_reqs", "1", "")                                                                       \
+    K6("http_req_duration", "2", "'status':'200'")                                                 \
+        K6("http_req_duration", "3", "'status':'500','expected_response':'false'")
+#define JMH(metric) "[{'benchmark':'b','primaryMetric':{'scoreUnit':'ms/op'," metric "}}]"
+
+struct example {
+    const char *options, *text, *expected;
+};
+
+static const struct example good[] = {
+    {NULL, "[1, 2.5,\n null, NaN]", "value: 1 2.5 +2"},
+    {NULL, "{'results':[{'command':'c','times':[1,2,3],'exit_codes':[0,1,null]}]}", "c [s]: 1"},
+    {NULL,
+     "{'results':[{'command':'c','measurements':[{'time_wall_clock':{'value':2,'unit':'second'},'"
+     "exit_code':0}]}]}",
+     "c [s]: 2"},
+    {"column=cpu_time",
+     "{'benchmarks':[{'name':'b','real_time':1,'cpu_time':2},{'name':'b','real_time':3,'cpu_time':"
+     "4},{'name':'b_mean','real_time':2,'cpu_time':3}]}",
+     "b [ns]: 2@0 4@1"},
+    {NULL, JMH("'rawData':[[1,2],[3]]"), "b [ms]: 1@0 2@0 3@1"},
+    {NULL, JMH("'rawDataHistogram':[[[[1,5],[2,0]]],[[[3,1]]]]"), "b [ms]: 1@0 3@1"},
+    {"from=criterion", "{'iters':[2,4],'times':[10,24]}", "value [ns]: 5 6"},
+    {NULL,
+     "{'benchmarks':[{'name':'t','fullname':'a::t','stats':{'data':[1]}},{'name':'t','fullname':'b:"
+     ":t','stats':{'data':[2]}}]}",
+     "t [s]: 1; t [s]: 2"},
+    {NULL,
+     "{'metadata':{'name':'p'},'benchmarks':[{'runs':[{'warmups':[[1,9]]},{'values':[1]},{'values':"
+     "[2]}]}]}",
+     "p [s]: 1@0 2@1"},
+    {"from=benchmarkdotnet",
+     "{'Benchmarks':[{'Method':'M','Measurements':[{'IterationMode':'Workload','IterationStage':'"
+     "Actual','LaunchIndex':1,'Operations':4,'Nanoseconds':8},{'IterationMode':'Workload','"
+     "IterationStage':'Result'}]}]}",
+     "M [ns]: 2"},
+    {NULL, K6_LOG "{'metric':'http_r", "http_req_duration [ms]: 2"},
+    {"column=http_reqs", K6_LOG, "http_reqs: 1"},
+    {"by=status keep-failed=true", K6_LOG, "200 [ms]: 2; 500 [ms]: 3"},
+    {"where=status=500 keep-failed=true", K6_LOG, "http_req_duration [ms]: 3"},
+    {"skip-bad=true", K6_LOG "oops\n", "http_req_duration [ms]: 2"},
+    {NULL, "{'code':200,'timestamp':'','latency':7}\n{'code':0,'latency':1}\n", "latency [ns]: 7"},
+    {NULL, "[ms] timings\n1\n2\n", NULL},
+};
+
+static const struct example bad[] = {
+    {NULL, "{'a':1}", "no tool"},
+    {NULL, "[1,\n2,\nx]", "in:3: this is not valid JSON"},
+    {NULL, "[1,\n2", "in:2: the JSON is cut off"},
+    {NULL, "[1]\n[2]", "in:2: more follows"},
+    {NULL, "[1,'2']", "numeric"},
+    {NULL, "[123456789012345678901234]", "64 bits"},
+    {NULL, "[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "nested"},
+    {NULL, "{'results':[{'command':'c','times':3}]}", "times of 'c' should be an array"},
+    {NULL, "{'benchmarks':[{'name':'b_mean','real_time':2}]}", "aggregates_only=false"},
+    {NULL, "{'benchmarks':[{'name':'t','stats':{}}]}", "--benchmark-save-data"},
+    {NULL, "{'mean':{'point_estimate':1}}", "sample.json"},
+    {NULL, "{'Total':{'sampleCount':1}}", "jmeter -l"},
+    {NULL, "{'iters':[0],'times':[1]}", "at least 1"},
+    {NULL, JMH("'rawDataHistogram':[[[[1,-5]]]]"), "count"},
+    {NULL, K6_LOG K6("http_req_duration", "[]", ""), "in:4: value should be numeric"},
+    {"by=colour", K6_LOG, "'colour'"},
+    {NULL, "\x7f\x03\x01\x01\x06Result", "vegeta encode"},
+};
+
+static pdist_status read_json(struct reading reading, const char *text)
+{
+    char *json = strdup(text);
+    for (char *quote = json; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    pdist_status status = read_text(reading, json);
+    free(json);
+    return status;
+}
+
+START_TEST(reads)
+{
+    struct reading reading = start_reading(good[_i].options);
+    ck_assert_msg(read_json(reading, good[_i].text) == PDIST_OK, "%s",
+                  pdist_error_message(reading.context));
+    if (good[_i].expected)
+        assert_data(reading, good[_i].expected);
+    end_reading(reading);
+}
+END_TEST
+
+START_TEST(refuses)
+{
+    struct reading reading = start_reading(bad[_i].options);
+    ck_assert_int_ne(read_json(reading, bad[_i].text), PDIST_OK);
+    assert_message_has(reading, bad[_i].expected);
+    end_reading(reading);
+}
+END_TEST
+
+/* With any one byte spoilt, an input is read or refused as bad. */
+START_TEST(survives_damage)
+{
+    for (size_t at = 0; good[_i].text[at]; at++) {
+        char *text = strdup(good[_i].text);
+        text[at] = "x0[]"[at % 4];
+        struct reading reading = start_reading(good[_i].options);
+        pdist_status status = read_json(reading, text);
+        ck_assert(status == PDIST_OK || status == PDIST_BAD_INPUT);
+        end_reading(reading);
+        free(text);
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    add_table_test(tests, reads, good);
+    add_table_test(tests, refuses, bad);
+    add_table_test(tests, survives_damage, good);
+}

@@ -1,0 +1,51 @@
+/* JMeter's XML log. */
+#include "input/reading.h"
+
+#define SAMPLES                                                                                    \
+    "<testResults>\n<httpSample t='5' lt='2' lb='a' rc='200' na='1'><httpSample t='1' "            \
+    "lb='b'/></httpSample>\n"                                                                      \
+    "<sample t='7' lt='3' lb='a' rc='302' na='2'/>\n<sample t='9' lt='4' lb='a' rc='500' na='2' "  \
+    "s='false'/>\n"
+#define LOG SAMPLES "</testResults>\n"
+
+static const struct {
+    const char *options, *text, *expected;
+} good[] =
+    {
+        {NULL, LOG, "a [ms]: 5 7"},
+        {NULL, SAMPLES "<sample t='1", "a [ms]: 5 7"},
+        {"column=latency", LOG, "a [ms]: 2 3"},
+        {"param=allThreads", LOG, "a [ms]: 5; a [ms]: 7"},
+        {"by=responseCode where=allThreads=2 keep-failed=true", LOG, "302 [ms]: 7; 500 [ms]: 9"},
+},
+  bad[] = {
+      {NULL, "<html></html>", "<html>"},
+      {NULL, "<!DOCTYPE a [<!ENTITY b 'c'>]>" LOG, "DOCTYPE"},
+      {NULL, SAMPLES "<sample lb='a'/>", "saveservice.time=true"},
+      {NULL, SAMPLES "<sample t='x'/>", "in:5: 'x' is not a number"},
+      {NULL, SAMPLES "</other>", "in:5: this is not valid XML"},
+};
+
+START_TEST(reads)
+{
+    struct reading reading = start_reading(good[_i].options);
+    assert_read(reading, good[_i].text);
+    assert_data(reading, good[_i].expected);
+    end_reading(reading);
+}
+END_TEST
+
+START_TEST(refuses)
+{
+    struct reading reading = start_reading(bad[_i].options);
+    ck_assert_int_eq(read_text(reading, bad[_i].text), PDIST_BAD_INPUT);
+    assert_message_has(reading, bad[_i].expected);
+    end_reading(reading);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    add_table_test(tests, reads, good);
+    add_table_test(tests, refuses, bad);
+}
