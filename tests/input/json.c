@@ -6,7 +6,7 @@
 #define K6_LOG                                                                                     \
     K6("http_reqs", "1", "")                                                                       \
     K6("http_req_duration", "2", "'status':'200'")                                                 \
-        K6("http_req_duration", "3", "'status':'500','expected_response':'false'")
+    K6("http_req_duration", "3", "'status':'500','expected_response':'false'")
 #define JMH(metric) "[{'benchmark':'b','primaryMetric':{'scoreUnit':'ms/op'," metric "}}]"
 
 struct example {
@@ -36,17 +36,18 @@ static const struct example good[] = {
      "[2]}]}]}",
      "p [s]: 1@0 2@1"},
     {"from=benchmarkdotnet",
-     "{'Benchmarks':[{'Method':'M','Measurements':[{'IterationMode':'Workload','IterationStage':'"
+     "{'Benchmarks':[{'Type':'T','Method':'M','Measurements':[{'IterationMode':'Workload','"
+     "IterationStage':'"
      "Actual','LaunchIndex':1,'Operations':4,'Nanoseconds':8},{'IterationMode':'Workload','"
      "IterationStage':'Result'}]}]}",
-     "M [ns]: 2"},
+     "T.M [ns]: 2"},
     {NULL, K6_LOG "{'metric':'http_r", "http_req_duration [ms]: 2"},
     {"column=http_reqs", K6_LOG, "http_reqs: 1"},
     {"by=status keep-failed=true", K6_LOG, "200 [ms]: 2; 500 [ms]: 3"},
     {"where=status=500 keep-failed=true", K6_LOG, "http_req_duration [ms]: 3"},
     {"skip-bad=true", K6_LOG "oops\n", "http_req_duration [ms]: 2"},
     {NULL, "{'code':200,'timestamp':'','latency':7}\n{'code':0,'latency':1}\n", "latency [ns]: 7"},
-    {NULL, "[ms] timings\n1\n2\n", NULL},
+    {"column=value", "[id],value\n7,1\n8,2\n", "value: 1 2"},
 };
 
 static const struct example bad[] = {
@@ -84,8 +85,7 @@ START_TEST(reads)
     struct reading reading = start_reading(good[_i].options);
     ck_assert_msg(read_json(reading, good[_i].text) == PDIST_OK, "%s",
                   pdist_error_message(reading.context));
-    if (good[_i].expected)
-        assert_data(reading, good[_i].expected);
+    assert_data(reading, good[_i].expected);
     end_reading(reading);
 }
 END_TEST

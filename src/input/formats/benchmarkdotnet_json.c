@@ -1,5 +1,7 @@
 /* BenchmarkDotNet's full JSON report. The samples are the workload's Actual measurements: its
  * Result measurements have lost their outliers. */
+#include <stdlib.h>
+
 #include "input/formats/documents.h"
 
 static bool wrote(json_object *document)
@@ -30,7 +32,6 @@ static void add_parameters(struct json_reader *reader, json_object *benchmark)
         pdist_add_parameter(&reader->parameters, name, value);
     }
     add_text(reader, "namespace", span_of(pdist_json_text(reader, benchmark, "Namespace", "")));
-    add_text(reader, "type", span_of(pdist_json_text(reader, benchmark, "Type", "")));
     const char *job = strstr(pdist_json_text(reader, benchmark, "DisplayInfo", ""), ": ");
     if (job) {
         rest = span_of(job + 1);
@@ -53,7 +54,12 @@ static void read_measurement(struct json_reader *reader, json_object *measuremen
 static void read_benchmark(struct json_reader *reader, json_object *benchmark)
 {
     const char *name = pdist_json_text(reader, benchmark, "Method", NULL);
-    struct series_facts facts = {.name = name, .metric = "time", .unit = "ns"};
+    const char *type = pdist_json_text(reader, benchmark, "Type", "");
+    struct buffer target = {0};
+    pdist_append(&target, "%s%s%s", type, *type ? "." : "", name);
+    if (target.failed)
+        pdist_json_check(reader, pdist_fail_memory(reader->builder->failure));
+    struct series_facts facts = {.name = target.text, .metric = "time", .unit = "ns"};
     pdist_json_begin(reader, name, NULL);
     add_parameters(reader, benchmark);
     json_object *all = member(benchmark, "Measurements");
@@ -66,6 +72,7 @@ static void read_benchmark(struct json_reader *reader, json_object *benchmark)
     }
     if (!found)
         pdist_json_summary(reader);
+    free(target.text);
 }
 
 static void read_benchmarks(struct json_reader *reader, json_object *document)
