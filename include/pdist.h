@@ -126,6 +126,17 @@ PDIST_API pdist_status pdist_describe(pdist_context *context, const pdist_data *
 PDIST_API pdist_status pdist_fit(pdist_context *context, const pdist_data *data,
                                  pdist_result **result);
 
+/* What `pdist compare` reports. Read each side with the option "pool", so that its files are runs.
+ * Without `new_data`, each series of `old_data` is compared with the first. `control` is an
+ * overhead to subtract. Either may be NULL. */
+PDIST_API pdist_status pdist_compare(pdist_context *context, const pdist_data *old_data,
+                                     const pdist_data *new_data, const pdist_data *control,
+                                     pdist_result **result);
+/* What `pdist check` reports; the key "gate" has the verdict. Set "sanity" and "gate" before
+ * reading: with "gate", an input without samples is read, and makes the gate invalid. */
+PDIST_API pdist_status pdist_check(pdist_context *context, const pdist_data *data,
+                                   pdist_result **result);
+
 PDIST_API void pdist_result_free(pdist_result *result);
 
 /* ---- Reading a result ----
@@ -155,7 +166,8 @@ PDIST_API pdist_status pdist_model_quantile(const pdist_result *result, const ch
 /* ---- Reports ---- */
 
 /* Writes a result in `format`, named as for `--format`. Sets *text to a NUL-terminated string, to
- * be released with pdist_text_free, or to NULL on failure. */
+ * be released with pdist_text_free, or to NULL on failure. A check also has the formats "perflog"
+ * and, under the option "baseline", "references": what --log and --write-refs write. */
 PDIST_API pdist_status pdist_render(pdist_context *context, const pdist_result *result,
                                     const char *format, char **text);
 PDIST_API void pdist_text_free(char *text);

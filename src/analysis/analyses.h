@@ -3,10 +3,25 @@
 #define PDIST_ANALYSIS_ANALYSES_H
 
 #include "base/options.h"
+#include "result/tree.h"
 
 pdist_status pdist_analyse_summary(const pdist_data *data, const struct options *options,
                                    pdist_result **result, struct failure *failure);
 pdist_status pdist_analyse_fit(const pdist_data *data, const struct options *options,
                                pdist_result **result, struct failure *failure);
+
+pdist_status pdist_analyse_check(const pdist_data *data, const struct options *options,
+                                 pdist_result **result, struct failure *failure);
+/* `sides` are old, new and control; the last two may be NULL. */
+pdist_status pdist_analyse_compare(const pdist_data *const sides[3], const struct options *options,
+                                   pdist_result **result, struct failure *failure);
+
+/* Their keys, for an analysis that builds on them. */
+void pdist_put_summaries(struct node root, const pdist_data *data, const struct options *options);
+pdist_status pdist_put_fits(struct node root, const pdist_data *data, const struct options *options,
+                            struct failure *failure);
+pdist_status pdist_put_comparisons(struct node root, const pdist_data *const sides[3],
+                                   const struct options *options, struct notes *notes,
+                                   struct failure *failure);
 
 #endif

@@ -1,8 +1,5 @@
 #include "analysis/description.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "stats/warmup.h"
 
 static void note_skipping(const struct sample *sample, const struct options *options,
@@ -86,23 +83,18 @@ void pdist_describe_sample(const struct sample *sample, const struct options *op
     note_scarcity(d);
 }
 
-struct phrase pdist_quantile_key(double percent)
+void pdist_put_parameters(struct node node, const struct series *series)
 {
-    struct phrase key;
-    snprintf(key.text, sizeof key.text, "p%.40s", pdist_say_exactly(percent).text);
-    char *point = strchr(key.text, '.');
-    if (point)
-        *point = '_';
-    return key;
+    struct node parameters = pdist_put_object(node, "parameters");
+    for (size_t i = 0; i < series->parameter_count; i++)
+        pdist_put_text(parameters, series->parameters[i].name, series->parameters[i].value);
 }
 
 void pdist_put_identity(struct node node, const struct series *series)
 {
     pdist_put_text(node, "name", series->name);
     pdist_put_text(node, "metric", series->metric);
-    struct node parameters = pdist_put_object(node, "parameters");
-    for (size_t i = 0; i < series->parameter_count; i++)
-        pdist_put_text(parameters, series->parameters[i].name, series->parameters[i].value);
+    pdist_put_parameters(node, series);
     pdist_put_text(node, "unit", series->unit);
     pdist_put_flag(node, "higher_is_better", series->higher_is_better);
 }

@@ -24,12 +24,10 @@ void pdist_describe_sample(const struct sample *sample, const struct options *op
 
 /* The keys that identify a series and say how to read its values. */
 void pdist_put_identity(struct node node, const struct series *series);
+void pdist_put_parameters(struct node node, const struct series *series);
 
 /* The identity and the figures. Notes and plots are left to the caller, to come last. */
 void pdist_put_description(struct node node, const struct description *description,
                            const struct options *options);
-
-/* A percentile as a key: "p50", "p99_9". */
-struct phrase pdist_quantile_key(double percent);
 
 #endif

@@ -69,18 +69,24 @@ static void release(void *findings)
     pdist_notes_free(&((struct findings *)findings)->description.notes);
 }
 
-pdist_status pdist_analyse_fit(const pdist_data *data, const struct options *options,
-                               pdist_result **result, struct failure *failure)
+pdist_status pdist_put_fits(struct node root, const pdist_data *data, const struct options *options,
+                            struct failure *failure)
 {
     static const struct series_analysis fit = {sizeof(struct findings), analyse, put, release};
     struct model_choice choice;
     pdist_status status = pdist_choose_models(options->models, &choice, failure);
     if (status != PDIST_OK)
         return status;
-    struct node root = pdist_result_start("fit");
     pdist_put_number(root, "alpha", options->alpha);
     pdist_put_number(root, "tolerance", options->tolerance);
     pdist_put_number(root, "precision", options->precision);
     pdist_put_each_series(root, data, options, &fit);
-    return pdist_result_finish(root, result);
+    return PDIST_OK;
+}
+
+pdist_status pdist_analyse_fit(const pdist_data *data, const struct options *options,
+                               pdist_result **result, struct failure *failure)
+{
+    struct node root = pdist_result_start("fit");
+    return pdist_result_finish(root, pdist_put_fits(root, data, options, failure), result);
 }

@@ -1,16 +1,28 @@
 libengine_la_SOURCES += \
 	src/analysis/analyses.h \
+	src/analysis/check.c \
+	src/analysis/compare.c \
+	src/analysis/comparison.c \
+	src/analysis/comparison.h \
 	src/analysis/contest.c \
 	src/analysis/contest.h \
+	src/analysis/contrast.c \
+	src/analysis/contrast.h \
+	src/analysis/departure.c \
+	src/analysis/departure.h \
 	src/analysis/description.c \
 	src/analysis/description.h \
 	src/analysis/each_series.c \
 	src/analysis/each_series.h \
 	src/analysis/fit.c \
+	src/analysis/matching.c \
+	src/analysis/matching.h \
 	src/analysis/model_keys.c \
 	src/analysis/model_keys.h \
 	src/analysis/plot_data.c \
 	src/analysis/plot_data.h \
+	src/analysis/references.c \
+	src/analysis/references.h \
 	src/analysis/shape.c \
 	src/analysis/shape.h \
 	src/analysis/steadiness.c \

@@ -32,14 +32,11 @@ static void choose_range(const struct sorted *sorted, struct histogram *histogra
     }
 }
 
-void pdist_count_histogram(const struct sorted *sorted, struct ticks ticks,
-                           struct histogram *histogram)
+static void choose_bins(uint64_t n, struct ticks ticks, struct histogram *histogram)
 {
-    *histogram = (struct histogram){0};
-    choose_range(sorted, histogram);
     if (!(histogram->high > histogram->low))
         return;
-    double bins = clamp(floor(2 * sqrt((double)sorted->n)), 8, MAX_BINS);
+    double bins = clamp(floor(2 * sqrt((double)n)), 8, MAX_BINS);
     double first = nearest_tick(ticks, histogram->low);
     double tick_count = round((nearest_tick(ticks, histogram->high) - first) / ticks.size) + 1;
     if (ticks.size > 0 && tick_count < 1e15) {
@@ -49,10 +46,9 @@ void pdist_count_histogram(const struct sorted *sorted, struct ticks ticks,
         histogram->high = histogram->low + bins * ticks_a_bin * ticks.size;
     }
     histogram->bin_count = (size_t)bins;
-    pdist_fill_histogram(sorted, histogram);
 }
 
-void pdist_fill_histogram(const struct sorted *sorted, struct histogram *histogram)
+static void fill_bins(const struct sorted *sorted, struct histogram *histogram)
 {
     uint64_t counted = histogram->below = pdist_count_below(sorted, histogram->low);
     for (size_t bin = 0; bin < histogram->bin_count; bin++) {
@@ -60,6 +56,29 @@ void pdist_fill_histogram(const struct sorted *sorted, struct histogram *histogr
         counted += histogram->counts[bin];
     }
     histogram->above = sorted->n - counted;
+}
+
+void pdist_count_histogram(const struct sorted *sorted, struct ticks ticks,
+                           struct histogram *histogram)
+{
+    *histogram = (struct histogram){0};
+    choose_range(sorted, histogram);
+    choose_bins(sorted->n, ticks, histogram);
+    fill_bins(sorted, histogram);
+}
+
+void pdist_count_histograms(const struct sorted *a, const struct sorted *b,
+                            struct histogram histograms[2])
+{
+    choose_range(a, &histograms[0]);
+    choose_range(b, &histograms[1]);
+    histograms[0] = (struct histogram){.low = lesser(histograms[0].low, histograms[1].low),
+                                       .high = greater(histograms[0].high, histograms[1].high)};
+    /* Small samples far apart still need enough bins to show each one's shape. */
+    choose_bins(a->n + b->n + 200, pdist_find_ticks(a), &histograms[0]);
+    histograms[1] = histograms[0];
+    fill_bins(a, &histograms[0]);
+    fill_bins(b, &histograms[1]);
 }
 
 struct node pdist_put_histogram(struct node plots, const struct histogram *histogram)

@@ -19,8 +19,9 @@ struct histogram {
 void pdist_count_histogram(const struct sorted *sorted, struct ticks ticks,
                            struct histogram *histogram);
 
-/* Counts the samples in the bins that `histogram` already has. */
-void pdist_fill_histogram(const struct sorted *sorted, struct histogram *histogram);
+/* Counts two samples in the same bins. */
+void pdist_count_histograms(const struct sorted *a, const struct sorted *b,
+                            struct histogram histograms[2]);
 
 /* Adds `histogram` to `plots`, and returns it for more keys; or adds null, and returns no node. */
 struct node pdist_put_histogram(struct node plots, const struct histogram *histogram);

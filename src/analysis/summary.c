@@ -22,13 +22,18 @@ static void release(void *findings)
     pdist_notes_free(&((struct description *)findings)->notes);
 }
 
+void pdist_put_summaries(struct node root, const pdist_data *data, const struct options *options)
+{
+    static const struct series_analysis summary = {sizeof(struct description), analyse, put,
+                                                   release};
+    pdist_put_each_series(root, data, options, &summary);
+}
+
 pdist_status pdist_analyse_summary(const pdist_data *data, const struct options *options,
                                    pdist_result **result, struct failure *failure)
 {
     (void)failure;
-    static const struct series_analysis summary = {sizeof(struct description), analyse, put,
-                                                   release};
     struct node root = pdist_result_start("summary");
-    pdist_put_each_series(root, data, options, &summary);
-    return pdist_result_finish(root, result);
+    pdist_put_summaries(root, data, options);
+    return pdist_result_finish(root, PDIST_OK, result);
 }

@@ -23,3 +23,18 @@ pdist_status pdist_fit(pdist_context *context, const pdist_data *data, pdist_res
 {
     return analyse(pdist_analyse_fit, context, data, result);
 }
+
+pdist_status pdist_check(pdist_context *context, const pdist_data *data, pdist_result **result)
+{
+    return analyse(pdist_analyse_check, context, data, result);
+}
+
+pdist_status pdist_compare(pdist_context *context, const pdist_data *old_data,
+                           const pdist_data *new_data, const pdist_data *control,
+                           pdist_result **result)
+{
+    pdist_enter(context);
+    const pdist_data *const sides[] = {old_data, new_data, control};
+    return pdist_leave(context,
+                       pdist_analyse_compare(sides, &context->options, result, &context->failure));
+}

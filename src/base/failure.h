@@ -23,4 +23,8 @@ static inline pdist_status pdist_fail_memory(struct failure *failure)
     return PDIST_NO_MEMORY;
 }
 
+/* Records that the system refused to `verb` an input, with the errno `error`. */
+pdist_status pdist_fail_system(struct failure *failure, const char *label, const char *verb,
+                               int error);
+
 #endif

@@ -7,6 +7,11 @@
 const char *pdist_note_name(enum note_code code)
 {
     static const char *const names[NOTE_CODES] = {
+        [NOTE_SANITY] = "sanity",
+        [NOTE_NO_SAMPLES] = "no_samples",
+        [NOTE_NEAR_OVERHEAD] = "near_overhead",
+        [NOTE_UNMATCHED] = "unmatched",
+        [NOTE_NO_RATIO] = "no_ratio",
         [NOTE_TOO_FEW_SAMPLES] = "too_few_samples",
         [NOTE_CONSTANT] = "constant",
         [NOTE_FAILED_SAMPLES] = "failed_samples",

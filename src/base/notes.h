@@ -6,6 +6,8 @@
 
 /* In the order that a reader should meet them: results list their notes by this rank. */
 enum note_code {
+    NOTE_SANITY,
+    NOTE_NO_SAMPLES,
     NOTE_TOO_FEW_SAMPLES,
     NOTE_CONSTANT,
     NOTE_FAILED_SAMPLES,
@@ -13,15 +15,18 @@ enum note_code {
     NOTE_TRUNCATED_ROW,
     NOTE_MISSING_VALUES,
     NOTE_SKIPPED,
+    NOTE_NEAR_OVERHEAD,
+    NOTE_UNMATCHED,
     NOTE_WARMUP,
-    NOTE_MULTIMODAL,
     NOTE_DRIFT,
+    NOTE_MULTIMODAL,
     NOTE_COARSE_TIMER,
     NOTE_OUTLIERS,
     NOTE_SERIAL_DEPENDENCE,
     NOTE_WEAK_TEST,
     NOTE_UNORDERED,
     NOTE_NO_INTERVAL,
+    NOTE_NO_RATIO,
     NOTE_SINGLE_RUN,
     NOTE_AT_BOUNDARY,
     NOTE_CODES

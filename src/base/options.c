@@ -123,20 +123,6 @@ static struct percentiles standard_percentiles(void)
     return (struct percentiles){{10, 50, 90, 95}, 4};
 }
 
-static bool add_percentile(struct percentiles *list, double percent)
-{
-    size_t at = 0;
-    while (at < list->count && list->at[at] < percent)
-        at++;
-    if (at < list->count && list->at[at] == percent)
-        return true;
-    if (list->count == MAX_QUANTILES)
-        return false;
-    memmove(list->at + at + 1, list->at + at, (list->count++ - at) * sizeof *list->at);
-    list->at[at] = percent;
-    return true;
-}
-
 static pdist_status parse_percentiles(const struct option_row *row, const char *text, void *field)
 {
     struct percentiles list = standard_percentiles();
@@ -144,13 +130,20 @@ static pdist_status parse_percentiles(const struct option_row *row, const char *
         text += *text == 'p';
         double percent = strtod(text, &end);
         if (end == text || (*end && *end != ',') ||
-            !(percent >= row->low && percent <= row->high) || !add_percentile(&list, percent + 0.0))
+            !(percent >= row->low && percent <= row->high) ||
+            !pdist_add_percentile(&list, percent + 0.0))
             return PDIST_BAD_ARGUMENT;
         if (!*end)
             break;
     }
     *(struct percentiles *)field = list;
     return PDIST_OK;
+}
+
+static pdist_status parse_statistic(const struct option_row *row, const char *text, void *field)
+{
+    (void)row;
+    return pdist_parse_statistic(text, field) ? PDIST_OK : PDIST_BAD_ARGUMENT;
 }
 
 #define FIELD(name) offsetof(struct options, name), sizeof(((struct options *)NULL)->name)
@@ -186,6 +179,18 @@ static const struct option_row option_table[] = {
     {"precision", FIELD(precision), parse_real, "a fraction from 0.000001 to 1", 1e-6, 1},
     {"replicates", FIELD(replicates), parse_size, "a whole number from 1 to 1000000", 1, 1e6},
     {"seed", FIELD(seed), parse_uint64, "a whole number below 2^64", 0, 0x1p64},
+    {"stat", FIELD(stat), parse_statistic, "min, mean or a percentile such as p50 or p99.9", 0, 0},
+    {"threshold", FIELD(threshold), parse_real, "a fraction from 0 to 10, such as 0.05 for 5%", 0,
+     10},
+    {"paired", FIELD(paired), SWITCH},
+    {"gate", FIELD(gate), SWITCH},
+    {"strict", FIELD(strict), SWITCH},
+    {"baseline", FIELD(baseline), SWITCH},
+    {"ref", FIELD(ref), parse_list_item, "STAT=VALUE,LOWER,UPPER[,UNIT]", 0, 0},
+    {"refs", FIELD(refs), parse_text, "the name of a file", 0, 0},
+    {"system", FIELD(system), parse_text, "a name such as system:partition", 0, 0},
+    {"shape", FIELD(shape), parse_text, "the name of a model", 0, 0},
+    {"sanity", FIELD(sanity), parse_text, "a regular expression", 0, 0},
     {"color", FIELD(color), SWITCH},
     {"details", FIELD(details), SWITCH},
     {"threads", FIELD(threads), parse_size, "a whole number from 1 to 256", 1, MAX_THREADS},
@@ -212,6 +217,8 @@ void pdist_options_init(struct options *options)
         .tolerance = 0.03,
         .precision = 0.01,
         .seed = 1,
+        .stat = MEDIAN,
+        .threshold = -1,
         .threads = pdist_processors(),
     };
 }

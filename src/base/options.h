@@ -3,18 +3,13 @@
 #define PDIST_BASE_OPTIONS_H
 
 #include "base/failure.h"
+#include "base/statistic.h"
 
-enum { MAX_QUANTILES = 36, MAX_LIST_ITEMS = 32 };
+enum { MAX_LIST_ITEMS = 32 };
 
 /* Of an option that may be given several times. */
 struct text_list {
     char *at[MAX_LIST_ITEMS];
-    size_t count;
-};
-
-/* In percent, ascending, and always with 10, 50, 90 and 95. */
-struct percentiles {
-    double at[MAX_QUANTILES];
     size_t count;
 };
 
@@ -40,6 +35,13 @@ struct options {
     double alpha, tolerance, precision;
     size_t replicates; /* 0: as many as the verdict needs */
     uint64_t seed;
+
+    /* Gates */
+    struct statistic stat;
+    double threshold; /* negative: the command's own default */
+    bool paired, gate, strict, baseline;
+    struct text_list ref;
+    char *refs, *system, *shape, *sanity;
 
     /* Reports */
     bool color, details;

@@ -112,6 +112,14 @@ struct phrase pdist_say_share(double share)
     return phrase;
 }
 
+struct phrase pdist_say_p(double p)
+{
+    struct phrase phrase = {"<0.001"};
+    if (p >= 0.001)
+        snprintf(phrase.text, sizeof phrase.text, "%.*f", p < 0.0995 ? 3 : 2, lesser(p, 1));
+    return isnan(p) ? (struct phrase){"-"} : phrase;
+}
+
 struct phrase pdist_say_exactly(double value)
 {
     struct phrase phrase;

@@ -32,6 +32,8 @@ struct phrase pdist_say_roughly(double value);
 struct phrase pdist_say_count(uint64_t count); /* "12,345" */
 struct phrase pdist_say_share(double share);   /* "62%", "4.5%", "0.03%" */
 
+struct phrase pdist_say_p(double p); /* "0.61", "0.012", "<0.001", or "-" for NaN */
+
 /* An estimated count, to the nearest whole number. */
 struct phrase pdist_say_whole(double count);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "answers.h"
 #include "message.h"
 #include "suggest.h"
 
@@ -10,6 +11,7 @@ const struct command command_table[] = {
     {
         .name = "summary",
         .bit = SUMMARY,
+        .answer = answer_from_files,
         .analyse = pdist_describe,
         .question = "What are the numbers?",
         .operands = "[FILE...]",
@@ -23,6 +25,7 @@ const struct command command_table[] = {
     {
         .name = "fit",
         .bit = FIT,
+        .answer = answer_from_files,
         .analyse = pdist_fit,
         .question = "What shape is the noise, and which two numbers describe it?",
         .operands = "[FILE...]",
@@ -32,6 +35,34 @@ const struct command command_table[] = {
         .examples = "  pdist fit samples.csv.gz\n"
                     "  pdist fit samples.csv.gz --skip auto --details\n"
                     "  pdist fit times.txt --unit ms --models exponential,exgauss -o fit.json\n",
+    },
+    {
+        .name = "compare",
+        .bit = COMPARE,
+        .answer = answer_compare,
+        .question = "Is the new one worse than the old one?",
+        .operands = "OLD NEW | OLD... --vs NEW... | FILE",
+        .description =
+            "Gives each benchmark's ratio of new to old, its interval and a verdict, and says\n"
+            "what moved. Several files on a side are runs; give five or more if you can. With\n"
+            "one file, each series is compared with the first.\n",
+        .examples = "  pdist compare old.txt new.txt\n"
+                    "  pdist compare old-*.csv --vs new-*.csv --gate --threshold 0.05\n"
+                    "  pdist compare interleaved.csv --paired --stat p95\n",
+    },
+    {
+        .name = "check",
+        .bit = CHECK,
+        .answer = answer_check,
+        .analyse = pdist_check,
+        .question = "Does it meet its reference, and has its noise the expected shape?",
+        .operands = "[FILE...]",
+        .description =
+            "Holds figures to references, and noise to a shape. Exits with 1 on a miss, and\n"
+            "with 3 if there is nothing valid to judge. With neither, it records the median.\n",
+        .examples = "  pdist check times.csv --ref 'p50=20,None,0.1,ms' --ref 'p99<=50ms'\n"
+                    "  pdist check times.csv --refs refs.json --system ci:large --log perf.csv\n"
+                    "  pdist check times.csv --shape exgauss\n",
     },
     {0},
 };

@@ -5,7 +5,7 @@
 #include "options.h"
 
 static const char about_files[] =
-    "A FILE holds one number a line, or CSV or TSV, and may be gzipped.\n"
+    "A FILE holds numbers, a table or a benchmark tool's output, and may be gzipped.\n"
     "With no FILE, or with -, pdist reads standard input.\n";
 
 void print_overview(void)
@@ -21,7 +21,9 @@ void print_overview(void)
          "  ./benchmark | pdist summary --unit ns --format json\n\n"
          "Exit status:\n"
          "  0  reported; a rejected model is a finding, not a failure\n"
-         "  2  bad usage, bad input or failed output\n\n"
+         "  1  a gate missed\n"
+         "  2  bad usage, bad input or failed output\n"
+         "  3  a gate had nothing valid to judge\n\n"
          "'pdist COMMAND --help' lists a command's options; 'pdist --version' the version.");
 }
 
@@ -37,13 +39,17 @@ static void print_option(const struct option_row *row)
 
 void print_command_help(const struct command *command)
 {
-    static const char *const titles[OPTION_GROUPS] = {"Input", "Analysis", "Output"};
+    static const char *const titles[OPTION_GROUPS] = {"Input", "Analysis", "Gate", "Output"};
     printf("Usage: pdist %s [OPTIONS] %s\n\n%s\n%s\nExamples:\n%s", command->name,
            command->operands, command->description, about_files, command->examples);
     for (enum option_group group = GROUP_INPUT; group < OPTION_GROUPS; group++) {
-        printf("\n%s:\n", titles[group]);
-        for (const struct option_row *row = option_table; row->name; row++)
-            if (row->group == group && (row->commands & command->bit))
-                print_option(row);
+        int printed = 0;
+        for (const struct option_row *row = option_table; row->name; row++) {
+            if (row->group != group || !(row->commands & command->bit))
+                continue;
+            if (printed++ == 0)
+                printf("\n%s:\n", titles[group]);
+            print_option(row);
+        }
     }
 }

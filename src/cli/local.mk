@@ -3,8 +3,10 @@ bin_PROGRAMS += pdist
 pdist_LDADD = libpdist.la
 pdist_LDFLAGS = -static
 pdist_SOURCES = \
+	src/cli/answers.c src/cli/answers.h \
 	src/cli/commands.c src/cli/commands.h \
 	src/cli/help.c src/cli/help.h \
+	src/cli/log.c src/cli/log.h \
 	src/cli/main.c \
 	src/cli/message.c src/cli/message.h \
 	src/cli/options.c src/cli/options.h \

@@ -7,31 +7,10 @@
 #include <unistd.h>
 
 #include "help.h"
+#include "log.h"
 #include "options.h"
 #include "output.h"
 #include "progress.h"
-
-static pdist_status read_input(pdist_context *context, pdist_data *data, const char *path)
-{
-    if (strcmp(path, "-") == 0)
-        return pdist_read_fd(context, data, STDIN_FILENO, "stdin");
-    return pdist_read_file(context, data, path);
-}
-
-static pdist_status analyse(const struct request *request, pdist_context *context,
-                            pdist_result **result)
-{
-    pdist_data *data = pdist_data_new();
-    if (!data)
-        return PDIST_NO_MEMORY;
-    pdist_status status = request->file_count == 0 ? read_input(context, data, "-") : PDIST_OK;
-    for (int i = 0; i < request->file_count && status == PDIST_OK; i++)
-        status = read_input(context, data, request->files[i]);
-    if (status == PDIST_OK)
-        status = request->command->analyse(context, data, result);
-    pdist_data_free(data);
-    return status;
-}
 
 static bool wants_color(const struct request *request)
 {
@@ -41,18 +20,6 @@ static bool wants_color(const struct request *request)
     return !request->output && is_capable_terminal(STDOUT_FILENO) && !(no_color && *no_color);
 }
 
-static pdist_status make_report(const struct request *request, pdist_context *context, char **text)
-{
-    pdist_result *result = NULL;
-    pdist_status status = analyse(request, context, &result);
-    if (status == PDIST_OK)
-        status = pdist_set_option(context, "color", wants_color(request) ? "true" : "false");
-    if (status == PDIST_OK)
-        status = pdist_render(context, result, request->format, text);
-    pdist_result_free(result);
-    return status;
-}
-
 /* Catches two slips before any work is done. */
 static enum exit_code check_files(const struct request *request)
 {
@@ -60,10 +27,50 @@ static enum exit_code check_files(const struct request *request)
     if (request->file_count == 0 && isatty(STDIN_FILENO))
         return complain("no input: name a file, pipe samples in, or type them after 'pdist %s -'",
                         command);
-    for (int i = 0; request->output && i < request->file_count; i++)
-        if (is_same_file(request->output, request->files[i]))
-            return complain("%s is also an input; give the report another name", request->output);
+    const char *const outputs[] = {request->output, request->log, request->write_refs};
+    for (size_t k = 0; k < sizeof outputs / sizeof *outputs; k++)
+        for (int i = 0; outputs[k] && i < request->file_count; i++)
+            if (is_same_file(outputs[k], request->files[i]))
+                return complain("%s is also an input; give the output another name", outputs[k]);
     return EXIT_REPORTED;
+}
+
+static enum exit_code complain_of(pdist_status status, const pdist_context *context)
+{
+    const char *message = pdist_error_message(context);
+    return complain("%s", *message ? message : pdist_status_text(status));
+}
+
+static enum exit_code deliver(pdist_context *context, const pdist_result *result,
+                              const char *format,
+                              enum exit_code (*write)(const char *path, const char *text),
+                              const char *path)
+{
+    char *text = NULL;
+    pdist_status status = pdist_render(context, result, format, &text);
+    enum exit_code outcome = status == PDIST_OK ? write(path, text) : complain_of(status, context);
+    pdist_text_free(text);
+    return outcome;
+}
+
+/* Files come first, so that a failure leaves standard output empty. An invalid run is no baseline.
+ */
+static enum exit_code deliver_all(const struct request *request, pdist_context *context,
+                                  const pdist_result *result)
+{
+    const char *gate = "pass";
+    pdist_result_text(result, "gate", &gate);
+    enum exit_code verdict = strcmp(gate, "pass") == 0   ? EXIT_REPORTED
+                             : strcmp(gate, "miss") == 0 ? EXIT_MISSED
+                                                         : EXIT_INVALID;
+    enum exit_code outcome = EXIT_REPORTED;
+    if (request->write_refs && verdict != EXIT_INVALID)
+        outcome = deliver(context, result, "references", write_output, request->write_refs);
+    if (request->log && outcome == EXIT_REPORTED)
+        outcome = deliver(context, result, "perflog", append_to_log, request->log);
+    if (outcome == EXIT_REPORTED)
+        outcome = deliver(context, result, request->format, write_output, request->output);
+    return outcome == EXIT_REPORTED ? verdict : outcome;
 }
 
 static enum exit_code report(const struct request *request, pdist_context *context)
@@ -71,15 +78,15 @@ static enum exit_code report(const struct request *request, pdist_context *conte
     struct progress progress = {0};
     if (!request->quiet)
         start_progress(&progress, context);
-    char *text = NULL;
-    pdist_status status = make_report(request, context, &text);
+    pdist_result *result = NULL;
+    pdist_status status =
+        pdist_set_option(context, "color", wants_color(request) ? "true" : "false");
+    if (status == PDIST_OK)
+        status = request->command->answer(request, context, &result);
     erase_progress(&progress);
-    if (status != PDIST_OK) {
-        const char *message = pdist_error_message(context);
-        return complain("%s", *message ? message : pdist_status_text(status));
-    }
-    enum exit_code outcome = write_output(request->output, text);
-    pdist_text_free(text);
+    enum exit_code outcome =
+        status == PDIST_OK ? deliver_all(request, context, result) : complain_of(status, context);
+    pdist_result_free(result);
     return outcome;
 }
 
@@ -90,10 +97,11 @@ static enum exit_code run_command(int argc, char **argv, bool help)
     if (!request.command)
         return EXIT_TROUBLE;
     pdist_context *context = pdist_context_new();
-    if (!context)
-        return complain("%s", pdist_status_text(PDIST_NO_MEMORY));
+    request.files = calloc((size_t)argc, sizeof *request.files);
 
-    enum exit_code outcome = parse_options(argc, argv, &request, context);
+    enum exit_code outcome = context && request.files
+                                 ? parse_options(argc, argv, &request, context)
+                                 : complain("%s", pdist_status_text(PDIST_NO_MEMORY));
     if (outcome == EXIT_REPORTED && request.help) {
         print_command_help(request.command);
         outcome = flush_stdout();
@@ -102,6 +110,7 @@ static enum exit_code run_command(int argc, char **argv, bool help)
         if (outcome == EXIT_REPORTED)
             outcome = report(&request, context);
     }
+    free(request.files);
     pdist_context_free(context);
     return outcome;
 }

@@ -54,7 +54,35 @@ static enum exit_code take_help(struct request *request, const char *value)
     return EXIT_REPORTED;
 }
 
+static enum exit_code take_versus(struct request *request, const char *value)
+{
+    (void)value;
+    if (request->file_count == 0 || request->old_count > 0)
+        return complain("--vs stands once, between the old files and the new ones");
+    request->old_count = request->file_count;
+    return EXIT_REPORTED;
+}
+
+static enum exit_code take_control(struct request *request, const char *value)
+{
+    request->control = value;
+    return EXIT_REPORTED;
+}
+
+static enum exit_code take_log(struct request *request, const char *value)
+{
+    request->log = value;
+    return EXIT_REPORTED;
+}
+
+static enum exit_code take_write_refs(struct request *request, const char *value)
+{
+    request->write_refs = value;
+    return EXIT_REPORTED;
+}
+
 #define EVERY (~0U)
+#define GATE(bits) .group = GROUP_GATE, .commands = (bits)
 #define INPUT(bits) .group = GROUP_INPUT, .commands = (bits)
 #define ANALYSIS(bits) .group = GROUP_ANALYSIS, .commands = (bits)
 #define OUTPUT(bits) .group = GROUP_OUTPUT, .commands = (bits)
@@ -76,18 +104,38 @@ const struct option_row option_table[] = {
     {"unit", "UNIT", "the unit of input that names none, such as ms", INPUT(EVERY)},
     {"higher-is-better", NULL, "the samples are scores or rates, not costs", INPUT(EVERY)},
     {"skip", "N|auto", "leave out the first samples, as warm-up", INPUT(EVERY)},
-    {"resolution", "TICK", "the timer's tick, or 0 for none (default: detected)", INPUT(FIT)},
+    {"resolution", "TICK", "the timer's tick, or 0 for none (default: detected)",
+     INPUT(FIT | CHECK)},
+    {"vs", NULL, "the files after this are the new side", INPUT(COMPARE), .take = take_versus},
+    {"control", "FILE", "an empty benchmark, whose cost is subtracted", INPUT(COMPARE),
+     .take = take_control},
     {"memory-limit", "SIZE", "refuse input that needs more, such as 16G", INPUT(EVERY)},
 
     {"quantiles", "LIST", "percentiles besides 10,50,90,95, such as 99,99.9", ANALYSIS(EVERY)},
     {"quantile-type", "7|6|1", "Hyndman and Fan's definition (default 7)", ANALYSIS(EVERY)},
     {"models", "LIST", "fit only these, such as exponential,exgauss", ANALYSIS(FIT)},
     {"alpha", "P", "the level of tests and intervals (default 0.05)", ANALYSIS(EVERY)},
-    {"tolerance", "D", "the distance that still counts as close (default 0.03)", ANALYSIS(FIT)},
+    {"tolerance", "D", "the distance that still counts as close (default 0.03)",
+     ANALYSIS(FIT | CHECK)},
     {"precision", "FRACTION", "how well the median should be known (default 0.01)", ANALYSIS(FIT)},
-    {"replicates", "N", "bootstrap exactly N times (default: as needed)", ANALYSIS(FIT)},
+    {"replicates", "N", "bootstrap exactly N times (default: as needed)", ANALYSIS(FIT | CHECK)},
+    {"stat", "STAT", "min, mean or a percentile (default p50)", ANALYSIS(COMPARE | CHECK)},
+    {"threshold", "FRACTION", "the least change that matters (default 0.02)", ANALYSIS(COMPARE)},
+    {"paired", NULL, "the samples were interleaved, and pair up in order", ANALYSIS(COMPARE)},
     {"seed", "N", "the seed of random draws (default 1)", ANALYSIS(EVERY)},
     {"threads", "N", "use at most N threads (default: one a processor)", ANALYSIS(EVERY)},
+
+    {"gate", NULL, "exit with 1 if anything is worse", GATE(COMPARE)},
+    {"strict", NULL, "gate, and exit with 3 if anything is inconclusive", GATE(COMPARE)},
+    {"ref", "REFERENCE", "STAT=VALUE,LOWER,UPPER[,UNIT] or STAT<=BOUND[UNIT]", GATE(CHECK)},
+    {"refs", "FILE", "read references from this JSON file", GATE(CHECK)},
+    {"system", "NAME", "the system:partition whose references apply", GATE(CHECK)},
+    {"shape", "MODEL", "the model that the noise should follow", GATE(CHECK)},
+    {"sanity", "REGEX", "the input is invalid unless a line matches", GATE(CHECK)},
+    {"write-refs", "FILE", "save these figures as references", GATE(CHECK),
+     .take = take_write_refs},
+    {"threshold", "FRACTION", "how much worse those may get (default 0.1)", GATE(CHECK)},
+    {"log", "FILE", "append the figures to this perflog", GATE(CHECK), .take = take_log},
 
     {"format", "FORMAT", "text (default) or json", OUTPUT(EVERY), .take = take_format},
     {"output", "FILE", "write to FILE, in the format of its extension", OUTPUT(EVERY),
@@ -99,7 +147,7 @@ const struct option_row option_table[] = {
     {0},
 };
 
-enum { ROWS = sizeof option_table / sizeof *option_table, FIRST_LONG_CODE = 256 };
+enum { ROWS = sizeof option_table / sizeof *option_table, OPERAND_CODE = 1, FIRST_LONG_CODE = 256 };
 
 /* What getopt_long returns for a row. */
 static int code_of(const struct option_row *row)
@@ -121,13 +169,26 @@ struct getopt_tables {
     char letters[2 * ROWS];
 };
 
-static struct getopt_tables getopt_tables(void)
+/* Whether the command has another row of this name, with its own meaning. */
+static bool is_overridden(const struct option_row *row, const struct command *command)
 {
-    struct getopt_tables tables = {.letters = ":"};
-    char *letter = tables.letters + 1;
+    for (const struct option_row *other = option_table; other->name; other++)
+        if (other != row && strcmp(other->name, row->name) == 0 && (other->commands & command->bit))
+            return true;
+    return false;
+}
+
+static struct getopt_tables getopt_tables(const struct command *command)
+{
+    /* The dash has files returned in their places, which --vs needs. */
+    struct getopt_tables tables = {.letters = "-:"};
+    char *letter = tables.letters + 2;
+    struct option *name = tables.names;
     for (const struct option_row *row = option_table; row->name; row++) {
-        tables.names[row - option_table] = (struct option){
-            row->name, row->argument ? required_argument : no_argument, NULL, code_of(row)};
+        if (is_overridden(row, command))
+            continue;
+        *name++ = (struct option){row->name, row->argument ? required_argument : no_argument, NULL,
+                                  code_of(row)};
         if (row->letter)
             *letter++ = row->letter;
         if (row->letter && row->argument)
@@ -186,15 +247,24 @@ static enum exit_code infer_format(struct request *request)
 
 enum exit_code parse_options(int argc, char **argv, struct request *request, pdist_context *context)
 {
-    struct getopt_tables tables = getopt_tables();
+    struct getopt_tables tables = getopt_tables(request->command);
     for (int code; (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;) {
+        if (code == OPERAND_CODE) {
+            request->files[request->file_count++] = optarg;
+            continue;
+        }
         const struct option_row *row = row_of(code);
         enum exit_code outcome =
             row ? take_option(row, request, context) : refuse(request->command, argv[optind - 1]);
         if (outcome != EXIT_REPORTED || request->help)
             return outcome;
     }
-    request->files = argv + optind;
-    request->file_count = argc - optind;
+    while (optind < argc)
+        request->files[request->file_count++] = argv[optind++];
+    if (request->old_count == request->file_count && request->old_count > 0)
+        return complain("--vs needs the new files after it");
+    if (request->command->bit == COMPARE && request->old_count == 0 && request->file_count > 2)
+        return complain("of %d files, which are old? Put --vs between the old and the new",
+                        request->file_count);
     return request->format ? EXIT_REPORTED : infer_format(request);
 }

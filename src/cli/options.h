@@ -12,15 +12,17 @@ enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 /* What the command line asks for, apart from the options that the library takes. */
 struct request {
     const struct command *command;
-    char **files;
+    const char **files; /* with room for every argument */
     int file_count;
+    int old_count; /* of the files before --vs; 0 without it */
+    const char *control, *log, *write_refs;
     const char *output; /* NULL for standard output */
     const char *format;
     enum color_choice color;
     bool quiet, help;
 };
 
-enum option_group { GROUP_INPUT, GROUP_ANALYSIS, GROUP_OUTPUT, OPTION_GROUPS };
+enum option_group { GROUP_INPUT, GROUP_ANALYSIS, GROUP_GATE, GROUP_OUTPUT, OPTION_GROUPS };
 
 struct option_row {
     const char *name;
@@ -36,8 +38,8 @@ struct option_row {
 /* Ends with a row that has no name. */
 extern const struct option_row option_table[];
 
-/* Completes a request that has only its command, whose name is argv[0], and sets the context's
- * options. Complains of the first bad one. */
+/* Completes a request that has only its command, whose name is argv[0], and its room for files, and
+ * sets the context's options. Complains of the first bad one. */
 enum exit_code parse_options(int argc, char **argv, struct request *request,
                              pdist_context *context);
 

@@ -11,7 +11,7 @@
 
 /* The functions here that return an int return 0 or an errno value. */
 
-static int write_all(int fd, const char *text)
+int write_all(int fd, const char *text)
 {
     for (size_t left = strlen(text); left > 0;) {
         ssize_t written = write(fd, text, left);

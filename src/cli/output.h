@@ -10,6 +10,9 @@
  * left as it was. */
 enum exit_code write_output(const char *path, const char *text);
 
+/* Returns 0 or an errno value. */
+int write_all(int fd, const char *text);
+
 /* Reports a failure of what was printed with stdio. */
 enum exit_code flush_stdout(void);
 

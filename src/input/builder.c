@@ -284,6 +284,7 @@ bool pdist_builder_saw_nothing(const struct builder *builder)
 
 pdist_status pdist_builder_finish(struct builder *builder)
 {
+    builder->is_empty = builder->data.count == 0;
     if (builder->data.count == 0 && builder->selection.refused_any)
         return pdist_fail_selection(&builder->selection, builder->label, builder->failure);
     if (builder->data.count == 0 && builder->bad_rows > 0)

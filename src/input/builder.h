@@ -26,6 +26,7 @@ struct builder {
     struct buffer key;
     uint64_t bytes_left; /* of the memory limit */
 
+    bool is_empty; /* the refusal is only that there are no samples */
     uint64_t bad_rows;
     struct failure first_bad_row;
     struct notes notes; /* on the input as a whole; they go to its first series */
@@ -84,7 +85,12 @@ pdist_status pdist_builder_bad_row(struct builder *builder, uint64_t line, const
 pdist_status pdist_builder_refuse(struct builder *builder, const char *format, ...)
     PRINTF_LIKE(2, 3);
 
-/* Notes that the last row was cut off while it was written, and was left out. */
+/* As pdist_builder_refuse, where the input is sound but has no samples. To a gate that is a
+ * finding. */
+#define pdist_builder_refuse_empty(builder, ...)                                                   \
+    ((builder)->is_empty = true, pdist_builder_refuse(builder, __VA_ARGS__))
+
+/* Notes that a row was cut off while it was written, and was left out. */
 void pdist_builder_cut_short(struct builder *builder, uint64_t line);
 
 /* Whether the input has had no sample, good, bad or unwanted: a reader may know a better remedy. */

@@ -24,6 +24,7 @@ static const struct format *const formats[] = {
     &pdist_jmeter_xml_format,
 
     /* Logs */
+    &pdist_perflog_format,
     &pdist_go_format,
     &pdist_reframe_format,
 

@@ -22,6 +22,7 @@ libengine_la_SOURCES += \
 	src/input/formats/load_json.c \
 	src/input/formats/load_tables.c \
 	src/input/formats/logs.h \
+	src/input/formats/perflog.c \
 	src/input/formats/pyperf.c \
 	src/input/formats/pytest.c \
 	src/input/formats/reframe.c \
@@ -41,6 +42,8 @@ libengine_la_SOURCES += \
 	src/input/powers.c \
 	src/input/read.c \
 	src/input/read.h \
+	src/input/sanity.c \
+	src/input/sanity.h \
 	src/input/selection.c \
 	src/input/selection.h \
 	src/input/source.c \

@@ -15,31 +15,22 @@ struct pooling {
     struct notes notes;  /* of both */
 };
 
-static bool look_up(struct dictionary *identities, struct buffer *key, const struct series *series,
-                    size_t *number)
-{
-    struct series_facts facts = pdist_facts_of(series);
-    pdist_identity_key(key, &facts);
-    return !key->failed &&
-           pdist_dictionary_add(identities, (struct span){key->text, key->length}, number);
-}
-
 static bool match(const struct pdist_data *data, const struct pdist_data *fresh,
                   struct pooling *poolings)
 {
     struct dictionary identities = {0};
-    struct buffer key = {0};
+
     size_t number;
     bool ok = true;
     for (size_t i = 0; ok && i < fresh->count; i++)
-        ok = look_up(&identities, &key, fresh->series[i], &number);
+        ok = pdist_number_identity(&identities, fresh->series[i], &number);
     for (size_t i = 0; ok && i < data->count; i++) {
-        ok = look_up(&identities, &key, data->series[i], &number);
+        ok = pdist_number_identity(&identities, data->series[i], &number);
         if (ok && number < fresh->count)
             poolings[number].into = data->series[i];
     }
     pdist_dictionary_free(&identities);
-    free(key.text);
+
     return ok;
 }
 

@@ -15,6 +15,49 @@ static pdist_status read_source(struct source *source, struct builder *builder)
     return status == PDIST_OK ? format->read(format, source, builder) : status;
 }
 
+static pdist_status build(struct origin origin, struct builder *builder)
+{
+    struct source *source = NULL;
+    pdist_status status = pdist_source_open(origin, &source, builder->failure);
+    if (status == PDIST_OK)
+        status = read_source(source, builder);
+    pdist_source_close(source);
+    return status == PDIST_OK ? pdist_builder_finish(builder) : status;
+}
+
+/* Adds to `notes` what makes an input invalid, rather than unreadable. */
+static pdist_status build_and_judge(struct origin origin, struct builder *builder,
+                                    struct notes *notes)
+{
+    const struct options *options = builder->options;
+    struct sanity sanity = {0};
+    if (options->sanity) {
+        pdist_status status = pdist_compile_pattern(&sanity.pattern, "sanity", options->sanity,
+                                                    REG_NEWLINE, builder->failure);
+        if (status != PDIST_OK)
+            return status;
+        origin.sanity = &sanity;
+    }
+    pdist_status status = build(origin, builder);
+    if (status == PDIST_BAD_INPUT && builder->is_empty && (options->gate || options->strict)) {
+        pdist_note(notes, NOTE_NO_SAMPLES, "%s.", builder->failure->message);
+        builder->data.bytes = 0;
+        status = PDIST_OK;
+    }
+    if (options->sanity) {
+        pdist_watch(&sanity, span_of(""));
+        if (!sanity.found)
+            pdist_note(notes, NOTE_SANITY,
+                       "No line of %s matches --sanity '%s', so its figures do not count. See why "
+                       "the job failed.",
+                       builder->label, options->sanity);
+        notes->failed |= sanity.unfinished.failed;
+        regfree(&sanity.pattern);
+        free(sanity.unfinished.text);
+    }
+    return notes->failed ? pdist_fail_memory(builder->failure) : status;
+}
+
 pdist_status pdist_read(struct origin origin, const struct options *options,
                         struct pdist_data *data, struct failure *failure)
 {
@@ -25,17 +68,16 @@ pdist_status pdist_read(struct origin origin, const struct options *options,
         pdist_make_printable(label);
 
     struct builder builder;
-    struct source *source = NULL;
+    struct notes notes = {0};
+    pdist_notes_add_all(&notes, &data->notes);
     pdist_status status = pdist_builder_start(&builder, label, data, options, failure);
     if (status == PDIST_OK)
-        status = pdist_source_open(origin, &source, failure);
-    if (status == PDIST_OK)
-        status = read_source(source, &builder);
-    pdist_source_close(source);
-    if (status == PDIST_OK)
-        status = pdist_builder_finish(&builder);
-    if (status == PDIST_OK)
+        status = build_and_judge(origin, &builder, &notes);
+    if (status == PDIST_OK && builder.data.count > 0)
         status = pdist_merge(data, &builder.data, options->pool, failure);
+    pdist_notes_free(status == PDIST_OK ? &data->notes : &notes);
+    if (status == PDIST_OK)
+        data->notes = notes;
     pdist_builder_free(&builder);
     free(label);
     return status;

@@ -1,7 +1,6 @@
 #include "input/source.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -29,13 +28,6 @@ struct source {
 
     char *stored, *head;
 };
-
-pdist_status pdist_fail_system(struct failure *failure, const char *label, const char *verb,
-                               int error)
-{
-    return pdist_fail(failure, PDIST_IO_ERROR, "%s: cannot %s: %s", label, verb,
-                      strerror_l(error, uselocale((locale_t)0)));
-}
 
 /* Moves up to `size` bytes from the front of `from`, and returns how many. */
 static size_t move_bytes(struct span *from, char *to, size_t size)
@@ -122,13 +114,15 @@ static pdist_status read_gzip(struct source *source, char *bytes, size_t size, s
 pdist_status pdist_source_read(struct source *source, char *bytes, size_t size, size_t *got,
                                struct failure *failure)
 {
-    size_t ready = move_bytes(&source->unread, bytes, size), fresh = 0;
+    size_t seen = move_bytes(&source->unread, bytes, size), ready = seen, fresh = 0;
     if (!source->gzip)
         ready += move_bytes(&source->waiting, bytes + ready, size - ready);
     pdist_status status = source->gzip
                               ? read_gzip(source, bytes + ready, size - ready, &fresh, failure)
                               : take(source, bytes + ready, size - ready, &fresh, failure);
     *got = ready + fresh;
+    if (source->origin.sanity && *got > seen)
+        pdist_watch(source->origin.sanity, (struct span){bytes + seen, *got - seen});
     return status;
 }
 

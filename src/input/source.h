@@ -4,6 +4,7 @@
 
 #include "base/failure.h"
 #include "base/span.h"
+#include "input/sanity.h"
 
 /* How much of an input can be looked at before it is read. */
 enum { HEAD_BYTES = 512 << 10 };
@@ -13,6 +14,7 @@ struct origin {
     const char *bytes; /* NULL where `fd` is to be read */
     size_t size;
     int fd;
+    struct sanity *sanity; /* sees all the bytes; may be NULL */
 };
 
 struct source;
@@ -38,9 +40,5 @@ pdist_status pdist_source_read(struct source *source, char *bytes, size_t size, 
 
 /* The share of the input that has been read, or -1 if its size is unknown. */
 double pdist_source_progress(const struct source *source);
-
-/* Records that the system refused to `verb` an input, with the errno `error`. */
-pdist_status pdist_fail_system(struct failure *failure, const char *label, const char *verb,
-                               int error);
 
 #endif

@@ -13,6 +13,7 @@ struct span {
 enum block_kind {
     BLOCK_HEADING,
     BLOCK_SENTENCE,
+    BLOCK_LINE,    /* for programs to find too, so never wrapped */
     BLOCK_CAPTION, /* a remark on the block above it */
     BLOCK_TABLE,   /* the spans are its cells, row by row, after a row of titles */
     BLOCK_NOTES,   /* the spans are pairs of a name and a message, the most important first */

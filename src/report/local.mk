@@ -1,6 +1,8 @@
 libengine_la_SOURCES += \
 	src/report/document.c \
 	src/report/document.h \
+	src/report/layout/check.c \
+	src/report/layout/compare.c \
 	src/report/layout/fit.c \
 	src/report/layout/layout.h \
 	src/report/layout/models.c \
@@ -9,6 +11,8 @@ libengine_la_SOURCES += \
 	src/report/layout/plots.c \
 	src/report/layout/series.c \
 	src/report/layout/summary.c \
+	src/report/perflog.c \
+	src/report/perflog.h \
 	src/report/plot.c \
 	src/report/plot.h \
 	src/report/report.c \

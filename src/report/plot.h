@@ -39,6 +39,7 @@ struct plot {
     struct axis x, y;
     bool y_matters; /* false where only the shape does, as in a histogram */
     bool small;     /* it shares the page with more than it is worth */
+    bool shares_x;  /* with the plot below it, which draws the axis for both */
     struct phrase x_title, remark;
     struct layer layers[MAX_LAYERS]; /* from back to front */
     size_t layer_count;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "report/layout/layout.h"
+#include "report/perflog.h"
 #include "report/terminal/terminal.h"
 
 static const struct layout {
@@ -13,6 +14,8 @@ static const struct layout {
 } layout_table[] = {
     {"summary", pdist_lay_out_summary},
     {"fit", pdist_lay_out_fit},
+    {"compare", pdist_lay_out_compare},
+    {"check", pdist_lay_out_check},
 };
 
 static void write_json(json_object *root, struct buffer *out)
@@ -34,15 +37,23 @@ static void write_json(json_object *root, struct buffer *out)
     json_object_put(copy);
 }
 
+static void write_references(json_object *root, struct buffer *out)
+{
+    write_json(pdist_get(root, "baseline"), out);
+}
+
 /* A format for programs writes the tree itself, and one for people writes its document. */
 static const struct format {
     const char *name;
     void (*write_tree)(json_object *root, struct buffer *out);
     void (*write_document)(const struct document *document, const struct options *options,
                            struct buffer *out);
+    const char *needs; /* a key that the result must have, or NULL */
 } format_table[] = {
     {"text", .write_document = pdist_write_terminal},
     {"json", .write_tree = write_json},
+    {"perflog", .write_tree = pdist_write_perflog, .needs = "checks"},
+    {"references", .write_tree = write_references, .needs = "baseline"},
 };
 
 static void write_for_people(json_object *root, const struct format *format,
@@ -68,6 +79,10 @@ pdist_status pdist_report(json_object *root, const char *format, const struct op
     if (row == end)
         return pdist_fail(failure, PDIST_BAD_ARGUMENT, "--format takes text or json, not '%s'",
                           format);
+
+    if (row->needs && !pdist_get(root, row->needs))
+        return pdist_fail(failure, PDIST_BAD_ARGUMENT, "the format %s needs a result with '%s'",
+                          format, row->needs);
 
     struct buffer out = {0};
     if (row->write_tree)

@@ -45,13 +45,14 @@ struct node pdist_result_start(const char *command)
     return root;
 }
 
-pdist_status pdist_result_finish(struct node root, pdist_result **result)
+pdist_status pdist_result_finish(struct node root, pdist_status status, pdist_result **result)
 {
-    bool whole = root.result && !root.result->failed;
-    if (!whole)
+    if (status == PDIST_OK && (!root.result || root.result->failed))
+        status = PDIST_NO_MEMORY;
+    if (status != PDIST_OK)
         pdist_result_free(root.result);
-    *result = whole ? root.result : NULL;
-    return whole ? PDIST_OK : PDIST_NO_MEMORY;
+    *result = status == PDIST_OK ? root.result : NULL;
+    return status;
 }
 
 void pdist_result_free(pdist_result *result)
@@ -69,6 +70,11 @@ struct node pdist_put_object(struct node parent, const char *key)
 struct node pdist_put_list(struct node parent, const char *key)
 {
     return put(parent, key, json_object_new_array_ext(2));
+}
+
+void pdist_put_shared(struct node parent, const char *key, json_object *value)
+{
+    attach(parent, key, json_object_get(value));
 }
 
 void pdist_put_null(struct node parent, const char *key)

@@ -28,11 +28,13 @@ struct node pdist_result_start(const char *command);
 /* Says that memory ran out elsewhere. */
 void pdist_mark_failed(struct node node);
 
-/* Hands over the result, or frees it and returns PDIST_NO_MEMORY. */
-pdist_status pdist_result_finish(struct node root, pdist_result **result);
+/* Hands over the result if the analysis ended with PDIST_OK and memory lasted; else frees it. */
+pdist_status pdist_result_finish(struct node root, pdist_status status, pdist_result **result);
 
 struct node pdist_put_object(struct node parent, const char *key);
 struct node pdist_put_list(struct node parent, const char *key);
+void pdist_put_shared(struct node parent, const char *key,
+                      json_object *value); /* keeps a reference */
 void pdist_put_null(struct node parent, const char *key);
 void pdist_put_flag(struct node parent, const char *key, bool value);
 void pdist_put_count(struct node parent, const char *key, uint64_t value);

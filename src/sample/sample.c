@@ -35,7 +35,9 @@ static bool gather_runs(struct sample *sample)
 {
     const struct series *series = sample->series;
     sample->own_values = calloc(series->length, sizeof *sample->own_values);
-    if (!sample->own_values)
+    if (series->counts)
+        sample->counts = sample->own_counts = calloc(series->length, sizeof *sample->own_counts);
+    if (!sample->own_values || (series->counts && !sample->own_counts))
         return false;
     /* Counted two places on, each start is advanced into its place by the copying. */
     size_t *starts = sample->run_starts;
@@ -43,8 +45,12 @@ static bool gather_runs(struct sample *sample)
         starts[series->runs[i] + 2]++;
     for (size_t run = 2; run <= sample->run_count; run++)
         starts[run] += starts[run - 1];
-    for (size_t i = 0; i < series->length; i++)
-        sample->own_values[starts[series->runs[i] + 1]++] = series->values[i];
+    for (size_t i = 0; i < series->length; i++) {
+        size_t place = starts[series->runs[i] + 1]++;
+        sample->own_values[place] = series->values[i];
+        if (series->counts)
+            sample->own_counts[place] = series->counts[i];
+    }
     sample->values = sample->own_values;
     return true;
 }
@@ -76,9 +82,9 @@ static bool trim_runs(struct sample *sample, skip_function *skip, const void *sh
 }
 
 /* Gives the sorted values of a histogram their counts. Equal values become one entry. */
-static bool attach_counts(const struct series *series, struct sorted *sorted)
+static bool attach_counts(const double *values, const uint64_t *given, struct sorted *sorted)
 {
-    size_t distinct = 0;
+    size_t distinct = 0, length = sorted->length;
     for (size_t i = 0; i < sorted->length; i++)
         if (i == 0 || sorted->values[i] != sorted->values[distinct - 1])
             sorted->values[distinct++] = sorted->values[i];
@@ -86,8 +92,8 @@ static bool attach_counts(const struct series *series, struct sorted *sorted)
     uint64_t *counts = calloc(max_size(distinct, 1), sizeof *counts);
     if (!counts)
         return false;
-    for (size_t i = 0; i < series->length; i++)
-        counts[pdist_count_up_to(sorted, series->values[i]) - 1] += series->counts[i];
+    for (size_t i = 0; i < length; i++)
+        counts[pdist_count_up_to(sorted, values[i]) - 1] += given[i];
     for (size_t i = 1; i < distinct; i++)
         counts[i] += counts[i - 1];
     sorted->cumulative = counts;
@@ -95,13 +101,24 @@ static bool attach_counts(const struct series *series, struct sorted *sorted)
     return true;
 }
 
+bool pdist_sort_part(const struct sample *sample, size_t start, size_t end, size_t threads,
+                     struct sorted *sorted)
+{
+    const double *values = sample->values + start;
+    *sorted = (struct sorted){pdist_sorted_copy(values, end - start, threads), NULL, end - start,
+                              end - start, 0};
+    return sorted->values &&
+           (!sample->counts || attach_counts(values, sample->counts + start, sorted));
+}
+
 bool pdist_sample_open(struct sample *sample, const struct series *series, skip_function *skip,
                        const void *shared, size_t threads)
 {
-    bool has_runs = series->runs && !series->counts;
+    bool has_runs = series->runs != NULL;
     *sample = (struct sample){
         .series = series,
         .values = series->values,
+        .counts = series->counts,
         .length = series->length,
         .run_count = has_runs ? series->run_count : 1,
         .ordered =
@@ -120,9 +137,7 @@ bool pdist_sample_open(struct sample *sample, const struct series *series, skip_
     if (!trim_runs(sample, sample->ordered ? skip : NULL, shared))
         return false;
 
-    sample->sorted.values = pdist_sorted_copy(sample->values, sample->length, threads);
-    sample->sorted.n = sample->sorted.length = sample->length;
-    return sample->sorted.values && (!series->counts || attach_counts(series, &sample->sorted));
+    return pdist_sort_part(sample, 0, sample->length, threads, &sample->sorted);
 }
 
 void pdist_sample_free(struct sample *sample)
@@ -130,5 +145,6 @@ void pdist_sample_free(struct sample *sample)
     pdist_sorted_free(&sample->sorted);
     free(sample->run_starts);
     free(sample->own_values);
+    free(sample->own_counts);
     *sample = (struct sample){0};
 }

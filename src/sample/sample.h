@@ -8,7 +8,8 @@
 struct sample {
     const struct series *series;
 
-    const double *values; /* run after run, each in its own order */
+    const double *values;   /* run after run, each in its own order */
+    const uint64_t *counts; /* of each value; NULL where all count once */
     size_t length;
     size_t *run_starts; /* into `values`, and then the length */
     size_t run_count;   /* of runs with values */
@@ -17,7 +18,9 @@ struct sample {
 
     struct sorted sorted;
 
-    double *own_values; /* what `values` points to, if not into the series */
+    /* What `values` and `counts` point to, if not into the series. */
+    double *own_values;
+    uint64_t *own_counts;
 };
 
 /* How many of a run's first values to leave out. SIZE_MAX reports that memory ran out. */
@@ -28,6 +31,10 @@ typedef size_t skip_function(const void *shared, const double *values, size_t le
 bool pdist_sample_open(struct sample *sample, const struct series *series, skip_function *skip,
                        const void *shared, size_t threads);
 void pdist_sample_free(struct sample *sample);
+
+/* Sorts the values from `start` up to `end`. False if memory ran out; free `sorted` either way. */
+bool pdist_sort_part(const struct sample *sample, size_t start, size_t end, size_t threads,
+                     struct sorted *sorted);
 
 static inline size_t run_length(const struct sample *sample, size_t run)
 {

@@ -57,6 +57,14 @@ struct series_facts pdist_facts_of(const struct series *series)
         series->unit, series->higher_is_better, series->unordered};
 }
 
+const char *pdist_parameter_of(const struct series *series, const char *name)
+{
+    for (size_t i = 0; i < series->parameter_count; i++)
+        if (strcasecmp(series->parameters[i].name, name) == 0)
+            return series->parameters[i].value;
+    return NULL;
+}
+
 static void append_field(struct buffer *key, const char *text)
 {
     pdist_append_bytes(key, text, strlen(text) + 1);
@@ -102,6 +110,18 @@ void pdist_series_free(struct series *series)
     free(series->times);
     pdist_notes_free(&series->notes);
     free(series);
+}
+
+bool pdist_number_identity(struct dictionary *identities, const struct series *series,
+                           size_t *number)
+{
+    struct buffer key = {0};
+    struct series_facts facts = pdist_facts_of(series);
+    pdist_identity_key(&key, &facts);
+    bool done = !key.failed &&
+                pdist_dictionary_add(identities, (struct span){key.text, key.length}, number);
+    free(key.text);
+    return done;
 }
 
 /* The advice covers every page that the array touches: advice on a part of a mapping would split
@@ -204,5 +224,6 @@ void pdist_data_clear(struct pdist_data *data)
     for (size_t i = 0; i < data->count; i++)
         pdist_series_free(data->series[i]);
     free(data->series);
+    pdist_notes_free(&data->notes);
     *data = (struct pdist_data){0};
 }

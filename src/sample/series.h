@@ -2,8 +2,8 @@
 #ifndef PDIST_SAMPLE_SERIES_H
 #define PDIST_SAMPLE_SERIES_H
 
+#include "base/dictionary.h"
 #include "base/notes.h"
-#include "base/text.h"
 
 /* The largest magnitude of a value. Its square, and so any variance, is still finite. */
 #define MAX_MAGNITUDE 1e150
@@ -65,7 +65,8 @@ struct series {
 struct pdist_data {
     struct series **series;
     size_t count, capacity;
-    uint64_t bytes; /* counted against the memory limit */
+    uint64_t bytes;     /* counted against the memory limit */
+    struct notes notes; /* on inputs that a gate must not pass: empty, or failing --sanity */
 };
 
 /* An empty series with copies of the facts and of `file`, or NULL if memory ran out. */
@@ -75,8 +76,15 @@ void pdist_series_free(struct series *series);
 /* The facts refer to the series' own text. */
 struct series_facts pdist_facts_of(const struct series *series);
 
+/* The value of the parameter so named, in any letter case; or NULL. */
+const char *pdist_parameter_of(const struct series *series, const char *name);
+
 /* Sets `key` to bytes that are equal exactly where two series are the same one. */
 void pdist_identity_key(struct buffer *key, const struct series_facts *facts);
+
+/* Numbers a series by its identity, as pdist_dictionary_add does. */
+bool pdist_number_identity(struct dictionary *identities, const struct series *series,
+                           size_t *number);
 
 /* Each gives the series that array if it lacks it: the values so far are of run 0, count once and
  * have no time. False if memory ran out. */

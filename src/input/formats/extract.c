@@ -78,8 +78,8 @@ static pdist_status read_log(const struct format *format, struct source *source,
     status = pdist_read_lines(source, builder, visit, &self);
     regfree(&self.pattern);
     if (status == PDIST_OK && pdist_builder_saw_nothing(builder))
-        return pdist_builder_refuse(builder, "no line matches --extract '%s'; try it with grep -E",
-                                    pattern);
+        return pdist_builder_refuse_empty(
+            builder, "no line matches --extract '%s'; try it with grep -E", pattern);
     return status;
 }
 

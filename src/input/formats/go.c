@@ -160,8 +160,8 @@ static pdist_status read_log(const struct format *format, struct source *source,
     pdist_dictionary_free(&log.higher_units);
     pdist_parameters_free(&log.parameters);
     if (status == PDIST_OK && pdist_builder_saw_nothing(builder))
-        return pdist_builder_refuse(builder, "this Go test log has no benchmark results; run "
-                                             "go test -bench . -count 10");
+        return pdist_builder_refuse_empty(builder, "this Go test log has no benchmark results; run "
+                                                   "go test -bench . -count 10");
     return status;
 }
 

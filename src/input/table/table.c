@@ -158,7 +158,7 @@ static size_t copy_lines(const struct source *source, char newline, char *copy)
 
 /* Refuses a head in which no row of data ends. */
 static pdist_status require_row(const struct layout *layout, bool is_whole_input, struct row *row,
-                                const struct builder *builder)
+                                struct builder *builder)
 {
     const char *at = layout->body;
     if (pdist_next_filled_row(&layout->dialect, &at, layout->end, row))
@@ -171,9 +171,8 @@ static pdist_status require_row(const struct layout *layout, bool is_whole_input
         return pdist_fail(builder->failure, PDIST_BAD_INPUT,
                           "%s: a quote in the first row is not closed; close or remove it",
                           builder->label);
-    return pdist_fail(builder->failure, PDIST_BAD_INPUT,
-                      "%s: there are no data rows; give one number a line, or a table",
-                      builder->label);
+    return pdist_builder_refuse_empty(builder,
+                                      "there are no data rows; give one number a line, or a table");
 }
 
 /* Makes the plan, and moves the source to the first row of data. */

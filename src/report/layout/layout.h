@@ -11,6 +11,8 @@
 
 void pdist_lay_out_summary(struct document *document, json_object *root);
 void pdist_lay_out_fit(struct document *document, json_object *root);
+void pdist_lay_out_compare(struct document *document, json_object *root);
+void pdist_lay_out_check(struct document *document, json_object *root);
 
 /* ---- What they share ---- */
 
@@ -24,6 +26,23 @@ static inline bool pdist_text_is(json_object *json, const char *path, const char
 {
     return strcmp(pdist_text_or_empty(json, path), text) == 0;
 }
+
+/* Whether the items of a list do not all have the same text under `key`. */
+static inline bool pdist_items_differ(json_object *list, const char *key)
+{
+    const char *first = pdist_text_or_empty(pdist_get_item(list, "", 0), key);
+    for (size_t i = 1; i < pdist_get_length(list, ""); i++)
+        if (!pdist_text_is(pdist_get_item(list, "", i), key, first))
+            return true;
+    return false;
+}
+
+/* check.c: adds the gate's verdict as a sentence, if the result has one. */
+bool pdist_add_gate(struct document *document, json_object *root);
+
+/* compare.c */
+void pdist_add_comparisons(struct document *document, json_object *root);
+void pdist_add_comparison_gate(struct document *document, json_object *root);
 
 /* notes.c */
 
@@ -89,6 +108,9 @@ void pdist_add_all_series(struct document *document, json_object *root,
 
 void pdist_add_histogram(struct document *document, json_object *series, bool small);
 void pdist_add_order_plot(struct document *document, json_object *series, bool small);
+/* The old above the new, on one axis. */
+void pdist_add_both_histograms(struct document *document, json_object *comparison,
+                               struct notation notation);
 
 /* models.c */
 

@@ -35,13 +35,9 @@ static void add_p_value(struct document *document, json_object *ks)
     /* The least p of a bootstrap, 1 / (replicates + 1), means that no replicate was as far. */
     bool at_most = pdist_text_is(ks, "method", "bound") || p * (replicates + 1) < 1.5;
     double scale = p < 0.0995 ? 1000 : 100;
-    if (isnan(p))
-        pdist_add_span(document, DIM, "-");
-    else if (p < 0.001)
-        pdist_add_span(document, PLAIN, "<0.001");
-    else
-        pdist_add_span(document, PLAIN, "%s%.*f", at_most ? "≤" : "", scale > 100 ? 3 : 2,
-                       at_most ? ceil(p * scale - 1e-9) / scale : p);
+    bool rounds_up = at_most && p >= 0.001;
+    pdist_add_span(document, isnan(p) ? DIM : PLAIN, "%s%s", rounds_up ? "≤" : "",
+                   pdist_say_p(rounds_up ? ceil(p * scale - 1e-9) / scale : p).text);
 }
 
 /* What takes a parameter to the unit that is shown. Shapes have no unit. */

@@ -5,6 +5,11 @@ static const struct note_kind {
     const char *code, *name;
     char flag; /* 0 for a note that is background, not a warning */
 } kind_table[] = {
+    {"sanity", "failed sanity check", 'X'},
+    {"no_samples", "no samples", 'Z'},
+    {"near_overhead", "near the overhead", 'V'},
+    {"unmatched", "unmatched series", 0},
+    {"no_ratio", "no ratio", 0},
     {"too_few_samples", "too few samples", 'N'},
     {"constant", "constant", 'C'},
     {"failed_samples", "failed samples", 'F'},

@@ -50,26 +50,39 @@ static struct phrase say_outside(json_object *histogram)
     return phrase;
 }
 
-void pdist_add_histogram(struct document *document, json_object *series, bool small)
+/* `plot` says how to show it.  */
+static void add_bars(struct document *document, json_object *histogram, struct plot plot,
+                     const char *label)
 {
-    json_object *histogram = pdist_get(series, "plots/histogram");
     json_object *counts = pdist_get(histogram, "counts");
     json_object *expected = pdist_get(histogram, "expected");
     /* A model with a spike may rise a little above the bars, but must not flatten them. */
     double tallest = extreme(counts, fmax);
-    struct plot plot = {
-        .x = {pdist_get_number(histogram, "low"), pdist_get_number(histogram, "high"),
-              pdist_series_notation(series), .counts = false},
-        .y = {0, clamp(extreme(expected, fmax), tallest, 1.25 * tallest),
-              pdist_notation(NULL, 0, 0), .counts = true},
-        .small = small,
-        .remark = say_outside(histogram),
-    };
+    plot.x.low = pdist_get_number(histogram, "low");
+    plot.x.high = pdist_get_number(histogram, "high");
+    plot.y = (struct axis){0, clamp(extreme(expected, fmax), tallest, 1.25 * tallest),
+                           pdist_notation(NULL, 0, 0), .counts = true};
+    plot.remark = say_outside(histogram);
     if (!(plot.x.low < plot.x.high && tallest > 0))
         return;
     pdist_add_plot(document, &plot);
-    add_values(document, &plot, LAYER_BARS, "samples", counts);
+    add_values(document, &plot, LAYER_BARS, label, counts);
     add_values(document, &plot, LAYER_LINE, pdist_text_or_empty(histogram, "model"), expected);
+}
+
+void pdist_add_histogram(struct document *document, json_object *series, bool small)
+{
+    add_bars(document, pdist_get(series, "plots/histogram"),
+             (struct plot){.x.notation = pdist_series_notation(series), .small = small}, "samples");
+}
+
+void pdist_add_both_histograms(struct document *document, json_object *comparison,
+                               struct notation notation)
+{
+    add_bars(document, pdist_get(comparison, "samples/old/plots/histogram"),
+             (struct plot){.x.notation = notation, .small = true, .shares_x = true}, "old");
+    add_bars(document, pdist_get(comparison, "samples/new/plots/histogram"),
+             (struct plot){.x.notation = notation, .small = true}, "new");
 }
 
 /* All the medians, and as much of the band as does not flatten them. */

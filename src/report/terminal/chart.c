@@ -92,5 +92,6 @@ void pdist_draw_plot(struct screen *screen, const struct plot *plot)
         draw_key(screen, plot, line, canvas.rows);
         pdist_screen_end_line(screen);
     }
-    draw_x_axis(screen, plot, canvas.columns);
+    if (!plot->shares_x)
+        draw_x_axis(screen, plot, canvas.columns);
 }

@@ -56,7 +56,7 @@ static bool needs_gap(const struct block *above, const struct block *block)
         return above->kind != BLOCK_HEADING && above->kind != BLOCK_SENTENCE;
     if (block->kind == BLOCK_PLOT)
         return above->kind != BLOCK_PLOT || !block->plot->small;
-    return block->kind != BLOCK_CAPTION;
+    return block->kind != BLOCK_CAPTION && block->kind != BLOCK_LINE;
 }
 
 static void draw_block(struct screen *screen, const struct block *block, bool details)
@@ -65,6 +65,11 @@ static void draw_block(struct screen *screen, const struct block *block, bool de
     case BLOCK_HEADING:
     case BLOCK_SENTENCE:
         draw_paragraph(screen, block, 0);
+        break;
+    case BLOCK_LINE:
+        for (size_t i = 0; i < block->span_count; i++)
+            pdist_screen_put(screen, block->spans[i].emphasis, block->spans[i].text);
+        pdist_screen_end_line(screen);
         break;
     case BLOCK_CAPTION:
         draw_paragraph(screen, block, INDENT);

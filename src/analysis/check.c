@@ -1,0 +1,318 @@
+/* Does it meet its reference, and has its noise the expected shape? The series are described or
+ * fitted as by those commands, and the checks then read their figures from the tree. */
+#include <float.h>
+#include <stdlib.h>
+
+#include "analysis/analyses.h"
+#include "analysis/departure.h"
+#include "analysis/description.h"
+#include "analysis/references.h"
+#include "base/units.h"
+
+/* In rising order of what they do to the gate. */
+enum standing { RECORDED, PASS, MISS, INVALID };
+
+/* What --write-refs allows without --threshold: one run differs from the next by about this. */
+static const double USUAL_ALLOWANCE = 0.1;
+
+struct checking {
+    const struct options *options;
+    struct failure *failure;
+    json_object *references;
+    size_t from_file;
+    bool *used; /* for each reference: it was meant for some series, in a unit that converts */
+    bool input_is_invalid;
+    struct node checks, baseline;
+    enum standing worst;
+};
+
+static const char *system_of(const struct checking *c, const struct series *series)
+{
+    return c->options->system ? c->options->system : pdist_parameter_of(series, "system");
+}
+
+static void conclude(struct checking *c, struct node check, enum standing standing,
+                     const char *reason)
+{
+    static const char *const names[] = {"recorded", "pass", "miss", "invalid"};
+    if (c->input_is_invalid && standing != INVALID) {
+        standing = INVALID;
+        reason = "The input is not valid.";
+    }
+    pdist_put_text(check, "status", names[standing]);
+    pdist_put_text(check, "reason", reason);
+    c->worst = standing > c->worst ? standing : c->worst;
+}
+
+static struct node start_check(struct checking *c, const struct series *series, const char *stat,
+                               double value, struct reference bounds)
+{
+    struct node check = pdist_put_object(c->checks, NULL);
+    pdist_put_identity(check, series);
+    pdist_put_text(check, "stat", stat);
+    pdist_put_number(check, "value", value);
+    pdist_put_number(check, "reference", bounds.value);
+    pdist_put_number(check, "lower", bounds.lower);
+    pdist_put_number(check, "upper", bounds.upper);
+    return check;
+}
+
+/* Bounds are inclusive, also where converting or multiplying has rounded them. */
+static bool is_within(double value, struct reference bounds)
+{
+    double slack = 4 * DBL_EPSILON * fmax(fabs(value), fabs(bounds.value));
+    return !(value < bounds.lower - slack) && !(value > bounds.upper + slack);
+}
+
+static void add_to_baseline(struct checking *c, const struct series *series, const char *stat,
+                            double value)
+{
+    double allowance = c->options->threshold < 0 ? USUAL_ALLOWANCE : c->options->threshold;
+    struct node entry = pdist_put_object(c->baseline, NULL);
+    pdist_put_text(entry, "system", c->options->system);
+    pdist_put_text(entry, "name", series->name);
+    pdist_put_text(entry, "metric", series->metric);
+    pdist_put_parameters(entry, series);
+    pdist_put_text(entry, "stat", stat);
+    pdist_put_number(entry, "value", value);
+    pdist_put_number(entry, "lower", series->higher_is_better ? -allowance : NAN);
+    pdist_put_number(entry, "upper", series->higher_is_better ? NAN : allowance);
+    pdist_put_text(entry, "unit", pdist_unit_power(stat) > 0 ? series->unit : NULL);
+}
+
+static double figure_of(json_object *described, const char *stat)
+{
+    return pdist_get_number(*stat == 'p' ? pdist_get(described, "quantiles") : described, stat);
+}
+
+static void check_figure(struct checking *c, const struct series *series, json_object *described,
+                         const char *stat, struct reference bounds)
+{
+    double value = figure_of(described, stat);
+    struct series shown = *series;
+    struct buffer squared = {0};
+    if (pdist_unit_power(stat) == 2 && series->unit)
+        pdist_append(&squared, "%s^2", series->unit);
+    if (squared.failed)
+        pdist_mark_failed(c->checks);
+    shown.unit = pdist_unit_power(stat) == 1 ? series->unit : squared.text;
+    struct node check = start_check(c, &shown, stat, value, bounds);
+    free(squared.text);
+    if (isnan(value) || pdist_get_count(described, "n") == 0)
+        conclude(c, check, INVALID,
+                 series->failed > 0 && series->length == 0
+                     ? "Every sample failed."
+                     : "There are too few samples for this figure.");
+    else
+        conclude(c, check, !bounds.given ? RECORDED : is_within(value, bounds) ? PASS : MISS, NULL);
+}
+
+static void check_shape(struct checking *c, const struct series *series, json_object *described)
+{
+    json_object *fitted = pdist_get(described, "models/0");
+    double d = pdist_get_number(fitted, "ks/d"), tolerance = c->options->tolerance;
+    struct series unitless = *series;
+    unitless.unit = NULL;
+    struct node check =
+        start_check(c, &unitless, "shape", d, (struct reference){true, NAN, NAN, tolerance});
+    pdist_put_text(check, "model", pdist_get_text(fitted, "name"));
+    pdist_put_number(check, "p", pdist_get_number(fitted, "ks/p"));
+    const char *verdict = pdist_get_text(fitted, "verdict");
+    struct buffer departure = {0};
+    if (isnan(d) || !verdict) {
+        conclude(c, check, INVALID,
+                 "There are too few samples or distinct values to test a shape.");
+    } else if (strcmp(verdict, "rejected") == 0) {
+        pdist_say_departure(described, fitted, &departure);
+        conclude(c, check, MISS, departure.text);
+    } else if (pdist_get_flag(fitted, "ks/weak") && d > tolerance) {
+        conclude(c, check, INVALID,
+                 "The distance is past the tolerance, but the test is too weak to tell. Take more "
+                 "samples.");
+    } else {
+        conclude(c, check, PASS, NULL);
+    }
+    if (departure.failed)
+        pdist_mark_failed(check);
+    free(departure.text);
+}
+
+/* Whether an entry is for this series, and in a unit that converts by *factor. The rank puts the
+ * command line above the file, then the system, then the series. */
+static long rank_of(const struct checking *c, size_t index, const struct series *series,
+                    double *factor)
+{
+    json_object *entry = pdist_get_item(c->references, "", index);
+    int by_series = pdist_series_rank(entry, series),
+        by_system = by_series < 0 ? -1 : pdist_system_rank(entry, system_of(c, series));
+    const char *unit = pdist_get_text(entry, "unit");
+    *factor = 1;
+    if (by_system < 0 || (unit && !pdist_unit_factor(unit, series->unit, factor)))
+        return -1;
+    *factor = pow(*factor, pdist_unit_power(pdist_get_text(entry, "stat")));
+    return 10000L * (index >= c->from_file) + 1000L * by_system + by_series;
+}
+
+/* Checks each of the most specific entries of each statistic. Returns whether there was one. */
+static bool check_references(struct checking *c, const struct series *series,
+                             json_object *described, long *ranks)
+{
+    size_t count = pdist_get_length(c->references, "");
+    double factor;
+    bool any = false;
+    for (size_t i = 0; i < count; i++) {
+        ranks[i] = rank_of(c, i, series, &factor);
+        c->used[i] |= ranks[i] >= 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        json_object *entry = pdist_get_item(c->references, "", i);
+        const char *stat = pdist_get_text(entry, "stat");
+        bool stands = ranks[i] >= 0;
+        for (size_t k = 0; stands && k < count; k++)
+            stands =
+                ranks[k] <= ranks[i] ||
+                strcmp(pdist_get_text(pdist_get_item(c->references, "", k), "stat"), stat) != 0;
+        if (stands) {
+            rank_of(c, i, series, &factor);
+            check_figure(c, series, described, stat, pdist_bounds_of(entry, factor));
+        }
+        any |= stands;
+    }
+    return any;
+}
+
+static void check_series(struct checking *c, const struct series *series, json_object *described,
+                         long *ranks)
+{
+    struct phrase stat = pdist_statistic_key(c->options->stat);
+    if (c->options->shape)
+        check_shape(c, series, described);
+    if (!check_references(c, series, described, ranks) && !c->options->shape)
+        check_figure(c, series, described, stat.text,
+                     series->reference.given ? series->reference
+                                             : (struct reference){false, NAN, NAN, NAN});
+    if (c->options->baseline && !isnan(figure_of(described, stat.text)))
+        add_to_baseline(c, series, stat.text, figure_of(described, stat.text));
+}
+
+/* An entry for this system that no series answered: its unit is wrong, or its figure is absent. */
+static pdist_status check_unused(struct checking *c, const pdist_data *data, json_object *entry)
+{
+    const char *name = pdist_get_text(entry, "name"), *metric = pdist_get_text(entry, "metric"),
+               *stat = pdist_get_text(entry, "stat");
+    for (size_t i = 0; i < data->count; i++) {
+        const struct series *series = data->series[i];
+        if (pdist_series_rank(entry, series) >= 0 &&
+            pdist_system_rank(entry, system_of(c, series)) >= 0)
+            return pdist_fail(c->failure, PDIST_BAD_ARGUMENT,
+                              "the reference for %s is in %s, but '%.100s' is in %s; %s", stat,
+                              pdist_get_text(entry, "unit"), series->name,
+                              series->unit ? series->unit : "no unit",
+                              series->unit ? "give it a unit of that kind"
+                                           : "name its unit with --unit");
+    }
+    /* What the options left out of the input is not absent. */
+    if (pdist_system_rank(entry, c->options->system) < 0 ||
+        (data->count > 0 && (c->options->match || c->options->where.count > 0)))
+        return PDIST_OK;
+    struct series absent = {.name = (char *)(name ? name : "value"),
+                            .metric = (char *)(metric ? metric : "value"),
+                            .unit = (char *)pdist_get_text(entry, "unit")};
+    conclude(c, start_check(c, &absent, stat, NAN, pdist_bounds_of(entry, 1)), INVALID,
+             "The input has no such series.");
+    return PDIST_OK;
+}
+
+/* A new baseline replaces the file's entries for its own system, series and statistic, and keeps
+ * the others. */
+static void keep_other_entries(struct checking *c, const pdist_data *data)
+{
+    for (size_t i = 0; i < c->from_file; i++) {
+        json_object *entry = pdist_get_item(c->references, "", i);
+        const char *system = pdist_get_text(entry, "system"), *own = c->options->system;
+        bool replaced = false, same_place = strcmp(system ? system : "*", own ? own : "*") == 0 &&
+                                            pdist_get(entry, "name") &&
+                                            strcmp(pdist_get_text(entry, "stat"),
+                                                   pdist_statistic_key(c->options->stat).text) == 0;
+        for (size_t k = 0; same_place && k < data->count; k++)
+            replaced |=
+                pdist_series_rank(entry, data->series[k]) >= 0 && data->series[k]->length > 0;
+        if (!replaced)
+            pdist_put_shared(c->baseline, NULL, entry);
+    }
+}
+
+static pdist_status check_all(struct checking *c, struct node root, const pdist_data *data,
+                              json_object *described)
+{
+    size_t count = pdist_get_length(c->references, "");
+    long *ranks = calloc(count + 1, sizeof *ranks);
+    c->used = calloc(count + 1, sizeof *c->used);
+    pdist_status status =
+        ranks && c->used && !root.result->failed ? PDIST_OK : pdist_fail_memory(c->failure);
+    c->checks = pdist_put_list(root, "checks");
+    if (c->options->baseline) {
+        struct node file = pdist_put_object(root, "baseline");
+        pdist_put_count(file, "pdist_references", REFERENCES_VERSION);
+        c->baseline = pdist_put_list(file, "references");
+        keep_other_entries(c, data);
+    }
+    for (size_t i = 0; status == PDIST_OK && i < data->count; i++)
+        check_series(c, data->series[i], pdist_get_item(described, "", i), ranks);
+    for (size_t i = 0; status == PDIST_OK && i < count; i++)
+        if (!c->used[i])
+            status = check_unused(c, data, pdist_get_item(c->references, "", i));
+    pdist_put_labels(c->checks);
+    pdist_put_text(root, "gate",
+                   c->worst == INVALID || c->input_is_invalid ? "invalid"
+                   : c->worst == MISS                         ? "miss"
+                                                              : "pass");
+    free(ranks);
+    free(c->used);
+    return status;
+}
+
+/* Describes the series with every percentile that a check will ask for. */
+static pdist_status put_series(struct node root, const pdist_data *data, const struct checking *c)
+{
+    struct options options = *c->options;
+    bool room = *pdist_statistic_key(options.stat).text != 'p' ||
+                pdist_add_percentile(&options.quantiles, options.stat.percent);
+    for (size_t i = 0; i < pdist_get_length(c->references, ""); i++) {
+        struct statistic statistic;
+        const char *stat = pdist_get_text(pdist_get_item(c->references, "", i), "stat");
+        if (*stat == 'p' && pdist_parse_statistic(stat, &statistic))
+            room = room && pdist_add_percentile(&options.quantiles, statistic.percent);
+    }
+    if (!room)
+        return pdist_fail(c->failure, PDIST_OVER_LIMIT, "references may name up to %d percentiles",
+                          MAX_QUANTILES);
+    if (options.shape && strchr(options.shape, ','))
+        return pdist_fail(c->failure, PDIST_BAD_ARGUMENT, "--shape takes one model, not '%s'",
+                          options.shape);
+    options.models = options.shape;
+    if (options.shape)
+        return pdist_put_fits(root, data, &options, c->failure);
+    pdist_put_summaries(root, data, &options);
+    return PDIST_OK;
+}
+
+pdist_status pdist_analyse_check(const pdist_data *data, const struct options *options,
+                                 pdist_result **result, struct failure *failure)
+{
+    struct checking c = {.options = options,
+                         .failure = failure,
+                         .input_is_invalid = data->notes.count > 0 || data->count == 0};
+    struct node root = pdist_result_start("check");
+    pdist_put_text(root, "system", options->system);
+    pdist_status status = root.result
+                              ? pdist_load_references(options, &c.references, &c.from_file, failure)
+                              : PDIST_NO_MEMORY;
+    if (status == PDIST_OK)
+        status = put_series(root, data, &c);
+    if (status == PDIST_OK)
+        status = check_all(&c, root, data, pdist_get(root.json, "series"));
+    pdist_put_notes(root, &data->notes);
+    json_object_put(c.references);
+    return pdist_result_finish(root, status, result);
+}

@@ -1,0 +1,33 @@
+/* One benchmark, old against new: the change, how sure it is, and the verdict. */
+#ifndef PDIST_ANALYSIS_CONTRAST_H
+#define PDIST_ANALYSIS_CONTRAST_H
+
+#include "base/options.h"
+#include "sample/sample.h"
+#include "stats/intervals.h"
+#include "stats/statistic.h"
+
+enum outcome { INCONCLUSIVE, SAME, BETTER, WORSE };
+
+/* Samples in one unit, with at least one value each. */
+struct sides {
+    const struct sample *old, *new;
+    const struct sample *control; /* the overhead in both, or NULL */
+};
+
+/* What cannot be known is NaN. */
+struct contrast {
+    double old, new, overhead; /* the first two are net of the third */
+    double ratio, p;
+    struct interval interval; /* of the ratio */
+    enum outcome outcome;
+    double more_runs; /* a side, to decide an inconclusive one */
+};
+
+#define DEFAULT_THRESHOLD 0.02
+
+/* Under options->paired, the sides must be equally long and ordered. False if memory ran out. */
+bool pdist_contrast(struct sides sides, const struct options *options, struct contrast *contrast,
+                    struct notes *notes);
+
+#endif

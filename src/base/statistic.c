@@ -1,0 +1,60 @@
+#include "base/statistic.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/span.h"
+
+bool pdist_add_percentile(struct percentiles *list, double percent)
+{
+    size_t at = 0;
+    while (at < list->count && list->at[at] < percent)
+        at++;
+    if (at < list->count && list->at[at] == percent)
+        return true;
+    if (list->count == MAX_QUANTILES)
+        return false;
+    memmove(list->at + at + 1, list->at + at, (list->count++ - at) * sizeof *list->at);
+    list->at[at] = percent;
+    return true;
+}
+
+bool pdist_parse_statistic(const char *text, struct statistic *statistic)
+{
+    struct span word = span_of(text);
+    if (is_one_of(word, "min|mean|median|")) {
+        *statistic =
+            (struct statistic){is_one_of(word, "mean|") ? STATISTIC_MEAN : STATISTIC_QUANTILE,
+                               is_one_of(word, "min|") ? 0 : 50};
+        return true;
+    }
+    if ((*text != 'p' && *text != 'P') || !is_digit(text[1]))
+        return false;
+    struct phrase number;
+    snprintf(number.text, sizeof number.text, "%s", text + 1);
+    char *end = strchr(number.text, '_');
+    if (end)
+        *end = '.';
+    double percent = strtod(number.text, &end);
+    if (*end || percent > 100)
+        return false;
+    *statistic = (struct statistic){STATISTIC_QUANTILE, percent};
+    return true;
+}
+
+struct phrase pdist_quantile_key(double percent)
+{
+    struct phrase key;
+    snprintf(key.text, sizeof key.text, "p%.40s", pdist_say_exactly(percent).text);
+    char *point = strchr(key.text, '.');
+    if (point)
+        *point = '_';
+    return key;
+}
+
+struct phrase pdist_statistic_key(struct statistic statistic)
+{
+    if (statistic.kind == STATISTIC_MEAN)
+        return (struct phrase){"mean"};
+    return statistic.percent == 0 ? (struct phrase){"min"} : pdist_quantile_key(statistic.percent);
+}

@@ -1,0 +1,61 @@
+#include "answers.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* With no paths, reads standard input. The caller frees *data even after a failure. */
+static pdist_status read_files(pdist_context *context, const char *const *paths, int count,
+                               pdist_data **data)
+{
+    *data = pdist_data_new();
+    pdist_status status = *data ? PDIST_OK : PDIST_NO_MEMORY;
+    for (int i = 0; status == PDIST_OK && (i < count || i == 0); i++)
+        status = count == 0 || strcmp(paths[i], "-") == 0
+                     ? pdist_read_fd(context, *data, STDIN_FILENO, "stdin")
+                     : pdist_read_file(context, *data, paths[i]);
+    return status;
+}
+
+pdist_status answer_from_files(const struct request *request, pdist_context *context,
+                               pdist_result **result)
+{
+    pdist_data *data;
+    pdist_status status = read_files(context, request->files, request->file_count, &data);
+    if (status == PDIST_OK)
+        status = request->command->analyse(context, data, result);
+    pdist_data_free(data);
+    return status;
+}
+
+pdist_status answer_check(const struct request *request, pdist_context *context,
+                          pdist_result **result)
+{
+    pdist_status status = pdist_set_option(context, "gate", NULL);
+    if (status == PDIST_OK && request->write_refs)
+        status = pdist_set_option(context, "baseline", NULL);
+    return status == PDIST_OK ? answer_from_files(request, context, result) : status;
+}
+
+pdist_status answer_compare(const struct request *request, pdist_context *context,
+                            pdist_result **result)
+{
+    pdist_data *old = NULL, *new = NULL, *control = NULL;
+    int old_count = request->old_count > 0 ? request->old_count : request->file_count > 0;
+    pdist_status status = pdist_set_option(context, "pool", NULL);
+    if (status == PDIST_OK)
+        status = read_files(context, request->files, old_count, &old);
+    if (status == PDIST_OK && request->file_count > old_count)
+        status =
+            read_files(context, request->files + old_count, request->file_count - old_count, &new);
+    /* The control has a name of its own, which --match must not turn away. */
+    if (status == PDIST_OK && request->control)
+        status = pdist_set_option(context, "match", NULL);
+    if (status == PDIST_OK && request->control)
+        status = read_files(context, &request->control, 1, &control);
+    if (status == PDIST_OK)
+        status = pdist_compare(context, old, new, control, result);
+    pdist_data_free(old);
+    pdist_data_free(new);
+    pdist_data_free(control);
+    return status;
+}

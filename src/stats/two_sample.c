@@ -1,0 +1,148 @@
+#include "stats/two_sample.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "numeric/special.h"
+#include "sample/sort.h"
+#include "stats/moments.h"
+
+enum { MOST_FOR_EXACT_RANKS = 60, MOST_FOR_EXACT_KS = 1000000 };
+
+static double welch(const struct sorted *a, const struct sorted *b)
+{
+    struct moments x = pdist_moments(a, 1), y = pdist_moments(b, 1);
+    double na = (double)a->n, nb = (double)b->n, error = hypot(x.sd / sqrt(na), y.sd / sqrt(nb));
+    if (!(error > 0))
+        return NAN;
+    double share = square(x.sd / error) / na;
+    return pdist_student_two_sided_p((y.mean - x.mean) / error,
+                                     1 / (square(share) / (na - 1) + square(1 - share) / (nb - 1)));
+}
+
+/* One pass over the distinct values of both samples. */
+struct merged {
+    double u;    /* pairs in which a's sample is the greater, with ties as halves */
+    double ties; /* the sum of t^3 - t over groups of t equal samples */
+    double gap;  /* the largest between the two CDFs */
+    size_t twice_ranks[MOST_FOR_EXACT_RANKS]; /* of all samples, if they are so few */
+};
+
+static struct merged merge(const struct sorted *a, const struct sorted *b)
+{
+    struct merged merged = {0};
+    double na = (double)a->n, nb = (double)b->n, a_below = 0, b_below = 0;
+    for (size_t i = 0, j = 0; i < a->length || j < b->length;) {
+        double value = lesser(i < a->length ? a->values[i] : INFINITY,
+                              j < b->length ? b->values[j] : INFINITY);
+        while (i < a->length && a->values[i] == value)
+            i++;
+        while (j < b->length && b->values[j] == value)
+            j++;
+        double in_a = (double)samples_before(a, i) - a_below,
+               in_b = (double)samples_before(b, j) - b_below;
+        double tied = in_a + in_b, below = a_below + b_below;
+        for (size_t k = 0; na + nb <= MOST_FOR_EXACT_RANKS && k < (size_t)tied; k++)
+            merged.twice_ranks[(size_t)below + k] = (size_t)(2 * below + tied + 1);
+        merged.u += in_a * (b_below + in_b / 2);
+        merged.ties += tied * (tied * tied - 1);
+        a_below += in_a;
+        b_below += in_b;
+        merged.gap = greater(merged.gap, fabs(a_below * nb - b_below * na));
+    }
+    merged.gap /= na * nb;
+    return merged;
+}
+
+/* Counts the ways to choose `chosen` of the ranks by their sum; twice the smaller tail is p.
+ * Returns a negative number if memory ran out. */
+static double exact_rank_sum(const size_t *twice_ranks, size_t count, size_t chosen,
+                             size_t observed)
+{
+    size_t width = 2 * count * chosen + 1;
+    double *ways = calloc((chosen + 1) * width, sizeof *ways);
+    if (!ways)
+        return -1;
+    ways[0] = 1;
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = min_size(i + 1, chosen); k > 0; k--)
+            for (size_t sum = twice_ranks[i]; sum <= k * twice_ranks[i]; sum++)
+                ways[k * width + sum] += ways[(k - 1) * width + sum - twice_ranks[i]];
+    double all = 0, low = 0, high = 0;
+    for (size_t sum = 0; sum < width; sum++) {
+        double found = ways[chosen * width + sum];
+        all += found;
+        low += sum <= observed ? found : 0;
+        high += sum >= observed ? found : 0;
+    }
+    free(ways);
+    return lesser(2 * lesser(low, high) / all, 1);
+}
+
+static double mann_whitney(const struct merged *merged, double na, double nb)
+{
+    double n = na + nb;
+    if (n <= MOST_FOR_EXACT_RANKS) {
+        double fewer = lesser(na, nb), u = na <= nb ? merged->u : na * nb - merged->u;
+        return exact_rank_sum(merged->twice_ranks, (size_t)n, (size_t)fewer,
+                              (size_t)(2 * u + fewer * (fewer + 1)));
+    }
+    double variance = na * nb / 12 * (n + 1 - merged->ties / (n * (n - 1)));
+    double excess = fabs(merged->u - na * nb / 2) - 0.5;
+    return variance > 0 && excess > 0 ? 2 * pdist_normal_cdf(-excess / sqrt(variance)) : 1;
+}
+
+/* The share of lattice paths to (few, many) that stray as far as `gap` (Hodges 1958), built up as
+ * probabilities so that a tiny p keeps its digits. With ties it is an upper bound. */
+static double exact_ks(size_t few, size_t many, double gap)
+{
+    double strayed[1001] = {0}, limit = gap * (double)(few * many) - 0.5;
+    for (size_t j = 0; j <= many; j++)
+        for (size_t i = j == 0; i <= few; i++)
+            strayed[i] = fabs((double)(i * many) - (double)(j * few)) >= limit
+                             ? 1
+                             : ((i ? (double)i * strayed[i - 1] : 0) + (double)j * strayed[i]) /
+                                   (double)(i + j);
+    return strayed[few];
+}
+
+static double ks(double gap, double na, double nb)
+{
+    if (na * nb <= MOST_FOR_EXACT_KS)
+        return exact_ks((size_t)lesser(na, nb), (size_t)greater(na, nb), gap);
+    /* Kolmogorov's series, with Stephens's (1970) correction for the size. */
+    double root = sqrt(na * nb / (na + nb)), x = (root + 0.12 + 0.11 / root) * gap, sum = 0;
+    for (int k = 40; k > 0; k--)
+        sum = 2 * exp(-2 * square(k * x)) - sum;
+    return x < 0.2 ? 1 : lesser(sum, 1);
+}
+
+bool pdist_textbook_tests(const struct sorted *a, const struct sorted *b,
+                          struct textbook_tests *tests)
+{
+    struct merged merged = merge(a, b);
+    double na = (double)a->n, nb = (double)b->n;
+    *tests = (struct textbook_tests){welch(a, b), mann_whitney(&merged, na, nb), merged.gap,
+                                     ks(merged.gap, na, nb)};
+    return tests->mann_whitney_p >= 0;
+}
+
+bool pdist_adjust_p_values(double *p, size_t count)
+{
+    double *adjusted = calloc(count + 1, sizeof *adjusted);
+    size_t tested = 0;
+    for (size_t i = 0; adjusted && i < count; i++)
+        if (!isnan(p[i]))
+            adjusted[tested++] = p[i];
+    struct sorted sorted = {adjusted ? pdist_sorted_copy(adjusted, tested, 1) : NULL, NULL, tested,
+                            tested, 0};
+    bool done = sorted.values != NULL;
+    for (size_t i = 0; done && i < tested; i++)
+        adjusted[i] = clamp((double)(tested - i) * sorted.values[i], i ? adjusted[i - 1] : 0, 1);
+    for (size_t i = 0; done && i < count; i++)
+        if (!isnan(p[i]))
+            p[i] = adjusted[pdist_count_below(&sorted, p[i])];
+    pdist_sorted_free(&sorted);
+    free(adjusted);
+    return done;
+}
