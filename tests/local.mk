@@ -5,7 +5,8 @@ check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support.c tests/support.h
 
 # A test script runs in the build folder, and prints "ok - NAME" or "not ok - NAME" for each case.
-AM_TESTS_ENVIRONMENT = export CC='$(CC)' CFLAGS='$(CFLAGS)' MAKE='$(MAKE)';
+AM_TESTS_ENVIRONMENT = export CC='$(CC)' CFLAGS='$(CFLAGS)' MAKE='$(MAKE)' \
+	PYTHONDONTWRITEBYTECODE=1;
 
 unit_tests =
 check_PROGRAMS += $(unit_tests)

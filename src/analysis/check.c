@@ -18,9 +18,7 @@ static const double USUAL_ALLOWANCE = 0.1;
 struct checking {
     const struct options *options;
     struct failure *failure;
-    json_object *references;
-    size_t from_file;
-    bool *used; /* for each reference: it was meant for some series, in a unit that converts */
+    struct references references;
     bool input_is_invalid;
     struct node checks, baseline;
     enum standing worst;
@@ -137,138 +135,122 @@ static void check_shape(struct checking *c, const struct series *series, json_ob
     free(departure.text);
 }
 
-/* Whether an entry is for this series, and in a unit that converts by *factor. The rank puts the
- * command line above the file, then the system, then the series. */
-static long rank_of(const struct checking *c, size_t index, const struct series *series,
-                    double *factor)
+/* The rank puts the command line above the file, then the system, then the series. */
+static void rank_entry(const struct checking *c, struct entry *entry, const struct series *series)
 {
-    json_object *entry = pdist_get_item(c->references, "", index);
-    int by_series = pdist_series_rank(entry, series),
-        by_system = by_series < 0 ? -1 : pdist_system_rank(entry, system_of(c, series));
-    const char *unit = pdist_get_text(entry, "unit");
-    *factor = 1;
-    if (by_system < 0 || (unit && !pdist_unit_factor(unit, series->unit, factor)))
-        return -1;
-    *factor = pow(*factor, pdist_unit_power(pdist_get_text(entry, "stat")));
-    return 10000L * (index >= c->from_file) + 1000L * by_system + by_series;
+    int by_series = pdist_series_rank(entry->json, series);
+    int by_system = by_series < 0 ? -1 : pdist_system_rank(entry->json, system_of(c, series));
+    const char *unit = pdist_get_text(entry->json, "unit");
+    entry->rank = -1;
+    entry->factor = 1;
+    if (by_system < 0)
+        return;
+    if (unit && !pdist_unit_factor(unit, series->unit, &entry->factor)) {
+        entry->in_other_unit = series;
+        return;
+    }
+    entry->factor = pow(entry->factor, pdist_unit_power(entry->stat));
+    entry->rank = 10000L * !entry->from_file + 1000L * by_system + by_series;
+    entry->used = true;
 }
 
-/* Checks each of the most specific entries of each statistic. Returns whether there was one. */
+/* Checks the most specific entries of each statistic. Returns whether there was one. */
 static bool check_references(struct checking *c, const struct series *series,
-                             json_object *described, long *ranks)
+                             json_object *described)
 {
-    size_t count = pdist_get_length(c->references, "");
-    double factor;
+    const struct references *all = &c->references;
     bool any = false;
-    for (size_t i = 0; i < count; i++) {
-        ranks[i] = rank_of(c, i, series, &factor);
-        c->used[i] |= ranks[i] >= 0;
-    }
-    for (size_t i = 0; i < count; i++) {
-        json_object *entry = pdist_get_item(c->references, "", i);
-        const char *stat = pdist_get_text(entry, "stat");
-        bool stands = ranks[i] >= 0;
-        for (size_t k = 0; stands && k < count; k++)
-            stands =
-                ranks[k] <= ranks[i] ||
-                strcmp(pdist_get_text(pdist_get_item(c->references, "", k), "stat"), stat) != 0;
-        if (stands) {
-            rank_of(c, i, series, &factor);
-            check_figure(c, series, described, stat, pdist_bounds_of(entry, factor));
-        }
+    for (struct entry *entry = NULL; (entry = pdist_next_entry(all, series->name, entry));)
+        rank_entry(c, entry, series);
+    for (struct entry *entry = NULL; (entry = pdist_next_entry(all, series->name, entry));) {
+        bool stands = entry->rank >= 0;
+        for (struct entry *other = NULL;
+             stands && (other = pdist_next_entry(all, series->name, other));)
+            stands = other->rank <= entry->rank || strcmp(other->stat, entry->stat) != 0;
+        if (stands)
+            check_figure(c, series, described, entry->stat,
+                         pdist_bounds_of(entry->json, entry->factor));
         any |= stands;
     }
     return any;
 }
 
-static void check_series(struct checking *c, const struct series *series, json_object *described,
-                         long *ranks)
+/* A new baseline replaces the file's entries for its own system, series and statistic. */
+static void replace_entries(const struct checking *c, const struct series *series, const char *stat)
+{
+    const char *own = c->options->system ? c->options->system : "*";
+    for (struct entry *entry = NULL;
+         (entry = pdist_next_entry(&c->references, series->name, entry));) {
+        const char *system = pdist_get_text(entry->json, "system");
+        entry->replaced |=
+            pdist_get(entry->json, "name") && strcmp(system ? system : "*", own) == 0 &&
+            strcmp(entry->stat, stat) == 0 && pdist_series_rank(entry->json, series) >= 0;
+    }
+}
+
+static void check_series(struct checking *c, const struct series *series, json_object *described)
 {
     struct phrase stat = pdist_statistic_key(c->options->stat);
     if (c->options->shape)
         check_shape(c, series, described);
-    if (!check_references(c, series, described, ranks) && !c->options->shape)
+    if (!check_references(c, series, described) && !c->options->shape)
         check_figure(c, series, described, stat.text,
                      series->reference.given ? series->reference
                                              : (struct reference){false, NAN, NAN, NAN});
-    if (c->options->baseline && !isnan(figure_of(described, stat.text)))
+    if (c->options->baseline && !isnan(figure_of(described, stat.text))) {
+        replace_entries(c, series, stat.text);
         add_to_baseline(c, series, stat.text, figure_of(described, stat.text));
+    }
 }
 
-/* An entry for this system that no series answered: its unit is wrong, or its figure is absent. */
-static pdist_status check_unused(struct checking *c, const pdist_data *data, json_object *entry)
+/* An entry that no series answered: its unit is wrong, or its figure is absent. */
+static pdist_status check_unused(struct checking *c, const struct entry *entry)
 {
-    const char *name = pdist_get_text(entry, "name"), *metric = pdist_get_text(entry, "metric"),
-               *stat = pdist_get_text(entry, "stat");
-    for (size_t i = 0; i < data->count; i++) {
-        const struct series *series = data->series[i];
-        if (pdist_series_rank(entry, series) >= 0 &&
-            pdist_system_rank(entry, system_of(c, series)) >= 0)
-            return pdist_fail(c->failure, PDIST_BAD_ARGUMENT,
-                              "the reference for %s is in %s, but '%.100s' is in %s; %s", stat,
-                              pdist_get_text(entry, "unit"), series->name,
-                              series->unit ? series->unit : "no unit",
-                              series->unit ? "give it a unit of that kind"
-                                           : "name its unit with --unit");
-    }
+    const struct series *series = entry->in_other_unit;
+    const char *unit = pdist_get_text(entry->json, "unit");
+    if (series)
+        return pdist_fail(c->failure, PDIST_BAD_ARGUMENT,
+                          "the reference for %s is in %s, but '%.100s' is in %s; %s", entry->stat,
+                          unit, series->name, series->unit ? series->unit : "no unit",
+                          series->unit ? "give it a unit of that kind"
+                                       : "name its unit with --unit");
     /* What the options left out of the input is not absent. */
-    if (pdist_system_rank(entry, c->options->system) < 0 ||
-        (data->count > 0 && (c->options->match || c->options->where.count > 0)))
+    bool selective = c->options->match || c->options->where.count > 0;
+    if (pdist_system_rank(entry->json, c->options->system) < 0 || (entry->from_file && selective))
         return PDIST_OK;
-    struct series absent = {.name = (char *)(name ? name : "value"),
-                            .metric = (char *)(metric ? metric : "value"),
-                            .unit = (char *)pdist_get_text(entry, "unit")};
-    conclude(c, start_check(c, &absent, stat, NAN, pdist_bounds_of(entry, 1)), INVALID,
+    const char *name = pdist_get_text(entry->json, "name"),
+               *metric = pdist_get_text(entry->json, "metric");
+    name = name ? name : "value";
+    struct series absent = {
+        .name = (char *)name, .metric = (char *)(metric ? metric : name), .unit = (char *)unit};
+    conclude(c, start_check(c, &absent, entry->stat, NAN, pdist_bounds_of(entry->json, 1)), INVALID,
              "The input has no such series.");
     return PDIST_OK;
 }
 
-/* A new baseline replaces the file's entries for its own system, series and statistic, and keeps
- * the others. */
-static void keep_other_entries(struct checking *c, const pdist_data *data)
+static pdist_status check_all(struct checking *c, struct node root, const pdist_data *data)
 {
-    for (size_t i = 0; i < c->from_file; i++) {
-        json_object *entry = pdist_get_item(c->references, "", i);
-        const char *system = pdist_get_text(entry, "system"), *own = c->options->system;
-        bool replaced = false, same_place = strcmp(system ? system : "*", own ? own : "*") == 0 &&
-                                            pdist_get(entry, "name") &&
-                                            strcmp(pdist_get_text(entry, "stat"),
-                                                   pdist_statistic_key(c->options->stat).text) == 0;
-        for (size_t k = 0; same_place && k < data->count; k++)
-            replaced |=
-                pdist_series_rank(entry, data->series[k]) >= 0 && data->series[k]->length > 0;
-        if (!replaced)
-            pdist_put_shared(c->baseline, NULL, entry);
-    }
-}
-
-static pdist_status check_all(struct checking *c, struct node root, const pdist_data *data,
-                              json_object *described)
-{
-    size_t count = pdist_get_length(c->references, "");
-    long *ranks = calloc(count + 1, sizeof *ranks);
-    c->used = calloc(count + 1, sizeof *c->used);
-    pdist_status status =
-        ranks && c->used && !root.result->failed ? PDIST_OK : pdist_fail_memory(c->failure);
     c->checks = pdist_put_list(root, "checks");
     if (c->options->baseline) {
         struct node file = pdist_put_object(root, "baseline");
         pdist_put_count(file, "pdist_references", REFERENCES_VERSION);
         c->baseline = pdist_put_list(file, "references");
-        keep_other_entries(c, data);
     }
-    for (size_t i = 0; status == PDIST_OK && i < data->count; i++)
-        check_series(c, data->series[i], pdist_get_item(described, "", i), ranks);
-    for (size_t i = 0; status == PDIST_OK && i < count; i++)
-        if (!c->used[i])
-            status = check_unused(c, data, pdist_get_item(c->references, "", i));
+    json_object *described = pdist_get(root.json, "series");
+    for (size_t i = 0; i < data->count && !root.result->failed; i++)
+        check_series(c, data->series[i], pdist_get_item(described, "", i));
+    pdist_status status = PDIST_OK;
+    for (size_t i = 0; status == PDIST_OK && i < c->references.count && !root.result->failed; i++) {
+        const struct entry *entry = &c->references.entries[i];
+        if (entry->from_file && !entry->replaced && c->options->baseline)
+            pdist_put_shared(c->baseline, NULL, entry->json);
+        status = entry->used ? PDIST_OK : check_unused(c, entry);
+    }
     pdist_put_labels(c->checks);
     pdist_put_text(root, "gate",
                    c->worst == INVALID || c->input_is_invalid ? "invalid"
                    : c->worst == MISS                         ? "miss"
                                                               : "pass");
-    free(ranks);
-    free(c->used);
     return status;
 }
 
@@ -278,9 +260,9 @@ static pdist_status put_series(struct node root, const pdist_data *data, const s
     struct options options = *c->options;
     bool room = *pdist_statistic_key(options.stat).text != 'p' ||
                 pdist_add_percentile(&options.quantiles, options.stat.percent);
-    for (size_t i = 0; i < pdist_get_length(c->references, ""); i++) {
+    for (size_t i = 0; i < c->references.count; i++) {
         struct statistic statistic;
-        const char *stat = pdist_get_text(pdist_get_item(c->references, "", i), "stat");
+        const char *stat = c->references.entries[i].stat;
         if (*stat == 'p' && pdist_parse_statistic(stat, &statistic))
             room = room && pdist_add_percentile(&options.quantiles, statistic.percent);
     }
@@ -305,14 +287,13 @@ pdist_status pdist_analyse_check(const pdist_data *data, const struct options *o
                          .input_is_invalid = data->notes.count > 0 || data->count == 0};
     struct node root = pdist_result_start("check");
     pdist_put_text(root, "system", options->system);
-    pdist_status status = root.result
-                              ? pdist_load_references(options, &c.references, &c.from_file, failure)
-                              : PDIST_NO_MEMORY;
+    pdist_status status =
+        root.result ? pdist_load_references(options, &c.references, failure) : PDIST_NO_MEMORY;
     if (status == PDIST_OK)
         status = put_series(root, data, &c);
     if (status == PDIST_OK)
-        status = check_all(&c, root, data, pdist_get(root.json, "series"));
+        status = check_all(&c, root, data);
     pdist_put_notes(root, &data->notes);
-    json_object_put(c.references);
+    pdist_references_free(&c.references);
     return pdist_result_finish(root, status, result);
 }

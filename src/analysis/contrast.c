@@ -170,7 +170,7 @@ static void decide(struct sides sides, struct change change, const struct option
     /* As fractions of the old value. Of an old value of 0, any change is past the threshold. */
     double relative[] = {e.value - reach, e.value, e.value + reach};
     for (size_t i = 0; i < COUNT_OF(relative); i++)
-        relative[i] = change.is_logarithm ? expm1(lesser(relative[i], 700))
+        relative[i] = change.is_logarithm ? expm1(lesser(700, relative[i]))
                       : relative[i] == 0  ? 0
                                           : relative[i] / fabs(c->old);
     if (c->old > 0 && c->new >= 0) {

@@ -198,17 +198,38 @@ static pdist_status take_entries(const char *path, json_object *root, struct nod
     return PDIST_OK;
 }
 
-pdist_status pdist_load_references(const struct options *options, json_object **list,
-                                   size_t *from_file, struct failure *failure)
+static bool index_entries(struct references *references, size_t from_file)
 {
-    pdist_result holder = {.root = *list = json_object_new_array()};
-    struct node entries = {&holder, *list};
+    size_t count = pdist_get_length(references->list, "");
+    references->entries = calloc(count + 1, sizeof *references->entries);
+    references->named = calloc(count + 1, sizeof(struct entry *));
+    if (!references->entries || !references->named)
+        return false;
+    references->count = count;
+    for (size_t i = count, number = 0; i-- > 0;) {
+        json_object *json = pdist_get_item(references->list, "", i);
+        const char *name = pdist_get_text(json, "name");
+        if (name && !pdist_dictionary_add(&references->names, span_of(name), &number))
+            return false;
+        struct entry **chain = name ? &references->named[number] : &references->nameless;
+        references->entries[i] =
+            (struct entry){json, pdist_get_text(json, "stat"), i < from_file, .next = *chain};
+        *chain = &references->entries[i];
+    }
+    return true;
+}
+
+pdist_status pdist_load_references(const struct options *options, struct references *references,
+                                   struct failure *failure)
+{
+    pdist_result holder = {.root = references->list = json_object_new_array()};
+    struct node entries = {&holder, holder.root};
     json_object *root = NULL;
     pdist_status status = options->refs ? parse_file(options->refs, &root, failure) : PDIST_OK;
     if (status == PDIST_OK && options->refs)
         status = take_entries(options->refs, root, entries, failure);
     json_object_put(root);
-    *from_file = pdist_get_length(*list, "");
+    size_t from_file = pdist_get_length(holder.root, "");
     for (size_t i = 0; i < options->ref.count && status == PDIST_OK; i++) {
         struct node entry = pdist_put_object(entries, NULL);
         const char *text = options->ref.at[i];
@@ -221,10 +242,32 @@ pdist_status pdist_load_references(const struct options *options, json_object **
             status = pdist_fail(failure, PDIST_BAD_ARGUMENT, "--ref '%s': %s", text,
                                 flaw_in_bounds(entry.json));
     }
-    return holder.failed || !*list ? pdist_fail_memory(failure) : status;
+    if (holder.failed || !holder.root ||
+        (status == PDIST_OK && !index_entries(references, from_file)))
+        return pdist_fail_memory(failure);
+    return status;
+}
+
+void pdist_references_free(struct references *references)
+{
+    json_object_put(references->list);
+    pdist_dictionary_free(&references->names);
+    free(references->entries);
+    free(references->named);
 }
 
 /* ---- Applying them ---- */
+
+struct entry *pdist_next_entry(const struct references *references, const char *name,
+                               const struct entry *last)
+{
+    size_t number;
+    if (!last)
+        return pdist_dictionary_find(&references->names, span_of(name), &number)
+                   ? references->named[number]
+                   : references->nameless;
+    return last->next || !pdist_get(last->json, "name") ? last->next : references->nameless;
+}
 
 int pdist_system_rank(json_object *entry, const char *system)
 {

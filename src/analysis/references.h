@@ -9,11 +9,36 @@
 
 enum { REFERENCES_VERSION = 1 };
 
-/* Sets *list to valid entries, the file's first; release it with json_object_put even after a
- * failure. Each entry's "stat" is spelled as the result's key is, and *from_file counts the file's.
- */
-pdist_status pdist_load_references(const struct options *options, json_object **list,
-                                   size_t *from_file, struct failure *failure);
+struct entry {
+    json_object *json; /* valid, with "stat" spelled as the result's key is */
+    const char *stat;
+    bool from_file;
+    struct entry *next; /* of the same name, or likewise without one */
+
+    /* For the one who applies them. */
+    long rank;     /* for the series at hand; negative if the entry is not for it */
+    double factor; /* to that series' unit */
+    bool used, replaced;
+    const struct series *in_other_unit;
+};
+
+/* Starts zeroed. */
+struct references {
+    json_object *list;
+    struct entry *entries; /* the file's first */
+    size_t count;
+    struct dictionary names;
+    struct entry **named, *nameless; /* the first of each chain */
+};
+
+/* Free the references even after a failure. */
+pdist_status pdist_load_references(const struct options *options, struct references *references,
+                                   struct failure *failure);
+void pdist_references_free(struct references *references);
+
+/* Walks the entries that have this name or none: pass NULL first, and then the last one. */
+struct entry *pdist_next_entry(const struct references *references, const char *name,
+                               const struct entry *last);
 
 /* How specifically an entry is meant for `system`, which may be NULL: 2 for its system:partition, 1
  * for its system, 0 for any, and -1 if it is for another. */

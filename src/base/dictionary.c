@@ -75,9 +75,17 @@ bool pdist_dictionary_add(struct dictionary *dictionary, struct span key, size_t
     return true;
 }
 
+bool pdist_dictionary_find(const struct dictionary *dictionary, struct span key, size_t *number)
+{
+    size_t slot = dictionary->count > 0 ? *find_slot(dictionary, key, hash_of(key)) : 0;
+    *number = slot - 1;
+    return slot != 0;
+}
+
 bool pdist_dictionary_has(const struct dictionary *dictionary, struct span key)
 {
-    return dictionary->count > 0 && *find_slot(dictionary, key, hash_of(key)) != 0;
+    size_t ignored;
+    return pdist_dictionary_find(dictionary, key, &ignored);
 }
 
 struct span pdist_dictionary_key(const struct dictionary *dictionary, size_t number)

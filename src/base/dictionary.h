@@ -22,6 +22,8 @@ struct dictionary {
 /* Sets *number to that of `key`, which is copied in if it is new. False if memory ran out. */
 bool pdist_dictionary_add(struct dictionary *dictionary, struct span key, size_t *number);
 
+/* Likewise, but false where the key is new. */
+bool pdist_dictionary_find(const struct dictionary *dictionary, struct span key, size_t *number);
 bool pdist_dictionary_has(const struct dictionary *dictionary, struct span key);
 
 /* A NUL follows the key. It is valid until the next addition. */

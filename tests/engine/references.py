@@ -55,6 +55,22 @@ def percentiles(values):
             yield f"{kind}, {numbers([percent, np.percentile(values, percent, method=method)])}"
 
 
+def pairs():
+    """Samples are k * 7919 mod 101 for k from a start, scaled and rounded: see test_compare.c."""
+    for n, m, shift, tick in ((5, 6, 30, 1), (6, 6, 20, 25), (20, 25, 9.5, 1), (40, 45, 10, 10),
+                              (1200, 900, 2.5, 1)):
+        a = np.floor(np.arange(n) * 7919 % 101 / tick)
+        b = np.floor((np.arange(n, n + m) * 7919 % 101 + shift) / tick) + shift % 1
+        if n + m <= 12:
+            ranks = stats.permutation_test((a, b), lambda x, y: stats.mannwhitneyu(x, y).statistic)
+        else:
+            ranks = stats.mannwhitneyu(a, b, method="exact" if n + m <= 60 else "asymptotic")
+        ks = stats.ks_2samp(a, b, method="exact")
+        welch = stats.ttest_ind(a, b, equal_var=False)
+        figures = [shift, tick, welch.pvalue, ranks.pvalue, ks.statistic, ks.pvalue]
+        yield f"{n}, {m}, {numbers(figures)}"
+
+
 sample = np.sort(np.random.default_rng(1).gamma(2, 3, 16).round(1))
 path = Path(__file__).with_suffix(".h")
 path.write_text(
@@ -72,5 +88,7 @@ path.write_text(
     + table("static const struct reference_student { double df, t, p; } reference_students[]",
             (numbers([df, t, 2 * stats.t.sf(t, df)])
              for df in (1, 2.5, 29, 4e5) for t in (0.3, 2, 7)))
+    + table("static const struct reference_pair { size_t n, m; double shift, tick, welch_p,"
+            " mann_whitney_p, ks_d, ks_p; } reference_pairs[]", pairs())
     + "#endif\n")
 subprocess.run(["clang-format", "-i", path], check=True)

@@ -32,10 +32,9 @@ struct sorted sort_values(const double *values, size_t n)
     return (struct sorted){pdist_sorted_copy(values, n, 1), NULL, n, n, 0};
 }
 
-pdist_result *fit_runs(const double *values, size_t n, size_t runs, const char *settings)
+pdist_context *context_with(const char *settings)
 {
     pdist_context *context = pdist_context_new();
-    pdist_data *data = pdist_data_new();
     ck_assert_int_eq(pdist_set_option(context, "threads", "1"), PDIST_OK);
     ck_assert_int_eq(pdist_set_option(context, "pool", NULL), PDIST_OK);
     char *words = strdup(settings), *rest = words;
@@ -43,12 +42,25 @@ pdist_result *fit_runs(const double *values, size_t n, size_t runs, const char *
         const char *name = strsep(&value, "=");
         ck_assert_int_eq(pdist_set_option(context, name, value), PDIST_OK);
     }
+    free(words);
+    return context;
+}
+
+pdist_data *data_of_runs(pdist_context *context, const double *values, size_t n, size_t runs)
+{
+    pdist_data *data = pdist_data_new();
     for (size_t run = 0; run < runs; run++)
         ck_assert_int_eq(pdist_add_values(context, data, "x", values + run * (n / runs), n / runs),
                          PDIST_OK);
+    return data;
+}
+
+pdist_result *fit_runs(const double *values, size_t n, size_t runs, const char *settings)
+{
+    pdist_context *context = context_with(settings);
+    pdist_data *data = data_of_runs(context, values, n, runs);
     pdist_result *result;
     ck_assert_int_eq(pdist_fit(context, data, &result), PDIST_OK);
-    free(words);
     pdist_data_free(data);
     pdist_context_free(context);
     return result;

@@ -18,8 +18,11 @@ double *draw_values(const struct model *model, size_t n, double rho, uint64_t se
 
 struct sorted sort_values(const double *values, size_t n);
 
-/* Fits `runs` equal parts of the values as the runs of one series. `settings` are "name=value" with
- * spaces between. */
+/* `settings` are "name=value" with spaces between. */
+pdist_context *context_with(const char *settings);
+
+/* Equal parts of the values are the runs of one series. */
+pdist_data *data_of_runs(pdist_context *context, const double *values, size_t n, size_t runs);
 pdist_result *fit_runs(const double *values, size_t n, size_t runs, const char *settings);
 pdist_result *fit_values(const double *values, size_t n, const char *settings);
 

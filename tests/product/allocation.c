@@ -114,6 +114,33 @@ static pdist_status fit(struct job *job)
     return analyse(&job->session, pdist_fit);
 }
 
+static pdist_status read_runs(struct job *job)
+{
+    return read_text(&job->session, "goarch: arm\nBenchmarkA/1 1 2 ns/op\nBenchmarkA/1 1 3 "
+                                    "ns/op\nBenchmarkB 1 9 ns/op\nBenchmarkB 1 8 ns/op\n");
+}
+
+static pdist_status against_itself(pdist_context *context, const pdist_data *data,
+                                   pdist_result **result)
+{
+    return pdist_compare(context, data, data, NULL, result);
+}
+
+static pdist_status compare(struct job *job)
+{
+    return analyse(&job->session, against_itself);
+}
+
+static pdist_status set_reference(struct job *job)
+{
+    return pdist_set_option(job->session.context, "ref", "BenchmarkB:p99=5,-0.1,0.1,ns");
+}
+
+static pdist_status check(struct job *job)
+{
+    return analyse(&job->session, pdist_check);
+}
+
 static pdist_status render_text(struct job *job)
 {
     return pdist_render(job->session.context, job->session.result, "text", &job->report);
@@ -140,6 +167,10 @@ static const struct scenario {
     {{read_plain, fit}, render_text, {NULL}},
     {{read_gzip, describe}, render_text, {NULL}},
     {{read_plain, fit}, render_json, {NULL}},
+    {{NULL}, read_runs, {describe, render_json}},
+    {{read_runs, read_plain}, compare, {render_json}},
+    {{read_plain, compare}, render_text, {NULL}},
+    {{read_runs, set_reference}, check, {render_json}},
 };
 
 static void compress_table(struct job *job)

@@ -6,5 +6,7 @@ tests_report_test_memory_SOURCES = tests/report/test_memory.c $(report_trees)
 tests_report_test_memory_LDFLAGS = \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray
 
-TESTS += tests/report/test_command.py
-EXTRA_DIST += tests/report/test_command.py
+command_tests = tests/report/test_command.py tests/report/test_gates.py
+TESTS += $(command_tests)
+EXTRA_DIST += $(command_tests) tests/report/command.py tests/stored
+

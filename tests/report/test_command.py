@@ -6,16 +6,14 @@ import pty
 import re
 import resource
 import subprocess
-import tempfile
 import time
 import unittest
 from pathlib import Path
 
-PDIST = os.path.abspath(os.environ.get("PDIST", "pdist"))
-USAGE = Path(__file__).resolve().parents[2] / "docs" / "usage.md"
-SAMPLES = "time_ms\n" + "".join(f"{10 + i * 37 % 101 / 10}\n" for i in range(200))
-ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "NO_COLOR"}
-ENVIRONMENT["TERM"] = "xterm"
+from command import ENVIRONMENT, SAMPLES, CommandTest
+
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+MANUAL = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
 
 
 def drain(master):
@@ -30,31 +28,7 @@ def drain(master):
     return shown.decode()
 
 
-class Command(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-        (self.folder / "a.csv").write_text(SAMPLES)
-
-    def start(self, *arguments, **changes):
-        settings = dict(stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                        cwd=self.folder, env=ENVIRONMENT, encoding="utf-8")
-        return subprocess.Popen([PDIST, *arguments], **(settings | changes))
-
-    def succeeds(self, *arguments, **changes):
-        process = self.start(*arguments, **changes)
-        out, errors = process.communicate(timeout=60)
-        self.assertEqual((process.returncode, errors), (0, ""))
-        return out
-
-    def refuses(self, words, *arguments, **changes):
-        process = self.start(*arguments, **changes)
-        out, errors = process.communicate(timeout=60)
-        self.assertEqual((process.returncode, out or ""), (2, ""))
-        self.assertRegex(errors, r"\Apdist: [^\x00-\x1f]+\n\Z")
-        self.assertIn(words, errors)
-
+class Command(CommandTest):
     def test_bad_usage_gets_one_message(self):
         for line, words in {
             "": "no command",
@@ -92,7 +66,7 @@ class Command(unittest.TestCase):
             self.assertEqual(text, self.succeeds("help", command))
             self.assertLessEqual(max(map(len, (overview + text).splitlines())), 80)
             for option in re.findall(r"--[a-z-]+", text):
-                self.assertIn(option, USAGE.read_text(encoding="utf-8"))
+                self.assertTrue(option in MANUAL, option)
 
     def test_standard_input_is_read_like_a_file(self):
         for dash in ([], ["-"]):

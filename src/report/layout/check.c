@@ -77,7 +77,7 @@ void pdist_lay_out_check(struct document *document, json_object *root)
         json_object *check = pdist_get_item(checks, "", i);
         pdist_add_block(document, BLOCK_LINE);
         pdist_add_span(document, PLAIN, "P: %s", pdist_text_or_empty(check, "label"));
-        if (metrics)
+        if (metrics && !pdist_text_is(check, "name", pdist_text_or_empty(check, "metric")))
             pdist_extend_span(document, " %s", pdist_text_or_empty(check, "metric"));
         (pdist_get(check, "model") ? add_shape : add_figure)(document, check);
         pdist_add_span(document,

@@ -219,14 +219,15 @@ static void add_tally(struct document *document, json_object *root, json_object 
 static void add_verdict_cell(struct document *document, json_object *comparison)
 {
     size_t verdict = verdict_of(comparison);
-    pdist_add_span(document, verdicts[verdict].emphasis, "%s",
-                   verdict <= BETTER ? say_change(comparison).text : verdicts[verdict].name);
+    pdist_add_span(document, verdicts[verdict].emphasis, "%s", verdicts[verdict].name);
+    if (verdict <= BETTER)
+        pdist_extend_span(document, ": %s", say_change(comparison).text);
     if (verdict == INCONCLUSIVE && pdist_get(comparison, "more_runs"))
         pdist_extend_span(document, " (+%s runs)",
                           pdist_say_whole(pdist_get_number(comparison, "more_runs")).text);
     for (size_t i = 0, said = 0; verdict <= BETTER && i < COUNT_OF(parts); i++)
         if (pdist_get_flag(pdist_get(pdist_get(comparison, "parts"), parts[i].key), "moved"))
-            pdist_extend_span(document, "%s%s", said++ ? ", " : ": ", parts[i].key);
+            pdist_extend_span(document, "%s%s", said++ ? ", " : "; ", parts[i].key);
 }
 
 static void add_geometric_means(struct document *document, json_object *root, bool name_metrics)

@@ -1,0 +1,73 @@
+#!/usr/bin/python3
+"""Measures how often `compare` and the textbook tests cry wolf on unchanged code.
+
+The input has the columns name, run and time. Prints a Markdown table.
+"""
+import argparse
+import csv
+import gzip
+from pathlib import Path
+
+import numpy as np
+
+from libpdist import Values, analyse
+
+RUNS = Path(__file__).resolve().parent.parent / "data" / "runs.csv.gz"
+Pairs = list[tuple[Values, Values]]
+
+
+def read_runs(path: Path) -> list[Values]:
+    """Each workload's runs, as the rows of an array."""
+    found: dict[str, dict[str, list[float]]] = {}
+    with gzip.open(path, "rt") as lines:
+        for name, run, time in list(csv.reader(lines))[1:]:
+            found.setdefault(name, {}).setdefault(run, []).append(float(time))
+    return [np.array(list(runs.values())) for runs in found.values()]
+
+
+def designs(workloads: list[Values]) -> dict[str, Pairs]:
+    random = np.random.default_rng(1)
+    runs = [run for workload in workloads for run in workload]
+    half = len(runs[0]) // 2
+
+    def groups(size: int, alternate: bool) -> Pairs:
+        starts = [(w, i) for w in workloads for i in range(len(w) - 2 * size + 1)]
+        if alternate:
+            return [(w[i:i + 2 * size:2], w[i + 1:i + 2 * size:2]) for w, i in starts]
+        return [(w[i:i + size], w[i + size:i + 2 * size]) for w, i in starts]
+
+    def dealt(run: Values) -> tuple[Values, Values]:
+        pairs = random.permuted(run[:2 * half].reshape(half, 2), axis=1)
+        return pairs[:, 0], pairs[:, 1]
+
+    return {
+        "independent samples (shuffled runs)":
+            [(x[:half], x[half:]) for x in map(random.permutation, 4 * runs)],
+        "two halves of one run": [(run[:half], run[half:]) for run in runs],
+        "one run a side": groups(1, False),
+        "five runs a side, old ones first": groups(5, False),
+        "five runs a side, taking turns": groups(5, True),
+        "interleaved samples, `--paired`": [dealt(run) for run in 4 * runs],
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", nargs="?", type=Path, default=RUNS)
+    print("| design | pairs | Welch | Mann-Whitney | KS | pdist | pdist, no threshold "
+          "| pdist finds 25% slower |\n|---" + "|---:" * 7 + "|")
+    for name, pairs in designs(read_runs(parser.parse_args().file)).items():
+        old, new = zip(*pairs)
+        paired = str("paired" in name).lower()
+        same, slowed = (analyse("pdist_compare", old, side, None, paired=paired)["comparisons"]
+                        for side in (new, [1.25 * x for x in new]))
+        shares = [np.mean([(c["tests"][test]["p"] or 0) < 0.05 for c in same])
+                  for test in ("welch", "mann_whitney", "ks")]
+        shares += [np.mean([c["verdict"] in ("worse", "better") for c in same]),
+                   np.mean([c["p"] < 0.05 for c in same]),
+                   np.mean([c["verdict"] == "worse" for c in slowed])]
+        print(f"| {name} | {len(pairs)} | " + " | ".join(f"{s:.0%}" for s in shares) + " |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,160 @@
+#!/usr/bin/env python3
+"""compare and check as CI meets them: exit codes, references and the perflog."""
+import json
+import resource
+import unittest
+from pathlib import Path
+
+from command import CommandTest
+
+STORED = Path(__file__).resolve().parents[1] / "stored"
+
+
+def table(header="name,time_ms", **levels):
+    return header + "\n" + "".join(f"{name},{level * (1 + i * 37 % 101 / 5000)}\n"
+                                   for name, level in levels.items() for i in range(101))
+
+
+class Gates(CommandTest):
+    def result(self, code, *arguments):
+        return json.loads(self.exits(code, *arguments, "--format", "json"))
+
+    def statuses(self, code, *arguments):
+        return [(c["name"], c["status"]) for c in self.result(code, "check", *arguments)["checks"]]
+
+    def references(self, *entries):
+        return self.write("refs.json", json.dumps({"pdist_references": 1, "references": entries}))
+
+    def test_series_match_by_identity_across_units(self):
+        old = self.write("old.csv", table(a=10, b=20, gone=1))
+        new = self.write("new.csv", table("name,time_ms", b=10, a=40, fresh=1))
+        found = self.result(0, "compare", old, new)
+        self.assertEqual([(c["name"], c["verdict"]) for c in found["comparisons"]],
+                         [("a", "worse"), ("b", "better")])
+        self.assertAlmostEqual(found["geometric_means"][0]["ratio"], 2 ** 0.5)
+        self.assertEqual([(s["name"], s["side"]) for s in found["unmatched"]],
+                         [("gone", "old"), ("fresh", "new")])
+        self.assertNotIn("gate", found)
+        text = self.exits(1, "compare", old, new, "--gate")
+        for words in ("4.00 times slower", "2.00 times faster", "Only in the old: gone", "missed"):
+            self.assertIn(words, text)
+        seconds = self.write("s.csv", table("name,time_s", a=0.01))
+        self.assertIn("The same", self.exits(0, "compare", old, seconds, "--match", "^a", "--gate"))
+        self.refuses("MB/s", "compare", "a.csv", self.write("r.csv", table("name,r (MB/s)", a=1)))
+
+    def test_files_are_runs_and_one_file_compares_with_its_first(self):
+        names = [self.write(f"{i}.csv", table(a=10 + i % 3 + 20 * (i > 2))) for i in range(7)]
+        found = self.result(1, "compare", *names[:3], "--gate", "--vs", *names[3:])
+        self.assertEqual([s["runs"] for s in found["comparisons"][0]["samples"].values()], [3, 4])
+        found = self.result(0, "compare", self.write("all.csv", table(a=1, b=2, c=3)))
+        self.assertEqual([round(c["ratio"], 9) for c in found["comparisons"]], [2, 3])
+        for words, line in {"--vs between": names[:3], "after it": [names[0], "--vs"],
+                            "only one series": names[:1],
+                            "--paired": [names[0], "a.csv", "--paired"]}.items():
+            self.refuses(words, "compare", *line)
+
+    def test_a_gate_tells_doubt_and_emptiness_from_a_miss(self):
+        one, two, empty = self.write("1", "1\n"), self.write("2", "2\n"), self.write("0", "")
+        self.assertIn("About 4 more", self.exits(0, "compare", one, two, "--gate"))
+        self.exits(3, "compare", one, two, "--strict")
+        self.exits(3, "compare", one, empty, "--gate")
+        self.refuses("no data rows", "compare", one, empty)
+
+    def test_bounds_are_as_in_reframe(self):
+        for value, reference, code in [
+                (75, "p50=100,-0.25,0.5", 0), (74.9, "p50=100,-0.25,0.5", 1),
+                (110, "mean=100,None,0.1", 0), (0.3, "max=0.1,None,2", 0),
+                (-98, "min=-100,-0.01,0.02", 0), (-97, "min=-100,-0.01,0.02", 1),
+                (5, "p99.9=0,-2,5", 0), (-3, "P50=0,-2,5", 1), (1500, "p50=1.5,0,0,s", 0),
+                (1500, "p95<=1.4s", 1), (1500, "value:p95>=1.4 s", 0), (1, "n>=3", 1),
+                (1, "sd<=1us", 0), (1, "other:p50<=9", 3)]:
+            with self.subTest(reference):
+                name = self.write("v", f"{value}\n{value}\n")
+                self.exits(code, "check", name, "--unit", "ms", "--ref", reference)
+        for reference, words in {"p50=5": "--ref takes", "p50=5,0.1,0.2": "fractions",
+                                 "top=5,0,0": "STAT is", "p50<=1MB": "unit of that kind"}.items():
+            self.refuses(words, "check", "a.csv", "--ref", reference)
+        self.assertIn("P: time_ms p50: 15 ms (r:14, l:-0.1, u:None) pass",
+                      self.exits(0, "check", "a.csv", "--ref", "p50=14,-0.1,None"))
+
+    def test_the_most_specific_reference_applies(self):
+        data = self.write("d.csv", table(a=10, b=10))
+        refs = self.references({"at_most": 1}, {"name": "b", "at_most": 99},
+                               {"system": "big", "at_most": 99},
+                               {"system": "big:gpu", "name": "b", "at_most": 1},
+                               {"system": "other", "name": "absent", "at_most": 1})
+        for system, a, b in [("small", "miss", "pass"), ("big:cpu", "pass", "pass"),
+                             ("big:gpu", "pass", "miss")]:
+            self.assertEqual(self.statuses(int("miss" in (a, b)), data, "--refs", refs,
+                                           "--system", system), [("a", a), ("b", b)])
+        self.exits(0, "check", data, "--refs", refs, "--ref", "p50<=50")
+        self.exits(3, "check", data, "--refs", refs, "--system", "other")
+        self.refuses("'uper'", "check", data, "--refs", self.references({"value": 1, "uper": 1}))
+        self.refuses("r.json:2:", "check", data, "--refs", self.write("r.json", "{\n]"))
+
+    def test_a_baseline_becomes_references_and_keeps_other_systems(self):
+        base, slow = self.write("b.csv", table(a=10)), self.write("s.csv", table(a=12))
+        self.exits(0, "check", base, "--write-refs", "r.json", "--system", "one")
+        update = ["--refs", "r.json", "--write-refs", "r.json", "--system"]
+        self.exits(0, "check", slow, *update, "two")
+        self.exits(1, "check", slow, "--refs", "r.json", "--system", "one")
+        self.exits(1, "check", slow, *update, "one")
+        self.exits(0, "check", slow, "--refs", "r.json", "--system", "one")
+        self.assertEqual(len(json.loads((self.folder / "r.json").read_text())["references"]), 2)
+
+    def test_invalid_is_not_slow(self):
+        options = ["--extract", r"t=(\d+)", "--sanity", "^Done$", "--ref", "p50<=5"]
+        padding = "x\n" * 262143
+        for text, code in {"t=1\r\nDone\r\n": 0, "t=9\nDone": 1, "t=9\nNot Done\n": 3, "Done\n": 3,
+                           "": 3, padding + "Done\nt=1\n": 0}.items():
+            self.exits(code, "check", self.write("log", text), *options)
+        failed = self.write("f.jtl", "timeStamp,elapsed,label,success\n1700000000000,5,a,false\n")
+        self.assertIn("Every sample failed", self.exits(3, "check", failed, "--write-refs", "r"))
+        self.assertFalse((self.folder / "r").exists())
+
+    def test_a_missed_shape_says_how(self):
+        self.assertIn("The tail is shorter",
+                      self.exits(1, "check", "a.csv", "--shape", "exponential"))
+        self.exits(0, "check", "a.csv", "--shape", "beta")
+        self.exits(3, "check", self.write("two", "1\n2\n"), "--shape", "beta")
+
+    def test_the_perflog_takes_jobs_at_once_and_any_name(self):
+        name = '=a,"b"\n%41 é'
+        data = self.write("n.csv", 'name,rate (MB/s)\n"' + name.replace('"', '""') + '",7\n')
+        jobs = [self.start("check", data, "--log", "log", "--ref", "p50>=1", "--ref", "p50<=9")
+                for _ in range(24)]
+        for job in jobs:
+            self.assertEqual((job.communicate()[1], job.returncode), ("", 0))
+        series, = self.result(0, "summary", "log")["series"]
+        self.assertEqual([series[key] for key in ("name", "n", "unit", "higher_is_better")],
+                         [name, 24, "MB/s", True])
+        self.assertNotIn(",=", (self.folder / "log").read_text(encoding="utf-8"))
+        self.refuses("not a pdist perflog", "check", data, "--log", "a.csv")
+
+    def test_the_perflog_survives_a_death_at_any_byte(self):
+        self.exits(0, "check", "a.csv", "--log", "log")
+        whole = (self.folder / "log").read_text()
+        for cut in range(0, len(whole) - 1, 3):
+            self.write("log", whole[:cut])
+            self.exits(0, "check", "a.csv", "--log", "log")
+            series, = self.result(0, "summary", "log")["series"]
+            self.assertEqual((series["n"], series["mean"]), (1, 15), cut)
+            self.assertEqual("truncated_row" in [note["code"] for note in series["notes"]],
+                             cut > whole.index("\n") + 1)
+        self.write("log", whole)
+        limit = (len(whole) + 9,) * 2
+        self.refuses("cannot append", "check", "a.csv", "--log", "log",
+                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
+        self.assertEqual((self.folder / "log").read_text(), whole)
+
+    def test_stored_files_of_version_1_open(self):
+        series = self.result(0, "summary", STORED / "perflog-1.csv")["series"]
+        self.assertEqual([(s["name"], s["parameters"], s["n"], s["max"]) for s in series],
+                         [("a", {"stat": "p50", "system": "ci:x"}, 2, 12)])
+        for level, code in ((10.5, 0), (12, 1)):
+            self.exits(code, "check", self.write("d.csv", table(a=level)), "--system", "ci:x",
+                       "--refs", STORED / "references-1.json")
+
+
+if __name__ == "__main__":
+    unittest.main()
