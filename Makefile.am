@@ -35,6 +35,7 @@ include src/sample/local.mk
 include src/input/local.mk
 include src/stats/local.mk
 include src/model/local.mk
+include src/measure/local.mk
 include src/result/local.mk
 include src/analysis/local.mk
 include src/report/local.mk

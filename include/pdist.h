@@ -18,6 +18,7 @@
 #define PDIST_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -138,6 +139,78 @@ PDIST_API pdist_status pdist_check(pdist_context *context, const pdist_data *dat
                                    pdist_result **result);
 
 PDIST_API void pdist_result_free(pdist_result *result);
+
+/* ---- Measuring ----
+ *
+ * An experiment holds subjects: functions or commands. pdist_measure takes a sample of each in
+ * every round, in random order, until the options say to stop, and compares each with the first. */
+
+typedef struct pdist_experiment pdist_experiment;
+typedef struct pdist_timer pdist_timer;
+
+/* An empty experiment, or NULL if memory ran out. */
+PDIST_API pdist_experiment *pdist_experiment_new(void);
+PDIST_API void pdist_experiment_free(pdist_experiment *experiment);
+
+/* Does the work once. Anything but 0 says that it failed, which makes the result invalid. */
+typedef int pdist_subject_function(void *user, pdist_timer *timer);
+
+/* The name is copied. Adding a subject forgets an earlier measurement. */
+PDIST_API pdist_status pdist_add_function(pdist_experiment *experiment, const char *name,
+                                          pdist_subject_function *function, void *user);
+
+/* Adds a command as `pdist run` does, under the context's "shell", "scan" and hooks. */
+PDIST_API pdist_status pdist_add_command(pdist_context *context, pdist_experiment *experiment,
+                                         const char *command);
+
+/* Hooks are not timed. The first and the last run once; the others around every call. */
+typedef enum pdist_hook {
+    PDIST_SETUP = 0,
+    PDIST_PREPARE = 1,
+    PDIST_CLEANUP = 2,
+    PDIST_TEARDOWN = 3
+} pdist_hook;
+
+/* Gets its subject's `user`. Anything but 0 says that it failed. */
+typedef int pdist_hook_function(void *user);
+
+/* For the function that was added last. `function` may be NULL, for none. */
+PDIST_API pdist_status pdist_set_hook(pdist_experiment *experiment, pdist_hook hook,
+                                      pdist_hook_function *function);
+
+/* The timer is running when a subject is called, and is stopped when it returns. Starting it first
+ * leaves out what came before; after that, stop and start pause and resume it. A subject that uses
+ * these must do so from its first call. */
+PDIST_API void pdist_timer_start(pdist_timer *timer);
+PDIST_API void pdist_timer_stop(pdist_timer *timer);
+
+/* Has the compiler assume that all memory at `pointer` is read and written here, so that it can
+ * neither delete the work that produced it nor hoist that work out of a loop. */
+#if defined(__GNUC__)
+#define pdist_keep(pointer) __asm__ __volatile__("" : : "r"(pointer) : "memory")
+#endif
+
+/* Nanoseconds since any fixed moment; it must never go back. */
+typedef uint64_t pdist_clock_function(void *user);
+
+/* The clock for all timing and for "max-time". NULL restores CLOCK_MONOTONIC. */
+PDIST_API void pdist_set_clock(pdist_experiment *experiment, pdist_clock_function *clock,
+                               void *user);
+
+/* Measures on the calling thread, and gives what `pdist run` reports. A subject that failed or is
+ * too quick to measure is a result too, with "gate" "invalid" and the cause in "failure". */
+PDIST_API pdist_status pdist_measure(pdist_context *context, pdist_experiment *experiment,
+                                     pdist_result **result);
+
+/* Ends the measurement early, and kills a command that is running. It may be called from a signal
+ * handler or another thread. */
+PDIST_API void pdist_interrupt(pdist_experiment *experiment);
+
+/* Every sample of the latest measurement, as `--save` writes them; gzipped unless `gzip` is 0.
+ * Release *bytes with pdist_text_free. */
+PDIST_API pdist_status pdist_export_samples(pdist_context *context,
+                                            const pdist_experiment *experiment, int gzip,
+                                            char **bytes, size_t *size);
 
 /* ---- Reading a result ----
  *

@@ -16,11 +16,19 @@ pdist_status pdist_analyse_check(const pdist_data *data, const struct options *o
 pdist_status pdist_analyse_compare(const pdist_data *const sides[3], const struct options *options,
                                    pdist_result **result, struct failure *failure);
 
+/* The first refuses, before any time is spent, what the second could not report on once it has run.
+ */
+pdist_status pdist_check_experiment(const pdist_experiment *experiment,
+                                    const struct options *options, struct failure *failure);
+pdist_status pdist_analyse_run(pdist_experiment *experiment, const struct options *options,
+                               pdist_result **result, struct failure *failure);
+
 /* Their keys, for an analysis that builds on them. */
 void pdist_put_summaries(struct node root, const pdist_data *data, const struct options *options);
 pdist_status pdist_put_fits(struct node root, const pdist_data *data, const struct options *options,
                             struct failure *failure);
-pdist_status pdist_put_comparisons(struct node root, const pdist_data *const sides[3],
+struct matches;
+pdist_status pdist_put_comparisons(struct node root, const struct matches *matches,
                                    const struct options *options, struct notes *notes,
                                    struct failure *failure);
 

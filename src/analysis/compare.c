@@ -140,21 +140,17 @@ static void put_all(struct node root, const struct comparisons *all, const struc
     put_unmatched(root, matches, notes);
 }
 
-pdist_status pdist_put_comparisons(struct node root, const pdist_data *const sides[3],
+pdist_status pdist_put_comparisons(struct node root, const struct matches *matches,
                                    const struct options *options, struct notes *notes,
                                    struct failure *failure)
 {
-    struct matches matches = {0};
     struct comparisons all = {.options = options};
-    pdist_status status = pdist_match_series(sides[0], sides[1], sides[2], &matches, failure);
+    pdist_status status = compare_all(matches, &all, failure);
     if (status == PDIST_OK)
-        status = compare_all(&matches, &all, failure);
-    if (status == PDIST_OK)
-        put_all(root, &all, &matches, notes);
+        put_all(root, &all, matches, notes);
     for (size_t i = 0; i < all.count; i++)
         pdist_notes_free(&all.items[i].notes);
     free(all.items);
-    free(matches.items);
     return status;
 }
 
@@ -167,7 +163,11 @@ pdist_status pdist_analyse_compare(const pdist_data *const sides[3], const struc
         if (sides[i])
             pdist_notes_add_all(&notes, &sides[i]->notes);
     pdist_put_number(root, "alpha", options->alpha);
-    pdist_status status = pdist_put_comparisons(root, sides, options, &notes, failure);
+    struct matches matches = {0};
+    pdist_status status = pdist_match_series(sides[0], sides[1], sides[2], &matches, failure);
+    if (status == PDIST_OK)
+        status = pdist_put_comparisons(root, &matches, options, &notes, failure);
+    free(matches.items);
     pdist_put_notes(root, &notes);
     pdist_notes_free(&notes);
     return pdist_result_finish(root, status, result);

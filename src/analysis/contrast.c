@@ -69,10 +69,7 @@ static bool median_of_pairs(struct sides sides, double overhead, struct change *
         return false;
     for (size_t i = 0; i < n; i++) {
         double old = sides.old->values[i] - overhead, new = sides.new->values[i] - overhead;
-        /* A sample that the overhead swallows still says which of its pair was the greater. */
-        pairs.values[i] = !change->is_logarithm ? new - old
-                          : old > 0 && new > 0  ? log(new / old)
-                                                : 50.0 * ((new > old) - (new < old));
+        pairs.values[i] = change->is_logarithm ? pdist_log_ratio(old, new) : new - old;
     }
     struct sample sample;
     bool done = pdist_sample_open(&sample, &pairs, NULL, NULL, 1) &&

@@ -23,6 +23,7 @@ libengine_la_SOURCES += \
 	src/analysis/plot_data.h \
 	src/analysis/references.c \
 	src/analysis/references.h \
+	src/analysis/run.c \
 	src/analysis/shape.c \
 	src/analysis/shape.h \
 	src/analysis/steadiness.c \

@@ -8,12 +8,13 @@ libengine_la_SOURCES += \
 	src/base/notes.h \
 	src/base/options.c \
 	src/base/options.h \
-	src/base/perflog.h \
 	src/base/phrase.c \
 	src/base/phrase.h \
 	src/base/span.h \
 	src/base/statistic.c \
 	src/base/statistic.h \
+	src/base/stored.c \
+	src/base/stored.h \
 	src/base/text.c \
 	src/base/text.h \
 	src/base/threads.c \

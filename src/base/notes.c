@@ -9,6 +9,9 @@ const char *pdist_note_name(enum note_code code)
     static const char *const names[NOTE_CODES] = {
         [NOTE_SANITY] = "sanity",
         [NOTE_NO_SAMPLES] = "no_samples",
+        [NOTE_INTERRUPTED] = "interrupted",
+        [NOTE_IMPRECISE] = "imprecise",
+        [NOTE_BATCHED] = "batched",
         [NOTE_NEAR_OVERHEAD] = "near_overhead",
         [NOTE_UNMATCHED] = "unmatched",
         [NOTE_NO_RATIO] = "no_ratio",

@@ -148,6 +148,7 @@ static pdist_status parse_statistic(const struct option_row *row, const char *te
 
 #define FIELD(name) offsetof(struct options, name), sizeof(((struct options *)NULL)->name)
 #define SWITCH parse_switch, "true or false", 0, 0
+#define COMMAND parse_text, "a command", 0, 0
 #define COLUMN parse_text, "a column's name or number", 0, 0
 
 static const struct option_row option_table[] = {
@@ -191,6 +192,16 @@ static const struct option_row option_table[] = {
     {"system", FIELD(system), parse_text, "a name such as system:partition", 0, 0},
     {"shape", FIELD(shape), parse_text, "the name of a model", 0, 0},
     {"sanity", FIELD(sanity), parse_text, "a regular expression", 0, 0},
+    {"warmup", FIELD(warmup), parse_size, "a number of rounds, up to 10000000", 0, 1e7},
+    {"min-samples", FIELD(min_samples), parse_size, "a whole number from 1 to 10000000", 1, 1e7},
+    {"max-samples", FIELD(max_samples), parse_size, "a whole number from 1 to 10000000", 1, 1e7},
+    {"max-time", FIELD(max_time), parse_real, "a number of seconds above 0", 1e-9, 1e9},
+    {"setup", FIELD(setup), COMMAND},
+    {"prepare", FIELD(prepare), COMMAND},
+    {"cleanup", FIELD(cleanup), COMMAND},
+    {"teardown", FIELD(teardown), COMMAND},
+    {"scan", FIELD(scan), parse_list_item, "NAME=VALUE,VALUE...", 0, 0},
+    {"shell", FIELD(shell), SWITCH},
     {"color", FIELD(color), SWITCH},
     {"details", FIELD(details), SWITCH},
     {"threads", FIELD(threads), parse_size, "a whole number from 1 to 256", 1, MAX_THREADS},
@@ -219,6 +230,10 @@ void pdist_options_init(struct options *options)
         .seed = 1,
         .stat = MEDIAN,
         .threshold = -1,
+        .warmup = SIZE_MAX,
+        .min_samples = 30,
+        .max_samples = 100000,
+        .max_time = 10,
         .threads = pdist_processors(),
     };
 }

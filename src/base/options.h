@@ -43,6 +43,14 @@ struct options {
     struct text_list ref;
     char *refs, *system, *shape, *sanity;
 
+    /* Measuring */
+    size_t warmup; /* SIZE_MAX: as seems fit */
+    size_t min_samples, max_samples;
+    double max_time;
+    char *setup, *prepare, *cleanup, *teardown;
+    struct text_list scan;
+    bool shell;
+
     /* Reports */
     bool color, details;
 

@@ -17,27 +17,27 @@ static pdist_status read_files(pdist_context *context, const char *const *paths,
 }
 
 pdist_status answer_from_files(const struct request *request, pdist_context *context,
-                               pdist_result **result)
+                               struct answer *answer)
 {
     pdist_data *data;
     pdist_status status = read_files(context, request->files, request->file_count, &data);
     if (status == PDIST_OK)
-        status = request->command->analyse(context, data, result);
+        status = request->command->analyse(context, data, &answer->result);
     pdist_data_free(data);
     return status;
 }
 
 pdist_status answer_check(const struct request *request, pdist_context *context,
-                          pdist_result **result)
+                          struct answer *answer)
 {
     pdist_status status = pdist_set_option(context, "gate", NULL);
     if (status == PDIST_OK && request->write_refs)
         status = pdist_set_option(context, "baseline", NULL);
-    return status == PDIST_OK ? answer_from_files(request, context, result) : status;
+    return status == PDIST_OK ? answer_from_files(request, context, answer) : status;
 }
 
 pdist_status answer_compare(const struct request *request, pdist_context *context,
-                            pdist_result **result)
+                            struct answer *answer)
 {
     pdist_data *old = NULL, *new = NULL, *control = NULL;
     int old_count = request->old_count > 0 ? request->old_count : request->file_count > 0;
@@ -53,7 +53,7 @@ pdist_status answer_compare(const struct request *request, pdist_context *contex
     if (status == PDIST_OK && request->control)
         status = read_files(context, &request->control, 1, &control);
     if (status == PDIST_OK)
-        status = pdist_compare(context, old, new, control, result);
+        status = pdist_compare(context, old, new, control, &answer->result);
     pdist_data_free(old);
     pdist_data_free(new);
     pdist_data_free(control);

@@ -4,12 +4,22 @@
 
 #include "options.h"
 
+/* Starts zeroed; the caller releases both. */
+struct answer {
+    pdist_result *result;
+    char *saved; /* the bytes for the file of --save, or NULL */
+    size_t saved_size;
+};
+
 /* For a command that reads all its files into one set of data. */
 pdist_status answer_from_files(const struct request *request, pdist_context *context,
-                               pdist_result **result);
+                               struct answer *answer);
 pdist_status answer_check(const struct request *request, pdist_context *context,
-                          pdist_result **result);
+                          struct answer *answer);
 pdist_status answer_compare(const struct request *request, pdist_context *context,
-                            pdist_result **result);
+                            struct answer *answer);
+
+pdist_status answer_run(const struct request *request, pdist_context *context,
+                        struct answer *answer);
 
 #endif

@@ -64,6 +64,21 @@ const struct command command_table[] = {
                     "  pdist check times.csv --refs refs.json --system ci:large --log perf.csv\n"
                     "  pdist check times.csv --shape exgauss\n",
     },
+    {
+        .name = "run",
+        .bit = RUN,
+        .answer = answer_run,
+        .question = "Measure these commands until the answer is precise enough.",
+        .operands = "'COMMAND'...",
+        .description =
+            "Times the commands in random order, round after round, and compares each with\n"
+            "the first, pair by pair. A command that fails makes the result invalid. Ctrl-C\n"
+            "reports on what has been measured.\n",
+        .examples =
+            "  pdist run './old input' './new input' --gate\n"
+            "  pdist run --prepare 'make clean' 'make -j{n}' --scan n=1,2,4 --save scan.csv\n"
+            "  pdist run --shell 'sort words | uniq' --precision 0.005 --max-time 60\n",
+    },
     {0},
 };
 

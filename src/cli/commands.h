@@ -5,15 +5,16 @@
 #include <pdist.h>
 
 /* One bit each, so that an option can name the commands that take it. */
-enum command_bit { SUMMARY = 1 << 0, FIT = 1 << 1, COMPARE = 1 << 2, CHECK = 1 << 3 };
+enum command_bit { SUMMARY = 1 << 0, FIT = 1 << 1, COMPARE = 1 << 2, CHECK = 1 << 3, RUN = 1 << 4 };
 
+struct answer;
 struct request;
 
 struct command {
     const char *name;
     enum command_bit bit;
     pdist_status (*answer)(const struct request *request, pdist_context *context,
-                           pdist_result **result);
+                           struct answer *answer);
     /* What answer_from_files calls. */
     pdist_status (*analyse)(pdist_context *context, const pdist_data *data, pdist_result **result);
     const char *question;                          /* its line in the list of commands */

@@ -39,9 +39,13 @@ static void print_option(const struct option_row *row)
 
 void print_command_help(const struct command *command)
 {
-    static const char *const titles[OPTION_GROUPS] = {"Input", "Analysis", "Gate", "Output"};
-    printf("Usage: pdist %s [OPTIONS] %s\n\n%s\n%s\nExamples:\n%s", command->name,
-           command->operands, command->description, about_files, command->examples);
+    static const char *const titles[OPTION_GROUPS] = {"Input", "Measuring", "Analysis", "Gate",
+                                                      "Output"};
+    printf("Usage: pdist %s [OPTIONS] %s\n\n%s\n", command->name, command->operands,
+           command->description);
+    if (command->bit != RUN)
+        puts(about_files);
+    printf("Examples:\n%s", command->examples);
     for (enum option_group group = GROUP_INPUT; group < OPTION_GROUPS; group++) {
         int printed = 0;
         for (const struct option_row *row = option_table; row->name; row++) {

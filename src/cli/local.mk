@@ -12,4 +12,5 @@ pdist_SOURCES = \
 	src/cli/options.c src/cli/options.h \
 	src/cli/output.c src/cli/output.h \
 	src/cli/progress.c src/cli/progress.h \
+	src/cli/run.c \
 	src/cli/suggest.c src/cli/suggest.h

@@ -28,7 +28,8 @@ static int append_locked(int fd, const char *text)
     bool has_header = (size_t)file.st_size > header_length;
     if (has_header && pread(fd, &last, 1, file.st_size - 1) < 0)
         return errno;
-    int error = write_all(fd, text + (has_header ? header_length + (last == '\n') : (size_t)got));
+    text += has_header ? header_length + (last == '\n') : (size_t)got;
+    int error = write_all(fd, text, strlen(text));
     if (error && ftruncate(fd, file.st_size) != 0)
         return errno;
     return error;

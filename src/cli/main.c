@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "answers.h"
 #include "help.h"
 #include "log.h"
 #include "options.h"
@@ -20,19 +21,23 @@ static bool wants_color(const struct request *request)
     return !request->output && is_capable_terminal(STDOUT_FILENO) && !(no_color && *no_color);
 }
 
-/* Catches two slips before any work is done. */
+/* Catches slips before any work is done. */
 static enum exit_code check_files(const struct request *request)
 {
     const char *command = request->command->name;
-    if (request->file_count == 0 && isatty(STDIN_FILENO))
+    if (request->file_count == 0 && request->command->bit != RUN && isatty(STDIN_FILENO))
         return complain("no input: name a file, pipe samples in, or type them after 'pdist %s -'",
                         command);
-    const char *const outputs[] = {request->output, request->log, request->write_refs};
-    for (size_t k = 0; k < sizeof outputs / sizeof *outputs; k++)
+    const char *const outputs[] = {request->output, request->log, request->write_refs,
+                                   request->save};
+    enum exit_code outcome = EXIT_REPORTED;
+    for (size_t k = 0; k < sizeof outputs / sizeof *outputs && outcome == EXIT_REPORTED; k++) {
         for (int i = 0; outputs[k] && i < request->file_count; i++)
             if (is_same_file(outputs[k], request->files[i]))
                 return complain("%s is also an input; give the output another name", outputs[k]);
-    return EXIT_REPORTED;
+        outcome = outputs[k] ? check_writable(outputs[k]) : outcome;
+    }
+    return outcome;
 }
 
 static enum exit_code complain_of(pdist_status status, const pdist_context *context)
@@ -56,14 +61,17 @@ static enum exit_code deliver(pdist_context *context, const pdist_result *result
 /* Files come first, so that a failure leaves standard output empty. An invalid run is no baseline.
  */
 static enum exit_code deliver_all(const struct request *request, pdist_context *context,
-                                  const pdist_result *result)
+                                  const struct answer *answer)
 {
+    const pdist_result *result = answer->result;
     const char *gate = "pass";
     pdist_result_text(result, "gate", &gate);
     enum exit_code verdict = strcmp(gate, "pass") == 0   ? EXIT_REPORTED
                              : strcmp(gate, "miss") == 0 ? EXIT_MISSED
                                                          : EXIT_INVALID;
-    enum exit_code outcome = EXIT_REPORTED;
+    enum exit_code outcome = answer->saved
+                                 ? write_bytes(request->save, answer->saved, answer->saved_size)
+                                 : EXIT_REPORTED;
     if (request->write_refs && verdict != EXIT_INVALID)
         outcome = deliver(context, result, "references", write_output, request->write_refs);
     if (request->log && outcome == EXIT_REPORTED)
@@ -78,15 +86,16 @@ static enum exit_code report(const struct request *request, pdist_context *conte
     struct progress progress = {0};
     if (!request->quiet)
         start_progress(&progress, context);
-    pdist_result *result = NULL;
+    struct answer answer = {0};
     pdist_status status =
         pdist_set_option(context, "color", wants_color(request) ? "true" : "false");
     if (status == PDIST_OK)
-        status = request->command->answer(request, context, &result);
+        status = request->command->answer(request, context, &answer);
     erase_progress(&progress);
     enum exit_code outcome =
-        status == PDIST_OK ? deliver_all(request, context, result) : complain_of(status, context);
-    pdist_result_free(result);
+        status == PDIST_OK ? deliver_all(request, context, &answer) : complain_of(status, context);
+    pdist_result_free(answer.result);
+    pdist_text_free(answer.saved);
     return outcome;
 }
 

@@ -63,79 +63,77 @@ static enum exit_code take_versus(struct request *request, const char *value)
     return EXIT_REPORTED;
 }
 
-static enum exit_code take_control(struct request *request, const char *value)
-{
-    request->control = value;
-    return EXIT_REPORTED;
-}
-
-static enum exit_code take_log(struct request *request, const char *value)
-{
-    request->log = value;
-    return EXIT_REPORTED;
-}
-
-static enum exit_code take_write_refs(struct request *request, const char *value)
-{
-    request->write_refs = value;
-    return EXIT_REPORTED;
-}
-
 #define EVERY (~0U)
+#define READERS (EVERY & ~(unsigned)RUN)
+#define MEASURING .group = GROUP_MEASURING, .commands = RUN
+#define PATH(field) .path_at = offsetof(struct request, field)
 #define GATE(bits) .group = GROUP_GATE, .commands = (bits)
 #define INPUT(bits) .group = GROUP_INPUT, .commands = (bits)
 #define ANALYSIS(bits) .group = GROUP_ANALYSIS, .commands = (bits)
 #define OUTPUT(bits) .group = GROUP_OUTPUT, .commands = (bits)
 
 const struct option_row option_table[] = {
-    {"from", "FORMAT", "the input's format (default: recognised by content)", INPUT(EVERY)},
-    {"column", "NAME|N", "the column or metric to read; N counts from 1", INPUT(EVERY)},
-    {"by", "COLUMN", "make a series for each value of this column", INPUT(EVERY)},
-    {"run", "COLUMN", "the column that says which run a row belongs to", INPUT(EVERY)},
-    {"param", "NAME", "a column to take as a parameter, such as a size", INPUT(EVERY)},
-    {"count", "COLUMN", "the column that says how often each value occurred", INPUT(EVERY)},
-    {"time", "COLUMN", "the column that says when each sample was taken", INPUT(EVERY)},
-    {"where", "COLUMN=VALUE", "read only such rows or series; may be repeated", INPUT(EVERY)},
-    {"match", "REGEX", "read only the series whose names match", INPUT(EVERY)},
-    {"extract", "REGEX", "read group 1 of each matching line of a log", INPUT(EVERY)},
-    {"keep-failed", NULL, "count failed samples like any other", INPUT(EVERY)},
-    {"skip-bad", NULL, "leave out rows that cannot be read, and say so", INPUT(EVERY)},
-    {"pool", NULL, "take the same series in several files as its runs", INPUT(EVERY)},
-    {"unit", "UNIT", "the unit of input that names none, such as ms", INPUT(EVERY)},
-    {"higher-is-better", NULL, "the samples are scores or rates, not costs", INPUT(EVERY)},
-    {"skip", "N|auto", "leave out the first samples, as warm-up", INPUT(EVERY)},
+    {"from", "FORMAT", "the input's format (default: recognised by content)", INPUT(READERS)},
+    {"column", "NAME|N", "the column or metric to read; N counts from 1", INPUT(READERS)},
+    {"by", "COLUMN", "make a series for each value of this column", INPUT(READERS)},
+    {"run", "COLUMN", "the column that says which run a row belongs to", INPUT(READERS)},
+    {"param", "NAME", "a column to take as a parameter, such as a size", INPUT(READERS)},
+    {"count", "COLUMN", "the column that says how often each value occurred", INPUT(READERS)},
+    {"time", "COLUMN", "the column that says when each sample was taken", INPUT(READERS)},
+    {"where", "COLUMN=VALUE", "read only such rows or series; may be repeated", INPUT(READERS)},
+    {"match", "REGEX", "read only the series whose names match", INPUT(READERS)},
+    {"extract", "REGEX", "read group 1 of each matching line of a log", INPUT(READERS)},
+    {"keep-failed", NULL, "count failed samples like any other", INPUT(READERS)},
+    {"skip-bad", NULL, "leave out rows that cannot be read, and say so", INPUT(READERS)},
+    {"pool", NULL, "take the same series in several files as its runs", INPUT(READERS)},
+    {"unit", "UNIT", "the unit of input that names none, such as ms", INPUT(READERS)},
+    {"higher-is-better", NULL, "the samples are scores or rates, not costs", INPUT(READERS)},
+    {"skip", "N|auto", "leave out the first samples, as warm-up", INPUT(READERS)},
     {"resolution", "TICK", "the timer's tick, or 0 for none (default: detected)",
      INPUT(FIT | CHECK)},
     {"vs", NULL, "the files after this are the new side", INPUT(COMPARE), .take = take_versus},
     {"control", "FILE", "an empty benchmark, whose cost is subtracted", INPUT(COMPARE),
-     .take = take_control},
-    {"memory-limit", "SIZE", "refuse input that needs more, such as 16G", INPUT(EVERY)},
+     PATH(control)},
+    {"memory-limit", "SIZE", "refuse input that needs more, such as 16G", INPUT(READERS)},
+
+    {"warmup", "N", "rounds before the measured ones (default: a few)", MEASURING},
+    {"precision", "FRACTION", "stop when intervals are within this (default 0.01)", MEASURING},
+    {"min-samples", "N", "take at least N of each, time allowing (default 30)", MEASURING},
+    {"max-samples", "N", "take at most N of each (default 100000)", MEASURING},
+    {"max-time", "SECONDS", "start no round after this long (default 10)", MEASURING},
+    {"setup", "COMMAND", "run this once, first", MEASURING},
+    {"prepare", "COMMAND", "run this before each sample", MEASURING},
+    {"cleanup", "COMMAND", "run this after each sample", MEASURING},
+    {"teardown", "COMMAND", "run this once, last", MEASURING},
+    {"scan", "NAME=A,B,C", "measure with {NAME} replaced by each value", MEASURING},
+    {"shell", NULL, "run commands in sh, and subtract its own cost", MEASURING},
+    {"save", "FILE", "write every sample as CSV; gzipped if named .gz", MEASURING, PATH(save)},
 
     {"quantiles", "LIST", "percentiles besides 10,50,90,95, such as 99,99.9", ANALYSIS(EVERY)},
     {"quantile-type", "7|6|1", "Hyndman and Fan's definition (default 7)", ANALYSIS(EVERY)},
-    {"models", "LIST", "fit only these, such as exponential,exgauss", ANALYSIS(FIT)},
+    {"models", "LIST", "fit only these, such as exponential,exgauss", ANALYSIS(FIT | RUN)},
     {"alpha", "P", "the level of tests and intervals (default 0.05)", ANALYSIS(EVERY)},
     {"tolerance", "D", "the distance that still counts as close (default 0.03)",
      ANALYSIS(FIT | CHECK)},
     {"precision", "FRACTION", "how well the median should be known (default 0.01)", ANALYSIS(FIT)},
     {"replicates", "N", "bootstrap exactly N times (default: as needed)", ANALYSIS(FIT | CHECK)},
-    {"stat", "STAT", "min, mean or a percentile (default p50)", ANALYSIS(COMPARE | CHECK)},
-    {"threshold", "FRACTION", "the least change that matters (default 0.02)", ANALYSIS(COMPARE)},
+    {"stat", "STAT", "min, mean or a percentile (default p50)", ANALYSIS(COMPARE | CHECK | RUN)},
+    {"threshold", "FRACTION", "the least change that matters (default 0.02)",
+     ANALYSIS(COMPARE | RUN)},
     {"paired", NULL, "the samples were interleaved, and pair up in order", ANALYSIS(COMPARE)},
     {"seed", "N", "the seed of random draws (default 1)", ANALYSIS(EVERY)},
     {"threads", "N", "use at most N threads (default: one a processor)", ANALYSIS(EVERY)},
 
-    {"gate", NULL, "exit with 1 if anything is worse", GATE(COMPARE)},
-    {"strict", NULL, "gate, and exit with 3 if anything is inconclusive", GATE(COMPARE)},
+    {"gate", NULL, "exit with 1 if anything is worse", GATE(COMPARE | RUN)},
+    {"strict", NULL, "gate, and exit with 3 if anything is inconclusive", GATE(COMPARE | RUN)},
     {"ref", "REFERENCE", "STAT=VALUE,LOWER,UPPER[,UNIT] or STAT<=BOUND[UNIT]", GATE(CHECK)},
     {"refs", "FILE", "read references from this JSON file", GATE(CHECK)},
     {"system", "NAME", "the system:partition whose references apply", GATE(CHECK)},
     {"shape", "MODEL", "the model that the noise should follow", GATE(CHECK)},
     {"sanity", "REGEX", "the input is invalid unless a line matches", GATE(CHECK)},
-    {"write-refs", "FILE", "save these figures as references", GATE(CHECK),
-     .take = take_write_refs},
+    {"write-refs", "FILE", "save these figures as references", GATE(CHECK), PATH(write_refs)},
     {"threshold", "FRACTION", "how much worse those may get (default 0.1)", GATE(CHECK)},
-    {"log", "FILE", "append the figures to this perflog", GATE(CHECK), .take = take_log},
+    {"log", "FILE", "append the figures to this perflog", GATE(CHECK), PATH(log)},
 
     {"format", "FORMAT", "text (default) or json", OUTPUT(EVERY), .take = take_format},
     {"output", "FILE", "write to FILE, in the format of its extension", OUTPUT(EVERY),
@@ -229,6 +227,10 @@ static enum exit_code take_option(const struct option_row *row, struct request *
                         command);
     if (row->take)
         return row->take(request, optarg);
+    if (row->path_at) {
+        *(const char **)((char *)request + row->path_at) = optarg;
+        return *optarg ? EXIT_REPORTED : complain("--%s takes the name of a file", row->name);
+    }
     if (pdist_set_option(context, row->name, row->argument ? optarg : NULL) != PDIST_OK)
         return complain("%s", pdist_error_message(context));
     return EXIT_REPORTED;

@@ -15,14 +15,21 @@ struct request {
     const char **files; /* with room for every argument */
     int file_count;
     int old_count; /* of the files before --vs; 0 without it */
-    const char *control, *log, *write_refs;
+    const char *control, *log, *write_refs, *save;
     const char *output; /* NULL for standard output */
     const char *format;
     enum color_choice color;
     bool quiet, help;
 };
 
-enum option_group { GROUP_INPUT, GROUP_ANALYSIS, GROUP_GATE, GROUP_OUTPUT, OPTION_GROUPS };
+enum option_group {
+    GROUP_INPUT,
+    GROUP_MEASURING,
+    GROUP_ANALYSIS,
+    GROUP_GATE,
+    GROUP_OUTPUT,
+    OPTION_GROUPS
+};
 
 struct option_row {
     const char *name;
@@ -30,7 +37,8 @@ struct option_row {
     const char *help;
     enum option_group group;
     unsigned commands; /* the bits of those that take it */
-    /* NULL for an option that goes to pdist_set_option. */
+                       /* An option with neither of these goes to pdist_set_option. */
+    size_t path_at;    /* where the request keeps the file that it names */
     enum exit_code (*take)(struct request *request, const char *value);
     char letter; /* its short form, or 0 */
 };

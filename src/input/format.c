@@ -25,6 +25,7 @@ static const struct format *const formats[] = {
 
     /* Logs */
     &pdist_perflog_format,
+    &pdist_samples_format,
     &pdist_go_format,
     &pdist_reframe_format,
 

@@ -22,10 +22,10 @@ libengine_la_SOURCES += \
 	src/input/formats/load_json.c \
 	src/input/formats/load_tables.c \
 	src/input/formats/logs.h \
-	src/input/formats/perflog.c \
 	src/input/formats/pyperf.c \
 	src/input/formats/pytest.c \
 	src/input/formats/reframe.c \
+	src/input/formats/stored.c \
 	src/input/formats/tables.h \
 	src/input/gzip.c \
 	src/input/gzip.h \

@@ -36,7 +36,7 @@ static void extend_span(struct document *document, const char *format, va_list a
     struct block *block = latest_block(document);
     if (!block)
         return;
-    struct span *span = &block->spans[block->span_count - 1];
+    struct text_span *span = &block->spans[block->span_count - 1];
     size_t length = span->text ? strlen(span->text) : 0;
     struct buffer text = {.text = span->text, .length = length, .capacity = length};
     pdist_append_list(&text, format, arguments);
@@ -54,7 +54,7 @@ void pdist_add_span(struct document *document, enum emphasis emphasis, const cha
     block->spans = grow(document, block->spans, block->span_count, sizeof *block->spans);
     if (document->failed)
         return;
-    block->spans[block->span_count++] = (struct span){NULL, emphasis};
+    block->spans[block->span_count++] = (struct text_span){NULL, emphasis};
     va_list arguments;
     va_start(arguments, format);
     extend_span(document, format, arguments);

@@ -5,7 +5,7 @@
 #include "report/plot.h"
 
 /* Printable UTF-8 without markup. A writer escapes whatever its format would obey. */
-struct span {
+struct text_span {
     char *text;
     enum emphasis emphasis;
 };
@@ -35,7 +35,7 @@ struct table {
 
 struct block {
     enum block_kind kind;
-    struct span *spans;
+    struct text_span *spans;
     size_t span_count;
     struct table table;
     struct plot *plot;

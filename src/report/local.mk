@@ -9,6 +9,7 @@ libengine_la_SOURCES += \
 	src/report/layout/notes.c \
 	src/report/layout/overview.c \
 	src/report/layout/plots.c \
+	src/report/layout/run.c \
 	src/report/layout/series.c \
 	src/report/layout/summary.c \
 	src/report/perflog.c \

@@ -1,4 +1,4 @@
-/* A check's figures as rows of a perflog, which src/input/formats/perflog.c reads. */
+/* A check's figures as rows of a perflog, which src/input/formats/stored.c reads. */
 #ifndef PDIST_REPORT_PERFLOG_H
 #define PDIST_REPORT_PERFLOG_H
 

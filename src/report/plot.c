@@ -9,7 +9,7 @@ static double round_step(double least)
     return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
 }
 
-struct ticks pdist_axis_ticks(const struct axis *axis, double parts)
+struct axis_ticks pdist_axis_ticks(const struct axis *axis, double parts)
 {
     /* Ticks are round in the unit that is shown. The slack keeps one that lies on an end. */
     const double factor = axis->notation.factor, slack = 1e-9;
@@ -17,7 +17,7 @@ struct ticks pdist_axis_ticks(const struct axis *axis, double parts)
     if (axis->counts)
         shown_step = greater(shown_step, 1);
 
-    struct ticks ticks = {.step = shown_step / factor, .notation = axis->notation};
+    struct axis_ticks ticks = {.step = shown_step / factor, .notation = axis->notation};
     ticks.first = ceil(axis->low / ticks.step - slack) * ticks.step;
     ticks.count = (size_t)clamp((axis->high - ticks.first) / ticks.step + 1 + slack, 0, parts + 1);
     if (ticks.notation.decimals >= 0)
@@ -25,7 +25,8 @@ struct ticks pdist_axis_ticks(const struct axis *axis, double parts)
     return ticks;
 }
 
-struct phrase pdist_tick_label(const struct axis *axis, const struct ticks *ticks, size_t index)
+struct phrase pdist_tick_label(const struct axis *axis, const struct axis_ticks *ticks,
+                               size_t index)
 {
     double value = ticks->first + (double)index * ticks->step;
     if (fabs(value) < ticks->step / 2)

@@ -46,17 +46,18 @@ struct plot {
 };
 
 /* Round values along an axis: `first`, `first + step` and so on. */
-struct ticks {
+struct axis_ticks {
     double first, step;
     size_t count;
     struct notation notation;
 };
 
 /* The closest ticks that divide the axis into no more than `parts`. */
-struct ticks pdist_axis_ticks(const struct axis *axis, double parts);
+struct axis_ticks pdist_axis_ticks(const struct axis *axis, double parts);
 
 /* The label of a tick, without its unit. */
-struct phrase pdist_tick_label(const struct axis *axis, const struct ticks *ticks, size_t index);
+struct phrase pdist_tick_label(const struct axis *axis, const struct axis_ticks *ticks,
+                               size_t index);
 
 /* Where `value` lies: 0 at the low end and 1 at the high end. */
 static inline double axis_share(const struct axis *axis, double value)

@@ -12,10 +12,9 @@ static const struct layout {
     const char *command;
     void (*lay_out)(struct document *document, json_object *root);
 } layout_table[] = {
-    {"summary", pdist_lay_out_summary},
-    {"fit", pdist_lay_out_fit},
-    {"compare", pdist_lay_out_compare},
-    {"check", pdist_lay_out_check},
+    {"summary", pdist_lay_out_summary}, {"fit", pdist_lay_out_fit},
+    {"compare", pdist_lay_out_compare}, {"check", pdist_lay_out_check},
+    {"run", pdist_lay_out_run},
 };
 
 static void write_json(json_object *root, struct buffer *out)

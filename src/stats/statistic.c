@@ -140,6 +140,11 @@ bool pdist_estimate_statistic(const struct sample *sample, struct statistic stat
     return true;
 }
 
+double pdist_log_ratio(double old, double new)
+{
+    return old > 0 && new > 0 ? log(new / old) : 50.0 * ((new > old) - (new < old));
+}
+
 struct estimate pdist_difference(struct estimate a, struct estimate b)
 {
     double error = hypot(a.error, b.error), share = error > 0 ? square(a.error / error) : 0.5;

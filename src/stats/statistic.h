@@ -38,6 +38,9 @@ struct estimate pdist_mean_of(const double *values, size_t count);
 bool pdist_estimate_statistic(const struct sample *sample, struct statistic statistic,
                               size_t quantile_type, struct estimate *estimate);
 
+/* log(new / old). A value that an overhead has swallowed still says which was the greater. */
+double pdist_log_ratio(double old, double new);
+
 /* b - a, with Welch and Satterthwaite's degrees of freedom. */
 struct estimate pdist_difference(struct estimate a, struct estimate b);
 

@@ -40,6 +40,13 @@ example_runs_with_static_library() {
     awk '/NEEDED *libpdist/' headers | expect_none
 }
 
+microbenchmark_compares_two_functions() {
+    "${cc[@]}" "${strict[@]}" "${cflags[@]}" "$source_tree/examples/microbenchmark.c" \
+        "${shared_libs[@]}" -o microbenchmark
+    ./microbenchmark >report
+    grep '^byte by byte against strlen' report
+}
+
 header_is_strict_c99() {
     echo '#include <pdist.h>' | "${cc[@]}" -std=c99 "${strict[@]}" "${cflags[@]}" -fsyntax-only -xc -
 }
@@ -64,4 +71,4 @@ command_fits_the_sample_data() {
 }
 
 run_cases example_runs_with_shared_library example_runs_with_static_library header_is_strict_c99 \
-    cxx_links_and_sees_the_version command_fits_the_sample_data
+    microbenchmark_compares_two_functions cxx_links_and_sees_the_version command_fits_the_sample_data

@@ -3,6 +3,7 @@ unit_tests += \
 	tests/product/allocation \
 	tests/product/guest \
 	tests/product/keys \
+	tests/product/measure \
 	tests/product/options \
 	tests/product/summarize
 

@@ -66,7 +66,10 @@ static struct phrase say_ratio(double ratio)
 static struct phrase say_interval(json_object *comparison)
 {
     struct phrase phrase = {"-"};
-    if (pdist_get(comparison, "interval"))
+    if (pdist_get_number(comparison, "interval/1") >
+        1e6 * pdist_get_number(comparison, "ratio") + 1e6)
+        phrase = (struct phrase){"unbounded"};
+    else if (pdist_get(comparison, "interval"))
         snprintf(phrase.text, sizeof phrase.text, "%.30s to %.30s",
                  say_ratio(pdist_get_number(comparison, "interval/0")).text,
                  say_ratio(pdist_get_number(comparison, "interval/1")).text);
@@ -108,8 +111,10 @@ static const struct part {
      "the slow path is taken less"},
 };
 
-static void add_movement(struct document *document, json_object *comparison)
+/* A cause is suggested only where the part alone points to it. Paired sides share their machine. */
+static void add_movement(struct document *document, json_object *comparison, bool paired)
 {
+    bool explained = paired;
     const char *unit = pdist_get_text(comparison, "unit");
     for (const struct part *part = parts; part < parts + COUNT_OF(parts); part++) {
         json_object *found = pdist_get(pdist_get(comparison, "parts"), part->key);
@@ -120,11 +125,15 @@ static void add_movement(struct document *document, json_object *comparison)
              mirrored = part == parts && pdist_get_flag(comparison, "higher_is_better");
         struct notation notation = pdist_notation(unit, greater(fabs(old), fabs(new)), 0);
         pdist_add_block(document, BLOCK_SENTENCE);
-        pdist_add_span(document, PLAIN, "%s went from %s to %s: %s.",
+        pdist_add_span(document, PLAIN, "%s went from %s to %s",
                        mirrored ? "The ceiling" : part->subject,
                        (is_share ? pdist_say_share(old) : pdist_say_measured(notation, old)).text,
-                       (is_share ? pdist_say_share(new) : pdist_say_measured(notation, new)).text,
-                       (new > old) != mirrored ? part->if_worse : part->if_better);
+                       (is_share ? pdist_say_share(new) : pdist_say_measured(notation, new)).text);
+        if (!explained)
+            pdist_extend_span(document, ": %s",
+                              (new > old) != mirrored ? part->if_worse : part->if_better);
+        pdist_extend_span(document, ".");
+        explained = true;
     }
 }
 
@@ -172,7 +181,7 @@ static void add_report(struct document *document, json_object *root, json_object
 {
     add_heading(document, comparison);
     add_verdict(document, root, comparison);
-    add_movement(document, comparison);
+    add_movement(document, comparison, pdist_get_flag(root, "paired"));
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NAME, "");
     add_figure_columns(document, root);
@@ -181,6 +190,11 @@ static void add_report(struct document *document, json_object *root, json_object
                    pdist_quantile_title(pdist_text_or_empty(root, "stat")).text);
     add_figure_cells(document, comparison);
     pdist_add_span(document, PLAIN, "%s", pdist_say_p(pdist_get_number(comparison, "p")).text);
+    if (pdist_get_flag(root, "paired") && pdist_text_is(root, "stat", "p50") &&
+        pdist_get_count(comparison, "samples/old/runs") == 1) {
+        pdist_add_block(document, BLOCK_CAPTION);
+        pdist_add_span(document, DIM, "The ratio is the median of the pairs' own ratios.");
+    }
     if (pdist_get(comparison, "overhead")) {
         pdist_add_block(document, BLOCK_CAPTION);
         pdist_add_span(document, DIM, "Both are net of an overhead of %s.",
@@ -271,8 +285,9 @@ static void add_overview(struct document *document, json_object *root, json_obje
     pdist_add_flag_key(document, list);
     pdist_add_block(document, BLOCK_SENTENCE);
     if (!pdist_text_is(list, "0/samples/old/name", pdist_text_or_empty(list, "0/name")))
-        pdist_add_span(document, PLAIN, "Old is %s. ",
-                       pdist_text_or_empty(list, "0/samples/old/name"));
+        pdist_add_span(document, PLAIN, "Old is %s%s. ",
+                       pdist_text_or_empty(list, "0/samples/old/name"),
+                       pdist_items_differ(list, "samples/old/name") ? " or its like" : "");
     if (single_runs)
         pdist_add_span(document, CAUTION,
                        "One run a side cannot show how runs differ; give several. ");

@@ -13,6 +13,7 @@ void pdist_lay_out_summary(struct document *document, json_object *root);
 void pdist_lay_out_fit(struct document *document, json_object *root);
 void pdist_lay_out_compare(struct document *document, json_object *root);
 void pdist_lay_out_check(struct document *document, json_object *root);
+void pdist_lay_out_run(struct document *document, json_object *root);
 
 /* ---- What they share ---- */
 

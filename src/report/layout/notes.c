@@ -7,6 +7,9 @@ static const struct note_kind {
 } kind_table[] = {
     {"sanity", "failed sanity check", 'X'},
     {"no_samples", "no samples", 'Z'},
+    {"interrupted", "interrupted", 'I'},
+    {"imprecise", "imprecise", 'P'},
+    {"batched", "batch means", 'A'},
     {"near_overhead", "near the overhead", 'V'},
     {"unmatched", "unmatched series", 0},
     {"no_ratio", "no ratio", 0},
@@ -23,7 +26,7 @@ static const struct note_kind {
     {"coarse_timer", "coarse timer", 'T'},
     {"outliers", "outliers", 'O'},
     {"serial_dependence", "dependence", 'S'},
-    {"weak_test", "weak test", 'U'},
+    {"weak_test", "weak test", 0},
     {"unordered", "no order", 0},
     {"no_interval", "missing intervals", 0},
     {"single_run", "single run", 0},

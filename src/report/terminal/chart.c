@@ -41,10 +41,10 @@ static void draw_key(struct screen *screen, const struct plot *plot, size_t line
 }
 
 /* As many ticks as leave room for their labels. */
-static struct ticks ticks_for(const struct axis *axis, size_t columns)
+static struct axis_ticks ticks_for(const struct axis *axis, size_t columns)
 {
     for (size_t parts = MOST_TICKS;; parts--) {
-        struct ticks ticks = pdist_axis_ticks(axis, (double)parts);
+        struct axis_ticks ticks = pdist_axis_ticks(axis, (double)parts);
         size_t widest = 0;
         for (size_t i = 0; i < ticks.count; i++)
             widest = max_size(widest, pdist_text_width(pdist_tick_label(axis, &ticks, i).text));
@@ -56,7 +56,7 @@ static struct ticks ticks_for(const struct axis *axis, size_t columns)
 
 static void draw_x_axis(struct screen *screen, const struct plot *plot, size_t columns)
 {
-    struct ticks ticks = ticks_for(&plot->x, columns);
+    struct axis_ticks ticks = ticks_for(&plot->x, columns);
     const char *unit = plot->x.notation.unit;
     for (size_t i = 0; i < ticks.count; i++) {
         double share = axis_share(&plot->x, ticks.first + (double)i * ticks.step);

@@ -70,7 +70,7 @@ static size_t piece_size(const char *text, const char *separator)
     return strlen(text);
 }
 
-void pdist_screen_wrap(struct screen *screen, const struct span *span, const char *separator,
+void pdist_screen_wrap(struct screen *screen, const struct text_span *span, const char *separator,
                        size_t margin)
 {
     bool whole = screen->owed_spaces > 0 && pdist_text_width(span->text) <= SHORT_SPAN;

@@ -23,7 +23,7 @@ void pdist_screen_put(struct screen *screen, enum emphasis emphasis, const char 
 
 /* As pdist_screen_put, but goes on at `margin` of a new line where the screen ends. It breaks at
  * the space that ends a `separator`. */
-void pdist_screen_wrap(struct screen *screen, const struct span *span, const char *separator,
+void pdist_screen_wrap(struct screen *screen, const struct text_span *span, const char *separator,
                        size_t margin);
 
 /* Moves right to `column`, unless the cursor is past it. */

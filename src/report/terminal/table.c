@@ -9,7 +9,7 @@ enum {
     NARROWEST_LIST = 24, /* with less room than this, a list is better left on one line */
 };
 
-static void draw_cell(struct screen *screen, const struct span *cell, enum column_kind kind,
+static void draw_cell(struct screen *screen, const struct text_span *cell, enum column_kind kind,
                       size_t width)
 {
     size_t start = screen->column;
@@ -28,7 +28,7 @@ static void draw_columns(struct screen *screen, const struct block *block, const
 {
     const struct table *table = &block->table;
     for (size_t row = 0; row < block->span_count / table->columns; row++) {
-        const struct span *cells = block->spans + row * table->columns;
+        const struct text_span *cells = block->spans + row * table->columns;
         if (row > 0 && row == table->marked_row)
             pdist_screen_put(screen, ACCENT, "▸");
         pdist_screen_move(screen, INDENT);

@@ -18,7 +18,7 @@ static void draw_first_notes(struct screen *screen, const struct block *block, s
 {
     size_t count = block->span_count / 2;
     for (size_t i = 0; i < shown; i++) {
-        const struct span *name = &block->spans[2 * i], *message = name + 1;
+        const struct text_span *name = &block->spans[2 * i], *message = name + 1;
         pdist_screen_put(screen, name->emphasis, name->emphasis == DIM ? "· " : "! ");
         pdist_screen_wrap(screen, message, " ", INDENT);
         pdist_screen_end_line(screen);
@@ -27,7 +27,7 @@ static void draw_first_notes(struct screen *screen, const struct block *block, s
         return;
     pdist_screen_put(screen, DIM, "  In --details: ");
     for (size_t i = shown; i < count; i++) {
-        pdist_screen_wrap(screen, &(struct span){block->spans[2 * i].text, DIM}, ", ", INDENT);
+        pdist_screen_wrap(screen, &(struct text_span){block->spans[2 * i].text, DIM}, ", ", INDENT);
         pdist_screen_put(screen, DIM, i + 1 < count ? ", " : ".");
     }
     pdist_screen_end_line(screen);

@@ -1,0 +1,125 @@
+/* Setting up an experiment, measuring it, and taking its samples away. */
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "analysis/analyses.h"
+#include "api/context.h"
+#include "measure/function.h"
+#include "measure/loop.h"
+#include "measure/record.h"
+#include "measure/scan.h"
+
+static uint64_t monotonic_clock(void *user)
+{
+    (void)user;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}
+
+pdist_experiment *pdist_experiment_new(void)
+{
+    pdist_experiment *experiment = calloc(1, sizeof *experiment);
+    if (experiment)
+        experiment->clock = monotonic_clock;
+    return experiment;
+}
+
+void pdist_experiment_free(pdist_experiment *experiment)
+{
+    if (!experiment)
+        return;
+    pdist_reset_experiment(experiment);
+    pdist_drop_subjects(experiment, 0);
+    free(experiment->subjects);
+    free(experiment);
+}
+
+void pdist_set_clock(pdist_experiment *experiment, pdist_clock_function *clock, void *user)
+{
+    experiment->clock = clock ? clock : monotonic_clock;
+    experiment->clock_user = user;
+}
+
+pdist_status pdist_add_function(pdist_experiment *experiment, const char *name,
+                                pdist_subject_function *function, void *user)
+{
+    if (!pdist_is_utf8(name))
+        return PDIST_BAD_ARGUMENT;
+    if (experiment->count == MAX_SUBJECTS)
+        return PDIST_OVER_LIMIT;
+    pdist_reset_experiment(experiment);
+    struct subject *subject =
+        pdist_add_subject(experiment, &pdist_function_kind, &(struct series_facts){.name = name});
+    if (!subject)
+        return PDIST_NO_MEMORY;
+    subject->function = function;
+    subject->user = user;
+    return PDIST_OK;
+}
+
+pdist_status pdist_set_hook(pdist_experiment *experiment, pdist_hook hook,
+                            pdist_hook_function *function)
+{
+    struct subject *last =
+        experiment->count > 0 ? experiment->subjects[experiment->count - 1] : NULL;
+    if (!last || !last->function || (unsigned)hook >= HOOKS)
+        return PDIST_BAD_ARGUMENT;
+    last->hooks[hook] = function;
+    return PDIST_OK;
+}
+
+pdist_status pdist_add_command(pdist_context *context, pdist_experiment *experiment,
+                               const char *command)
+{
+    pdist_enter(context);
+    pdist_reset_experiment(experiment);
+    return pdist_leave(
+        context, pdist_is_utf8(command)
+                     ? pdist_add_scan(experiment, command, &context->options, &context->failure)
+                     : pdist_fail(&context->failure, PDIST_BAD_ARGUMENT,
+                                  "the command '%.200s' is not UTF-8", command));
+}
+
+/* The subjects are the caller's code, so they run in the caller's locale. */
+pdist_status pdist_measure(pdist_context *context, pdist_experiment *experiment,
+                           pdist_result **result)
+{
+    *result = NULL;
+    pdist_enter(context);
+    pdist_status status = pdist_check_experiment(experiment, &context->options, &context->failure);
+    uselocale(context->callers_locale);
+    if (status == PDIST_OK && !pdist_run_experiment(experiment, &context->options))
+        status = PDIST_NO_MEMORY;
+    uselocale(context->c_locale);
+    if (status == PDIST_OK)
+        status = pdist_analyse_run(experiment, &context->options, result, &context->failure);
+    return pdist_leave(context, status);
+}
+
+void pdist_interrupt(pdist_experiment *experiment)
+{
+    int error = errno;
+    experiment->interruptions++;
+    int child = experiment->child;
+    if (child > 0)
+        kill(-child, SIGKILL);
+    errno = error;
+}
+
+pdist_status pdist_export_samples(pdist_context *context, const pdist_experiment *experiment,
+                                  int gzip, char **bytes, size_t *size)
+{
+    pdist_enter(context);
+    struct buffer out = {0};
+    pdist_write_record(experiment, &out);
+    if (gzip)
+        pdist_gzip_buffer(&out);
+    if (out.failed)
+        free(out.text);
+    *bytes = out.failed ? NULL : out.text;
+    *size = out.failed ? 0 : out.length;
+    return pdist_leave(context, out.failed ? PDIST_NO_MEMORY : PDIST_OK);
+}

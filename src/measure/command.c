@@ -1,0 +1,230 @@
+/* Only posix_spawn and the wait lie between the two readings of the clock. Output goes to a
+ * temporary file, which needs no reader while the command runs. */
+#include "measure/command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "measure/words.h"
+
+/* Writing more than CHATTY_BYTES to a file would show in the times, so such a command's standard
+ * output is discarded after its first run. */
+enum { CHATTY_BYTES = 16 << 10, KEPT_BYTES = 2000, START_UP_TRIES = 3 };
+
+struct launch {
+    const char *program; /* NULL to search PATH for words[0] */
+    char *const *words;
+    bool discards_stdout;
+    bool despite_interruption; /* it cleans up, so only a further one stops it */
+
+    int error, status; /* of starting it, and of its end */
+    off_t written;
+};
+
+static int prepare_spawn(posix_spawn_file_actions_t *files, posix_spawnattr_t *attributes,
+                         int output, bool discards_stdout)
+{
+    /* Its own process group lets an interruption reach whatever it started. */
+    sigset_t none, ignored_by_hosts;
+    sigemptyset(&none);
+    sigemptyset(&ignored_by_hosts);
+    sigaddset(&ignored_by_hosts, SIGPIPE);
+    sigaddset(&ignored_by_hosts, SIGXFSZ);
+    posix_spawnattr_setsigmask(attributes, &none);
+    posix_spawnattr_setsigdefault(attributes, &ignored_by_hosts);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
+                                             POSIX_SPAWN_SETSIGDEF);
+    int error = posix_spawn_file_actions_adddup2(files, output, STDERR_FILENO);
+    error = error ? error
+                  : posix_spawn_file_actions_addopen(files, STDIN_FILENO, "/dev/null", O_RDWR, 0);
+    return error ? error
+                 : posix_spawn_file_actions_adddup2(
+                       files, discards_stdout ? STDIN_FILENO : STDERR_FILENO, STDOUT_FILENO);
+}
+
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+/* Returns false if the experiment was interrupted meanwhile. */
+static bool spawn_and_wait(pdist_experiment *experiment, struct launch *launch,
+                           struct reading *reading)
+{
+    unsigned tolerated = launch->despite_interruption ? experiment->interruptions : 0;
+    int output = fileno(experiment->output);
+    posix_spawn_file_actions_t files;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&files);
+    posix_spawnattr_init(&attributes);
+    launch->error = prepare_spawn(&files, &attributes, output, launch->discards_stdout);
+    struct rusage usage = {0};
+    pid_t child = 0;
+
+    uint64_t start = read_clock(experiment);
+    if (!launch->error)
+        launch->error = posix_spawnp(&child, launch->program ? launch->program : launch->words[0],
+                                     &files, &attributes, launch->words, environ);
+    experiment->child = launch->error ? 0 : child;
+    if (!launch->error && experiment->interruptions > tolerated)
+        kill(-child, SIGKILL);
+    while (!launch->error && wait4(child, &launch->status, 0, &usage) < 0)
+        launch->error = errno == EINTR ? 0 : errno;
+    uint64_t end = read_clock(experiment);
+
+    experiment->child = 0;
+    posix_spawn_file_actions_destroy(&files);
+    posix_spawnattr_destroy(&attributes);
+    launch->written = lseek(output, 0, SEEK_END);
+    *reading = (struct reading){(double)(end - start) / 1e9, seconds_of(usage.ru_utime),
+                                seconds_of(usage.ru_stime), 1024 * (double)usage.ru_maxrss, NAN};
+    return experiment->interruptions <= tolerated;
+}
+
+static void explain(pdist_experiment *experiment, const struct subject *subject,
+                    const struct launch *launch, const char *who)
+{
+    if (experiment->trouble.subject)
+        return;
+    char words[100];
+    if (launch->error)
+        pdist_fail_subject(experiment, subject, "%s could not be run: %s", who,
+                           strerror_r(launch->error, words, sizeof words));
+    else if (WIFSIGNALED(launch->status))
+        pdist_fail_subject(experiment, subject, "%s was killed by signal %d", who,
+                           WTERMSIG(launch->status));
+    else
+        pdist_fail_subject(experiment, subject, "%s exited with %d", who,
+                           WEXITSTATUS(launch->status));
+    char tail[KEPT_BYTES];
+    ssize_t got = pread(fileno(experiment->output), tail, sizeof tail,
+                        launch->written > KEPT_BYTES ? launch->written - KEPT_BYTES : 0);
+    pdist_append_bytes(&experiment->trouble.output, tail, got > 0 ? (size_t)got : 0);
+}
+
+static bool run(pdist_experiment *experiment, const struct subject *subject, struct launch *launch,
+                const char *who, struct reading *reading)
+{
+    if (!experiment->output) {
+        experiment->output = tmpfile();
+        if (!experiment->output || fcntl(fileno(experiment->output), F_SETFD, FD_CLOEXEC) != 0)
+            return pdist_fail_subject(
+                experiment, subject,
+                "there is no temporary file for its output; make /tmp writable");
+    }
+    bool finished = spawn_and_wait(experiment, launch, reading),
+         succeeded = !launch->error && launch->status == 0;
+    if (finished && !succeeded && who)
+        explain(experiment, subject, launch, who);
+    int output = fileno(experiment->output);
+    if (launch->written > 0 && ftruncate(output, 0) == 0)
+        lseek(output, 0, SEEK_SET);
+    return finished && succeeded;
+}
+
+static bool have_same_words(char *const *a, char *const *b)
+{
+    while (a && b && *a && *b && strcmp(*a, *b) == 0)
+        a++, b++;
+    return a && b && !*a && !*b;
+}
+
+/* Commands that share a set-up or a tear-down need it only once. */
+static bool is_done_by_another(const pdist_experiment *experiment, const struct subject *subject,
+                               pdist_hook hook)
+{
+    for (struct subject **other = experiment->subjects; *other != subject; other++)
+        if (have_same_words((*other)->hook_words[hook], subject->hook_words[hook]))
+            return true;
+    return false;
+}
+
+static bool run_hook(pdist_experiment *experiment, struct subject *subject, pdist_hook hook)
+{
+    bool once = hook == PDIST_SETUP || hook == PDIST_TEARDOWN;
+    if (!subject->hook_words[hook] || (once && is_done_by_another(experiment, subject, hook)))
+        return true;
+    char who[32];
+    snprintf(who, sizeof who, "its --%s command", pdist_hook_name(hook));
+    struct launch launch = {.words = subject->hook_words[hook],
+                            .despite_interruption = hook >= PDIST_CLEANUP};
+    struct reading ignored;
+    return run(experiment, subject, &launch, who, &ignored);
+}
+
+static bool take(pdist_experiment *experiment, struct subject *subject, struct reading *reading)
+{
+    struct launch launch = {subject->program, subject->words,
+                            .discards_stdout = subject->is_chatty};
+    bool taken = run_hook(experiment, subject, PDIST_PREPARE) &&
+                 run(experiment, subject, &launch, "it", reading);
+    subject->is_chatty |= launch.written > CHATTY_BYTES;
+    return run_hook(experiment, subject, PDIST_CLEANUP) && taken;
+}
+
+/* Searches PATH now, so that the search is not timed. NULL leaves it, and any complaint, to the
+ * spawn. */
+static char *find_program(const char *name)
+{
+    const char *path = getenv("PATH");
+    for (struct span rest = span_of(path && !strchr(name, '/') ? path : ""); rest.length > 0;) {
+        struct span folder = take_until(&rest, ':');
+        struct buffer candidate = {0};
+        struct stat file;
+        pdist_append(&candidate, "%.*s%s/%s", (int)folder.length, folder.text,
+                     folder.length ? "" : ".", name);
+        if (!candidate.failed && stat(candidate.text, &file) == 0 && S_ISREG(file.st_mode) &&
+            access(candidate.text, X_OK) == 0)
+            return candidate.text;
+        free(candidate.text);
+    }
+    return NULL;
+}
+
+/* All commands in a shell share one empty shell as their tare. */
+static bool add_empty_shell(pdist_experiment *experiment, struct subject *subject)
+{
+    for (size_t i = experiment->count; i < experiment->count + experiment->tare_count; i++)
+        if (experiment->subjects[i]->in_shell)
+            subject->tare = experiment->subjects[i];
+    if (subject->tare)
+        return true;
+    struct failure ignored;
+    subject->tare = pdist_add_subject(experiment, &pdist_command_kind, NULL);
+    if (!subject->tare || pdist_command_words("", &(struct series_facts){0}, true,
+                                              &subject->tare->words, &ignored) != PDIST_OK)
+        return pdist_lack_memory(experiment);
+    subject->tare->in_shell = true;
+    return true;
+}
+
+/* Only to warn with: a command's own start-up is part of what it costs. */
+static void time_start_up(pdist_experiment *experiment, const struct subject *subject)
+{
+    struct launch launch = {"/bin/true", .words = (char *const[]){"true", NULL}};
+    struct reading reading;
+    for (int try = 0; try < START_UP_TRIES && run(experiment, subject, &launch, NULL, &reading);
+         try++)
+        experiment->start_up = try == 0 ? reading.wall : lesser(reading.wall, experiment->start_up);
+}
+
+static bool calibrate(pdist_experiment *experiment, struct subject *subject)
+{
+    if (subject->in_shell)
+        return add_empty_shell(experiment, subject);
+    free(subject->program);
+    subject->program = find_program(subject->words[0]);
+    if (experiment->start_up == 0)
+        time_start_up(experiment, subject);
+    return true;
+}
+
+const struct subject_kind pdist_command_kind = {calibrate, take, run_hook};

@@ -1,0 +1,115 @@
+/* What is to be measured, and all that was. */
+#ifndef PDIST_MEASURE_EXPERIMENT_H
+#define PDIST_MEASURE_EXPERIMENT_H
+
+#include <stdatomic.h>
+#include <stdio.h>
+
+#include "base/options.h"
+#include "sample/series.h"
+
+enum { HOOKS = PDIST_TEARDOWN + 1, MAX_SUBJECTS = 10000 };
+
+/* One sample, in seconds and bytes. What a subject cannot give is NaN. */
+struct reading {
+    double wall; /* of one call, before the overhead is subtracted */
+    double user, system, peak_memory;
+    double stamp; /* seconds since 1970 */
+};
+
+struct subject;
+
+/* Each returns false if it failed, and has then said why in experiment->trouble; unless the
+ * experiment was interrupted. */
+struct subject_kind {
+    /* Once, after set-up and before the warm-up. It may add a tare. */
+    bool (*calibrate)(pdist_experiment *experiment, struct subject *subject);
+    bool (*take)(pdist_experiment *experiment, struct subject *subject, struct reading *reading);
+    bool (*hook)(pdist_experiment *experiment, struct subject *subject, pdist_hook hook);
+};
+
+struct subject {
+    const struct subject_kind *kind;
+    struct series *identity;        /* its name and parameters; NULL for a tare */
+    const struct subject *baseline; /* what it is compared with, or NULL */
+    struct subject *tare;           /* an empty subject that is measured alike, or NULL */
+    struct reading *readings;       /* one a round */
+    size_t count, capacity;
+
+    /* Of a function. */
+    pdist_subject_function *function;
+    pdist_hook_function *hooks[HOOKS];
+    void *user;
+    size_t batch;          /* calls to a sample */
+    bool clocks_each_call; /* for its hooks, or because it works the timer itself */
+
+    /* Of a command. Each is a NULL-terminated list of words, in one allocation. */
+    char **words, **hook_words[HOOKS];
+    char *program; /* where words[0] was found */
+    bool in_shell, is_chatty;
+};
+
+struct pdist_experiment {
+    struct subject **subjects; /* the tares come last */
+    size_t count, tare_count;
+    pdist_clock_function *clock;
+    void *clock_user;
+
+    /* A signal handler may touch these. */
+    atomic_uint interruptions;
+    atomic_int child; /* the process group that is running, or 0 */
+
+    /* Of the latest measurement. */
+    size_t warmup_rounds, rounds; /* whole ones; the latter includes the former */
+    double tick, start_up;        /* of the clock, and of an empty process; seconds, or 0 */
+    double precision;             /* that was reached; infinite where unknown */
+    enum ending { PRECISE, OUT_OF_TIME, OUT_OF_SAMPLES, INTERRUPTED, FAILED } ending;
+    struct trouble {
+        const struct subject *subject;
+        struct buffer reason, output;
+        bool no_memory;
+    } trouble;
+    FILE *output; /* where commands write */
+};
+
+static inline const char *pdist_hook_name(pdist_hook hook)
+{
+    return (const char *const[HOOKS]){"setup", "prepare", "cleanup", "teardown"}[hook];
+}
+
+static inline uint64_t read_clock(const pdist_experiment *experiment)
+{
+    return experiment->clock(experiment->clock_user);
+}
+
+/* Adds a subject of this identity, or without `facts` a tare. NULL if memory ran out. A name that
+ * is taken gets a number. */
+struct subject *pdist_add_subject(pdist_experiment *experiment, const struct subject_kind *kind,
+                                  const struct series_facts *facts);
+
+/* Removes the subjects from `count` on. */
+void pdist_drop_subjects(pdist_experiment *experiment, size_t count);
+
+/* Forgets the latest measurement. */
+void pdist_reset_experiment(pdist_experiment *experiment);
+
+/* Records why a subject failed, unless one already has. Both return false. */
+bool pdist_fail_subject(pdist_experiment *experiment, const struct subject *subject,
+                        const char *format, ...) PRINTF_LIKE(3, 4);
+bool pdist_lack_memory(pdist_experiment *experiment);
+
+/* How many rounds after the warm-up are whole. */
+static inline size_t measured_rounds(const pdist_experiment *experiment)
+{
+    return experiment->rounds - experiment->warmup_rounds;
+}
+
+/* Sets *overhead to the median of the subject's tare, or 0. False if memory ran out. */
+bool pdist_overhead_of(const pdist_experiment *experiment, const struct subject *subject,
+                       double *overhead);
+
+/* The subject's measured wall times less `overhead`, in memory for free(); or NULL. */
+double *pdist_net_times(const pdist_experiment *experiment, const struct subject *subject,
+                        double overhead);
+
+#endif

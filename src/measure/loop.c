@@ -1,0 +1,209 @@
+/* Each round takes one sample of every subject, in a new random order, so whatever the machine does
+ * falls on all alike. The loop stops on the width of an interval, never on where it lies, which is
+ * why stopping early raises no false alarms. */
+#include "measure/loop.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "numeric/random.h"
+#include "numeric/special.h"
+#include "stats/statistic.h"
+
+/* Without --warmup: at least so many rounds and so long, but at most a share of the time. */
+enum { USUAL_WARMUP_ROUNDS = 3, MOST_WARMUP_ROUNDS = 1000 };
+static const double USUAL_WARMUP_SECONDS = 0.05, WARMUP_SHARE = 0.1;
+
+struct loop {
+    pdist_experiment *experiment;
+    const struct options *options;
+    struct random random;
+    struct subject **order;
+    uint64_t start;
+    size_t next_look; /* the round at which the precision is next worked out */
+    bool was_precise;
+    char progress[100];
+};
+
+static double seconds_spent(const struct loop *loop)
+{
+    return (double)(read_clock(loop->experiment) - loop->start) / 1e9;
+}
+
+static bool take_sample(pdist_experiment *experiment, struct subject *subject)
+{
+    if (subject->count == subject->capacity) {
+        size_t capacity = 2 * subject->capacity + 64;
+        struct reading *readings = reallocarray(subject->readings, capacity, sizeof *readings);
+        if (!readings)
+            return pdist_lack_memory(experiment);
+        subject->readings = readings;
+        subject->capacity = capacity;
+    }
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    struct reading reading;
+    if (experiment->interruptions > 0 || !subject->kind->take(experiment, subject, &reading))
+        return false;
+    reading.stamp = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    subject->readings[subject->count++] = reading;
+    return true;
+}
+
+static bool take_round(struct loop *loop)
+{
+    pdist_experiment *experiment = loop->experiment;
+    size_t count = experiment->count + experiment->tare_count;
+    for (size_t i = 0; i < count; i++) {
+        size_t other = (size_t)(pdist_random_bits(&loop->random) % (i + 1));
+        loop->order[i] = loop->order[other];
+        loop->order[other] = experiment->subjects[i];
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!take_sample(experiment, loop->order[i]))
+            return false;
+    experiment->rounds++;
+    pdist_report_progress(loop->options, loop->progress,
+                          lesser(seconds_spent(loop) / loop->options->max_time, 1));
+    return true;
+}
+
+static bool is_warm(const struct loop *loop)
+{
+    size_t rounds = loop->experiment->rounds;
+    if (loop->options->warmup != SIZE_MAX)
+        return rounds >= loop->options->warmup;
+    double spent = seconds_spent(loop);
+    return rounds >= MOST_WARMUP_ROUNDS ||
+           (rounds >= USUAL_WARMUP_ROUNDS && spent >= USUAL_WARMUP_SECONDS) ||
+           (rounds > 0 && spent >= WARMUP_SHARE * loop->options->max_time);
+}
+
+static double *times_of(const pdist_experiment *experiment, const struct subject *subject)
+{
+    double overhead;
+    return pdist_overhead_of(experiment, subject, &overhead)
+               ? pdist_net_times(experiment, subject, overhead)
+               : NULL;
+}
+
+/* The median of a subject's times, or of the logs of their ratios to its baseline's. */
+static bool estimate_subject(const pdist_experiment *experiment, const struct subject *subject,
+                             struct estimate *estimate)
+{
+    struct series series = {.values = times_of(experiment, subject),
+                            .length = measured_rounds(experiment)};
+    double *baseline = subject->baseline ? times_of(experiment, subject->baseline) : NULL;
+    bool done = series.values && (baseline || !subject->baseline);
+    for (size_t i = 0; done && baseline && i < series.length; i++)
+        series.values[i] = pdist_log_ratio(baseline[i], series.values[i]);
+    struct sample sample = {0};
+    done = done && pdist_sample_open(&sample, &series, NULL, NULL, 1) &&
+           pdist_estimate_statistic(&sample, MEDIAN, 7, estimate);
+    pdist_sample_free(&sample);
+    free(series.values);
+    free(baseline);
+    return done;
+}
+
+/* Where there are ratios, only they need be precise: drift that both sides share cancels in them,
+ * and may keep the times themselves from ever settling. */
+static bool work_out_precision(struct loop *loop)
+{
+    pdist_experiment *experiment = loop->experiment;
+    struct estimate widest = {NAN, NAN, NAN};
+    experiment->precision = 0;
+    for (size_t i = 0; i < experiment->count; i++) {
+        const struct subject *subject = experiment->subjects[i];
+        struct estimate estimate;
+        if (experiment->count > 1 && !subject->baseline)
+            continue;
+        if (!estimate_subject(experiment, subject, &estimate))
+            return pdist_lack_memory(experiment);
+        double reach =
+            estimate.error * pdist_student_quantile(1 - loop->options->alpha / 2, estimate.df);
+        reach = subject->baseline ? expm1(reach) : reach / greater(estimate.value, 0);
+        if (!(reach < experiment->precision)) {
+            experiment->precision = isnan(reach) ? INFINITY : reach;
+            widest = estimate;
+        }
+    }
+    bool ratio = experiment->count > 1;
+    snprintf(loop->progress, sizeof loop->progress, "%zu samples, %s %.20s \u00b1%.12s",
+             measured_rounds(experiment), ratio ? "ratio" : "median",
+             pdist_say_value(ratio ? exp(widest.value) : widest.value, ratio ? NULL : "s").text,
+             pdist_say_share(lesser(experiment->precision, 9.99)).text);
+    return true;
+}
+
+/* Looks each time the samples have grown by an eighth, so looking costs a fixed share of the work.
+ * One narrow interval may be luck; it takes two in a row. */
+static bool has_ended(struct loop *loop)
+{
+    pdist_experiment *experiment = loop->experiment;
+    const struct options *options = loop->options;
+    size_t n = measured_rounds(experiment);
+    bool out_of_time = seconds_spent(loop) >= options->max_time,
+         at_limit = out_of_time || n >= options->max_samples;
+    if (n < loop->next_look && n != options->min_samples && !at_limit)
+        return false;
+    loop->next_look = n + n / 8 + 1;
+    if (!work_out_precision(loop))
+        return true;
+    bool precise = experiment->precision <= options->precision;
+    bool enough = precise && (at_limit || (loop->was_precise && n >= options->min_samples));
+    loop->was_precise = precise;
+    experiment->ending = enough ? PRECISE : out_of_time ? OUT_OF_TIME : OUT_OF_SAMPLES;
+    return enough || at_limit;
+}
+
+/* False if it was cut short. */
+static bool sample(struct loop *loop)
+{
+    pdist_experiment *experiment = loop->experiment;
+    loop->start = read_clock(experiment);
+    for (size_t i = 0; i < experiment->count; i++)
+        if (!experiment->subjects[i]->kind->calibrate(experiment, experiment->subjects[i]))
+            return false;
+    loop->order = calloc(experiment->count + experiment->tare_count + 1, sizeof(struct subject *));
+    if (!loop->order)
+        return pdist_lack_memory(experiment);
+    for (; !is_warm(loop); experiment->warmup_rounds++)
+        if (!take_round(loop))
+            return false;
+    snprintf(loop->progress, sizeof loop->progress, "measuring");
+    do {
+        if (!take_round(loop))
+            return false;
+    } while (!has_ended(loop));
+    return true;
+}
+
+bool pdist_run_experiment(pdist_experiment *experiment, const struct options *options)
+{
+    pdist_reset_experiment(experiment);
+    experiment->precision = INFINITY;
+    struct loop loop = {experiment, options, pdist_random_start(options->seed, 0),
+                        .progress = "warming up"};
+    size_t set_up = 0;
+    while (set_up < experiment->count && experiment->subjects[set_up]->kind->hook(
+                                             experiment, experiment->subjects[set_up], PDIST_SETUP))
+        set_up++;
+    if (set_up < experiment->count || !sample(&loop))
+        experiment->ending = INTERRUPTED;
+    if (experiment->ending == INTERRUPTED && measured_rounds(experiment) > 0)
+        work_out_precision(&loop);
+    while (set_up-- > 0)
+        experiment->subjects[set_up]->kind->hook(experiment, experiment->subjects[set_up],
+                                                 PDIST_TEARDOWN);
+    if (experiment->trouble.subject)
+        experiment->ending = FAILED;
+
+    if (experiment->output)
+        fclose(experiment->output);
+    experiment->output = NULL;
+    experiment->interruptions = 0;
+    free(loop.order);
+    return !experiment->trouble.no_memory && !experiment->trouble.output.failed;
+}

@@ -1,0 +1,12 @@
+/* The sampling loop, for subjects of any kind. It knows time only through the experiment's clock.
+ */
+#ifndef PDIST_MEASURE_LOOP_H
+#define PDIST_MEASURE_LOOP_H
+
+#include "measure/experiment.h"
+
+/* Sets up, warms up, measures and tears down, and records in the experiment how that ended. False
+ * if memory ran out. */
+bool pdist_run_experiment(pdist_experiment *experiment, const struct options *options);
+
+#endif

@@ -1,0 +1,99 @@
+/* `pdist run`: the verdicts first, then what each command cost. */
+#include <math.h>
+
+#include "report/layout/layout.h"
+
+enum { OUTPUT_LINES = 12 };
+
+static void add_failure(struct document *document, json_object *failure)
+{
+    size_t count = pdist_get_length(failure, "output");
+    pdist_add_block(document, BLOCK_HEADING);
+    pdist_add_span(document, BAD, "Invalid: ");
+    if (pdist_get(failure, "name"))
+        pdist_add_span(document, STRONG, "%s: ", pdist_text_or_empty(failure, "name"));
+    pdist_add_span(document, PLAIN, "%s.%s", pdist_text_or_empty(failure, "reason"),
+                   count > 0 ? " Its output ends:" : "");
+    for (size_t i = document->details || count < OUTPUT_LINES ? 0 : count - OUTPUT_LINES; i < count;
+         i++) {
+        pdist_add_block(document, BLOCK_LINE);
+        pdist_add_span(document, DIM, "  | %s",
+                       pdist_text_or_empty(pdist_get_item(failure, "output", i), ""));
+    }
+}
+
+static const struct cost {
+    const char *path, *title, *unit;
+} costs[] = {
+    {"quantiles/p50", "p50", "s"},
+    {"min", "min", "s"},
+    {"quantiles/p95", "p95", "s"},
+    {"measurement/user", "user", "s"},
+    {"measurement/system", "system", "s"},
+    {"measurement/peak_memory", "peak", "B"},
+    {"measurement/overhead", "subtracted", "s"},
+};
+
+static void add_costs(struct document *document, json_object *list)
+{
+    bool shown[COUNT_OF(costs)] = {false};
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_add_column(document, COLUMN_NAME, "name");
+    for (size_t k = 0; k < COUNT_OF(costs); k++) {
+        for (size_t i = 0; i < pdist_get_length(list, ""); i++)
+            shown[k] |= pdist_get(pdist_get_item(list, "", i), costs[k].path) != NULL;
+        if (shown[k])
+            pdist_add_column(document, COLUMN_NUMBER, costs[k].title);
+    }
+    pdist_add_column(document, COLUMN_NAME, "");
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
+        json_object *series = pdist_get_item(list, "", i);
+        pdist_add_series_name(document, PLAIN, series);
+        for (size_t k = 0; k < COUNT_OF(costs); k++) {
+            double value = pdist_get_number(series, costs[k].path);
+            if (shown[k])
+                pdist_add_span(document, PLAIN, "%s",
+                               isnan(value) ? "-" : pdist_say_value(value, costs[k].unit).text);
+        }
+        pdist_add_note_flags(document, series);
+    }
+    pdist_add_flag_key(document, list);
+}
+
+/* These qualify the figures themselves, so the first of each kind is said in full. */
+static void add_caveats(struct document *document, json_object *list)
+{
+    static const char *const paths[] = {"notes/near_overhead", "notes/batched"};
+    for (size_t k = 0; k < COUNT_OF(paths); k++) {
+        size_t i = 0, count = pdist_get_length(list, "");
+        while (i < count && !pdist_get(pdist_get_item(list, "", i), paths[k]))
+            i++;
+        json_object *series = pdist_get_item(list, "", i);
+        if (!series)
+            continue;
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, CAUTION, "%s: ", pdist_text_or_empty(series, "label"));
+        pdist_add_span(document, PLAIN, "%s",
+                       pdist_text_or_empty(pdist_get(series, paths[k]), "message"));
+    }
+}
+
+void pdist_lay_out_run(struct document *document, json_object *root)
+{
+    json_object *list = pdist_get(root, "series");
+    if (pdist_get(root, "failure")) {
+        add_failure(document, pdist_get(root, "failure"));
+        return;
+    }
+    bool alone = pdist_get_length(list, "") == 1;
+    if (alone)
+        pdist_lay_out_fit(document, root);
+    pdist_add_comparisons(document, root);
+    add_costs(document, list);
+    if (!alone && !document->details)
+        add_caveats(document, list);
+    if (!alone && document->details)
+        pdist_lay_out_fit(document, root);
+    pdist_add_notes(document, root);
+    pdist_add_comparison_gate(document, root);
+}
