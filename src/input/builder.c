@@ -216,6 +216,21 @@ void pdist_builder_reference(struct builder *builder, size_t series, struct refe
         builder->data.series[series]->reference = reference;
 }
 
+pdist_status pdist_builder_count_name(struct builder *builder, size_t length)
+{
+    enum { BYTES_A_NAME = 256 };
+    return spend(builder, BYTES_A_NAME + 4 * length);
+}
+
+pdist_status pdist_builder_remember(struct builder *builder, struct dictionary *names,
+                                    struct span name)
+{
+    size_t known = names->count, number;
+    if (!pdist_dictionary_add(names, name, &number))
+        return pdist_fail_memory(builder->failure);
+    return number == known ? pdist_builder_count_name(builder, name.length) : PDIST_OK;
+}
+
 void pdist_builder_miss(struct builder *builder, size_t series, uint64_t count)
 {
     if (series != UNWANTED)

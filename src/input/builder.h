@@ -59,6 +59,13 @@ pdist_status pdist_builder_add(struct builder *builder, size_t series, const str
 /* Sets the reference that the harness itself held the series to. The last one stands. */
 void pdist_builder_reference(struct builder *builder, size_t series, struct reference reference);
 
+/* Counts against the memory limit a name that a reader has stored for itself. */
+pdist_status pdist_builder_count_name(struct builder *builder, size_t length);
+
+/* Adds a name to a reader's own dictionary, and counts it if it is new. */
+pdist_status pdist_builder_remember(struct builder *builder, struct dictionary *names,
+                                    struct span name);
+
 /* ---- Many samples at once, for a reader that has checked the values itself ---- */
 
 /* Sets *run to the number of the series' run with that name. A value of the run must follow. */

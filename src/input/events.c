@@ -7,6 +7,12 @@ pdist_status pdist_events_start(struct event_log *log, struct builder *builder, 
         struct condition *condition = &builder->selection.conditions[i];
         condition->applied = !is_one_of(condition->key, "metric|unit|");
     }
+    const char *time = builder->options->time;
+    if (time && !is_one_of(span_of(time), "auto|time|timestamp|ts|"))
+        return pdist_builder_refuse(builder,
+                                    "--time '%.60s' is not this log's time stamp; give "
+                                    "--time auto",
+                                    time);
     if (builder->options->count)
         return pdist_builder_refuse(builder, "each entry here is one sample; leave out --count");
     return PDIST_OK;
@@ -39,20 +45,21 @@ pdist_status pdist_add_event(struct event_log *log, void *fields, struct series_
     log->saw_event = true;
     log->saw_by |= by != NULL;
     log->saw_run |= run != NULL;
-    if (by && *by)
-        facts.name = by;
+    if (options->by)
+        facts.name = by && *by ? by : "(blank)";
     if (options->run)
         record.run = span_of(run ? run : "");
-    if (!meets_conditions(log, fields, facts.name)) {
-        log->builder->selection.refused_any = true;
-        return PDIST_OK;
-    }
     pdist_parameters_clear(&log->parameters);
     for (size_t i = 0; i < options->param.count; i++) {
         struct span name = span_of(options->param.at[i]);
         const char *value = log->find(fields, name);
-        if (value)
+        log->saw_parameter[i] |= value != NULL;
+        if (value && *value)
             pdist_add_parameter(&log->parameters, name, span_of(value));
+    }
+    if (!meets_conditions(log, fields, facts.name)) {
+        log->builder->selection.refused_any = true;
+        return PDIST_OK;
     }
     size_t series;
     pdist_status status =
@@ -60,13 +67,24 @@ pdist_status pdist_add_event(struct event_log *log, void *fields, struct series_
     return status == PDIST_OK ? pdist_builder_add(log->builder, series, &record) : status;
 }
 
+static pdist_status refuse_field(const struct event_log *log, const char *option, const char *name)
+{
+    return pdist_builder_refuse(log->builder, "no sample has a field '%.60s'; check --%s", name,
+                                option);
+}
+
 pdist_status pdist_events_end(struct event_log *log, pdist_status status)
 {
     pdist_parameters_free(&log->parameters);
     const struct options *options = log->builder->options;
-    bool lacks_by = options->by && !log->saw_by, lacks_run = options->run && !log->saw_run;
-    if (status != PDIST_OK || !log->saw_event || (!lacks_by && !lacks_run))
+    if (status != PDIST_OK || !log->saw_event)
         return status;
-    return pdist_builder_refuse(log->builder, "no sample has a field '%.60s'; check --%s",
-                                lacks_by ? options->by : options->run, lacks_by ? "by" : "run");
+    if (options->by && !log->saw_by)
+        return refuse_field(log, "by", options->by);
+    if (options->run && !log->saw_run)
+        return refuse_field(log, "run", options->run);
+    for (size_t i = 0; i < options->param.count; i++)
+        if (!log->saw_parameter[i])
+            return refuse_field(log, "param", options->param.at[i]);
+    return PDIST_OK;
 }

@@ -12,17 +12,17 @@ struct event_log {
     struct builder *builder;
     field_finder *find;
     struct parameter_list parameters;
-    bool saw_event, saw_by, saw_run;
+    bool saw_event, saw_by, saw_run, saw_parameter[MAX_LIST_ITEMS];
 };
 
 /* End the log even after a failure. */
 pdist_status pdist_events_start(struct event_log *log, struct builder *builder, field_finder *find);
 
-/* An event without the field of --by keeps the name in `facts`. */
+/* An event without the field of --by joins the series "(blank)". */
 pdist_status pdist_add_event(struct event_log *log, void *fields, struct series_facts facts,
                              struct record record);
 
-/* Passes on a failure in `status`, or refuses a --by or --run that no event had. */
+/* Passes on a failure in `status`, or refuses a --by, --run or --param that no event had. */
 pdist_status pdist_events_end(struct event_log *log, pdist_status status);
 
 #endif

@@ -13,6 +13,7 @@ static const struct format *const formats[] = {
     &pdist_k6_json_format,
     &pdist_vegeta_json_format,
     &pdist_vegeta_binary_format,
+    &pdist_go_json_format,
     &pdist_json_format,
     &pdist_benchmarkdotnet_json_format,
     &pdist_criterion_json_format,

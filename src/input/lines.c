@@ -11,6 +11,13 @@ struct window {
     bool at_end;
 };
 
+/* A lone CR ends lines only where there is no LF, since progress bars write it too. */
+static char line_end_of(struct span text)
+{
+    return !memchr(text.text, '\n', text.length) && memchr(text.text, '\r', text.length) ? '\r'
+                                                                                         : '\n';
+}
+
 /* Keeps the unfinished line, and reads on after it. */
 static pdist_status refill(struct window *window, struct source *source, struct builder *builder)
 {
@@ -38,11 +45,13 @@ pdist_status pdist_read_lines(struct source *source, struct builder *builder, li
 {
     struct window window = {0};
     pdist_status status = refill(&window, source, builder);
+    char line_end =
+        status == PDIST_OK ? line_end_of((struct span){window.bytes, window.end}) : '\n';
     for (uint64_t number = 1;
          status == PDIST_OK && (window.start < window.end || !window.at_end);) {
         char *text = window.bytes + window.start;
         size_t rest = window.end - window.start;
-        const char *newline = memchr(text, '\n', rest);
+        const char *newline = memchr(text, line_end, rest);
         size_t length = newline ? (size_t)(newline - text) : rest;
         if (length > MAX_LINE_BYTES) {
             status = pdist_fail(builder->failure, PDIST_OVER_LIMIT,
@@ -65,6 +74,10 @@ bool pdist_take_line(struct span *text, struct span *line)
 {
     if (text->length == 0)
         return false;
-    *line = trimmed(take_until(text, '\n'));
+    size_t length = 0;
+    while (length < text->length && text->text[length] != '\n' && text->text[length] != '\r')
+        length++;
+    *line = trimmed(
+        take_until(text, length < text->length && text->text[length] == '\r' ? '\r' : '\n'));
     return true;
 }

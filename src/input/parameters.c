@@ -1,5 +1,6 @@
 #include "input/parameters.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -36,6 +37,24 @@ void pdist_add_parameter(struct parameter_list *list, struct span name, struct s
     append_string(&list->text, name);
     append_string(&list->text, value);
     list->count++;
+}
+
+bool pdist_starts_pair(struct span text)
+{
+    size_t i = 0;
+    while (i < text.length && (isalnum((unsigned char)text.text[i]) || text.text[i] == '_'))
+        i++;
+    return i > 0 && i < text.length && text.text[i] == '=';
+}
+
+void pdist_add_pairs(struct parameter_list *list, struct span pairs, char separator)
+{
+    while (pairs.length > 0) {
+        struct span name = take_until(&pairs, '='), value = take_until(&pairs, separator);
+        while (pairs.length > 0 && !pdist_starts_pair(pairs))
+            value = span_between(value.text, span_end(take_until(&pairs, separator)));
+        pdist_add_parameter(list, name, value);
+    }
 }
 
 void pdist_add_name_parameters(struct parameter_list *list, struct span name)

@@ -16,6 +16,12 @@ void pdist_parameters_free(struct parameter_list *list);
 /* Copies both. A name that the list already has keeps its first value. */
 void pdist_add_parameter(struct parameter_list *list, struct span name, struct span value);
 
+/* Whether a name and a '=' start `text`. */
+bool pdist_starts_pair(struct span text);
+
+/* Adds those of "a=1,b=2". A value may have the separator in it. */
+void pdist_add_pairs(struct parameter_list *list, struct span pairs, char separator);
+
 /* Adds what the parts of "Sort/1024/8/kind=int/threads:2" say. Numbers without a name are called
  * arg, arg2, arg3 and so on. */
 void pdist_add_name_parameters(struct parameter_list *list, struct span name);

@@ -47,6 +47,23 @@ static const struct example good[] = {
     {"where=status=500 keep-failed=true", K6_LOG, "http_req_duration [ms]: 3"},
     {"skip-bad=true", K6_LOG "oops\n", "http_req_duration [ms]: 2"},
     {NULL, "{'code':200,'timestamp':'','latency':7}\n{'code':0,'latency':1}\n", "latency [ns]: 7"},
+    {"time=auto column=BYTES_IN",
+     "{'code':200,'timestamp':'1970-01-02T01:00:00.5+01:00','latency':7,'bytes_in':3}\n",
+     "bytes_in: 3~86400.5"},
+    {"time=auto",
+     "{'metric':'login_time','type':'Point','data':{'time':'1970-01-01T00:00:09Z','value':2}}\n",
+     "login_time [ms]: 2~9"},
+    {NULL,
+     "{'type':'Metric','metric':'time_outs','data':{'type':'counter','contains':'default'}}\n" K6(
+         "time_outs", "1", "") K6_LOG,
+     "http_req_duration [ms]: 2"},
+    {"by=status", K6_LOG K6("iteration_duration", "9", ""),
+     "200 [ms]: 2; 500 [ms]:; (blank) [ms]: 9"},
+    {"from=benchmarkdotnet where=S=a&b where=job=J",
+     "{'Benchmarks':[{'Type':'T','Method':'M','MethodTitle':'x: y','DisplayInfo':'T.x: y: J "
+     "[S=a&b]','Parameters':'S=a&b','Measurements':[{'IterationMode':'MainTarget','LaunchIndex':1,'"
+     "Operations':1,'Nanoseconds':8}]}]}",
+     "T.x: y [ns]: 8"},
     {"column=value", "[id],value\n7,1\n8,2\n", "value: 1 2"},
 };
 
@@ -66,6 +83,10 @@ static const struct example bad[] = {
     {NULL, "{'iters':[0],'times':[1]}", "at least 1"},
     {NULL, JMH("'rawDataHistogram':[[[[1,-5]]]]"), "count"},
     {NULL, K6_LOG K6("http_req_duration", "[]", ""), "in:4: value should be numeric"},
+    {"param=colour", K6_LOG, "check --param"},
+    {"time=colour", K6_LOG, "--time auto"},
+    {NULL, "{'Action':'start','Package':'a'}\n{'Action':'pass','Package':'a'}\n",
+     "leave out -json"},
     {"by=colour", K6_LOG, "'colour'"},
     {NULL, "\x7f\x03\x01\x01\x06Result", "vegeta encode"},
 };

@@ -49,6 +49,13 @@ static const struct {
     {"", REFRAME_4, "Solve %n=2 [s]: 1.5@0 2.5@1; Solve %n=2: 7"},
     {"", "job_completion_time|display_name|perf_var|perf_value|perf_unit\nx|T|a|1|s\nx|T|b|2|ms\n",
      "T [s]: 1; T [ms]: 2"},
+    {"", REFRAME_3, "Stream [MB/s]: 20@0~1614589200 22.5@1~1614675600; Stream: 9~1614762000"},
+    {"where=system=big:gpu",
+     "job_completion_time,system:partition,seed_value,a_value,a_unit\r1970-01-02T00:00:00,big:gpu,"
+     "7,1,s\r",
+     "a [s]: 1~86400"},
+    {"", "pkg: a\rBenchmarkA 1 2 ns/op\rBenchmarkA 1 4 ns/op\r", "BenchmarkA [ns]: 2@0 4@1"},
+    {"extract=t=(\\d)", "10%\r20%\rt=1\nt=2\n", "value: 1 2"},
     {"extract=took.(\\d+.?[a-z]*)", "[1] took 2ms\nidle\n[2] took 1500 us\n", "value [ms]: 2 1.5"},
     {"extract=[\\d.]+$ unit=s", "{a 0.5\r\nb 7", "value [s]: 0.5 7"},
     {"extract=t=([^,]*) skip-bad", "t=1,\nt=x,\nt=NA,\n", "value: 1 +1"},

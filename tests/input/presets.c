@@ -56,6 +56,7 @@ static const struct example readable[] = {
 
     /* Other load generators */
     {K6, "http_req_duration http_req_duration [ms]: 1.5 -1", NULL},
+    {K6, "http_req_failed http_req_failed: 1", "column=http_req_failed"},
     {K6, "vus vus: 3", "column=vus"},
     {K6, "GET http_req_duration [ms]: 1.5; PUT http_req_duration [ms]: -1", "by=method"},
     {STAMP "000000,200,15,0,2,,,,0\n" STAMP "000001,0,3,0,0,refused,,,1\n", "latency latency [ns]: 15 -1", NULL},
@@ -72,7 +73,9 @@ static const struct example readable[] = {
     {GBENCH "\"B/8\",9,1,2,us,5,,,,,7\n\"B/8\",9,3,4,us,6,,,,,\n\"B/8_mean\",2,2,3,us,,,,,,\n"
      "\"B/8_max\",2,3,4,us,,,,,,\n\"B_BigO\",,1,1,N,,,,,,\n\"E\",,,,,,,,true,\"no\"\n\"S\",,,,,,,,false,\"\"\n",
      "B/8 real_time arg=8 [us]: 1@0 3@1; B/8 cpu_time arg=8 [us]: 2@0 4@1; "
-     "B/8 bytes_per_second arg=8 [B/s] higher: 5@0 6@1; B/8 hits arg=8: 7; E real_time: -1", NULL},
+     "B/8 bytes_per_second arg=8 [B/s] higher: 5@0 6@1; B/8 hits arg=8: 7; E real_time: -1; S real_time: -1", NULL},
+    {"name,iterations,real_time,cpu_time\nB,9,1,2\n", "B cpu_time [ns]: 2", "column=cpu_time"},
+    {"Name,MeasuredTime,Timestamp\nT,1,02-Jan-1970 00:00:01\n", "T MeasuredTime [s]: 1~86401", "time=auto"},
     {GBENCH "\"BM_mean\",50000,1,2,ns,,,,,,\n", "BM_mean cpu_time [ns]: 2", "column=cpu_time"},
     {"group,function,value,sample_measured_value,unit,iteration_count\ng,f,8,30.0,ns,4\n", "g/f/8 time arg=8 [ns]: 7.5", "param=arg"},
     {DOTNET "Measurement_IterationStage,Measurement_Value\nB.f,J,N=1&S=a&b,1,Workload,Warmup,9\n"

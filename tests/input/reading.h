@@ -55,9 +55,11 @@ static inline void assert_message_has(struct reading reading, const char *words)
     ck_assert_msg(strstr(message, words), "\"%s\" lacks \"%s\"", message, words);
 }
 
-/* A series is written "name [unit]: value value@run +missing", and "; " parts two. */
+/* A series is written "name [unit]: value value@run~time +missing", and "; " parts two. Times
+ * count only if some are expected. */
 static inline void assert_data(struct reading reading, const char *expected)
 {
+    bool with_times = strchr(expected, '~');
     struct buffer text = {0};
     pdist_append(&text, "%s", "");
     for (size_t i = 0; i < reading.data->count; i++) {
@@ -68,6 +70,8 @@ static inline void assert_data(struct reading reading, const char *expected)
             pdist_append(&text, " %.15g", series->values[j]);
             if (series->runs)
                 pdist_append(&text, "@%u", series->runs[j]);
+            if (series->times && with_times)
+                pdist_append(&text, "~%.15g", series->times[j]);
         }
         if (series->missing)
             pdist_append(&text, " +%u", (unsigned)series->missing);

@@ -27,6 +27,7 @@ static const struct example readable[] = {
     {"note,time_ms\n\"a,\n\"\"b\"\"\",1.5\n5\" disk,20.25\n,3\n", CLEAN, NULL},
     {"time_ms\n1,5\n20,25\n3\n", CLEAN, NULL},
     {"Nightly results\ntime_ms\n\n 1.5\n20.25\r\n3\n", CLEAN, NULL},
+    {"[note] some timings\nvalue\n1\n2\n", "value: 1 2", NULL},
     {"Nightly results\n\n1.5\n-2\n", "value: 1.5 -2", NULL},
     {"# run time_ms\n1 1.5\n2 20.25\n3 3\n", CLEAN, NULL},
     {"run time_ms\n1 523\n2 498\n", "time_ms [ms]: 523 498", NULL},

@@ -14,6 +14,8 @@ static const struct {
     {
         {NULL, LOG, "a [ms]: 5 7"},
         {NULL, SAMPLES "<sample t='1", "a [ms]: 5 7"},
+        {"time=auto", "<testResults><sample t='5' lb='' ts='1500'/></testResults>",
+         "(blank) [ms]: 5~1.5"},
         {"column=latency", LOG, "a [ms]: 2 3"},
         {"param=allThreads", LOG, "a [ms]: 5; a [ms]: 7"},
         {"by=responseCode where=allThreads=2 keep-failed=true", LOG, "302 [ms]: 7; 500 [ms]: 9"},
@@ -44,8 +46,33 @@ START_TEST(refuses)
 }
 END_TEST
 
+/* Whatever a reader or its parser keeps of names is limited, in any format. */
+static const struct {
+    const char *start, *before, *after;
+} endless[] = {
+    {"<testResults><sample t='1'>", "<a", "/>"},
+    {"<testResults><sample t='1'>", "<a b", "=''/>"},
+    {"goarch: x\n", "Unit u", " better=higher\n"},
+    {"name,iterations,real_time,cpu_time\n", "B", "_mean,2,1,1\n"},
+    {"", "{\"type\":\"Metric\",\"data\":{\"contains\":0},\"metric\":\"m", "\"}\n"},
+};
+
+START_TEST(refuses_endless_names)
+{
+    struct buffer text = {0};
+    pdist_append(&text, "%s", endless[_i].start);
+    for (int i = 0; i < 5000; i++)
+        pdist_append(&text, "%s%d%s", endless[_i].before, i, endless[_i].after);
+    struct reading reading = start_reading("memory-limit=1M");
+    ck_assert_int_eq(read_text(reading, text.text), PDIST_OVER_LIMIT);
+    free(text.text);
+    end_reading(reading);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    add_table_test(tests, refuses_endless_names, endless);
     add_table_test(tests, reads, good);
     add_table_test(tests, refuses, bad);
 }

@@ -24,19 +24,17 @@ static void add_text(struct json_reader *reader, const char *name, struct span v
 }
 
 /* Parameters is "N=10&Kind=int", and DisplayInfo is "Type.Method: Job(settings) [N=10, ...]". */
-static void add_parameters(struct json_reader *reader, json_object *benchmark)
+static void add_parameters(struct json_reader *reader, json_object *benchmark, const char *title)
 {
-    struct span rest = span_of(pdist_json_text(reader, benchmark, "Parameters", ""));
-    while (rest.length > 0) {
-        struct span value = take_until(&rest, '&'), name = take_until(&value, '=');
-        pdist_add_parameter(&reader->parameters, name, value);
-    }
-    add_text(reader, "namespace", span_of(pdist_json_text(reader, benchmark, "Namespace", "")));
-    const char *job = strstr(pdist_json_text(reader, benchmark, "DisplayInfo", ""), ": ");
+    pdist_add_pairs(&reader->parameters,
+                    span_of(pdist_json_text(reader, benchmark, "Parameters", "")), '&');
+    const char *info = pdist_json_text(reader, benchmark, "DisplayInfo", "");
+    const char *own = strstr(info, title), *job = strstr(own ? own + strlen(title) : info, ": ");
     if (job) {
-        rest = span_of(job + 1);
+        struct span rest = span_of(job + 1);
         add_text(reader, "job", trimmed(take_until(&rest, '[')));
     }
+    add_text(reader, "namespace", span_of(pdist_json_text(reader, benchmark, "Namespace", "")));
 }
 
 static void read_measurement(struct json_reader *reader, json_object *measurement, size_t series)
@@ -53,7 +51,8 @@ static void read_measurement(struct json_reader *reader, json_object *measuremen
 
 static void read_benchmark(struct json_reader *reader, json_object *benchmark)
 {
-    const char *name = pdist_json_text(reader, benchmark, "Method", NULL);
+    const char *method = pdist_json_text(reader, benchmark, "Method", NULL);
+    const char *name = pdist_json_text(reader, benchmark, "MethodTitle", method);
     const char *type = pdist_json_text(reader, benchmark, "Type", "");
     struct buffer target = {0};
     pdist_append(&target, "%s%s%s", type, *type ? "." : "", name);
@@ -61,7 +60,7 @@ static void read_benchmark(struct json_reader *reader, json_object *benchmark)
         pdist_json_check(reader, pdist_fail_memory(reader->builder->failure));
     struct series_facts facts = {.name = target.text, .metric = "time", .unit = "ns"};
     pdist_json_begin(reader, name, NULL);
-    add_parameters(reader, benchmark);
+    add_parameters(reader, benchmark, name);
     json_object *all = member(benchmark, "Measurements");
     bool found = false;
     for (size_t i = 0; i < length_of(all); i++) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "input/formats/logs.h"
+#include "input/json.h"
 #include "input/lines.h"
 #include "input/number.h"
 #include "input/parameters.h"
@@ -129,7 +130,6 @@ static pdist_status visit(void *shared, struct line *line)
     struct go_log *log = shared;
     struct span whole = {line->text, line->length}, rest = whole, first = take_word(&rest);
     const char *failure = strstr(line->text, "--- FAIL: Benchmark");
-    size_t ignored;
     if (failure) {
         rest = span_of(failure + strlen("--- FAIL: "));
         return read_failure(log, take_word(&rest));
@@ -143,9 +143,8 @@ static pdist_status visit(void *shared, struct line *line)
         return read_result(log, line, whole);
     if (starts_with(whole, "pkg: "))
         set_text(&log->package, trimmed(rest));
-    if (starts_with(whole, "Unit ") && strstr(line->text, " better=higher") &&
-        !pdist_dictionary_add(&log->higher_units, take_word(&rest), &ignored))
-        return pdist_fail_memory(log->builder->failure);
+    if (starts_with(whole, "Unit ") && strstr(line->text, " better=higher"))
+        return pdist_builder_remember(log->builder, &log->higher_units, take_word(&rest));
     return PDIST_OK;
 }
 
@@ -166,3 +165,21 @@ static pdist_status read_log(const struct format *format, struct source *source,
 }
 
 const struct format pdist_go_format = {.name = "go", .recognises = recognises, .read = read_log};
+
+static bool recognises_events(const struct format *format, struct span head)
+{
+    (void)format;
+    static const char *const keys[] = {"\"Action\":", "\"Package\":", NULL};
+    return pdist_json_line_has(head, keys);
+}
+
+static pdist_status refuse_events(const struct format *format, struct source *source,
+                                  struct builder *builder)
+{
+    (void)format, (void)source;
+    return pdist_builder_refuse(builder, "this is from go test -json; leave out -json, or pipe it "
+                                         "through jq -j '.Output // empty'");
+}
+
+const struct format pdist_go_json_format = {
+    .name = "go", .recognises = recognises_events, .read = refuse_events};

@@ -5,26 +5,6 @@
 #include "input/formats/tables.h"
 #include "input/table/table.h"
 
-/* Whether a name and a '=' start `text`. */
-static bool starts_pair(struct span text)
-{
-    size_t i = 0;
-    while (i < text.length && (isalnum((unsigned char)text.text[i]) || text.text[i] == '_'))
-        i++;
-    return i > 0 && i < text.length && text.text[i] == '=';
-}
-
-/* Adds those of "a=1,b=2". A value may have the separator in it. */
-static void add_pairs(struct parameter_list *list, struct span pairs, char separator)
-{
-    while (pairs.length > 0) {
-        struct span name = take_until(&pairs, '='), value = take_until(&pairs, separator);
-        while (pairs.length > 0 && !starts_pair(pairs))
-            value = span_between(value.text, span_end(take_until(&pairs, separator)));
-        pdist_add_parameter(list, name, value);
-    }
-}
-
 /* ---- MATLAB ---- */
 
 static enum row_kind judge_objective(struct span objective)
@@ -44,8 +24,8 @@ static bool describe_matlab(struct draft *draft)
 {
     for (const char *at = draft->facts.name; (at = strpbrk(at, "[("));) {
         struct span pairs = {at + 1, strcspn(at + 1, *at == '[' ? "]" : ")")};
-        if (starts_pair(pairs))
-            add_pairs(draft->parameters, pairs, ',');
+        if (pdist_starts_pair(pairs))
+            pdist_add_pairs(draft->parameters, pairs, ',');
         at = span_end(pairs);
     }
     return true;
@@ -69,12 +49,10 @@ const struct format pdist_matlab_format = PRESET_FORMAT("matlab", matlab);
 
 /* ---- Google Benchmark ---- */
 
-/* A benchmark that was skipped with no error says "false". */
+/* A benchmark that was skipped with no error says "false". It has no value either. */
 static enum row_kind judge_error(struct span occurred)
 {
-    return occurred.length == 0           ? ROW_SAMPLE
-           : is_one_of(occurred, "true|") ? ROW_FAILED
-                                          : ROW_NO_SAMPLE;
+    return occurred.length == 0 ? ROW_SAMPLE : ROW_FAILED;
 }
 
 static enum row_kind judge_name(struct span name)
@@ -113,7 +91,7 @@ static bool describe_gbench(struct draft *draft)
     struct series_facts *facts = &draft->facts;
     struct span metric = span_of(facts->metric);
     if (is_one_of(metric, "real_time|cpu_time|"))
-        facts->unit = *draft->traits[2] ? draft->traits[2] : NULL;
+        facts->unit = *draft->traits[2] ? draft->traits[2] : *draft->traits[1] ? "ns" : NULL;
     else if (is_one_of(metric, "bytes_per_second|"))
         facts->unit = "B/s";
     else if (is_one_of(metric, "items_per_second|"))
@@ -182,7 +160,7 @@ static enum row_kind judge_stage(struct span stage)
 
 static bool describe_benchmarkdotnet(struct draft *draft)
 {
-    add_pairs(draft->parameters, span_of(draft->traits[0]), '&');
+    pdist_add_pairs(draft->parameters, span_of(draft->traits[0]), '&');
     if (*draft->traits[1])
         pdist_add_parameter(draft->parameters, span_of("job"), span_of(draft->traits[1]));
     if (*draft->traits[2])

@@ -9,6 +9,7 @@
 #include "input/number.h"
 
 enum { MAX_XML_DEPTH = 256, MAX_XML_TOKEN_BYTES = 16 << 20, READ_BYTES = 1 << 20 };
+enum { MAX_XML_NAMES = 4096, MAX_XML_NAME_BYTES = 1024 };
 
 /* The attributes, under the names of the CSV log's columns. */
 static const struct column {
@@ -28,6 +29,7 @@ struct xml_log {
     XML_Parser parser;
     struct event_log events;
     struct column measured;
+    struct dictionary names; /* of tags and attributes */
     unsigned depth;
     pdist_status status;
 };
@@ -87,8 +89,11 @@ static pdist_status read_sample(struct xml_log *log, void *fields)
                                      "the sample has no time stamp; run JMeter with "
                                      "-Jjmeter.save.saveservice.timestamp_format=ms");
     record.time /= 1000;
-    struct series_facts facts = {
-        .name = label && *label ? label : metric, .metric = metric, .unit = log->measured.unit};
+    struct series_facts facts = {.name = !label   ? metric
+                                         : *label ? label
+                                                  : "(blank)",
+                                 .metric = metric,
+                                 .unit = log->measured.unit};
     return pdist_add_event(&log->events, fields, facts, record);
 }
 
@@ -98,6 +103,19 @@ static void stop_on_failure(struct xml_log *log, pdist_status status)
         log->status = status;
         XML_StopParser(log->parser, XML_FALSE);
     }
+}
+
+/* expat keeps every name that it meets, and takes no limit on its memory. */
+static pdist_status count_name(struct xml_log *log, const char *name)
+{
+    struct span text = span_of(name);
+    if (log->names.count > MAX_XML_NAMES || text.length > MAX_XML_NAME_BYTES)
+        return pdist_fail(log->builder->failure, PDIST_OVER_LIMIT,
+                          "%s:%" PRIu64
+                          ": the XML has over %d names of tags and attributes, or one "
+                          "of over %d bytes; have JMeter write CSV",
+                          log->builder->label, line_of(log), MAX_XML_NAMES, MAX_XML_NAME_BYTES);
+    return pdist_builder_remember(log->builder, &log->names, text);
 }
 
 static pdist_status read_element(struct xml_log *log, const char *name, const char **attributes)
@@ -118,7 +136,10 @@ static void open_element(void *self, const char *name, const char **attributes)
 {
     struct xml_log *log = self;
     log->depth++;
-    stop_on_failure(log, read_element(log, name, attributes));
+    pdist_status status = count_name(log, name);
+    for (const char **pair = attributes; *pair && status == PDIST_OK; pair += 2)
+        status = count_name(log, *pair);
+    stop_on_failure(log, status == PDIST_OK ? read_element(log, name, attributes) : status);
 }
 
 static void close_element(void *self, const char *name)
@@ -202,6 +223,7 @@ static pdist_status read_log(const struct format *format, struct source *source,
     if (status == PDIST_OK)
         status = parse(&log, source);
     XML_ParserFree(log.parser);
+    pdist_dictionary_free(&log.names);
     status = pdist_events_end(&log.events, status);
     if (status == PDIST_OK && pdist_builder_saw_nothing(builder))
         return pdist_builder_refuse(builder, "this JMeter log has no samples; see jmeter.log");

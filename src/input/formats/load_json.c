@@ -1,11 +1,12 @@
 /* The load generators that write a JSON object a line: k6 and vegeta. */
 #include "input/events.h"
 #include "input/formats/documents.h"
+#include "input/formats/tables.h"
 #include "input/stamp.h"
 
 struct load_log {
     struct event_log events;
-    struct dictionary timings; /* the metrics that k6 declared as trends of time */
+    struct dictionary timings, others; /* the metrics that k6 declared */
 };
 
 static const char *find_member(void *object, struct span name)
@@ -35,6 +36,7 @@ static pdist_status read_log(struct source *source, struct builder *builder, con
     if (status == PDIST_OK)
         status = pdist_read_json_lines(source, &reader, visit, &log);
     pdist_dictionary_free(&log.timings);
+    pdist_dictionary_free(&log.others);
     return pdist_events_end(&log.events, status);
 }
 
@@ -48,26 +50,21 @@ static bool recognises_k6(const struct format *format, struct span head)
     return pdist_json_line_has(head, declaration) || pdist_json_line_has(head, point);
 }
 
-/* The built-in ones are known by name too, as a filtered log lacks the declarations. */
+/* A filtered log lacks the declarations, and then only the name tells. */
 static bool is_timing(const struct load_log *log, struct span metric)
 {
     return pdist_dictionary_has(&log->timings, metric) ||
-           is_one_of(metric, "http_req_duration|http_req_blocked|http_req_connecting|"
-                             "http_req_tls_handshaking|http_req_sending|http_req_waiting|"
-                             "http_req_receiving|iteration_duration|group_duration|");
+           (!pdist_dictionary_has(&log->others, metric) && pdist_k6_is_timing(metric));
 }
 
-static void declare(struct json_reader *reader, struct load_log *log, const char *metric,
+/* A script need not say that its trend holds times. */
+static void declare(struct json_reader *reader, struct load_log *log, struct span metric,
                     json_object *data)
 {
-    size_t ignored;
-    if (!is_json_text(member(data, "type"), "trend") ||
-        !is_json_text(member(data, "contains"), "time"))
-        return;
-    if (log->timings.count == MAX_SERIES)
-        pdist_json_fault(reader, "the number of metrics", "at most a million");
-    else if (!pdist_dictionary_add(&log->timings, span_of(metric), &ignored))
-        pdist_json_check(reader, pdist_fail_memory(reader->builder->failure));
+    bool timing = is_json_text(member(data, "type"), "trend") &&
+                  (is_json_text(member(data, "contains"), "time") || pdist_k6_is_timing(metric));
+    pdist_json_check(reader, pdist_builder_remember(reader->builder,
+                                                    timing ? &log->timings : &log->others, metric));
 }
 
 static void visit_k6(struct json_reader *reader, json_object *line, void *self)
@@ -76,15 +73,14 @@ static void visit_k6(struct json_reader *reader, json_object *line, void *self)
     const char *metric = pdist_json_text(reader, line, "metric", NULL);
     json_object *data = member(line, "data"), *tags = member(data, "tags");
     if (is_json_text(member(line, "type"), "Metric")) {
-        declare(reader, log, metric, data);
+        declare(reader, log, span_of(metric), data);
         return;
     }
     bool timing = is_timing(log, span_of(metric));
     if (!timing && !reader->builder->selection.metric)
         return;
-    struct series_facts facts = {.name = metric, .metric = metric, .unit = timing ? "ms" : NULL};
-    if (is_one_of(span_of(metric), "data_sent|data_received|"))
-        facts.unit = "B";
+    struct series_facts facts = {
+        .name = metric, .metric = metric, .unit = pdist_k6_unit(span_of(metric), timing)};
     struct record record = {.value = pdist_json_number(reader, member(data, "value"), "value")};
     record.failed = timing && is_json_text(member(tags, "expected_response"), "false");
     read_time(reader, data, "time", &record);
@@ -118,9 +114,13 @@ static void visit_vegeta(struct json_reader *reader, json_object *line, void *se
 {
     struct load_log *log = self;
     const char *attack = pdist_json_text(reader, line, "attack", "");
-    struct series_facts facts = {
-        .name = *attack ? attack : "latency", .metric = "latency", .unit = "ns"};
-    struct record record = {.value = pdist_json_number(reader, member(line, "latency"), "latency")};
+    const char *column = reader->builder->selection.metric, *metric = "latency";
+    for (struct lh_entry *at = first_entry(line); column && at; at = lh_entry_next(at))
+        if (strcasecmp(lh_entry_k(at), column) == 0)
+            metric = lh_entry_k(at);
+    struct series_facts facts = {.name = *attack ? attack : metric, .metric = metric};
+    facts.unit = strcmp(metric, "latency") == 0 ? "ns" : NULL;
+    struct record record = {.value = pdist_json_number(reader, member(line, metric), metric)};
     double code = pdist_json_number(reader, member(line, "code"), "code");
     record.failed = *pdist_json_text(reader, line, "error", "") || code < 200 || code >= 400;
     read_time(reader, line, "timestamp", &record);

@@ -78,8 +78,7 @@ static enum row_kind judge_expected(struct span expected)
     return is_one_of(expected, "false|") ? ROW_FAILED : ROW_SAMPLE;
 }
 
-/* The file does not give a metric's type, so a script's own are known by their names. */
-static bool is_k6_timing(struct span metric)
+bool pdist_k6_is_timing(struct span metric)
 {
     if (starts_with(metric, "http_req_"))
         return !is_one_of(metric, "http_req_failed|");
@@ -88,15 +87,22 @@ static bool is_k6_timing(struct span metric)
     return is_one_of(metric, "ws_connecting|ws_ping|") || pdist_heading_is_timing(metric);
 }
 
+const char *pdist_k6_unit(struct span metric, bool is_timing)
+{
+    struct span spelled = pdist_heading_unit(metric);
+    const struct unit *unit = pdist_unit_find(spelled.text, spelled.length);
+    if (is_timing)
+        return unit ? unit->name : "ms";
+    return is_one_of(metric, "data_sent|data_received|") ? "B" : NULL;
+}
+
+/* The file does not give a metric's type, so a script's own are known by their names. */
 static bool describe_k6(struct draft *draft)
 {
-    struct span metric = span_of(draft->facts.metric), spelled = pdist_heading_unit(metric);
-    const struct unit *unit = pdist_unit_find(spelled.text, spelled.length);
-    if (is_k6_timing(metric))
-        draft->facts.unit = unit ? unit->name : "ms";
-    else if (is_one_of(metric, "data_sent|data_received|"))
-        draft->facts.unit = "B";
-    draft->unwanted = !is_k6_timing(metric) && !draft->builder->options->column;
+    struct span metric = span_of(draft->facts.metric);
+    bool is_timing = pdist_k6_is_timing(metric);
+    draft->facts.unit = pdist_k6_unit(metric, is_timing);
+    draft->unwanted = !is_timing && !draft->builder->options->column;
     return true;
 }
 
@@ -107,6 +113,7 @@ static const struct preset k6 = {
     .time = "timestamp|",
     .row_metric = "metric_name|",
     .marks = {{"expected_response|", judge_expected}},
+    .is_marked = pdist_k6_is_timing,
     .describe = describe_k6};
 
 const struct format pdist_k6_csv_format = PRESET_FORMAT("k6", k6);

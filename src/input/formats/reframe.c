@@ -1,8 +1,10 @@
 /* ReFrame's perflogs. Sites choose the fields and their order, so fields are found by name or form.
  *
- *     3.x, a line for each variable:  time|reframe 3.9|test on system using env|Copy=9|ref=8 (l=..,
- * u=..)|MB/s 4.x, under a header, a line for each test:
- * ...|Copy_value|Copy_unit|Copy_ref|Copy_lower_thres|...
+ * 3.x has a line for each variable:
+ *     time|reframe 3.9|test on system using env|Copy=9|ref=8 (l=.., u=..)|MB/s
+ *
+ * 4.x has a header, and a line for each test:
+ *     ...|Copy_value|Copy_unit|Copy_ref|Copy_lower_thres|...
  *
  * Nothing is quoted. Each line is a job, and so a run. */
 #include <stdlib.h>
@@ -248,6 +250,18 @@ static bool split_fields(struct perflog *log, struct span line)
     return line.length == 0;
 }
 
+/* An empty stem stands for any. */
+static bool has_key(const struct perflog *log, struct span stem, const char *ending)
+{
+    for (const struct field *field = log->fields; field < log->fields + log->count; field++)
+        if (ends_with(field->key, ending) &&
+            (stem.length == 0 ||
+             is_same_word(stem,
+                          (struct span){field->key.text, field->key.length - strlen(ending)})))
+            return true;
+    return false;
+}
+
 /* Fields of their own go before what `info` says. */
 static void identify_test(struct perflog *log, struct buffer *system)
 {
@@ -257,6 +271,8 @@ static void identify_test(struct perflog *log, struct buffer *system)
     struct span machine = field_called(log, "system"), partition = field_called(log, "partition");
     if (display_name.length > 0 || log->name.length == 0)
         log->name = display_name.length > 0 ? display_name : field_called(log, "name");
+    if (machine.length == 0)
+        machine = field_called(log, "system:partition");
     log->environment = environment.length > 0 ? environment : log->environment;
     if (machine.length > 0)
         pdist_append(system, "%.*s%s%.*s", SHOWN(machine), partition.length > 0 ? ":" : "",
@@ -282,6 +298,9 @@ static pdist_status read_version_4(struct perflog *log, struct span text, uint64
         if (!ends_with(field->key, "_value"))
             continue;
         struct span stem = {field->key.text, field->key.length - strlen("_value")};
+        /* A test's own variable may end in _value too, but has no unit beside it. */
+        if (has_key(log, span_of(""), "_unit") && !has_key(log, stem, "_unit"))
+            continue;
         /* With perflog_compat, the stem is "perf" and a field names the variable. */
         struct span named = field_named(log, stem, "_var");
         struct figure figure = {

@@ -49,11 +49,15 @@ static pdist_status find_series(struct committer *committer, struct span key, st
     if (committer->cells.failed)
         return pdist_fail_memory(committer->builder->failure);
     fill_draft(plan, committer->cells.text, &draft);
+    size_t remembered = committer->memory.count;
     if (plan->preset->describe && !plan->preset->describe(&draft))
         return pdist_fail_memory(committer->builder->failure);
     group->series = UNWANTED;
-    if (draft.unwanted)
-        return PDIST_OK;
+    pdist_status status = committer->memory.count > remembered
+                              ? pdist_builder_count_name(committer->builder, key.length)
+                              : PDIST_OK;
+    if (draft.unwanted || status != PDIST_OK)
+        return status;
     if (!*draft.facts.name)
         draft.facts.name = name_for_none(plan, &draft.facts);
     return pdist_series_with_parameters(committer->builder, draft.facts, draft.parameters,

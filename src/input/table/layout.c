@@ -12,7 +12,8 @@ struct row_shape {
     size_t width;
     size_t texts, numbers; /* how many of its cells are such */
     size_t plain_numbers;  /* those with no comma or groups, which a separator could explain */
-    bool starts_with_number, has_na, names_timing;
+    bool starts_with_number, has_na, names_timing, names_unit;
+    bool names_values; /* it is one cell, with a word such as "value" */
 };
 
 struct survey {
@@ -59,8 +60,12 @@ static struct row_shape shape_of(const char *start, const struct row *row)
         shape.starts_with_number |= numeric && i == 0;
         shape.has_na |= cell.kind == CELL_MISSING && content.length > 0;
     }
-    for (size_t i = 0; i < kept && shape.numbers == 0; i++)
-        shape.names_timing |= pdist_heading_is_timing(cell_content(row->cells[i]));
+    for (size_t i = 0; i < kept && shape.numbers == 0; i++) {
+        struct span content = cell_content(row->cells[i]);
+        shape.names_timing |= pdist_heading_is_timing(content);
+        shape.names_unit |= pdist_heading_unit(content).length > 0;
+        shape.names_values = kept == 1 && is_one_of(content, "value|values|sample|samples|");
+    }
     return shape;
 }
 
@@ -99,6 +104,8 @@ static bool is_better_header(const struct row_shape *row, const struct row_shape
         return row->width == width;
     if (row->width == width && row->texts != best->texts)
         return row->texts > best->texts;
+    if (row->names_values && !best->names_unit && has_byte(best, ' '))
+        return true;
     if (row->names_timing != best->names_timing)
         return row->names_timing;
     bool apart = best[1].start != best->next;
@@ -206,12 +213,9 @@ static const char *find_commented_header(const struct layout *layout, struct row
     if (!row->next || row->count != layout->width)
         return NULL;
     struct row_shape shape = shape_of(header, row);
-    bool has_unit = false;
-    for (size_t i = 0; i < min_size(row->count, row->capacity); i++)
-        has_unit |= pdist_heading_unit(cell_content(row->cells[i])).length > 0;
     struct span first = cell_content(row->cells[0]);
     bool is_prose = memchr(first.text, ' ', first.length) && !memchr(first.text, '(', first.length);
-    return shape.names_timing && has_unit && !is_prose ? header : NULL;
+    return shape.names_timing && shape.names_unit && !is_prose ? header : NULL;
 }
 
 struct layout pdist_find_layout(struct span head, char newline, struct row *row)

@@ -50,6 +50,7 @@ struct preset {
     const char *row_unit;
     const char *parameters;
     struct mark marks[MAX_MARKS];
+    bool (*is_marked)(struct span metric); /* whether the marks apply to --column; NULL: always */
     bool row_is_run, unordered;
 
     /* Called in order of first appearance, and perhaps again. False if memory ran out. */

@@ -149,7 +149,9 @@ static void follow_preset(const struct planner *planner)
     add_key(planner, known_column(planner, preset->row_unit), KEY_UNIT);
     for (unsigned i = 0; i < MAX_TRAITS; i++)
         add_key(planner, known_column(planner, preset->traits[i]), KEY_TRAIT + i);
-    for (size_t i = 0; i < MAX_MARKS && preset->marks[i].column; i++)
+    const char *metric = planner->builder->options->column;
+    bool marked = !metric || !preset->is_marked || preset->is_marked(span_of(metric));
+    for (size_t i = 0; marked && i < MAX_MARKS && preset->marks[i].column; i++)
         plan->marks[plan->mark_count++] = known_column(planner, preset->marks[i].column);
     plan->label = NO_COLUMN;
 }
