@@ -113,6 +113,12 @@ PDIST_API pdist_status pdist_read_memory(pdist_context *context, pdist_data *dat
 PDIST_API pdist_status pdist_add_values(pdist_context *context, pdist_data *data, const char *name,
                                         const double *values, size_t n);
 
+/* Adds a series as pdist_add_values does, with the parameters that the context's "param" names set
+ * to the numbers in `at`: a point of a curve for pdist_scale or pdist_capacity. */
+PDIST_API pdist_status pdist_add_values_at(pdist_context *context, pdist_data *data,
+                                           const char *name, const double *at, const double *values,
+                                           size_t n);
+
 /* ---- Analyses ---- */
 
 typedef struct pdist_result pdist_result;
@@ -136,6 +142,16 @@ PDIST_API pdist_status pdist_compare(pdist_context *context, const pdist_data *o
 /* What `pdist check` reports; the key "gate" has the verdict. Set "sanity" and "gate" before
  * reading: with "gate", an input without samples is read, and makes the gate invalid. */
 PDIST_API pdist_status pdist_check(pdist_context *context, const pdist_data *data,
+                                   pdist_result **result);
+
+/* What `pdist scale` and `pdist capacity` report. Set "param" before reading. */
+PDIST_API pdist_status pdist_scale(pdist_context *context, const pdist_data *data,
+                                   pdist_result **result);
+PDIST_API pdist_status pdist_capacity(pdist_context *context, const pdist_data *data,
+                                      pdist_result **result);
+/* What `pdist trend` reports. Set "time" before reading, if only to "auto". Series of one identity
+ * from several inputs, or from several calls of pdist_add_values, are a build each. */
+PDIST_API pdist_status pdist_trend(pdist_context *context, const pdist_data *data,
                                    pdist_result **result);
 
 PDIST_API void pdist_result_free(pdist_result *result);

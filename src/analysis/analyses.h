@@ -12,6 +12,12 @@ pdist_status pdist_analyse_fit(const pdist_data *data, const struct options *opt
 
 pdist_status pdist_analyse_check(const pdist_data *data, const struct options *options,
                                  pdist_result **result, struct failure *failure);
+pdist_status pdist_analyse_scale(const pdist_data *data, const struct options *options,
+                                 pdist_result **result, struct failure *failure);
+pdist_status pdist_analyse_capacity(const pdist_data *data, const struct options *options,
+                                    pdist_result **result, struct failure *failure);
+pdist_status pdist_analyse_trend(const pdist_data *data, const struct options *options,
+                                 pdist_result **result, struct failure *failure);
 /* `sides` are old, new and control; the last two may be NULL. */
 pdist_status pdist_analyse_compare(const pdist_data *const sides[3], const struct options *options,
                                    pdist_result **result, struct failure *failure);

@@ -1,5 +1,6 @@
 libengine_la_SOURCES += \
 	src/analysis/analyses.h \
+	src/analysis/capacity.c \
 	src/analysis/check.c \
 	src/analysis/compare.c \
 	src/analysis/comparison.c \
@@ -8,6 +9,8 @@ libengine_la_SOURCES += \
 	src/analysis/contest.h \
 	src/analysis/contrast.c \
 	src/analysis/contrast.h \
+	src/analysis/curves.c \
+	src/analysis/curves.h \
 	src/analysis/departure.c \
 	src/analysis/departure.h \
 	src/analysis/description.c \
@@ -15,17 +18,26 @@ libengine_la_SOURCES += \
 	src/analysis/each_series.c \
 	src/analysis/each_series.h \
 	src/analysis/fit.c \
+	src/analysis/history.c \
+	src/analysis/history.h \
 	src/analysis/matching.c \
 	src/analysis/matching.h \
 	src/analysis/model_keys.c \
 	src/analysis/model_keys.h \
 	src/analysis/plot_data.c \
 	src/analysis/plot_data.h \
+	src/analysis/reduction.c \
+	src/analysis/reduction.h \
 	src/analysis/references.c \
 	src/analysis/references.h \
 	src/analysis/run.c \
+	src/analysis/scale.c \
+	src/analysis/scale.h \
+	src/analysis/scale_bilinear.c \
+	src/analysis/scale_growth.c \
 	src/analysis/shape.c \
 	src/analysis/shape.h \
 	src/analysis/steadiness.c \
 	src/analysis/steadiness.h \
-	src/analysis/summary.c
+	src/analysis/summary.c \
+	src/analysis/trend.c

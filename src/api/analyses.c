@@ -38,3 +38,18 @@ pdist_status pdist_compare(pdist_context *context, const pdist_data *old_data,
     return pdist_leave(context,
                        pdist_analyse_compare(sides, &context->options, result, &context->failure));
 }
+
+pdist_status pdist_scale(pdist_context *context, const pdist_data *data, pdist_result **result)
+{
+    return analyse(pdist_analyse_scale, context, data, result);
+}
+
+pdist_status pdist_capacity(pdist_context *context, const pdist_data *data, pdist_result **result)
+{
+    return analyse(pdist_analyse_capacity, context, data, result);
+}
+
+pdist_status pdist_trend(pdist_context *context, const pdist_data *data, pdist_result **result)
+{
+    return analyse(pdist_analyse_trend, context, data, result);
+}

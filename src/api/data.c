@@ -70,13 +70,28 @@ static pdist_status check_values(const char *name, const double *values, size_t 
 pdist_status pdist_add_values(pdist_context *context, pdist_data *data, const char *name,
                               const double *values, size_t n)
 {
+    return pdist_add_values_at(context, data, name, NULL, values, n);
+}
+
+pdist_status pdist_add_values_at(pdist_context *context, pdist_data *data, const char *name,
+                                 const double *at, const double *values, size_t n)
+{
     pdist_enter(context);
     /* What chooses among a file's series has no say over values that the caller hands in. */
     struct options options = context->options;
     options.column = options.match = NULL;
     options.where.count = 0;
     struct builder builder;
-    struct series_facts facts = {.name = name, .metric = "value"};
+    struct phrase numbers[MAX_LIST_ITEMS];
+    struct parameter parameters[MAX_LIST_ITEMS];
+    struct series_facts facts = {.name = name,
+                                 .metric = "value",
+                                 .parameters = parameters,
+                                 .parameter_count = at ? options.param.count : 0};
+    for (size_t i = 0; i < facts.parameter_count; i++) {
+        numbers[i] = pdist_say_exactly(at[i]);
+        parameters[i] = (struct parameter){options.param.at[i], numbers[i].text};
+    }
     size_t series = 0;
     pdist_status status = pdist_builder_start(&builder, NULL, data, &options, &context->failure);
     if (status == PDIST_OK)

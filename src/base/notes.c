@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/phrase.h"
 #include "base/text.h"
 
 const char *pdist_note_name(enum note_code code)
@@ -22,6 +23,12 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_TRUNCATED_ROW] = "truncated_row",
         [NOTE_MISSING_VALUES] = "missing_values",
         [NOTE_SKIPPED] = "skipped",
+        [NOTE_RESIDUAL_PATTERN] = "residual_pattern",
+        [NOTE_POOR_FIT] = "poor_fit",
+        [NOTE_AMBIGUOUS_GROWTH] = "ambiguous_growth",
+        [NOTE_EXTRAPOLATION] = "extrapolation",
+        [NOTE_NEGATIVE_OVERHEAD] = "negative_overhead",
+        [NOTE_NOT_NORMAL] = "not_normal",
         [NOTE_WARMUP] = "warmup",
         [NOTE_MULTIMODAL] = "multimodal",
         [NOTE_DRIFT] = "drift",
@@ -73,4 +80,26 @@ void pdist_notes_free(struct notes *notes)
         free(notes->items[i].message);
     free(notes->items);
     *notes = (struct notes){0};
+}
+
+void pdist_note_left_out(struct notes *notes, uint64_t missing, uint64_t failed)
+{
+    if (missing > 0)
+        pdist_note(notes, NOTE_MISSING_VALUES,
+                   "Left out %s empty or NA cell%s. If such cells stand for timeouts, the figures "
+                   "are too good.",
+                   pdist_say_count(missing).text, pdist_plural(missing));
+    if (failed > 0)
+        pdist_note(notes, NOTE_FAILED_SAMPLES,
+                   "Left out %s failed sample%s. A failure takes a time of its own, often a short "
+                   "one; --keep-failed counts those that have a value.",
+                   pdist_say_count(failed).text, pdist_plural(failed));
+}
+
+void pdist_copy_other_notes(struct notes *to, const struct notes *from)
+{
+    for (size_t i = 0; i < from->count; i++)
+        if (from->items[i].code != NOTE_MISSING_VALUES &&
+            from->items[i].code != NOTE_FAILED_SAMPLES)
+            pdist_note(to, from->items[i].code, "%s", from->items[i].message);
 }

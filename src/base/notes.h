@@ -20,6 +20,12 @@ enum note_code {
     NOTE_NEAR_OVERHEAD,
     NOTE_BATCHED,
     NOTE_UNMATCHED,
+    NOTE_EXTRAPOLATION,
+    NOTE_POOR_FIT,
+    NOTE_AMBIGUOUS_GROWTH,
+    NOTE_RESIDUAL_PATTERN,
+    NOTE_NEGATIVE_OVERHEAD,
+    NOTE_NOT_NORMAL,
     NOTE_WARMUP,
     NOTE_DRIFT,
     NOTE_MULTIMODAL,
@@ -56,5 +62,11 @@ void pdist_note(struct notes *notes, enum note_code code, const char *format, ..
 
 void pdist_notes_add_all(struct notes *notes, const struct notes *more);
 void pdist_notes_free(struct notes *notes);
+
+/* Adds the notes on a series' missing and failed samples, if there are any. */
+void pdist_note_left_out(struct notes *notes, uint64_t missing, uint64_t failed);
+
+/* Copies all but those two, which are made anew from the sums where series are joined. */
+void pdist_copy_other_notes(struct notes *to, const struct notes *from);
 
 #endif

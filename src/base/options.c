@@ -143,7 +143,10 @@ static pdist_status parse_percentiles(const struct option_row *row, const char *
 static pdist_status parse_statistic(const struct option_row *row, const char *text, void *field)
 {
     (void)row;
-    return pdist_parse_statistic(text, field) ? PDIST_OK : PDIST_BAD_ARGUMENT;
+    if (strcmp(text, "all") != 0)
+        return pdist_parse_statistic(text, field) ? PDIST_OK : PDIST_BAD_ARGUMENT;
+    *(struct statistic *)field = (struct statistic){STATISTIC_ALL, 50, true};
+    return PDIST_OK;
 }
 
 #define FIELD(name) offsetof(struct options, name), sizeof(((struct options *)NULL)->name)
@@ -202,6 +205,12 @@ static const struct option_row option_table[] = {
     {"teardown", FIELD(teardown), COMMAND},
     {"scan", FIELD(scan), parse_list_item, "NAME=VALUE,VALUE...", 0, 0},
     {"shell", FIELD(shell), SWITCH},
+    {"predict", FIELD(predict), parse_list_item, "a size", 0, 0},
+    {"arrival", FIELD(arrival), parse_real, "a rate above 0, in the throughput's unit", 1e-30,
+     1e30},
+    {"burst", FIELD(burst), parse_real, "the number in a group, from 1", 1, 1e12},
+    {"fixed-work", FIELD(fixed_work), SWITCH},
+    {"recent", FIELD(recent), parse_size, "a number of builds, from 5", 5, 1e9},
     {"color", FIELD(color), SWITCH},
     {"details", FIELD(details), SWITCH},
     {"threads", FIELD(threads), parse_size, "a whole number from 1 to 256", 1, MAX_THREADS},
@@ -230,6 +239,7 @@ void pdist_options_init(struct options *options)
         .seed = 1,
         .stat = MEDIAN,
         .threshold = -1,
+        .recent = 20,
         .warmup = SIZE_MAX,
         .min_samples = 30,
         .max_samples = 100000,

@@ -51,6 +51,12 @@ struct options {
     struct text_list scan;
     bool shell;
 
+    /* Laws */
+    struct text_list predict;
+    double arrival, burst; /* 0: none */
+    bool fixed_work;
+    size_t recent;
+
     /* Reports */
     bool color, details;
 

@@ -25,7 +25,7 @@ bool pdist_parse_statistic(const char *text, struct statistic *statistic)
     if (is_one_of(word, "min|mean|median|")) {
         *statistic =
             (struct statistic){is_one_of(word, "mean|") ? STATISTIC_MEAN : STATISTIC_QUANTILE,
-                               is_one_of(word, "min|") ? 0 : 50};
+                               is_one_of(word, "min|") ? 0 : 50, true};
         return true;
     }
     if ((*text != 'p' && *text != 'P') || !is_digit(text[1]))
@@ -38,7 +38,7 @@ bool pdist_parse_statistic(const char *text, struct statistic *statistic)
     double percent = strtod(number.text, &end);
     if (*end || percent > 100)
         return false;
-    *statistic = (struct statistic){STATISTIC_QUANTILE, percent};
+    *statistic = (struct statistic){STATISTIC_QUANTILE, percent, true};
     return true;
 }
 

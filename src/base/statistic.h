@@ -17,11 +17,16 @@ bool pdist_add_percentile(struct percentiles *list, double percent);
 
 /* The minimum is the quantile at 0 percent. */
 struct statistic {
-    enum { STATISTIC_QUANTILE, STATISTIC_MEAN } kind;
+    enum {
+        STATISTIC_QUANTILE,
+        STATISTIC_MEAN,
+        STATISTIC_ALL /* no reduction: only for scale */
+    } kind;
     double percent;
+    bool given; /* by the user; otherwise a command may prefer its own */
 };
 
-#define MEDIAN ((struct statistic){STATISTIC_QUANTILE, 50})
+#define MEDIAN ((struct statistic){STATISTIC_QUANTILE, 50, false})
 
 /* Reads "min", "mean", "median", "p99.9" or "p99_9". */
 bool pdist_parse_statistic(const char *text, struct statistic *statistic);

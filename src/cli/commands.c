@@ -79,6 +79,52 @@ const struct command command_table[] = {
             "  pdist run --prepare 'make clean' 'make -j{n}' --scan n=1,2,4 --save scan.csv\n"
             "  pdist run --shell 'sort words | uniq' --precision 0.005 --max-time 60\n",
     },
+    {
+        .name = "scale",
+        .bit = SCALE,
+        .answer = answer_from_files,
+        .analyse = pdist_scale,
+        .preset = {"pool", "true"},
+        .question = "How does time grow with the size of the job?",
+        .operands = "[FILE...] --param NAME",
+        .description =
+            "Takes the minimum at each size, fits overhead plus cost per item, chooses the\n"
+            "growth class, and finds the sizes at which the regime changes. A second --param\n"
+            "fits both parameters and their product.\n",
+        .examples = "  pdist scale sizes.csv --param n --predict 1e6\n"
+                    "  pdist scale benchmarks.json --param arg --column real_time\n"
+                    "  pdist scale grid.csv --param rows --param cols --predict 500,80\n",
+    },
+    {
+        .name = "capacity",
+        .bit = CAPACITY,
+        .answer = answer_from_files,
+        .analyse = pdist_capacity,
+        .preset = {"pool", "true"},
+        .question = "How does throughput grow with load, and when does it collapse?",
+        .operands = "[FILE...] --param NAME",
+        .description =
+            "Fits Amdahl's law and the Universal Scalability Law to throughput by load, or to\n"
+            "response times by load. With --arrival, says whether the system would keep up.\n",
+        .examples = "  pdist capacity ramp.jtl --param allThreads\n"
+                    "  pdist capacity loads.csv --param users --arrival 1200 --burst 400\n"
+                    "  pdist capacity scan.json --param threads --fixed-work\n",
+    },
+    {
+        .name = "trend",
+        .bit = TREND,
+        .answer = answer_from_files,
+        .analyse = pdist_trend,
+        .preset = {"time", "auto"},
+        .question = "When did this benchmark's history change?",
+        .operands = "[FILE...]",
+        .description =
+            "Finds the builds at which the level changed, and is not fooled by spikes. One\n"
+            "file has a build for each row, time or --run; of several files, each is a build.\n",
+        .examples = "  pdist trend perf.csv --gate\n"
+                    "  pdist trend nightly.csv --time date --run commit\n"
+                    "  pdist trend builds/*.json\n",
+    },
     {0},
 };
 

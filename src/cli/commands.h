@@ -5,7 +5,16 @@
 #include <pdist.h>
 
 /* One bit each, so that an option can name the commands that take it. */
-enum command_bit { SUMMARY = 1 << 0, FIT = 1 << 1, COMPARE = 1 << 2, CHECK = 1 << 3, RUN = 1 << 4 };
+enum command_bit {
+    SUMMARY = 1 << 0,
+    FIT = 1 << 1,
+    COMPARE = 1 << 2,
+    CHECK = 1 << 3,
+    RUN = 1 << 4,
+    SCALE = 1 << 5,
+    CAPACITY = 1 << 6,
+    TREND = 1 << 7
+};
 
 struct answer;
 struct request;
@@ -17,7 +26,8 @@ struct command {
                            struct answer *answer);
     /* What answer_from_files calls. */
     pdist_status (*analyse)(pdist_context *context, const pdist_data *data, pdist_result **result);
-    const char *question;                          /* its line in the list of commands */
+    const char *preset[2]; /* an option and its value, which the user's own overrides */
+    const char *question;  /* its line in the list of commands */
     const char *operands, *description, *examples; /* for its own help */
 };
 

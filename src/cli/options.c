@@ -85,7 +85,8 @@ const struct option_row option_table[] = {
     {"extract", "REGEX", "read group 1 of each matching line of a log", INPUT(READERS)},
     {"keep-failed", NULL, "count failed samples like any other", INPUT(READERS)},
     {"skip-bad", NULL, "leave out rows that cannot be read, and say so", INPUT(READERS)},
-    {"pool", NULL, "take the same series in several files as its runs", INPUT(READERS)},
+    {"pool", NULL, "take the same series in several files as its runs",
+     INPUT(READERS & ~(unsigned)TREND)},
     {"unit", "UNIT", "the unit of input that names none, such as ms", INPUT(READERS)},
     {"higher-is-better", NULL, "the samples are scores or rates, not costs", INPUT(READERS)},
     {"skip", "N|auto", "leave out the first samples, as warm-up", INPUT(READERS)},
@@ -109,7 +110,8 @@ const struct option_row option_table[] = {
     {"shell", NULL, "run commands in sh, and subtract its own cost", MEASURING},
     {"save", "FILE", "write every sample as CSV; gzipped if named .gz", MEASURING, PATH(save)},
 
-    {"quantiles", "LIST", "percentiles besides 10,50,90,95, such as 99,99.9", ANALYSIS(EVERY)},
+    {"quantiles", "LIST", "percentiles besides 10,50,90,95, such as 99,99.9",
+     ANALYSIS(SUMMARY | FIT | CHECK | RUN)},
     {"quantile-type", "7|6|1", "Hyndman and Fan's definition (default 7)", ANALYSIS(EVERY)},
     {"models", "LIST", "fit only these, such as exponential,exgauss", ANALYSIS(FIT | RUN)},
     {"alpha", "P", "the level of tests and intervals (default 0.05)", ANALYSIS(EVERY)},
@@ -117,7 +119,15 @@ const struct option_row option_table[] = {
      ANALYSIS(FIT | CHECK)},
     {"precision", "FRACTION", "how well the median should be known (default 0.01)", ANALYSIS(FIT)},
     {"replicates", "N", "bootstrap exactly N times (default: as needed)", ANALYSIS(FIT | CHECK)},
-    {"stat", "STAT", "min, mean or a percentile (default p50)", ANALYSIS(COMPARE | CHECK | RUN)},
+    {"stat", "STAT", "min, mean or a percentile (default p50)",
+     ANALYSIS(COMPARE | CHECK | RUN | TREND)},
+    {"stat", "STAT", "min (default), mean, a percentile, or all samples", ANALYSIS(SCALE)},
+    {"stat", "STAT", "mean (default), min or a percentile", ANALYSIS(CAPACITY)},
+    {"predict", "SIZE", "give the cost at this size; may be repeated", ANALYSIS(SCALE)},
+    {"fixed-work", NULL, "times are of one job that the load shares, as cores do",
+     ANALYSIS(CAPACITY)},
+    {"arrival", "RATE", "would it keep up with this mean rate?", ANALYSIS(CAPACITY)},
+    {"burst", "N", "those arrivals come in groups of N", ANALYSIS(CAPACITY)},
     {"threshold", "FRACTION", "the least change that matters (default 0.02)",
      ANALYSIS(COMPARE | RUN)},
     {"paired", NULL, "the samples were interleaved, and pair up in order", ANALYSIS(COMPARE)},
@@ -125,6 +135,9 @@ const struct option_row option_table[] = {
     {"threads", "N", "use at most N threads (default: one a processor)", ANALYSIS(EVERY)},
 
     {"gate", NULL, "exit with 1 if anything is worse", GATE(COMPARE | RUN)},
+    {"gate", NULL, "exit with 1 after a confirmed, recent change for the worse", GATE(TREND)},
+    {"recent", "N", "the last N builds are recent (default 20)", GATE(TREND)},
+    {"threshold", "FRACTION", "the least change that matters (default 0.02)", GATE(TREND)},
     {"strict", NULL, "gate, and exit with 3 if anything is inconclusive", GATE(COMPARE | RUN)},
     {"ref", "REFERENCE", "STAT=VALUE,LOWER,UPPER[,UNIT] or STAT<=BOUND[UNIT]", GATE(CHECK)},
     {"refs", "FILE", "read references from this JSON file", GATE(CHECK)},
@@ -167,11 +180,12 @@ struct getopt_tables {
     char letters[2 * ROWS];
 };
 
-/* Whether the command has another row of this name, with its own meaning. */
+/* Of the rows of one name, getopt_long gets the command's own, or else the first. */
 static bool is_overridden(const struct option_row *row, const struct command *command)
 {
     for (const struct option_row *other = option_table; other->name; other++)
-        if (other != row && strcmp(other->name, row->name) == 0 && (other->commands & command->bit))
+        if (other != row && strcmp(other->name, row->name) == 0 &&
+            !(row->commands & command->bit) && (other < row || (other->commands & command->bit)))
             return true;
     return false;
 }
@@ -225,6 +239,9 @@ static enum exit_code take_option(const struct option_row *row, struct request *
     if (!(row->commands & request->command->bit))
         return complain("%s does not take --%s; see 'pdist %s --help'", command, row->name,
                         command);
+    if (strcmp(row->name, "stat") == 0 && strcmp(optarg, "all") == 0 &&
+        request->command->bit != SCALE)
+        return complain("only scale takes --stat all; give min, mean or a percentile");
     if (row->take)
         return row->take(request, optarg);
     if (row->path_at) {
@@ -249,6 +266,9 @@ static enum exit_code infer_format(struct request *request)
 
 enum exit_code parse_options(int argc, char **argv, struct request *request, pdist_context *context)
 {
+    const char *const *preset = request->command->preset;
+    if (preset[0] && pdist_set_option(context, preset[0], preset[1]) != PDIST_OK)
+        return complain("%s", pdist_error_message(context));
     struct getopt_tables tables = getopt_tables(request->command);
     for (int code; (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;) {
         if (code == OPERAND_CODE) {

@@ -119,8 +119,11 @@ pdist_status pdist_builder_series(struct builder *builder, const struct series_f
 }
 
 /* Numbers the run that is last in builder->runs. A series has no `runs` until its second. */
-static bool add_run(struct builder *builder, struct series *series)
+static bool add_run(struct builder *builder, struct series *series, struct span name)
 {
+    size_t ignored;
+    if (builder->options->run && !pdist_dictionary_add(&series->run_names, name, &ignored))
+        return false;
     uint32_t *numbers =
         reallocarray(builder->run_numbers, builder->runs.slot_count / 2, sizeof *numbers);
     if (!numbers)
@@ -144,7 +147,7 @@ pdist_status pdist_builder_run(struct builder *builder, size_t series, struct sp
     pdist_append_bytes(&builder->key, name.text, name.length);
     size_t known = builder->runs.count, number;
     if (!look_up_key(&builder->key, &builder->runs, &number) ||
-        (number == known && !add_run(builder, builder->data.series[series])))
+        (number == known && !add_run(builder, builder->data.series[series], name)))
         return pdist_fail_memory(builder->failure);
     *run = builder->run_numbers[number];
     return number == known ? spend(builder, BYTES_A_RUN + name.length) : PDIST_OK;
@@ -276,20 +279,6 @@ void pdist_builder_cut_short(struct builder *builder, uint64_t line)
                " of %s, which was cut off while it was written. If the test "
                "was still running, read the file again when it ends.",
                line, builder->label);
-}
-
-void pdist_note_left_out(struct notes *notes, uint64_t missing, uint64_t failed)
-{
-    if (missing > 0)
-        pdist_note(notes, NOTE_MISSING_VALUES,
-                   "Left out %s empty or NA cell%s. If such cells stand for timeouts, the figures "
-                   "are too good.",
-                   pdist_say_count(missing).text, pdist_plural(missing));
-    if (failed > 0)
-        pdist_note(notes, NOTE_FAILED_SAMPLES,
-                   "Left out %s failed sample%s. A failure takes a time of its own, often a short "
-                   "one; --keep-failed counts those that have a value.",
-                   pdist_say_count(failed).text, pdist_plural(failed));
 }
 
 bool pdist_builder_saw_nothing(const struct builder *builder)

@@ -8,7 +8,7 @@
 
 #include "input/selection.h"
 
-enum { MAX_SERIES = 1000000, MAX_SERIES_PARAMETERS = 64 };
+enum { MAX_SERIES = 1000000 };
 
 /* The number of a series that the options leave out. Adding to it does nothing. */
 #define UNWANTED SIZE_MAX
@@ -107,8 +107,5 @@ bool pdist_builder_saw_nothing(const struct builder *builder);
 pdist_status pdist_builder_finish(struct builder *builder);
 
 void pdist_builder_free(struct builder *builder);
-
-/* Adds the notes on a series' missing and failed samples, if there are any. */
-void pdist_note_left_out(struct notes *notes, uint64_t missing, uint64_t failed);
 
 #endif

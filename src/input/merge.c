@@ -54,19 +54,11 @@ static pdist_status convert(struct series *series, const char *unit, struct fail
                       series->unit ? series->unit : "no unit", unit ? unit : "no unit");
 }
 
-static void copy_other_notes(struct notes *to, const struct notes *from)
-{
-    for (size_t i = 0; i < from->count; i++)
-        if (from->items[i].code != NOTE_MISSING_VALUES &&
-            from->items[i].code != NOTE_FAILED_SAMPLES)
-            pdist_note(to, from->items[i].code, "%s", from->items[i].message);
-}
-
 static pdist_status prepare(struct pooling *pooling, struct series *series, struct failure *failure)
 {
     struct series *into = pooling->into;
-    copy_other_notes(&pooling->notes, &into->notes);
-    copy_other_notes(&pooling->notes, &series->notes);
+    pdist_copy_other_notes(&pooling->notes, &into->notes);
+    pdist_copy_other_notes(&pooling->notes, &series->notes);
     pdist_note_left_out(&pooling->notes, into->missing + series->missing,
                         into->failed + series->failed);
     if (series->total > MAX_SAMPLES - into->total)

@@ -1,8 +1,10 @@
 libengine_la_SOURCES += \
 	src/report/document.c \
 	src/report/document.h \
+	src/report/layout/capacity.c \
 	src/report/layout/check.c \
 	src/report/layout/compare.c \
+	src/report/layout/curves.c \
 	src/report/layout/fit.c \
 	src/report/layout/layout.h \
 	src/report/layout/models.c \
@@ -10,8 +12,10 @@ libengine_la_SOURCES += \
 	src/report/layout/overview.c \
 	src/report/layout/plots.c \
 	src/report/layout/run.c \
+	src/report/layout/scale.c \
 	src/report/layout/series.c \
 	src/report/layout/summary.c \
+	src/report/layout/trend.c \
 	src/report/perflog.c \
 	src/report/perflog.h \
 	src/report/plot.c \

@@ -9,8 +9,21 @@ static double round_step(double least)
     return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
 }
 
+/* Powers of ten. */
+static struct axis_ticks logarithmic_ticks(const struct axis *axis, double parts)
+{
+    const double slack = 1e-9;
+    double first = ceil(log10(axis->low) - slack),
+           decades = ceil(log10(axis->high / axis->low) / parts);
+    double count = floor((log10(axis->high) + slack - first) / decades) + 1;
+    return (struct axis_ticks){pow(10, first), pow(10, decades), (size_t)clamp(count, 0, parts + 1),
+                               axis->notation};
+}
+
 struct axis_ticks pdist_axis_ticks(const struct axis *axis, double parts)
 {
+    if (axis->logarithmic)
+        return logarithmic_ticks(axis, parts);
     /* Ticks are round in the unit that is shown. The slack keeps one that lies on an end. */
     const double factor = axis->notation.factor, slack = 1e-9;
     double shown_step = round_step((axis->high - axis->low) * factor / parts);
@@ -25,11 +38,19 @@ struct axis_ticks pdist_axis_ticks(const struct axis *axis, double parts)
     return ticks;
 }
 
+double pdist_tick_value(const struct axis *axis, const struct axis_ticks *ticks, size_t index)
+{
+    if (axis->logarithmic)
+        return ticks->first * pow(ticks->step, (double)index);
+    double value = ticks->first + (double)index * ticks->step;
+    return fabs(value) < ticks->step / 2 ? 0 : value;
+}
+
 struct phrase pdist_tick_label(const struct axis *axis, const struct axis_ticks *ticks,
                                size_t index)
 {
-    double value = ticks->first + (double)index * ticks->step;
-    if (fabs(value) < ticks->step / 2)
-        value = 0;
-    return axis->counts ? pdist_say_whole(value) : pdist_say_bare(ticks->notation, value);
+    double value = pdist_tick_value(axis, ticks, index);
+    struct notation notation = ticks->notation;
+    notation.decimals = axis->logarithmic ? -6 : notation.decimals;
+    return axis->counts ? pdist_say_whole(value) : pdist_say_bare(notation, value);
 }

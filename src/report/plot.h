@@ -2,6 +2,8 @@
 #ifndef PDIST_REPORT_PLOT_H
 #define PDIST_REPORT_PLOT_H
 
+#include <math.h>
+
 #include "base/phrase.h"
 
 /* What a piece of a report means to the reader. Each format chooses how that looks. */
@@ -11,13 +13,16 @@ struct axis {
     double low, high;         /* low < high; what lies beyond is clipped */
     struct notation notation; /* its unit must outlast the plot */
     bool counts;              /* whole numbers of things, not measurements */
+    bool logarithmic;         /* then low > 0 */
 };
 
 enum layer_kind {
     LAYER_BARS, /* equally wide, and filling the x axis */
     LAYER_BAND, /* from `base` to `y` */
     LAYER_LINE,
-    LAYER_POINTS,
+    LAYER_POINTS,  /* many and small */
+    LAYER_MARKERS, /* few and large */
+    LAYER_RULES,   /* upright, at each x */
 };
 
 /* A mark with a coordinate that is not finite is left out. */
@@ -39,13 +44,15 @@ struct plot {
     struct axis x, y;
     bool y_matters; /* false where only the shape does, as in a histogram */
     bool small;     /* it shares the page with more than it is worth */
+    bool tall;      /* it is the main thing on the page */
     bool shares_x;  /* with the plot below it, which draws the axis for both */
     struct phrase x_title, remark;
     struct layer layers[MAX_LAYERS]; /* from back to front */
     size_t layer_count;
 };
 
-/* Round values along an axis: `first`, `first + step` and so on. */
+/* Round values along an axis: `first`, then each `step` more, or on a logarithmic axis times more.
+ */
 struct axis_ticks {
     double first, step;
     size_t count;
@@ -55,6 +62,8 @@ struct axis_ticks {
 /* The closest ticks that divide the axis into no more than `parts`. */
 struct axis_ticks pdist_axis_ticks(const struct axis *axis, double parts);
 
+double pdist_tick_value(const struct axis *axis, const struct axis_ticks *ticks, size_t index);
+
 /* The label of a tick, without its unit. */
 struct phrase pdist_tick_label(const struct axis *axis, const struct axis_ticks *ticks,
                                size_t index);
@@ -62,7 +71,16 @@ struct phrase pdist_tick_label(const struct axis *axis, const struct axis_ticks 
 /* Where `value` lies: 0 at the low end and 1 at the high end. */
 static inline double axis_share(const struct axis *axis, double value)
 {
+    if (axis->logarithmic)
+        return log(value / axis->low) / log(axis->high / axis->low);
     return (value - axis->low) / (axis->high - axis->low);
+}
+
+/* The inverse of axis_share. */
+static inline double axis_value(const struct axis *axis, double share)
+{
+    return axis->logarithmic ? axis->low * pow(axis->high / axis->low, share)
+                             : axis->low + share * (axis->high - axis->low);
 }
 
 #endif

@@ -12,9 +12,11 @@ static const struct layout {
     const char *command;
     void (*lay_out)(struct document *document, json_object *root);
 } layout_table[] = {
-    {"summary", pdist_lay_out_summary}, {"fit", pdist_lay_out_fit},
-    {"compare", pdist_lay_out_compare}, {"check", pdist_lay_out_check},
-    {"run", pdist_lay_out_run},
+    {"summary", pdist_lay_out_summary},   {"fit", pdist_lay_out_fit},
+    {"compare", pdist_lay_out_compare},   {"check", pdist_lay_out_check},
+    {"run", pdist_lay_out_run},           {"scale", pdist_lay_out_scale},
+    {"capacity", pdist_lay_out_capacity}, {"trend", pdist_lay_out_trend},
+
 };
 
 static void write_json(json_object *root, struct buffer *out)

@@ -65,6 +65,13 @@ const char *pdist_parameter_of(const struct series *series, const char *name)
     return NULL;
 }
 
+const char *pdist_run_name(const struct series *series, size_t run)
+{
+    const char *name =
+        run < series->run_names.count ? pdist_dictionary_key(&series->run_names, run).text : NULL;
+    return name && *name && pdist_is_utf8(name) ? name : NULL;
+}
+
 static void append_field(struct buffer *key, const char *text)
 {
     pdist_append_bytes(key, text, strlen(text) + 1);
@@ -108,6 +115,7 @@ void pdist_series_free(struct series *series)
     free(series->counts);
     free(series->runs);
     free(series->times);
+    pdist_dictionary_free(&series->run_names);
     pdist_notes_free(&series->notes);
     free(series);
 }

@@ -11,6 +11,8 @@
 /* The most samples that counts may add up to. */
 #define MAX_SAMPLES ((uint64_t)INT64_MAX)
 
+enum { MAX_SERIES_PARAMETERS = 64 };
+
 struct parameter {
     const char *name, *value;
 };
@@ -52,9 +54,10 @@ struct series {
     uint64_t *counts; /* how often each value occurred, at least once; NULL where all did once */
     uint32_t *runs;   /* each value's run, numbered by first appearance; NULL where there is one */
     size_t run_count; /* 0 where `runs` is NULL */
-    double *times;  /* each value's, in seconds since 1970, or NaN; NULL where they were not read */
-    bool unordered; /* the format does not keep the order of measurement */
-    uint64_t total; /* the length, or the sum of the counts */
+    double *times; /* each value's, in seconds since 1970, or NaN; NULL where they were not read */
+    struct dictionary run_names; /* numbered as the runs are; only those that --run named */
+    bool unordered;              /* the format does not keep the order of measurement */
+    uint64_t total;              /* the length, or the sum of the counts */
     struct reference reference;
 
     uint64_t failed, missing; /* left out of `values` */
@@ -78,6 +81,9 @@ struct series_facts pdist_facts_of(const struct series *series);
 
 /* The value of the parameter so named, in any letter case; or NULL. */
 const char *pdist_parameter_of(const struct series *series, const char *name);
+
+/* NULL where the run has no name. */
+const char *pdist_run_name(const struct series *series, size_t run);
 
 /* Sets `key` to bytes that are equal exactly where two series are the same one. */
 void pdist_identity_key(struct buffer *key, const struct series_facts *facts);

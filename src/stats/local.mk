@@ -1,8 +1,14 @@
 libengine_la_SOURCES += \
+	src/stats/changes.c \
+	src/stats/changes.h \
 	src/stats/copula.c \
 	src/stats/copula.h \
+	src/stats/growth.c \
+	src/stats/growth.h \
 	src/stats/intervals.c \
 	src/stats/intervals.h \
+	src/stats/line.c \
+	src/stats/line.h \
 	src/stats/long_run.c \
 	src/stats/long_run.h \
 	src/stats/modes.c \
@@ -13,6 +19,8 @@ libengine_la_SOURCES += \
 	src/stats/movement.h \
 	src/stats/outliers.c \
 	src/stats/outliers.h \
+	src/stats/scalability.c \
+	src/stats/scalability.h \
 	src/stats/statistic.c \
 	src/stats/statistic.h \
 	src/stats/timeline.c \

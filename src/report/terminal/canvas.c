@@ -13,7 +13,7 @@ static size_t part_at(double share, size_t count)
 /* The value on `axis` in the middle of one of `count` equal parts. */
 static double middle_of(const struct axis *axis, size_t part, size_t count)
 {
-    return axis->low + (axis->high - axis->low) * ((double)part + 0.5) / (double)count;
+    return axis_value(axis, ((double)part + 0.5) / (double)count);
 }
 
 /* The layer at `x`: straight between its marks, and level beyond them. */
@@ -99,13 +99,29 @@ static void paint_points(struct canvas *canvas, const struct plot *plot, const s
                       axis_share(&plot->y, mark->y), layer->emphasis);
 }
 
+static void paint_markers(struct canvas *canvas, const struct plot *plot, const struct layer *layer)
+{
+    for (const struct mark *mark = layer->marks; mark < layer->marks + layer->count; mark++)
+        if (isfinite(mark->x) && isfinite(mark->y))
+            canvas
+                ->cells[part_at(axis_share(&plot->y, mark->y), canvas->rows)]
+                       [part_at(axis_share(&plot->x, mark->x), canvas->columns)]
+                .marked = true;
+}
+
+static void paint_rules(struct canvas *canvas, const struct plot *plot, const struct layer *layer)
+{
+    for (const struct mark *mark = layer->marks; mark < layer->marks + layer->count; mark++)
+        for (size_t row = 0; row < canvas->rows; row++)
+            canvas->cells[row][part_at(axis_share(&plot->x, mark->x), canvas->columns)].ruled =
+                true;
+}
+
 void pdist_paint_layer(struct canvas *canvas, const struct plot *plot, const struct layer *layer)
 {
     static void (*const painters[])(struct canvas *, const struct plot *, const struct layer *) = {
-        [LAYER_BARS] = paint_bars,
-        [LAYER_BAND] = paint_band,
-        [LAYER_LINE] = paint_line,
-        [LAYER_POINTS] = paint_points,
+        [LAYER_BARS] = paint_bars,     [LAYER_BAND] = paint_band,       [LAYER_LINE] = paint_line,
+        [LAYER_POINTS] = paint_points, [LAYER_MARKERS] = paint_markers, [LAYER_RULES] = paint_rules,
     };
     if (layer->count > 0)
         painters[layer->kind](canvas, plot, layer);
@@ -119,7 +135,11 @@ static void draw_cell(struct screen *screen, const struct canvas_cell *cell, boo
     /* U+2800 + dots, in UTF-8. */
     const char braille[] = {(char)0xE2, (char)(0xA0 | cell->dots >> 6),
                             (char)(0x80 | (cell->dots & 0x3F)), '\0'};
-    if (cell->dots && bar_goes_on)
+    if (cell->marked)
+        pdist_screen_put(screen, STRONG, "●");
+    else if (cell->ruled && !cell->dots && !cell->eighths)
+        pdist_screen_put(screen, CAUTION, "┆");
+    else if (cell->dots && bar_goes_on)
         pdist_screen_put(screen, cell->dot_emphasis, "▒");
     else if (cell->eighths > 0)
         pdist_screen_put(screen, cell->fill_emphasis, blocks[cell->eighths]);

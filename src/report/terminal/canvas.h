@@ -4,12 +4,12 @@
 
 #include "report/terminal/screen.h"
 
-enum { CANVAS_COLUMNS = 60, CANVAS_ROWS = 6 };
+enum { CANVAS_COLUMNS = 60, CANVAS_ROWS = 9 };
 
 struct canvas_cell {
     uint8_t eighths; /* of a bar */
     uint8_t dots;    /* as the low byte of a braille character */
-    bool shaded;
+    bool shaded, marked, ruled;
     enum emphasis fill_emphasis, dot_emphasis;
 };
 

@@ -3,7 +3,7 @@
 
 #include "report/terminal/canvas.h"
 
-enum { SMALL_ROWS = 4, KEY_GAP = 2, TICK_GAP = 2, MOST_TICKS = 8 };
+enum { SMALL_ROWS = 4, USUAL_ROWS = 6, KEY_GAP = 2, TICK_GAP = 2, MOST_TICKS = 8 };
 
 /* Bars look uneven unless each takes the same number of columns. */
 static size_t columns_for(const struct plot *plot)
@@ -27,10 +27,14 @@ static void put_phrase(struct screen *screen, struct phrase phrase)
 static void draw_key(struct screen *screen, const struct plot *plot, size_t line, size_t lines)
 {
     static const char *const symbols[] = {
-        [LAYER_BARS] = "▆ ", [LAYER_BAND] = "░ ", [LAYER_LINE] = "⠒ ", [LAYER_POINTS] = "⠂ "};
+        [LAYER_BARS] = "▆ ",   [LAYER_BAND] = "░ ",    [LAYER_LINE] = "⠒ ",
+        [LAYER_POINTS] = "⠂ ", [LAYER_MARKERS] = "● ", [LAYER_RULES] = "┆ "};
     size_t entry = plot->y_matters ? line - 1 : line;
     if (plot->y_matters && (line == 0 || line == lines - 1)) {
-        put_phrase(screen, pdist_say_measured(plot->y.notation, line ? plot->y.low : plot->y.high));
+        double end = line ? plot->y.low : plot->y.high;
+        put_phrase(screen, plot->y.logarithmic ? pdist_say_value(end * plot->y.notation.factor,
+                                                                 plot->y.notation.unit)
+                                               : pdist_say_measured(plot->y.notation, end));
     } else if (entry < plot->layer_count) {
         const struct layer *layer = &plot->layers[entry];
         pdist_screen_put(screen, layer->emphasis, symbols[layer->kind]);
@@ -48,7 +52,9 @@ static struct axis_ticks ticks_for(const struct axis *axis, size_t columns)
         size_t widest = 0;
         for (size_t i = 0; i < ticks.count; i++)
             widest = max_size(widest, pdist_text_width(pdist_tick_label(axis, &ticks, i).text));
-        double room = ticks.step / (axis->high - axis->low) * (double)columns;
+        double room =
+            (axis_share(axis, pdist_tick_value(axis, &ticks, 1)) - axis_share(axis, ticks.first)) *
+            (double)columns;
         if (parts == 2 || room >= (double)(1 + widest + TICK_GAP))
             return ticks;
     }
@@ -59,7 +65,7 @@ static void draw_x_axis(struct screen *screen, const struct plot *plot, size_t c
     struct axis_ticks ticks = ticks_for(&plot->x, columns);
     const char *unit = plot->x.notation.unit;
     for (size_t i = 0; i < ticks.count; i++) {
-        double share = axis_share(&plot->x, ticks.first + (double)i * ticks.step);
+        double share = axis_share(&plot->x, pdist_tick_value(&plot->x, &ticks, i));
         size_t column = INDENT + (size_t)clamp(share * (double)columns, 0, (double)columns - 1);
         struct phrase label = pdist_tick_label(&plot->x, &ticks, i);
         if (i > 0 && (column <= screen->column ||
@@ -82,7 +88,9 @@ static void draw_x_axis(struct screen *screen, const struct plot *plot, size_t c
 void pdist_draw_plot(struct screen *screen, const struct plot *plot)
 {
     struct canvas canvas = {.columns = columns_for(plot),
-                            .rows = plot->small ? SMALL_ROWS : CANVAS_ROWS};
+                            .rows = plot->small  ? SMALL_ROWS
+                                    : plot->tall ? CANVAS_ROWS
+                                                 : USUAL_ROWS};
     for (size_t i = 0; i < plot->layer_count; i++)
         pdist_paint_layer(&canvas, plot, &plot->layers[i]);
     for (size_t line = 0; line < canvas.rows; line++) {

@@ -1,0 +1,31 @@
+/* What the two halves of `scale` share: one parameter, and two. */
+#ifndef PDIST_ANALYSIS_SCALE_H
+#define PDIST_ANALYSIS_SCALE_H
+
+#include "analysis/curves.h"
+#include "stats/intervals.h"
+#include "stats/line.h"
+
+struct scaling {
+    const struct options *options;
+    const struct curves *curves;
+    double wanted[MAX_LIST_ITEMS][MAX_AXES]; /* by --predict */
+
+    /* Of the curve at hand. Under --stat all `fitted` has every sample, and otherwise is `points`.
+     */
+    struct point *points, *fitted;
+    double *second; /* each fitted point's second parameter */
+    size_t count, fitted_count;
+    struct regression *workspace;
+    struct notes notes;
+};
+
+/* Each adds its keys and notes. False if memory ran out. */
+bool pdist_put_growth(struct node node, struct scaling *scaling);
+void pdist_put_bilinear(struct node node, struct scaling *scaling);
+
+/* Adds the `index`-th prediction to a list, with a note if it lies outside the points. */
+void pdist_put_prediction(struct node list, struct scaling *scaling, size_t index, double value,
+                          struct interval interval);
+
+#endif

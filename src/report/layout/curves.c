@@ -1,0 +1,121 @@
+/* What the reports on curves and histories share. */
+#include <math.h>
+#include <stdio.h>
+
+#include "report/layout/layout.h"
+
+struct phrase pdist_say_plain(double value)
+{
+    struct phrase phrase = {"-"};
+    if (value == floor(value) && value >= 0 && value < 1e15)
+        return pdist_say_whole(value);
+    if (!isnan(value))
+        snprintf(phrase.text, sizeof phrase.text,
+                 fabs(value) >= 1000 && fabs(value) < 1e15 ? "%.0f" : "%.4g", value);
+    return phrase;
+}
+
+static void add_heading(struct document *document, json_object *series)
+{
+    pdist_add_block(document, BLOCK_HEADING);
+    pdist_add_series_name(document, STRONG, series);
+    if (!pdist_text_is(series, "name", pdist_text_or_empty(series, "metric")))
+        pdist_add_span(document, PLAIN, " · %s", pdist_text_or_empty(series, "metric"));
+}
+
+static void widen(struct axis *axis, double value)
+{
+    axis->low = fmin(axis->low, value);
+    axis->high = fmax(axis->high, value);
+}
+
+void pdist_add_curve_plot(struct document *document, json_object *series,
+                          const struct curve_plot *keys)
+{
+    json_object *points = pdist_get(series, "points"), *curve = pdist_get(series, "plots/curve");
+    size_t count = pdist_get_length(points, ""), steps = pdist_get_length(curve, "x");
+    struct plot plot = {.x = {NAN, NAN}, .y = {NAN, NAN}, .y_matters = true, .tall = true};
+    for (size_t i = 0; i < count; i++) {
+        widen(&plot.x, pdist_get_number(pdist_get_item(points, "", i), keys->x));
+        widen(&plot.y, pdist_get_number(pdist_get_item(points, "", i), keys->y));
+    }
+    plot.x.logarithmic = pdist_get_flag(curve, "logarithmic");
+    plot.y.logarithmic = plot.x.logarithmic && plot.y.low > 0 && plot.y.high > 30 * plot.y.low;
+    /* From zero, so that a level cost looks level. */
+    if (!plot.y.logarithmic)
+        plot.y =
+            (struct axis){.low = lesser(plot.y.low, 0), .high = 1.05 * greater(plot.y.high, 0)};
+    plot.x.notation = pdist_notation(NULL, plot.x.high, 0);
+    plot.y.notation = pdist_notation(keys->unit, plot.y.high, 0);
+    snprintf(plot.x_title.text, sizeof plot.x_title.text, "%s", keys->x_title);
+    if (!(plot.x.low < plot.x.high && plot.y.low < plot.y.high))
+        return;
+
+    pdist_add_plot(document, &plot);
+    struct mark *marks =
+        steps ? pdist_add_layer(document, LAYER_LINE, ACCENT, keys->curve_label, steps) : NULL;
+    for (size_t i = 0; marks && i < steps; i++)
+        marks[i] = (struct mark){pdist_get_number(pdist_get_item(curve, "x", i), ""),
+                                 pdist_get_number(pdist_get_item(curve, "y", i), ""), NAN};
+    marks = keys->rule_count ? pdist_add_layer(document, LAYER_RULES, CAUTION, keys->rule_label,
+                                               keys->rule_count)
+                             : NULL;
+    for (size_t i = 0; marks && i < keys->rule_count; i++)
+        marks[i] = (struct mark){keys->rules[i], NAN, NAN};
+    marks = pdist_add_layer(document, LAYER_MARKERS, STRONG, "measured", count);
+    for (size_t i = 0; marks && i < count; i++)
+        marks[i] = (struct mark){pdist_get_number(pdist_get_item(points, "", i), keys->x),
+                                 pdist_get_number(pdist_get_item(points, "", i), keys->y), NAN};
+}
+
+size_t pdist_rows_to_skip(const struct document *document, size_t count)
+{
+    enum { ROWS = 10 };
+    return document->details || count <= ROWS + 2 ? 0 : (count - 2) / (ROWS - 1);
+}
+
+void pdist_add_skipped_rows(struct document *document, size_t skip, size_t count)
+{
+    if (skip == 0)
+        return;
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_add_span(document, DIM, "--details has all %s.", pdist_say_count(count).text);
+}
+
+void pdist_add_each_curve(struct document *document, json_object *root,
+                          const struct curve_report *report)
+{
+    json_object *list = pdist_get(root, "series");
+    size_t count = pdist_get_length(list, "");
+    bool metrics = pdist_items_differ(list, "metric");
+    if (count > 1) {
+        pdist_add_block(document, BLOCK_HEADING);
+        pdist_add_span(document, STRONG, "%s %s", pdist_say_count(count).text, report->plural);
+        pdist_add_block(document, BLOCK_TABLE);
+        pdist_add_column(document, COLUMN_NAME, "name");
+        if (metrics)
+            pdist_add_column(document, COLUMN_NAME, "metric");
+        pdist_add_column(document, COLUMN_NAME, "notes");
+        pdist_add_column(document, COLUMN_LIST, "answer");
+        for (size_t i = 0; i < count; i++) {
+            json_object *series = pdist_get_item(list, "", i);
+            pdist_add_series_name(document, PLAIN, series);
+            if (metrics)
+                pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(series, "metric"));
+            pdist_add_note_flags(document, series);
+            report->add_answer(document, root, series);
+        }
+        pdist_add_flag_key(document, list);
+    }
+    if (count > 1 && !document->details) {
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, DIM, "--details gives the full report of each.");
+    }
+    for (size_t i = 0; i < count && (count == 1 || document->details); i++) {
+        json_object *series = pdist_get_item(list, "", i);
+        add_heading(document, series);
+        report->add_report(document, root, series);
+        pdist_add_notes(document, series);
+    }
+    pdist_add_notes(document, root);
+}

@@ -1,0 +1,191 @@
+/* `pdist scale`: how does time grow with the size of the job? */
+#include <math.h>
+#include <stdio.h>
+
+#include "report/layout/layout.h"
+#include "result/members.h"
+
+static struct phrase say_cost(json_object *series, json_object *owner, const char *key)
+{
+    return pdist_say_value(pdist_get_number(owner, key), pdist_get_text(series, "unit"));
+}
+
+/* "2.7 s of overhead plus 95 ms an item", "1.2 µs of overhead plus 3.1 ns × n log n". */
+static void say_law(struct document *document, json_object *series, json_object *law)
+{
+    pdist_extend_span(document, "%s", say_cost(series, law, "overhead").text);
+    if (pdist_text_is(law, "name", "1")) {
+        pdist_extend_span(document, " at any size");
+        return;
+    }
+    double coefficient = pdist_get_number(law, "coefficient");
+    pdist_extend_span(
+        document, "%s %s %s",
+        pdist_get_flag(series, "higher_is_better") || coefficient < 0 ? "" : " of overhead",
+        coefficient < 0 ? "less" : "plus",
+        pdist_say_value(fabs(coefficient), pdist_get_text(series, "unit")).text);
+    if (pdist_text_is(law, "name", "n"))
+        pdist_extend_span(document, " an item");
+    else if (pdist_get(law, "exponent"))
+        pdist_extend_span(document, " × n^%.2f", pdist_get_number(law, "exponent"));
+    else
+        pdist_extend_span(document, " × %s", pdist_text_or_empty(law, "name"));
+}
+
+static void say_bilinear(struct document *document, json_object *series, bool with_errors)
+{
+    json_object *bilinear = pdist_get(series, "bilinear"),
+                *terms = pdist_get(bilinear, with_errors ? "terms_se" : "terms");
+    pdist_extend_span(document, "%s%s",
+                      say_cost(series, bilinear, with_errors ? "overhead_se" : "overhead").text,
+                      with_errors ? "" : " of overhead");
+    for (struct members at = pdist_members(terms, ""); pdist_next_member(&at);)
+        pdist_extend_span(document, with_errors ? ", %s" : ", plus %s × %s",
+                          say_cost(series, at.value, "").text, at.key);
+}
+
+static void add_answer(struct document *document, json_object *root, json_object *series)
+{
+    size_t regimes = pdist_get_length(series, "regimes");
+    pdist_add_span(document, regimes > 0 || pdist_get(series, "bilinear") ? STRONG : CAUTION, "%s",
+                   "");
+    if (pdist_get(series, "bilinear"))
+        say_bilinear(document, series, false);
+    else if (regimes == 0)
+        pdist_extend_span(document, "Too few points to tell");
+    for (size_t i = 0; i < regimes; i++) {
+        json_object *regime = pdist_get_item(series, "regimes", i);
+        if (i > 0)
+            pdist_extend_span(document, "; from %s = %s, ", pdist_text_or_empty(root, "params/0"),
+                              pdist_say_plain(pdist_get_number(regime, "from")).text);
+        say_law(document, series, regime);
+    }
+}
+
+static void add_line(struct document *document, json_object *series)
+{
+    json_object *linear = pdist_get(series, "linear");
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_add_span(document, DIM, "As a straight line: %s",
+                   say_cost(series, linear, "overhead").text);
+    if (pdist_get(linear, "overhead_se"))
+        pdist_extend_span(document, " ±%s", say_cost(series, linear, "overhead_se").text);
+    pdist_extend_span(document, " plus %s", say_cost(series, linear, "slope").text);
+    if (pdist_get(linear, "slope_se"))
+        pdist_extend_span(document, " ±%s", say_cost(series, linear, "slope_se").text);
+    pdist_extend_span(document, " an item");
+    if (pdist_get(linear, "pearson"))
+        pdist_extend_span(document, "; r = %.4f", pdist_get_number(linear, "pearson"));
+    if (document->details)
+        pdist_extend_span(document, "; p of the residuals' pattern %s, and of their normality %s",
+                          pdist_say_p(pdist_get_number(linear, "pattern/p")).text,
+                          pdist_say_p(pdist_get_number(linear, "normality/p")).text);
+}
+
+static void add_predictions(struct document *document, json_object *root, json_object *series)
+{
+    for (size_t i = 0; i < pdist_get_length(series, "predictions"); i++) {
+        json_object *prediction = pdist_get_item(series, "predictions", i);
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, PLAIN, "At");
+        for (struct members at = pdist_members(prediction, "at"); pdist_next_member(&at);)
+            pdist_extend_span(document, " %s = %s,", at.key,
+                              pdist_say_plain(pdist_get_number(at.value, "")).text);
+        pdist_add_span(document, STRONG, " expect %s", say_cost(series, prediction, "value").text);
+        if (pdist_get(prediction, "interval"))
+            pdist_add_span(document, PLAIN, " (%g%% sure: %s to %s)",
+                           100 * (1 - pdist_get_number(root, "alpha")),
+                           say_cost(series, prediction, "interval/0").text,
+                           say_cost(series, prediction, "interval/1").text);
+        pdist_extend_span(document, ".");
+    }
+}
+
+static void add_points(struct document *document, json_object *root, json_object *series)
+{
+    size_t count = pdist_get_length(series, "points"), skip = pdist_rows_to_skip(document, count);
+    pdist_add_block(document, BLOCK_TABLE);
+    for (size_t axis = 0; axis < pdist_get_length(root, "params"); axis++)
+        pdist_add_column(document, COLUMN_NUMBER,
+                         pdist_text_or_empty(pdist_get_item(root, "params", axis), ""));
+    pdist_add_column(document, COLUMN_NUMBER,
+                     pdist_text_is(series, "stat", "all")
+                         ? "p50"
+                         : pdist_quantile_title(pdist_text_or_empty(series, "stat")).text);
+    pdist_add_column(document, COLUMN_NUMBER, "an item");
+    pdist_add_column(document, COLUMN_NUMBER, "samples");
+    for (size_t i = 0; i < count; i = pdist_next_row(i, skip, count)) {
+        json_object *point = pdist_get_item(series, "points", i);
+        for (struct members at = pdist_members(point, "at"); pdist_next_member(&at);)
+            pdist_add_span(document, PLAIN, "%s",
+                           pdist_say_plain(pdist_get_number(at.value, "")).text);
+        pdist_add_span(document, PLAIN, "%s",
+                       pdist_get(point, "value") ? say_cost(series, point, "value").text : "-");
+        pdist_add_span(document, PLAIN, "%s",
+                       pdist_get(point, "per_item") ? say_cost(series, point, "per_item").text
+                                                    : "-");
+        pdist_add_span(document, DIM, "%s", pdist_say_count(pdist_get_count(point, "n")).text);
+    }
+    pdist_add_skipped_rows(document, skip, count);
+}
+
+static void add_classes(struct document *document, json_object *series)
+{
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_add_column(document, COLUMN_NAME, "class");
+    pdist_add_column(document, COLUMN_NUMBER, "off by");
+    pdist_add_column(document, COLUMN_LIST, "law");
+    for (size_t i = 0; i < pdist_get_length(series, "classes"); i++) {
+        json_object *law = pdist_get_item(series, "classes", i);
+        if (!pdist_get(law, "error"))
+            continue;
+        if (pdist_text_is(series, "best", pdist_text_or_empty(law, "name")))
+            pdist_mark_next_row(document);
+        enum emphasis emphasis = pdist_get_flag(law, "plausible") ? PLAIN : DIM;
+        pdist_add_span(document, emphasis, "%s", pdist_text_or_empty(law, "name"));
+        pdist_add_span(document, emphasis, "%s",
+                       pdist_say_share(pdist_get_number(law, "error")).text);
+        pdist_add_span(document, emphasis, "%s", "");
+        say_law(document, series, law);
+    }
+}
+
+static void add_report(struct document *document, json_object *root, json_object *series)
+{
+    size_t count = pdist_get_length(series, "points");
+    pdist_add_span(document, PLAIN, " · %s size%s", pdist_say_count(count).text,
+                   pdist_plural(count));
+    pdist_add_block(document, BLOCK_SENTENCE);
+    add_answer(document, root, series);
+    pdist_extend_span(document, ".");
+    if (pdist_get(series, "linear"))
+        add_line(document, series);
+    if (pdist_get(series, "bilinear/overhead_se")) {
+        pdist_add_block(document, BLOCK_CAPTION);
+        pdist_add_span(document, DIM, "Standard errors: ");
+        say_bilinear(document, series, true);
+    }
+    add_predictions(document, root, series);
+
+    double breaks[4];
+    struct curve_plot plot = {"size",
+                              "value",
+                              pdist_get_text(series, "unit"),
+                              pdist_get(root, "params/1") ? "product"
+                                                          : pdist_text_or_empty(root, "params/0"),
+                              "fitted",
+                              "new regime",
+                              breaks,
+                              min_size(pdist_get_length(series, "breaks"), COUNT_OF(breaks))};
+    for (size_t i = 0; i < plot.rule_count; i++)
+        breaks[i] = pdist_get_number(pdist_get_item(series, "breaks", i), "");
+    pdist_add_curve_plot(document, series, &plot);
+    add_points(document, root, series);
+    if (document->details && pdist_get(series, "classes/0"))
+        add_classes(document, series);
+}
+
+void pdist_lay_out_scale(struct document *document, json_object *root)
+{
+    pdist_add_each_curve(document, root, &(struct curve_report){"curves", add_answer, add_report});
+}

@@ -1,0 +1,165 @@
+/* `pdist trend`: when did this benchmark's history change? */
+#include <math.h>
+#include <stdio.h>
+
+#include "report/layout/layout.h"
+
+enum { CHANGES_SHOWN = 8 };
+
+static void say_place(struct document *document, json_object *change)
+{
+    if (pdist_get(change, "at"))
+        pdist_extend_span(document, "%s", pdist_text_or_empty(change, "at"));
+    else
+        pdist_extend_span(document, "build %s",
+                          pdist_say_count(pdist_get_count(change, "index") + 1).text);
+}
+
+static struct phrase say_size(json_object *series, json_object *change)
+{
+    struct phrase phrase;
+    double ratio = pdist_get_number(change, "ratio"),
+           step = pdist_get_number(change, "after") - pdist_get_number(change, "before");
+    snprintf(phrase.text, sizeof phrase.text, "%s%.70s", step > 0 ? "+" : "",
+             (isnan(ratio) ? pdist_say_value(step, pdist_get_text(series, "unit"))
+                           : pdist_say_share(ratio - 1))
+                 .text);
+    return phrase;
+}
+
+static enum emphasis emphasis_of(json_object *change)
+{
+    return pdist_get_flag(change, "provisional")       ? CAUTION
+           : pdist_text_is(change, "verdict", "worse") ? BAD
+                                                       : GOOD;
+}
+
+static void add_answer(struct document *document, json_object *root, json_object *series)
+{
+    (void)root;
+    size_t count = pdist_get_length(series, "changes");
+    if (count == 0 && pdist_get(series, "notes/too_few_samples")) {
+        pdist_add_span(document, CAUTION, "Too short to tell");
+    } else if (count == 0) {
+        pdist_add_span(
+            document, PLAIN, "No change: it stays near %s",
+            pdist_say_value(pdist_get_number(series, "level"), pdist_get_text(series, "unit"))
+                .text);
+    } else {
+        json_object *last = pdist_get_item(series, "changes", count - 1);
+        pdist_add_span(document, emphasis_of(last), "%s %s (%s) at ",
+                       pdist_get_flag(last, "provisional") ? "It may have got" : "It got",
+                       pdist_text_or_empty(last, "verdict"), say_size(series, last).text);
+        say_place(document, last);
+        if (count > 1)
+            pdist_extend_span(document, ", the last of %s changes", pdist_say_count(count).text);
+    }
+}
+
+static void add_levels(struct document *document, json_object *series, double end)
+{
+    size_t count = pdist_get_length(series, "changes");
+    struct mark *marks = pdist_add_layer(document, LAYER_LINE, ACCENT, "level", 2 * count + 2);
+    for (size_t i = 0; marks && i <= count; i++) {
+        json_object *change = pdist_get_item(series, "changes", i);
+        double level =
+            change ? pdist_get_number(change, "before") : pdist_get_number(series, "level");
+        marks[2 * i] = (struct mark){i ? marks[2 * i - 1].x + 0.01 : 1, level, NAN};
+        marks[2 * i + 1] =
+            (struct mark){change ? pdist_get_number(change, "index") + 0.5 : end, level, NAN};
+    }
+}
+
+static void add_history_plot(struct document *document, json_object *series)
+{
+    json_object *history = pdist_get(series, "plots/history");
+    double low = pdist_get_number(history, "low"), high = pdist_get_number(history, "high");
+    struct plot plot = {
+        .x = {1, pdist_get_number(series, "n"), pdist_notation(NULL, 0, 0), .counts = true},
+        .y = {low, high,
+              pdist_notation(pdist_get_text(series, "unit"), greater(fabs(low), fabs(high)),
+                             high - low)},
+        .y_matters = true,
+        .tall = true,
+        .x_title = {"builds"}};
+    if (!(plot.x.low < plot.x.high && low < high))
+        return;
+    pdist_add_plot(document, &plot);
+    size_t count = pdist_get_length(history, "x");
+    struct mark *marks = pdist_add_layer(document, LAYER_POINTS, DIM, "builds", count);
+    for (size_t i = 0; marks && i < count; i++)
+        marks[i] = (struct mark){pdist_get_number(pdist_get_item(history, "x", i), "") + 1,
+                                 pdist_get_number(pdist_get_item(history, "y", i), ""), NAN};
+    add_levels(document, series, plot.x.high);
+    count = pdist_get_length(series, "changes");
+    marks = count ? pdist_add_layer(document, LAYER_RULES, CAUTION, "change", count) : NULL;
+    for (size_t i = 0; marks && i < count; i++)
+        marks[i] = (struct mark){
+            pdist_get_number(pdist_get_item(series, "changes", i), "index") + 0.5, NAN, NAN};
+}
+
+static void add_changes(struct document *document, json_object *series)
+{
+    size_t count = pdist_get_length(series, "changes"),
+           first = document->details || count <= CHANGES_SHOWN ? 0 : count - CHANGES_SHOWN;
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_add_column(document, COLUMN_NAME, "from");
+    pdist_add_column(document, COLUMN_NUMBER, "before");
+    pdist_add_column(document, COLUMN_NUMBER, "after");
+    pdist_add_column(document, COLUMN_NUMBER, "change");
+    pdist_add_column(document, COLUMN_NAME, "");
+    for (size_t i = first; i < count; i++) {
+        json_object *change = pdist_get_item(series, "changes", i);
+        double before = pdist_get_number(change, "before"),
+               after = pdist_get_number(change, "after");
+        struct notation notation =
+            pdist_notation(pdist_get_text(series, "unit"), greater(fabs(before), fabs(after)),
+                           fabs(after - before));
+        pdist_add_span(document, PLAIN, "%s", "");
+        say_place(document, change);
+        pdist_add_span(document, PLAIN, "%s", pdist_say_measured(notation, before).text);
+        pdist_add_span(document, PLAIN, "%s", pdist_say_measured(notation, after).text);
+        pdist_add_span(document, PLAIN, "%s", say_size(series, change).text);
+        pdist_add_span(
+            document, emphasis_of(change), "%s%s", pdist_text_or_empty(change, "verdict"),
+            pdist_get_flag(change, "provisional") ? ", provisional: wait for more builds" : "");
+    }
+    if (first > 0) {
+        pdist_add_block(document, BLOCK_CAPTION);
+        pdist_add_span(document, DIM, "--details has the %s before these.",
+                       pdist_say_count(first).text);
+    }
+}
+
+static void add_report(struct document *document, json_object *root, json_object *series)
+{
+    uint64_t n = pdist_get_count(series, "n");
+    pdist_add_span(document, PLAIN, " · %s build%s", pdist_say_count(n).text, pdist_plural(n));
+    if (pdist_get(series, "from") && n > 1)
+        pdist_extend_span(document, ", %s to %s", pdist_text_or_empty(series, "from"),
+                          pdist_text_or_empty(series, "to"));
+    pdist_add_block(document, BLOCK_SENTENCE);
+    add_answer(document, root, series);
+    pdist_extend_span(document, ".");
+    add_history_plot(document, series);
+    if (pdist_get(series, "changes/0"))
+        add_changes(document, series);
+}
+
+void pdist_lay_out_trend(struct document *document, json_object *root)
+{
+    pdist_add_each_curve(document, root,
+                         &(struct curve_report){"histories", add_answer, add_report});
+    if (!pdist_add_gate(document, root))
+        return;
+    for (size_t i = 0, said = 0; i < pdist_get_length(root, "series"); i++) {
+        json_object *series = pdist_get_item(root, "series", i);
+        if (!pdist_get_flag(series, "regressed"))
+            continue;
+        if (said++ == 0)
+            pdist_add_span(document, PLAIN, " Worse within the last %s builds:",
+                           pdist_say_count(pdist_get_count(root, "recent")).text);
+        pdist_extend_span(document, "%s %s", said > 1 ? "," : "",
+                          pdist_text_or_empty(series, "label"));
+    }
+}

@@ -1,0 +1,27 @@
+/* The points at which a history changes its level. */
+#ifndef PDIST_STATS_CHANGES_H
+#define PDIST_STATS_CHANGES_H
+
+#include "base/common.h"
+
+enum {
+    FEWEST_FOR_CHANGES = 8,
+    MAX_HISTORY = 100000,
+    MAX_CHANGES = 500,
+    POINTS_TO_CONFIRM = 5 /* a last level of fewer points is provisional */
+};
+
+struct change_point {
+    size_t index;         /* of the first point after it */
+    double before, after; /* the medians of the levels on either side */
+};
+
+struct changes {
+    struct change_point *at; /* the owner frees them */
+    size_t count;
+};
+
+/* For up to MAX_HISTORY values. False if memory ran out. */
+bool pdist_find_changes(const double *values, size_t count, struct changes *changes);
+
+#endif
