@@ -180,7 +180,7 @@ static void put_laws(struct node node, struct capacity *c)
         pdist_put_null(node, "arrival");
     note_fit(c);
     if (c->has_usl || c->has_amdahl)
-        pdist_put_curve_plot(node, c->points[0].x, c->points[c->count - 1].x, throughput_at,
+        pdist_put_curve_plot(node, c->points, c->count, throughput_at,
                              c->has_usl ? &c->usl : &c->amdahl);
     else
         pdist_put_null(pdist_put_object(node, "plots"), "curve");

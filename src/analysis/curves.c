@@ -292,11 +292,13 @@ void pdist_note_curve(const struct curve *curve, struct notes *notes)
     pdist_note_left_out(notes, missing, failed);
 }
 
-void pdist_put_curve_plot(struct node node, double low, double high, curve_function *function,
-                          const void *shared)
+void pdist_put_curve_plot(struct node node, const struct point *points, size_t count,
+                          curve_function *function, const void *shared)
 {
     enum { STEPS = 80 };
-    bool logarithmic = low > 0 && high > 200 * low;
+    double low = points[0].x, high = points[count - 1].x;
+    /* Points that double each time would otherwise crowd into one corner. */
+    bool logarithmic = low > 0 && high > 30 * low && points[(count - 1) / 2].x < 0.15 * high;
     struct node plot = pdist_put_object(pdist_put_object(node, "plots"), "curve");
     pdist_put_flag(plot, "logarithmic", logarithmic);
     struct node xs = pdist_put_list(plot, "x"), ys = pdist_put_list(plot, "y");

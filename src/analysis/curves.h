@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "result/tree.h"
 #include "sample/series.h"
+#include "stats/line.h"
 
 enum { MAX_AXES = 2, MAX_CURVE_POINTS = 100000 };
 
@@ -43,9 +44,9 @@ void pdist_put_curve_identity(struct node node, const struct curves *curves,
 /* Adds one note on the samples that the members left out, if they did. */
 void pdist_note_curve(const struct curve *curve, struct notes *notes);
 
-/* Adds `plots.curve`, with the values of `function` from `low` to `high`. */
+/* Adds `plots.curve`, with the values of `function` over the range of the points. */
 typedef double curve_function(const void *shared, double x);
-void pdist_put_curve_plot(struct node node, double low, double high, curve_function *function,
-                          const void *shared);
+void pdist_put_curve_plot(struct node node, const struct point *points, size_t count,
+                          curve_function *function, const void *shared);
 
 #endif

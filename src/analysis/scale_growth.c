@@ -145,7 +145,7 @@ static void put_regimes(struct node node, struct scaling *s, const struct regime
                              pdist_predict_growth(regime->points, regime->count, &regime->growth, x,
                                                   s->options->alpha, s->workspace));
     }
-    pdist_put_curve_plot(node, s->points[0].x, s->points[s->count - 1].x, fitted_at, regimes);
+    pdist_put_curve_plot(node, s->points, s->count, fitted_at, regimes);
 }
 
 bool pdist_put_growth(struct node node, struct scaling *scaling)

@@ -15,7 +15,7 @@
 enum { SHORTEST_LEVEL = 4 };
 
 /* Normal scores of the rank-sum test at its best place, for a candidate and for a change. */
-static const double WORTH_TRYING = 2.5, CONVINCING = 3.2;
+static const double WORTH_TRYING = 2.5, CONVINCING = 3.3;
 /* Ranks cannot convince with a few points, however far they jump. So a jump of this many times the
  * noise convinces by itself. */
 static const double PLAIN_JUMP = 6;
