@@ -110,16 +110,18 @@ static void put_unmatched(struct node root, const struct matches *matches, struc
                    pdist_say_count(count).text, count == 1 ? "is" : "are");
 }
 
+/* A benchmark that has stopped giving samples is broken, however well the others do. */
 static const char *gate_of(const struct comparisons *all, const struct options *options)
 {
-    bool compared = false, doubtful = false;
+    bool compared = false, doubtful = false, broken = false;
     for (const struct comparison *c = all->items; c < all->items + all->count; c++) {
         if (c->contrast.outcome == WORSE && c->p_adjusted < options->alpha)
             return "miss";
         compared |= c->n[0] > 0 && c->n[1] > 0;
+        broken |= c->n[0] > 0 && c->n[1] == 0;
         doubtful |= c->contrast.outcome == INCONCLUSIVE || c->contrast.outcome == WORSE;
     }
-    return !compared || (doubtful && options->strict) ? "invalid" : "pass";
+    return !compared || broken || (doubtful && options->strict) ? "invalid" : "pass";
 }
 
 static void put_all(struct node root, const struct comparisons *all, const struct matches *matches,

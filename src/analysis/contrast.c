@@ -21,14 +21,18 @@ static struct estimate logarithm_of(struct estimate e)
 }
 
 /* A quantile of readings is a whole tick, however many there are. */
+static double rounding_error(const struct sample *sample)
+{
+    return pdist_find_ticks(&sample->sorted).size / sqrt(12);
+}
+
 static bool estimate_side(const struct sample *sample, const struct options *options,
                           struct estimate *estimate)
 {
     if (!pdist_estimate_statistic(sample, options->stat, options->quantile_type, estimate))
         return false;
     if (options->stat.kind != STATISTIC_MEAN && !pdist_has_runs(sample))
-        estimate->error =
-            greater(pdist_find_ticks(&sample->sorted).size / sqrt(12), estimate->error);
+        estimate->error = greater(rounding_error(sample), estimate->error);
     return true;
 }
 
@@ -60,6 +64,16 @@ static struct change independent_change(struct sides sides, struct estimate old,
     return (struct change){pdist_difference(old, new), false};
 }
 
+/* Pairs that mostly tie on a coarse clock do not show that the sides are equal. */
+static double rounding_of_pairs(struct sides sides, double overhead, bool is_logarithm)
+{
+    double old = is_logarithm ? pdist_percentile(&sides.old->sorted, 50) - overhead : 1,
+           new = is_logarithm ? pdist_percentile(&sides.new->sorted, 50) - overhead : 1;
+    return old > 0 && new > 0
+               ? hypot(rounding_error(sides.old) / old, rounding_error(sides.new) / new)
+               : 0;
+}
+
 /* The median of the pairs' own changes. Whatever both of a pair met cancels in it. */
 static bool median_of_pairs(struct sides sides, double overhead, struct change *change)
 {
@@ -74,6 +88,8 @@ static bool median_of_pairs(struct sides sides, double overhead, struct change *
     struct sample sample;
     bool done = pdist_sample_open(&sample, &pairs, NULL, NULL, 1) &&
                 pdist_estimate_statistic(&sample, MEDIAN, 7, &change->estimate);
+    change->estimate.error =
+        greater(rounding_of_pairs(sides, overhead, change->is_logarithm), change->estimate.error);
     pdist_sample_free(&sample);
     free(pairs.values);
     return done;
@@ -144,16 +160,24 @@ static double p_without_spread(struct sides sides)
         2 * exp(pdist_log_gamma(a + 1) + pdist_log_gamma(b + 1) - pdist_log_gamma(a + b + 1)), 1);
 }
 
-/* Enough for an 80% chance to show the change that is seen, or that it is within the threshold. */
-static double more_runs(struct sides sides, struct change change, double old, double threshold)
+/* Enough for an 80% chance to show the change that is seen, or that it is within the threshold.
+ * One paired run already shows its whole error, so it needs no least number of runs. */
+static double more_runs(struct sides sides, struct change change, double old, double threshold,
+                        const struct options *options)
 {
+    static const double Z_OF_POWER = 0.8416;
     double unit = change.is_logarithm ? 1 : fabs(old), seen = fabs(change.estimate.value);
     double margin =
         seen > threshold * unit ? seen : greater(threshold * unit - seen, threshold * unit / 2);
     double runs = (double)min_size(sides.old->run_count, sides.new->run_count);
-    double needed =
-        change.estimate.error > 0 ? runs * square(2.8 * change.estimate.error / margin) : 0;
-    return greater(ceil(greater(needed, FEWEST_USEFUL_RUNS) - runs), 1);
+    bool known = change.estimate.error > 0;
+    double z = pdist_student_quantile(1 - options->alpha / 2, 1e6);
+    /* z^2 / 4 is Guenther's allowance for estimating the spread from the runs themselves. */
+    double needed = known ? runs * square((z + Z_OF_POWER) * change.estimate.error / margin) +
+                                (runs > 1 ? z * z / 4 : 0)
+                          : 0;
+    double fewest = known && options->paired && runs == 1 ? 1 : FEWEST_USEFUL_RUNS;
+    return greater(ceil(greater(needed, fewest) - runs), 1);
 }
 
 static void decide(struct sides sides, struct change change, const struct options *options,
@@ -181,7 +205,7 @@ static void decide(struct sides sides, struct change change, const struct option
     else if (!isnan(reach) && relative[0] >= -threshold && relative[2] <= threshold)
         c->outcome = SAME;
     else
-        c->more_runs = more_runs(sides, change, c->old, threshold);
+        c->more_runs = more_runs(sides, change, c->old, threshold, options);
 }
 
 static void note_limits(struct sides sides, const struct options *options, const struct contrast *c,
@@ -190,8 +214,8 @@ static void note_limits(struct sides sides, const struct options *options, const
     if (isnan(c->interval.high) && (isnan(c->p) || !isnan(c->ratio)))
         pdist_note(notes, NOTE_TOO_FEW_SAMPLES,
                    "So few samples cannot show how much they vary, so there is no interval. "
-                   "Take at least %d runs a side.",
-                   FEWEST_USEFUL_RUNS);
+                   "Take at least %d %s.",
+                   FEWEST_USEFUL_RUNS, options->paired ? "pairs" : "runs a side");
     else if (is_one_run(sides.old) && is_one_run(sides.new) && !options->paired)
         pdist_note(
             notes, NOTE_SINGLE_RUN,

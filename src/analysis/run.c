@@ -24,8 +24,7 @@ static void note_overhead(const pdist_experiment *experiment, const struct subje
     if (subject->batch > 1)
         pdist_note(notes, NOTE_BATCHED,
                    "One call is too short for the clock, so each sample is the mean of %s. Such "
-                   "means hide "
-                   "the tail: the spread of single calls is wider.",
+                   "means hide the tail: the spread of single calls is wider.",
                    pdist_say_count(subject->batch).text);
     if (subject->tare && median < overhead)
         pdist_note(notes, NOTE_NEAR_OVERHEAD,
@@ -148,6 +147,8 @@ static pdist_status put_figures(struct node root, struct outcome *outcome,
     struct options options = *given;
     options.paired = true;
     options.skip = (struct skip){0};
+    /* Doubt that is left because the job was cancelled must not pass a gate. */
+    options.strict |= options.gate && experiment->ending == INTERRUPTED;
     pdist_put_null(root, "failure");
     pdist_status status = pdist_put_fits(root, &outcome->data, &options, failure);
     struct matches matches = {calloc(experiment->count + 1, sizeof(struct match)), 0};

@@ -53,6 +53,36 @@ class Gates(CommandTest):
                             "--paired": [names[0], "a.csv", "--paired"]}.items():
             self.refuses(words, "compare", *line)
 
+    def test_a_benchmark_that_now_only_fails_makes_the_gate_invalid(self):
+        def log(name, failing):
+            return self.write(name, "timeStamp,elapsed,label,responseCode,success\n" + "".join(
+                f"{1700000000000 + i},{100 + i * 7 % 11},{label},200,"
+                f"{str(label not in failing).lower()}\n" for i in range(100) for label in "ab"))
+        good, bad = log("good.jtl", ""), log("bad.jtl", "b")
+        self.assertIn("sample of b is valid", " ".join(
+            self.exits(3, "compare", good, bad, "--gate").split()))
+        self.exits(0, "compare", bad, good, "--gate")
+        self.exits(0, "compare", bad, bad, "--gate")
+
+    def test_ties_on_a_coarse_clock_are_not_the_same(self):
+        files = [self.write(f"{share}.csv", "time_ms\n" + "".join(
+            f"{1 + (i * 37 % 101 < share)}\n" for i in range(500))) for share in (10, 35)]
+        for design in ([], ["--paired"]):
+            found = self.result(3, "compare", *files, "--strict", *design)
+            self.assertEqual(found["comparisons"][0]["verdict"], "inconclusive")
+        self.assertIn("times as many pairs", self.exits(0, "compare", *files, "--paired"))
+
+    def test_doubt_is_told_truly_and_a_stricter_level_needs_more_runs(self):
+        def runs(name, level, step):
+            return [self.write(f"{name}{i}.csv", table(a=level + i * step)) for i in range(5)]
+        noisy = [*runs("o", 100, 5), "--vs", *runs("n", 105, 5)]
+        more = [self.result(0, "compare", *noisy, "--alpha", alpha)["comparisons"][0]["more_runs"]
+                for alpha in ("0.05", "0.001")]
+        self.assertGreater(more[1], 2 * more[0])
+        self.assertIn("may be noise", self.exits(0, "compare", *noisy))
+        text = self.exits(0, "compare", *runs("o", 100, 0.3), "--vs", *runs("n", 101.8, 0.3))
+        self.assertIn("either side of the 2%", " ".join(text.split()))
+
     def test_a_gate_tells_doubt_and_emptiness_from_a_miss(self):
         one, two, empty = self.write("1", "1\n"), self.write("2", "2\n"), self.write("0", "")
         self.assertIn("About 4 more", self.exits(0, "compare", one, two, "--gate"))

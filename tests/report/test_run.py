@@ -91,6 +91,12 @@ class Run(CommandTest):
         status = Path("/proc", self.lines("pid")[0], "cmdline")
         self.assertFalse(status.exists() and b"sleep" in status.read_bytes())
 
+    def test_a_gate_that_is_cancelled_in_doubt_does_not_pass(self):
+        cancels = "echo >>count; [ $(wc -l <count) -lt 3 ] || { kill $PPID; sleep 600; }"
+        found = self.result(3, "--shell", "true", cancels, "--gate")
+        self.assertEqual((found["ending"], found["gate"], found["series"][0]["n"]),
+                         ("interrupted", "invalid", 1))
+
     def test_stored_samples_of_version_1_open(self):
         series = json.loads(self.exits(0, "summary", STORED / "samples-1.csv", "--format", "json"))
         with open(STORED / "samples-1.csv") as lines:

@@ -76,24 +76,43 @@ static struct phrase say_interval(json_object *comparison)
     return phrase;
 }
 
+/* In one paired run, another run is as many pairs again. */
+static bool counts_pairs(json_object *root, json_object *comparison)
+{
+    return pdist_get_flag(root, "paired") && pdist_get_count(comparison, "samples/old/runs") == 1;
+}
+
+static void add_doubt(struct document *document, json_object *root, json_object *comparison)
+{
+    double more = pdist_get_number(comparison, "more_runs");
+    pdist_add_span(document, CAUTION, "Inconclusive");
+    if (pdist_get_number(comparison, "p") < pdist_get_number(root, "alpha"))
+        pdist_add_span(document, PLAIN,
+                       ": it is %s, but may be on either side of the %g%% that matters",
+                       say_change(comparison).text, 100 * pdist_get_number(root, "threshold"));
+    else if (pdist_get(comparison, "old") &&
+             pdist_get_number(comparison, "old") != pdist_get_number(comparison, "new") &&
+             pdist_get_number(comparison, "ratio") != 1)
+        pdist_add_span(document, PLAIN, ": it looks %s, but that may be noise",
+                       say_change(comparison).text);
+    pdist_extend_span(document, ".");
+    if (more > 0 && counts_pairs(root, comparison))
+        pdist_add_span(document, PLAIN, " About %s times as many pairs would decide it.",
+                       pdist_say_whole(more + 1).text);
+    else if (more > 0)
+        pdist_add_span(document, PLAIN, " About %s more run%s a side would decide it.",
+                       pdist_say_whole(more).text, more > 1 ? "s" : "");
+}
+
 static void add_verdict(struct document *document, json_object *root, json_object *comparison)
 {
     size_t verdict = verdict_of(comparison);
-    double more = pdist_get_number(comparison, "more_runs");
     pdist_add_block(document, BLOCK_SENTENCE);
     if (verdict == SAME) {
         pdist_add_span(document, STRONG, "The same, to within %g%%.",
                        100 * pdist_get_number(root, "threshold"));
     } else if (verdict == INCONCLUSIVE) {
-        pdist_add_span(document, CAUTION, "Inconclusive");
-        if (pdist_get(comparison, "old") &&
-            pdist_get_number(comparison, "old") != pdist_get_number(comparison, "new"))
-            pdist_add_span(document, PLAIN, ": it looks %s, but that may be noise",
-                           say_change(comparison).text);
-        pdist_extend_span(document, ".");
-        if (more > 0)
-            pdist_add_span(document, PLAIN, " About %s more run%s a side would decide it.",
-                           pdist_say_whole(more).text, more > 1 ? "s" : "");
+        add_doubt(document, root, comparison);
     } else {
         pdist_add_span(document, verdicts[verdict].emphasis, "%s: %s.",
                        verdict == WORSE ? "Worse" : "Better", say_change(comparison).text);
@@ -190,8 +209,7 @@ static void add_report(struct document *document, json_object *root, json_object
                    pdist_quantile_title(pdist_text_or_empty(root, "stat")).text);
     add_figure_cells(document, comparison);
     pdist_add_span(document, PLAIN, "%s", pdist_say_p(pdist_get_number(comparison, "p")).text);
-    if (pdist_get_flag(root, "paired") && pdist_text_is(root, "stat", "p50") &&
-        pdist_get_count(comparison, "samples/old/runs") == 1) {
+    if (counts_pairs(root, comparison) && pdist_text_is(root, "stat", "p50")) {
         pdist_add_block(document, BLOCK_CAPTION);
         pdist_add_span(document, DIM, "The ratio is the median of the pairs' own ratios.");
     }
@@ -230,15 +248,18 @@ static void add_tally(struct document *document, json_object *root, json_object 
     }
 }
 
-static void add_verdict_cell(struct document *document, json_object *comparison)
+static void add_verdict_cell(struct document *document, json_object *root, json_object *comparison)
 {
     size_t verdict = verdict_of(comparison);
     pdist_add_span(document, verdicts[verdict].emphasis, "%s", verdicts[verdict].name);
     if (verdict <= BETTER)
         pdist_extend_span(document, ": %s", say_change(comparison).text);
-    if (verdict == INCONCLUSIVE && pdist_get(comparison, "more_runs"))
-        pdist_extend_span(document, " (+%s runs)",
-                          pdist_say_whole(pdist_get_number(comparison, "more_runs")).text);
+    double more = pdist_get_number(comparison, "more_runs");
+    if (more > 0 && counts_pairs(root, comparison))
+        pdist_extend_span(document, " (pairs \u00d7%s)", pdist_say_whole(more + 1).text);
+    else if (more > 0)
+        pdist_extend_span(document, " (+%s run%s)", pdist_say_whole(more).text,
+                          more > 1 ? "s" : "");
     for (size_t i = 0, said = 0; verdict <= BETTER && i < COUNT_OF(parts); i++)
         if (pdist_get_flag(pdist_get(pdist_get(comparison, "parts"), parts[i].key), "moved"))
             pdist_extend_span(document, "%s%s", said++ ? ", " : "; ", parts[i].key);
@@ -277,7 +298,7 @@ static void add_overview(struct document *document, json_object *root, json_obje
         if (metrics)
             pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(comparison, "metric"));
         add_figure_cells(document, comparison);
-        add_verdict_cell(document, comparison);
+        add_verdict_cell(document, root, comparison);
         pdist_add_note_flags(document, comparison);
         single_runs |= pdist_get(comparison, "notes/single_run") != NULL;
     }
@@ -326,9 +347,20 @@ void pdist_add_comparisons(struct document *document, json_object *root)
 void pdist_add_comparison_gate(struct document *document, json_object *root)
 {
     bool some_worse = false;
-    for (size_t i = 0; i < pdist_get_length(root, "comparisons"); i++)
-        some_worse |= verdict_of(pdist_get_item(root, "comparisons", i)) == WORSE;
-    if (pdist_add_gate(document, root) && some_worse && !pdist_text_is(root, "gate", "miss"))
+    json_object *broken = NULL;
+    for (size_t i = pdist_get_length(root, "comparisons"); i-- > 0;) {
+        json_object *comparison = pdist_get_item(root, "comparisons", i);
+        some_worse |= verdict_of(comparison) == WORSE;
+        if (pdist_get_count(comparison, "samples/old/n") > 0 &&
+            pdist_get_count(comparison, "samples/new/n") == 0)
+            broken = comparison;
+    }
+    if (!pdist_add_gate(document, root) || pdist_text_is(root, "gate", "miss"))
+        return;
+    if (broken)
+        pdist_add_span(document, PLAIN, " No new sample of %s is valid.",
+                       pdist_text_or_empty(broken, "label"));
+    else if (some_worse)
         pdist_add_span(document, PLAIN,
                        " Among so many comparisons, those that look worse may be chance.");
 }
