@@ -84,7 +84,7 @@ void pdist_make_comparison(struct comparison *comparison, const struct options *
     const struct series *series[] = {c->match.old, c->match.new, c->match.control};
     struct converted opened[COUNT_OF(series)] = {0};
     bool done = true;
-    for (size_t i = 0; done && i < COUNT_OF(series) && series[i]; i++)
+    for (size_t i = 0; done && i < (c->match.control ? 3U : 2U); i++)
         done = open_like(&opened[i], series[i], c->match.old, options);
     struct sides sides = {&opened[0].sample, &opened[1].sample,
                           opened[2].sample.length > 0 ? &opened[2].sample : NULL};

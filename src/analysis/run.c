@@ -71,7 +71,7 @@ static bool add_series(struct outcome *outcome, struct subject *subject, double 
         pdist_fail_subject(
             experiment, subject,
             "it cannot be told from an empty function, even in batches of %s. The compiler "
-            "may have removed its work: pass the result to pdist_keep",
+            "may have removed its work: pass the result to pdist_keep, or give each call more work",
             pdist_say_count(subject->batch).text);
     }
     return !experiment->trouble.no_memory;

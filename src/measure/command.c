@@ -210,7 +210,7 @@ static bool add_empty_shell(pdist_experiment *experiment, struct subject *subjec
 static void time_start_up(pdist_experiment *experiment, const struct subject *subject)
 {
     struct launch launch = {"/bin/true", .words = (char *const[]){"true", NULL}};
-    struct reading reading;
+    struct reading reading = {0};
     for (int try = 0; try < START_UP_TRIES && run(experiment, subject, &launch, NULL, &reading);
          try++)
         experiment->start_up = try == 0 ? reading.wall : lesser(reading.wall, experiment->start_up);

@@ -64,7 +64,7 @@ class Run(CommandTest):
         self.assertEqual(memory["max"], found["series"][0]["measurement"]["peak_memory"])
 
     def test_a_failure_is_invalid_and_shows_the_end_of_the_output(self):
-        third_time = "echo >>count; [ $(wc -l <count) -lt 3 ] || { printf 'a\\n\\033b\\n'; exit 4; }"
+        third_time = "echo >>n; [ $(wc -l <n) -lt 3 ] || { printf 'a\\n\\033b\\n'; exit 4; }"
         found = self.result(3, "--shell", third_time, "--teardown", "touch torn")
         self.assertEqual((found["failure"]["reason"], found["failure"]["output"], found["series"]),
                          ("it exited with 4", ["a", "?b"], []))
@@ -76,7 +76,7 @@ class Run(CommandTest):
             self.assertIn(words, self.exits(3, "run", *line))
 
     def test_an_interruption_ends_the_children_and_keeps_the_samples(self):
-        hangs = "echo >>count; [ $(wc -l <count) -lt 6 ] || { sleep 600 & echo $! >p; mv p pid; wait; }"
+        hangs = "echo >>n; [ $(wc -l <n) -lt 6 ] || { sleep 600 & echo $! >p; mv p pid; wait; }"
         process = self.start("run", "--shell", hangs, "--warmup", "0", "--max-time", "600",
                              "--save", "s.csv", "--teardown", "touch torn", "--format", "json",
                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))

@@ -136,8 +136,9 @@ static pdist_status visit(void *shared, struct line *line)
                 cells[LOG_COLUMNS + SAVED_COLUMNS] = {0};
     if (rest.length == 0 || is_header(format, rest))
         return PDIST_OK;
-    for (size_t i = 0; i < format->columns; i++)
-        cells[i] = take_until(&rest, ',');
+    struct span last = cells[0] = take_until(&rest, ',');
+    for (size_t i = 1; i < format->columns; i++)
+        last = cells[i] = take_until(&rest, ',');
     if (is_all_digits(cells[0]) && !is_same_word(cells[0], span_of(format->version)))
         return pdist_builder_refuse(
             self->builder, "line %" PRIu64 " is of format version %.*s; read it with a newer pdist",
@@ -146,7 +147,7 @@ static pdist_status visit(void *shared, struct line *line)
         return pdist_builder_bad_row(self->builder, line->number,
                                      "this is no row that pdist wrote; remove it");
     pdist_parameters_clear(&self->parameters);
-    if (is_one_of(cells[format->columns - 1], format->last_words))
+    if (is_one_of(last, format->last_words))
         return format->read_row(self, cells, line->number);
     pdist_builder_cut_short(self->builder, line->number);
     return PDIST_OK;
