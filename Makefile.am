@@ -49,4 +49,4 @@ dist-hook:
 # For scripts/lint, so that clang-tidy sees what the compiler sees.
 .PHONY: print-flags
 print-flags:
-	@printf '%s\n' $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS)
+	@printf '%s\n' $(DEFS) $(AM_CPPFLAGS) $(MPI_CFLAGS) $(CPPFLAGS) $(AM_CFLAGS)

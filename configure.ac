@@ -25,5 +25,15 @@ AS_IF([test "$with_isal" = yes],
   [AC_DEFINE([HAVE_ISAL], [1], [Inflate with ISA-L.])
    AC_SUBST([ISAL_PACKAGE], [libisal])])
 
+AC_ARG_WITH([mpi],
+  [AS_HELP_STRING([--without-mpi], [do not build pdist-mpi even where MPI is installed])],
+  [], [with_mpi=check])
+have_mpi=no
+AS_IF([test "$with_mpi" != no],
+  [PKG_CHECK_MODULES([MPI], [mpich], [have_mpi=yes],
+    [PKG_CHECK_MODULES([MPI], [ompi-c], [have_mpi=yes], [:])])])
+AS_IF([test "$with_mpi,$have_mpi" = yes,no], [AC_MSG_ERROR([MPI is missing: set MPI_CFLAGS and MPI_LIBS])])
+AM_CONDITIONAL([HAVE_MPI], [test "$have_mpi" = yes])
+
 AC_CONFIG_FILES([Makefile pdist.pc])
 AC_OUTPUT

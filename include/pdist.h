@@ -119,6 +119,35 @@ PDIST_API pdist_status pdist_add_values_at(pdist_context *context, pdist_data *d
                                            const char *name, const double *at, const double *values,
                                            size_t n);
 
+/* ---- Sketches ----
+ *
+ * A sketch stands for any number of values in at most about a megabyte. It keeps n, min, max, mean
+ * and variance exact, and every quantile within 0.2% in rank. After PDIST_NO_MEMORY it is spoilt,
+ * and every later call with it says the same. */
+
+typedef struct pdist_sketch pdist_sketch;
+
+/* An empty sketch, or NULL if memory ran out. */
+PDIST_API pdist_sketch *pdist_sketch_new(void);
+PDIST_API void pdist_sketch_free(pdist_sketch *sketch);
+
+/* The value must be as for pdist_summarize. One call in 8,192 sorts, which takes some tens of
+ * microseconds; the others only store. */
+PDIST_API pdist_status pdist_sketch_record(pdist_sketch *sketch, double value);
+
+/* Adds all that `other`, a different sketch, stands for. Give each thread its own, and merge them.
+ */
+PDIST_API pdist_status pdist_sketch_merge(pdist_sketch *sketch, const pdist_sketch *other);
+
+/* As pdist_add_values, for a copy of a sketch. */
+PDIST_API pdist_status pdist_add_sketch(pdist_context *context, pdist_data *data, const char *name,
+                                        const pdist_sketch *sketch);
+
+/* A sketch of each series, as the .pdsk file that the pdist_read functions take. Release *bytes
+ * with pdist_text_free. */
+PDIST_API pdist_status pdist_export_sketches(pdist_context *context, const pdist_data *data,
+                                             char **bytes, size_t *size);
+
 /* ---- Analyses ---- */
 
 typedef struct pdist_result pdist_result;

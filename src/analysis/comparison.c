@@ -26,6 +26,7 @@ static bool open_like(struct converted *converted, const struct series *series,
             return false;
         for (size_t i = 0; i < series->length; i++)
             converted->values[i] = series->values[i] * factor;
+        pdist_scale_totals(&converted->series.totals, factor);
     }
     return pdist_open_as_asked(&converted->sample, &converted->series, options);
 }
@@ -64,6 +65,8 @@ static pdist_status study(struct sides sides, const struct options *options, str
         c->runs[i] = both[i]->run_count;
         note_side(both[i], i ? "New" : "Old", &c->notes);
     }
+    pdist_note_approximation(sides.old->sorted.totals ? &sides.old->sorted : &sides.new->sorted,
+                             &c->notes);
     if (c->n[0] == 0 || c->n[1] == 0)
         return PDIST_OK;
     if (options->paired && !can_pair(sides))

@@ -204,6 +204,10 @@ bool pdist_hold_contest(const struct model_choice *choice, const struct evidence
         fitting.filled_cells =
             pdist_cut_cells(evidence->on_ticks, evidence->fences, COARSE_EDGES, &fitting.coarse);
         pdist_cut_cells(evidence->on_ticks, evidence->fences, FINE_EDGES, &fitting.fine);
+        double share =
+            pdist_testable_size(&evidence->conditions.sample->sorted) / (double)description->n;
+        pdist_discount_cells(&fitting.coarse, share);
+        pdist_discount_cells(&fitting.fine, share);
     }
     pdist_parallel(options->threads, choice->family_count, fit_family, &fitting);
     if (!test_families(contest, evidence, options))

@@ -46,6 +46,16 @@ static void note_scarcity(struct description *d)
                    pdist_say_count(d->n).text, FEWEST_FOR_COMPACT);
 }
 
+void pdist_note_approximation(const struct sorted *sorted, struct notes *notes)
+{
+    if (sorted->totals)
+        pdist_note(notes, NOTE_APPROXIMATE,
+                   "This is from a sketch. n, min, max, mean and variance are exact; quantiles, "
+                   "fits and tests are "
+                   "approximate, to %s in rank, and the samples' order is lost.",
+                   pdist_say_share(pdist_rank_error(sorted)).text);
+}
+
 static struct ticks choose_ticks(const struct sorted *sorted, const struct options *options)
 {
     if (options->resolution < 0)
@@ -81,6 +91,7 @@ void pdist_describe_sample(const struct sample *sample, const struct options *op
     pdist_notes_add_all(&d->notes, &sample->series->notes);
     note_skipping(sample, options, &d->notes);
     note_scarcity(d);
+    pdist_note_approximation(sorted, &d->notes);
 }
 
 void pdist_put_parameters(struct node node, const struct series *series)

@@ -127,7 +127,7 @@ bool pdist_slice_order(const struct sample *sample, struct order_plot *plot)
         for (size_t i = 0; i < count; i++)
             values[i] = sample->values[start + length * i / count];
         pdist_sort_in_place(sorter, values, count);
-        struct sorted sorted = {values, NULL, count, count, 0};
+        struct sorted sorted = plain_sorted(values, count);
         plot->low[slice] = pdist_percentile_of_type(&sorted, 10, 1);
         plot->middle[slice] = pdist_percentile_of_type(&sorted, 50, 1);
         plot->high[slice] = pdist_percentile_of_type(&sorted, 90, 1);

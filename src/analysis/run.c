@@ -59,8 +59,8 @@ static bool add_series(struct outcome *outcome, struct subject *subject, double 
     series->values = pdist_overhead_of(experiment, subject, overhead)
                          ? pdist_net_times(experiment, subject, *overhead)
                          : NULL;
-    struct sorted sorted = {series->values ? pdist_sorted_copy(series->values, n, 1) : NULL, NULL,
-                            n, n, 0};
+    struct sorted sorted =
+        plain_sorted(series->values ? pdist_sorted_copy(series->values, n, 1) : NULL, n);
     if (!sorted.values)
         return false;
     double median = pdist_percentile(&sorted, 50);

@@ -158,7 +158,7 @@ static void note_limits(const struct sample *sample, const struct steadiness *st
                        ? "More samples help, except for p0 and p100."
                        : "Take more.");
     free(unbounded.text);
-    if (!sample->ordered)
+    if (!sample->ordered && !sample->sorted.totals)
         pdist_note(&d->notes, NOTE_UNORDERED,
                    "The values are sorted or counted, so warm-up, drift and dependence cannot be "
                    "seen, and tests and intervals assume none. Save them in the order measured.");

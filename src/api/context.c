@@ -79,3 +79,12 @@ void pdist_set_progress(pdist_context *context, pdist_progress_function *functio
     context->options.progress = function;
     context->options.progress_user = user;
 }
+
+pdist_status pdist_hand_over(struct buffer buffer, char **bytes, size_t *size)
+{
+    if (buffer.failed)
+        free(buffer.text);
+    *bytes = buffer.failed ? NULL : buffer.text;
+    *size = buffer.failed ? 0 : buffer.length;
+    return buffer.failed ? PDIST_NO_MEMORY : PDIST_OK;
+}

@@ -5,6 +5,7 @@
 #include <locale.h>
 
 #include "base/options.h"
+#include "base/text.h"
 
 struct pdist_context {
     struct options options;
@@ -16,5 +17,8 @@ struct pdist_context {
  * thread alone is in the C locale, so the engine may use printf and strtod. */
 void pdist_enter(pdist_context *context);
 pdist_status pdist_leave(pdist_context *context, pdist_status status);
+
+/* Gives the caller a buffer's bytes, or frees them if it failed. */
+pdist_status pdist_hand_over(struct buffer buffer, char **bytes, size_t *size);
 
 #endif

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "input/merge.h"
 #include "input/read.h"
+#include "sample/sketch.h"
 
 pdist_data *pdist_data_new(void)
 {
@@ -55,8 +56,6 @@ pdist_status pdist_read_memory(pdist_context *context, pdist_data *data, const v
 static pdist_status check_values(const char *name, const double *values, size_t n,
                                  struct failure *failure)
 {
-    if (!pdist_is_utf8(name))
-        return pdist_fail(failure, PDIST_BAD_ARGUMENT, "the name '%s' is not UTF-8", name);
     if (n == 0)
         return pdist_fail(failure, PDIST_BAD_ARGUMENT, "%s: there are no values", name);
     for (size_t i = 0; i < n; i++)
@@ -67,43 +66,76 @@ static pdist_status check_values(const char *name, const double *values, size_t 
     return PDIST_OK;
 }
 
+/* Samples that the caller hands in: values, or else a sketch. */
+struct offering {
+    const char *name;
+    const double *at, *values;
+    size_t n;
+    const pdist_sketch *sketch;
+};
+
+static pdist_status build(struct builder *builder, struct offering offering)
+{
+    const struct text_list *names = &builder->options->param;
+    struct phrase numbers[MAX_LIST_ITEMS];
+    struct parameter parameters[MAX_LIST_ITEMS];
+    struct series_facts facts = {.name = offering.name,
+                                 .metric = "value",
+                                 .parameters = parameters,
+                                 .parameter_count = offering.at ? names->count : 0};
+    for (size_t i = 0; i < facts.parameter_count; i++) {
+        numbers[i] = pdist_say_exactly(offering.at[i]);
+        parameters[i] = (struct parameter){names->at[i], numbers[i].text};
+    }
+    if (!pdist_is_utf8(facts.name))
+        return pdist_fail(builder->failure, PDIST_BAD_ARGUMENT, "the name '%s' is not UTF-8",
+                          facts.name);
+    if (offering.sketch && offering.sketch->failed)
+        return pdist_fail_memory(builder->failure);
+    size_t series = 0;
+    pdist_status status =
+        offering.sketch ? PDIST_OK
+                        : check_values(facts.name, offering.values, offering.n, builder->failure);
+    if (status == PDIST_OK)
+        status = pdist_builder_series(builder, &facts, &series);
+    if (status == PDIST_OK)
+        status = offering.sketch
+                     ? pdist_builder_sketch(builder, series, offering.sketch)
+                     : pdist_builder_append(builder, series, 0, offering.values, offering.n);
+    return status == PDIST_OK ? pdist_builder_finish(builder) : status;
+}
+
+static pdist_status add(pdist_context *context, pdist_data *data, struct offering offering)
+{
+    pdist_enter(context);
+    /* What chooses among a file's series has no say over samples that the caller hands in. */
+    struct options options = context->options;
+    options.column = options.match = NULL;
+    options.where.count = 0;
+    struct builder builder;
+    pdist_status status = pdist_builder_start(&builder, NULL, data, &options, &context->failure);
+    if (status == PDIST_OK)
+        status = build(&builder, offering);
+    if (status == PDIST_OK)
+        status = pdist_merge(data, &builder.data, options.pool, &context->failure);
+    pdist_builder_free(&builder);
+    return pdist_leave(context, status);
+}
+
 pdist_status pdist_add_values(pdist_context *context, pdist_data *data, const char *name,
                               const double *values, size_t n)
 {
-    return pdist_add_values_at(context, data, name, NULL, values, n);
+    return add(context, data, (struct offering){name, .values = values, .n = n});
 }
 
 pdist_status pdist_add_values_at(pdist_context *context, pdist_data *data, const char *name,
                                  const double *at, const double *values, size_t n)
 {
-    pdist_enter(context);
-    /* What chooses among a file's series has no say over values that the caller hands in. */
-    struct options options = context->options;
-    options.column = options.match = NULL;
-    options.where.count = 0;
-    struct builder builder;
-    struct phrase numbers[MAX_LIST_ITEMS];
-    struct parameter parameters[MAX_LIST_ITEMS];
-    struct series_facts facts = {.name = name,
-                                 .metric = "value",
-                                 .parameters = parameters,
-                                 .parameter_count = at ? options.param.count : 0};
-    for (size_t i = 0; i < facts.parameter_count; i++) {
-        numbers[i] = pdist_say_exactly(at[i]);
-        parameters[i] = (struct parameter){options.param.at[i], numbers[i].text};
-    }
-    size_t series = 0;
-    pdist_status status = pdist_builder_start(&builder, NULL, data, &options, &context->failure);
-    if (status == PDIST_OK)
-        status = check_values(name, values, n, &context->failure);
-    if (status == PDIST_OK)
-        status = pdist_builder_series(&builder, &facts, &series);
-    if (status == PDIST_OK)
-        status = pdist_builder_append(&builder, series, 0, values, n);
-    if (status == PDIST_OK)
-        status = pdist_builder_finish(&builder);
-    if (status == PDIST_OK)
-        status = pdist_merge(data, &builder.data, context->options.pool, &context->failure);
-    pdist_builder_free(&builder);
-    return pdist_leave(context, status);
+    return add(context, data, (struct offering){name, at, .values = values, .n = n});
+}
+
+pdist_status pdist_add_sketch(pdist_context *context, pdist_data *data, const char *name,
+                              const pdist_sketch *sketch)
+{
+    return add(context, data, (struct offering){name, .sketch = sketch});
 }

@@ -117,9 +117,5 @@ pdist_status pdist_export_samples(pdist_context *context, const pdist_experiment
     pdist_write_record(experiment, &out);
     if (gzip)
         pdist_gzip_buffer(&out);
-    if (out.failed)
-        free(out.text);
-    *bytes = out.failed ? NULL : out.text;
-    *size = out.failed ? 0 : out.length;
-    return pdist_leave(context, out.failed ? PDIST_NO_MEMORY : PDIST_OK);
+    return pdist_leave(context, pdist_hand_over(out, bytes, size));
 }

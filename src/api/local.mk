@@ -7,4 +7,5 @@ libengine_la_SOURCES += \
 	src/api/model.c \
 	src/api/render.c \
 	src/api/result.c \
+	src/api/sketch.c \
 	src/api/summarize.c

@@ -12,7 +12,7 @@ pdist_status pdist_summarize(const double *values, size_t n, pdist_summary *summ
         valid &= fabs(values[i]) <= MAX_MAGNITUDE;
     if (!valid)
         return PDIST_BAD_ARGUMENT;
-    struct sorted sorted = {pdist_sorted_copy(values, n, 1), NULL, n, n, 0};
+    struct sorted sorted = plain_sorted(pdist_sorted_copy(values, n, 1), n);
     if (!sorted.values)
         return PDIST_NO_MEMORY;
     struct moments moments = pdist_moments(&sorted, 1);

@@ -36,6 +36,7 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_OUTLIERS] = "outliers",
         [NOTE_SERIAL_DEPENDENCE] = "serial_dependence",
         [NOTE_WEAK_TEST] = "weak_test",
+        [NOTE_APPROXIMATE] = "approximate",
         [NOTE_UNORDERED] = "unordered",
         [NOTE_NO_INTERVAL] = "no_interval",
         [NOTE_SINGLE_RUN] = "single_run",

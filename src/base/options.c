@@ -166,6 +166,7 @@ static const struct option_row option_table[] = {
     {"match", FIELD(match), parse_text, "a regular expression", 0, 0},
     {"extract", FIELD(extract), parse_text, "a regular expression", 0, 0},
     {"keep-failed", FIELD(keep_failed), SWITCH},
+    {"stream", FIELD(stream), SWITCH},
     {"skip-bad", FIELD(skip_bad), SWITCH},
     {"memory-limit", FIELD(memory_limit), parse_bytes, "a size from 1M, such as 512M or 16G",
      0x1p20, 0x1p60},

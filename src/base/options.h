@@ -23,7 +23,7 @@ struct options {
     /* Reading */
     char *from, *column, *by, *run, *count, *time, *unit, *match, *extract;
     struct text_list where, param;
-    bool higher_is_better, pool, keep_failed, skip_bad;
+    bool higher_is_better, pool, keep_failed, skip_bad, stream;
     uint64_t memory_limit; /* in bytes */
 
     /* Analysis */

@@ -3,24 +3,35 @@
 #include <string.h>
 #include <unistd.h>
 
-/* With no paths, reads standard input. The caller frees *data even after a failure. */
-static pdist_status read_files(pdist_context *context, const char *const *paths, int count,
-                               pdist_data **data)
+pdist_status read_here(const struct request *request, pdist_context *context,
+                       const char *const *paths, int count, pdist_data *data, struct answer *answer)
 {
-    *data = pdist_data_new();
-    pdist_status status = *data ? PDIST_OK : PDIST_NO_MEMORY;
+    (void)request;
+    (void)answer;
+    pdist_status status = PDIST_OK;
     for (int i = 0; status == PDIST_OK && (i < count || i == 0); i++)
         status = count == 0 || strcmp(paths[i], "-") == 0
-                     ? pdist_read_fd(context, *data, STDIN_FILENO, "stdin")
-                     : pdist_read_file(context, *data, paths[i]);
+                     ? pdist_read_fd(context, data, STDIN_FILENO, "stdin")
+                     : pdist_read_file(context, data, paths[i]);
     return status;
+}
+
+/* The caller frees *data even after a failure. */
+static pdist_status read_files(const struct request *request, pdist_context *context,
+                               const char *const *paths, int count, pdist_data **data,
+                               struct answer *answer)
+{
+    *data = pdist_data_new();
+    return *data ? request->read_files(request, context, paths, count, *data, answer)
+                 : PDIST_NO_MEMORY;
 }
 
 pdist_status answer_from_files(const struct request *request, pdist_context *context,
                                struct answer *answer)
 {
     pdist_data *data;
-    pdist_status status = read_files(context, request->files, request->file_count, &data);
+    pdist_status status =
+        read_files(request, context, request->files, request->file_count, &data, answer);
     if (status == PDIST_OK)
         status = request->command->analyse(context, data, &answer->result);
     pdist_data_free(data);
@@ -43,19 +54,32 @@ pdist_status answer_compare(const struct request *request, pdist_context *contex
     int old_count = request->old_count > 0 ? request->old_count : request->file_count > 0;
     pdist_status status = pdist_set_option(context, "pool", NULL);
     if (status == PDIST_OK)
-        status = read_files(context, request->files, old_count, &old);
+        status = read_files(request, context, request->files, old_count, &old, answer);
     if (status == PDIST_OK && request->file_count > old_count)
-        status =
-            read_files(context, request->files + old_count, request->file_count - old_count, &new);
+        status = read_files(request, context, request->files + old_count,
+                            request->file_count - old_count, &new, answer);
     /* The control has a name of its own, which --match must not turn away. */
     if (status == PDIST_OK && request->control)
         status = pdist_set_option(context, "match", NULL);
     if (status == PDIST_OK && request->control)
-        status = read_files(context, &request->control, 1, &control);
+        status = read_files(request, context, &request->control, 1, &control, answer);
     if (status == PDIST_OK)
         status = pdist_compare(context, old, new, control, &answer->result);
     pdist_data_free(old);
     pdist_data_free(new);
     pdist_data_free(control);
+    return status;
+}
+
+pdist_status answer_sketch(const struct request *request, pdist_context *context,
+                           struct answer *answer)
+{
+    pdist_data *data = NULL;
+    pdist_status status = pdist_set_option(context, "stream", NULL);
+    if (status == PDIST_OK)
+        status = read_files(request, context, request->files, request->file_count, &data, answer);
+    if (status == PDIST_OK)
+        status = pdist_export_sketches(context, data, &answer->saved, &answer->saved_size);
+    pdist_data_free(data);
     return status;
 }

@@ -4,12 +4,17 @@
 
 #include "options.h"
 
-/* Starts zeroed; the caller releases both. */
+enum { COMPLAINT_BYTES = 1024 };
+
+/* Starts zeroed; the caller releases the result and the bytes. */
 struct answer {
     pdist_result *result;
-    char *saved; /* the bytes for the file of --save, or NULL */
+    char *saved; /* the bytes for the file of --save or of a sketch, or NULL */
     size_t saved_size;
+    char complaint[COMPLAINT_BYTES]; /* where the context does not know why it failed */
 };
+
+file_reader read_here;
 
 /* For a command that reads all its files into one set of data. */
 pdist_status answer_from_files(const struct request *request, pdist_context *context,
@@ -21,5 +26,8 @@ pdist_status answer_compare(const struct request *request, pdist_context *contex
 
 pdist_status answer_run(const struct request *request, pdist_context *context,
                         struct answer *answer);
+
+pdist_status answer_sketch(const struct request *request, pdist_context *context,
+                           struct answer *answer);
 
 #endif

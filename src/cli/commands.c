@@ -125,6 +125,19 @@ const struct command command_table[] = {
                     "  pdist trend nightly.csv --time date --run commit\n"
                     "  pdist trend builds/*.json\n",
     },
+    {
+        .name = "sketch",
+        .bit = SKETCH,
+        .answer = answer_sketch,
+        .preset = {"pool", "true"},
+        .question = "Reduce these samples to a small file that merges with others.",
+        .operands = "[FILE...] -o OUT.pdsk",
+        .description =
+            "Reads any number of samples in bounded memory, and keeps exact totals and nearly\n"
+            "exact quantiles. Other commands read the file; sketching sketches merges them.\n",
+        .examples = "  pdist sketch node-7.csv.gz -o node-7.pdsk\n"
+                    "  pdist sketch node-*.pdsk -o all.pdsk && pdist fit all.pdsk\n",
+    },
     {0},
 };
 

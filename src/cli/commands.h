@@ -13,7 +13,8 @@ enum command_bit {
     RUN = 1 << 4,
     SCALE = 1 << 5,
     CAPACITY = 1 << 6,
-    TREND = 1 << 7
+    TREND = 1 << 7,
+    SKETCH = 1 << 8
 };
 
 struct answer;

@@ -65,6 +65,7 @@ static enum exit_code take_versus(struct request *request, const char *value)
 
 #define EVERY (~0U)
 #define READERS (EVERY & ~(unsigned)RUN)
+#define REPORTERS (EVERY & ~(unsigned)SKETCH)
 #define MEASURING .group = GROUP_MEASURING, .commands = RUN
 #define PATH(field) .path_at = offsetof(struct request, field)
 #define GATE(bits) .group = GROUP_GATE, .commands = (bits)
@@ -76,32 +77,35 @@ const struct option_row option_table[] = {
     {"from", "FORMAT", "the input's format (default: recognised by content)", INPUT(READERS)},
     {"column", "NAME|N", "the column or metric to read; N counts from 1", INPUT(READERS)},
     {"by", "COLUMN", "make a series for each value of this column", INPUT(READERS)},
-    {"run", "COLUMN", "the column that says which run a row belongs to", INPUT(READERS)},
+    {"run", "COLUMN", "the column that says which run a row belongs to", INPUT(READERS &REPORTERS)},
     {"param", "NAME", "a column to take as a parameter, such as a size", INPUT(READERS)},
     {"count", "COLUMN", "the column that says how often each value occurred", INPUT(READERS)},
-    {"time", "COLUMN", "the column that says when each sample was taken", INPUT(READERS)},
+    {"time", "COLUMN", "the column that says when each sample was taken",
+     INPUT(READERS &REPORTERS)},
     {"where", "COLUMN=VALUE", "read only such rows or series; may be repeated", INPUT(READERS)},
     {"match", "REGEX", "read only the series whose names match", INPUT(READERS)},
     {"extract", "REGEX", "read group 1 of each matching line of a log", INPUT(READERS)},
     {"keep-failed", NULL, "count failed samples like any other", INPUT(READERS)},
     {"skip-bad", NULL, "leave out rows that cannot be read, and say so", INPUT(READERS)},
     {"pool", NULL, "take the same series in several files as its runs",
-     INPUT(READERS & ~(unsigned)TREND)},
+     INPUT(READERS &REPORTERS & ~(unsigned)TREND)},
     {"unit", "UNIT", "the unit of input that names none, such as ms", INPUT(READERS)},
     {"higher-is-better", NULL, "the samples are scores or rates, not costs", INPUT(READERS)},
-    {"skip", "N|auto", "leave out the first samples, as warm-up", INPUT(READERS)},
+    {"skip", "N|auto", "leave out the first samples, as warm-up", INPUT(READERS &REPORTERS)},
     {"resolution", "TICK", "the timer's tick, or 0 for none (default: detected)",
      INPUT(FIT | CHECK)},
     {"vs", NULL, "the files after this are the new side", INPUT(COMPARE), .take = take_versus},
     {"control", "FILE", "an empty benchmark, whose cost is subtracted", INPUT(COMPARE),
      PATH(control)},
+    {"stream", NULL, "keep only a sketch of each series, in bounded memory",
+     INPUT(SUMMARY | FIT | COMPARE | CHECK | SCALE | CAPACITY)},
     {"memory-limit", "SIZE", "refuse input that needs more, such as 16G", INPUT(READERS)},
 
     {"warmup", "N", "rounds before the measured ones (default: a few)", MEASURING},
     {"precision", "FRACTION", "stop when intervals are within this (default 0.01)", MEASURING},
     {"min-samples", "N", "take at least N of each, time allowing (default 30)", MEASURING},
     {"max-samples", "N", "take at most N of each (default 100000)", MEASURING},
-    {"max-time", "SECONDS", "start no round after this long (default 10)", MEASURING},
+    {"max-time", "SECONDS", "stop measuring after this long (default 10)", MEASURING},
     {"setup", "COMMAND", "run this once, first", MEASURING},
     {"prepare", "COMMAND", "run this before each sample", MEASURING},
     {"cleanup", "COMMAND", "run this after each sample", MEASURING},
@@ -112,9 +116,9 @@ const struct option_row option_table[] = {
 
     {"quantiles", "LIST", "percentiles besides 10,50,90,95, such as 99,99.9",
      ANALYSIS(SUMMARY | FIT | CHECK | RUN)},
-    {"quantile-type", "7|6|1", "Hyndman and Fan's definition (default 7)", ANALYSIS(EVERY)},
+    {"quantile-type", "7|6|1", "Hyndman and Fan's definition (default 7)", ANALYSIS(REPORTERS)},
     {"models", "LIST", "fit only these, such as exponential,exgauss", ANALYSIS(FIT | RUN)},
-    {"alpha", "P", "the level of tests and intervals (default 0.05)", ANALYSIS(EVERY)},
+    {"alpha", "P", "the level of tests and intervals (default 0.05)", ANALYSIS(REPORTERS)},
     {"tolerance", "D", "the distance that still counts as close (default 0.03)",
      ANALYSIS(FIT | CHECK)},
     {"precision", "FRACTION", "how well the median should be known (default 0.01)", ANALYSIS(FIT)},
@@ -131,7 +135,7 @@ const struct option_row option_table[] = {
     {"threshold", "FRACTION", "the least change that matters (default 0.02)",
      ANALYSIS(COMPARE | RUN)},
     {"paired", NULL, "the samples were interleaved, and pair up in order", ANALYSIS(COMPARE)},
-    {"seed", "N", "the seed of random draws (default 1)", ANALYSIS(EVERY)},
+    {"seed", "N", "the seed of random draws (default 1)", ANALYSIS(REPORTERS)},
     {"threads", "N", "use at most N threads (default: one a processor)", ANALYSIS(EVERY)},
 
     {"gate", NULL, "exit with 1 if anything is worse", GATE(COMPARE | RUN)},
@@ -148,11 +152,11 @@ const struct option_row option_table[] = {
     {"threshold", "FRACTION", "how much worse those may get (default 0.1)", GATE(CHECK)},
     {"log", "FILE", "append the figures to this perflog", GATE(CHECK), PATH(log)},
 
-    {"format", "FORMAT", "text (default) or json", OUTPUT(EVERY), .take = take_format},
+    {"format", "FORMAT", "text (default) or json", OUTPUT(REPORTERS), .take = take_format},
     {"output", "FILE", "write to FILE, in the format of its extension", OUTPUT(EVERY),
      .take = take_output, .letter = 'o'},
-    {"details", NULL, "show every series, model and note in full", OUTPUT(EVERY)},
-    {"color", "WHEN", "auto (default), always or never", OUTPUT(EVERY), .take = take_color},
+    {"details", NULL, "show every series, model and note in full", OUTPUT(REPORTERS)},
+    {"color", "WHEN", "auto (default), always or never", OUTPUT(REPORTERS), .take = take_color},
     {"quiet", NULL, "show no progress line", OUTPUT(EVERY), .take = take_quiet, .letter = 'q'},
     {"help", NULL, "show this help", OUTPUT(EVERY), .take = take_help, .letter = 'h'},
     {0},
@@ -288,5 +292,6 @@ enum exit_code parse_options(int argc, char **argv, struct request *request, pdi
     if (request->command->bit == COMPARE && request->old_count == 0 && request->file_count > 2)
         return complain("of %d files, which are old? Put --vs between the old and the new",
                         request->file_count);
-    return request->format ? EXIT_REPORTED : infer_format(request);
+    return request->format || request->command->bit == SKETCH ? EXIT_REPORTED
+                                                              : infer_format(request);
 }

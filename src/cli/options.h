@@ -9,9 +9,18 @@
 
 enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
+struct answer;
+struct request;
+
+/* Adds the files to `data`; with none, standard input. */
+typedef pdist_status file_reader(const struct request *request, pdist_context *context,
+                                 const char *const *paths, int count, pdist_data *data,
+                                 struct answer *answer);
+
 /* What the command line asks for, apart from the options that the library takes. */
 struct request {
     const struct command *command;
+    file_reader *read_files;
     const char **files; /* with room for every argument */
     int file_count;
     int old_count; /* of the files before --vs; 0 without it */

@@ -6,6 +6,7 @@
 
 #include "base/phrase.h"
 #include "base/units.h"
+#include "sample/sketch.h"
 
 /* What counts against the memory limit: a sample is held in order and sorted, and a series has its
  * findings and its part of the result. */
@@ -17,12 +18,13 @@ static uint64_t bytes_a_sample(const struct series *series)
            (series->counts ? 2 * sizeof(uint64_t) : 0) + (series->times ? sizeof(double) : 0);
 }
 
-static pdist_status spend(struct builder *builder, uint64_t bytes)
+pdist_status pdist_builder_spend(struct builder *builder, uint64_t bytes)
 {
     if (bytes > builder->bytes_left)
         return pdist_fail(
             builder->failure, PDIST_OVER_LIMIT,
-            "%s: the samples need more than the memory limit of %s; choose fewer with "
+            "%s: the samples need more than the memory limit of %s; add --stream, choose fewer "
+            "with "
             "--match or --where, or raise --memory-limit",
             builder->label ? builder->label : "values",
             pdist_say_value((double)builder->options->memory_limit / 1024, "KiB").text);
@@ -78,7 +80,7 @@ static pdist_status add_series(struct builder *builder, const struct series_fact
                                     "the text of '%.60s' is not UTF-8; convert the file "
                                     "with iconv",
                                     facts->name);
-    pdist_status status = spend(builder, BYTES_A_SERIES + 4 * builder->key.length);
+    pdist_status status = pdist_builder_spend(builder, BYTES_A_SERIES + 4 * builder->key.length);
     if (status != PDIST_OK)
         return status;
     struct series_facts complete = *facts;
@@ -140,7 +142,7 @@ pdist_status pdist_builder_run(struct builder *builder, size_t series, struct sp
 {
     enum { BYTES_A_RUN = 64 };
     *run = 0;
-    if (series == UNWANTED)
+    if (series == UNWANTED || builder->options->stream)
         return PDIST_OK;
     builder->key.length = 0;
     pdist_append_bytes(&builder->key, (const char *)&series, sizeof series);
@@ -150,7 +152,33 @@ pdist_status pdist_builder_run(struct builder *builder, size_t series, struct sp
         (number == known && !add_run(builder, builder->data.series[series], name)))
         return pdist_fail_memory(builder->failure);
     *run = builder->run_numbers[number];
-    return number == known ? spend(builder, BYTES_A_RUN + name.length) : PDIST_OK;
+    return number == known ? pdist_builder_spend(builder, BYTES_A_RUN + name.length) : PDIST_OK;
+}
+
+/* Readies a series' sketch for `count` more samples. Only the first take up more room. */
+static pdist_status grow_sketch(struct builder *builder, struct series *series, uint64_t count)
+{
+    const uint64_t growing_until = 8 * (uint64_t)LEVEL_CAPACITY;
+    if (count > MAX_SAMPLES - series->total)
+        return pdist_fail(builder->failure, PDIST_OVER_LIMIT,
+                          "%s: '%.60s' has 2^63 samples or more", builder->label, series->name);
+    if (!series->growing)
+        series->growing = calloc(1, sizeof *series->growing);
+    uint64_t before = series->total < growing_until ? series->total : growing_until;
+    series->total += count;
+    uint64_t after = series->total < growing_until ? series->total : growing_until;
+    return series->growing ? pdist_builder_spend(builder, (after - before) * BYTES_A_SAMPLE)
+                           : pdist_fail_memory(builder->failure);
+}
+
+pdist_status pdist_builder_sketch(struct builder *builder, size_t series,
+                                  const struct pdist_sketch *sketch)
+{
+    struct series *to = builder->data.series[series];
+    pdist_status status = grow_sketch(builder, to, sketch->totals.n + sketch->fresh.count);
+    return status != PDIST_OK || pdist_sketch_add_sketch(to->growing, sketch)
+               ? status
+               : pdist_fail_memory(builder->failure);
 }
 
 pdist_status pdist_builder_append(struct builder *builder, size_t series, uint32_t run,
@@ -159,7 +187,13 @@ pdist_status pdist_builder_append(struct builder *builder, size_t series, uint32
     if (series == UNWANTED || count == 0)
         return PDIST_OK;
     struct series *to = builder->data.series[series];
-    pdist_status status = spend(builder, count * bytes_a_sample(to));
+    if (builder->options->stream) {
+        pdist_status status = grow_sketch(builder, to, count);
+        return status != PDIST_OK || pdist_sketch_add(to->growing, values, count)
+                   ? status
+                   : pdist_fail_memory(builder->failure);
+    }
+    pdist_status status = pdist_builder_spend(builder, count * bytes_a_sample(to));
     if (status != PDIST_OK)
         return status;
     if (count > to->capacity - to->length && !pdist_series_reserve(to, count))
@@ -194,6 +228,14 @@ pdist_status pdist_builder_add(struct builder *builder, size_t series, const str
     if (fabs(record->value) > MAX_MAGNITUDE)
         return pdist_builder_refuse(builder, "'%.60s' has the value %g, beyond %g; remove it",
                                     to->name, record->value, MAX_MAGNITUDE);
+    if (builder->options->stream && count > 1) {
+        pdist_status status = grow_sketch(builder, to, count);
+        return status != PDIST_OK || pdist_sketch_add_counted(to->growing, record->value, count)
+                   ? status
+                   : pdist_fail_memory(builder->failure);
+    }
+    if (builder->options->stream)
+        return pdist_builder_append(builder, series, 0, &record->value, 1);
     if ((record->count > 0 && !pdist_series_keep_counts(to)) ||
         (record->has_time && !pdist_series_keep_times(to)))
         return pdist_fail_memory(builder->failure);
@@ -222,7 +264,7 @@ void pdist_builder_reference(struct builder *builder, size_t series, struct refe
 pdist_status pdist_builder_count_name(struct builder *builder, size_t length)
 {
     enum { BYTES_A_NAME = 256 };
-    return spend(builder, BYTES_A_NAME + 4 * length);
+    return pdist_builder_spend(builder, BYTES_A_NAME + 4 * length);
 }
 
 pdist_status pdist_builder_remember(struct builder *builder, struct dictionary *names,
@@ -286,6 +328,17 @@ bool pdist_builder_saw_nothing(const struct builder *builder)
     return builder->data.count == 0 && builder->bad_rows == 0 && !builder->selection.refused_any;
 }
 
+static bool finish_sketch(struct series *series)
+{
+    if (!series->growing)
+        return true;
+    bool done = pdist_sketch_into_series(series->growing, series);
+    pdist_sketch_clear(series->growing);
+    free(series->growing);
+    series->growing = NULL;
+    return done;
+}
+
 pdist_status pdist_builder_finish(struct builder *builder)
 {
     builder->is_empty = builder->data.count == 0;
@@ -307,7 +360,7 @@ pdist_status pdist_builder_finish(struct builder *builder)
         if (!series->runs)
             series->run_count = 0;
         pdist_note_left_out(&series->notes, series->missing, series->failed);
-        if (series->notes.failed)
+        if (series->notes.failed || !finish_sketch(series))
             return pdist_fail_memory(builder->failure);
     }
     builder->data.bytes -= builder->bytes_left;

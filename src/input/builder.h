@@ -76,9 +76,16 @@ pdist_status pdist_builder_run(struct builder *builder, size_t series, struct sp
 pdist_status pdist_builder_append(struct builder *builder, size_t series, uint32_t run,
                                   const double *values, size_t count);
 
+/* Adds a sketch. The series then stays one, as under --stream. */
+pdist_status pdist_builder_sketch(struct builder *builder, size_t series,
+                                  const struct pdist_sketch *sketch);
+
 /* Count cells that held no value, and failed samples that were left out. */
 void pdist_builder_miss(struct builder *builder, size_t series, uint64_t count);
 void pdist_builder_fail(struct builder *builder, size_t series, uint64_t count);
+
+/* Counts memory against the limit. */
+pdist_status pdist_builder_spend(struct builder *builder, uint64_t bytes);
 
 /* ---- Bad input ---- */
 

@@ -25,6 +25,7 @@ static const struct format *const formats[] = {
     &pdist_jmeter_xml_format,
 
     /* Logs */
+    &pdist_sketch_format,
     &pdist_perflog_format,
     &pdist_samples_format,
     &pdist_go_format,

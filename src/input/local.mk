@@ -25,6 +25,7 @@ libengine_la_SOURCES += \
 	src/input/formats/pyperf.c \
 	src/input/formats/pytest.c \
 	src/input/formats/reframe.c \
+	src/input/formats/sketch.c \
 	src/input/formats/stored.c \
 	src/input/formats/tables.h \
 	src/input/gzip.c \

@@ -6,13 +6,16 @@
 
 #include "base/units.h"
 #include "input/builder.h"
+#include "sample/sample.h"
+#include "sample/sketch.h"
 
 /* What becomes of one fresh series. */
 struct pooling {
-    struct series *into; /* NULL where it stays a series of its own */
-    uint32_t *runs;      /* zeros, for an `into` that has no runs yet */
-    uint64_t *counts;    /* room, for an `into` that has no counts yet */
-    struct notes notes;  /* of both */
+    struct series *into;  /* NULL where it stays a series of its own */
+    uint32_t *runs;       /* zeros, for an `into` that has no runs yet */
+    uint64_t *counts;     /* room, for an `into` that has no counts yet */
+    struct notes notes;   /* of both */
+    struct totals totals; /* of both, if either is a sketch */
 };
 
 static bool match(const struct pdist_data *data, const struct pdist_data *fresh,
@@ -42,6 +45,7 @@ static pdist_status convert(struct series *series, const char *unit, struct fail
         series->values[i] *= factor;
         ok = fabs(series->values[i]) <= MAX_MAGNITUDE;
     }
+    pdist_scale_totals(&series->totals, factor);
     struct reference *reference = &series->reference;
     *reference = (struct reference){reference->given, reference->value * factor,
                                     reference->lower * factor, reference->upper * factor};
@@ -52,6 +56,29 @@ static pdist_status convert(struct series *series, const char *unit, struct fail
                       "same unit, or leave out --pool",
                       series->file ? series->file : "values", series->name,
                       series->unit ? series->unit : "no unit", unit ? unit : "no unit");
+}
+
+static bool add_totals_of(const struct series *series, struct totals *totals)
+{
+    struct sample sample = {0};
+    bool exact = series->totals.n == 0 && series->length > 0,
+         done = !exact || pdist_sample_open(&sample, series, NULL, NULL, 1);
+    if (done)
+        pdist_add_totals(totals, exact ? pdist_totals_of(&sample.sorted) : series->totals);
+    pdist_sample_free(&sample);
+    return done;
+}
+
+/* Pooled sketches stay apart as runs until they are so many that their memory matters. Where there
+ * is none to join them with, they stay as they are. */
+static void bound_sketches(struct series *series)
+{
+    enum { MOST_POOLED_VALUES = 400000 };
+    struct pdist_sketch sketch = {0};
+    if (series->totals.n > 0 && series->length > MOST_POOLED_VALUES &&
+        pdist_sketch_add_series(&sketch, series))
+        pdist_sketch_into_series(&sketch, series);
+    pdist_sketch_clear(&sketch);
 }
 
 static pdist_status prepare(struct pooling *pooling, struct series *series, struct failure *failure)
@@ -77,7 +104,12 @@ static pdist_status prepare(struct pooling *pooling, struct series *series, stru
         if (!pooling->counts)
             return pdist_fail_memory(failure);
     }
-    return convert(series, into->unit, failure);
+    pdist_status status = convert(series, into->unit, failure);
+    if (status != PDIST_OK || into->totals.n + series->totals.n == 0)
+        return status;
+    return add_totals_of(into, &pooling->totals) && add_totals_of(series, &pooling->totals)
+               ? PDIST_OK
+               : pdist_fail_memory(failure);
 }
 
 static size_t count_runs(const struct series *series)
@@ -111,6 +143,8 @@ static void append_as_runs(struct pooling *pooling, const struct series *series)
     into->unordered |= series->unordered;
     into->reference = series->reference.given ? series->reference : into->reference;
     into->total += series->total;
+    into->totals = pooling->totals;
+    bound_sketches(into);
     into->failed += series->failed;
     into->missing += series->missing;
     pdist_notes_free(&into->notes);

@@ -132,7 +132,7 @@ bool pdist_overhead_of(const pdist_experiment *experiment, const struct subject 
     if (!subject->tare || n == 0)
         return true;
     double *times = pdist_net_times(experiment, subject->tare, 0);
-    struct sorted sorted = {times ? pdist_sorted_copy(times, n, 1) : NULL, NULL, n, n, 0};
+    struct sorted sorted = plain_sorted(times ? pdist_sorted_copy(times, n, 1) : NULL, n);
     bool done = sorted.values != NULL;
     if (done)
         *overhead = pdist_percentile(&sorted, 50);

@@ -76,6 +76,13 @@ size_t pdist_cut_cells(const struct sorted *sorted, struct fences fences, size_t
     return filled;
 }
 
+void pdist_discount_cells(struct cells *cells, double share)
+{
+    cells->total *= share;
+    for (size_t i = 0; i <= cells->edge_count; i++)
+        cells->counts[i] *= share;
+}
+
 struct model pdist_to_cell_units(const struct cells *cells, struct model model)
 {
     for (struct component *c = model.components; c < model.components + model.count; c++) {

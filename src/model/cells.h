@@ -31,6 +31,9 @@ struct cells {
 size_t pdist_cut_cells(const struct sorted *sorted, struct fences fences, size_t edges,
                        struct cells *cells);
 
+/* Makes the cells count for only this share of their samples. */
+void pdist_discount_cells(struct cells *cells, double share);
+
 /* Between the samples' units and the cells'. */
 struct model pdist_to_cell_units(const struct cells *cells, struct model model);
 struct model pdist_from_cell_units(const struct cells *cells, struct model model);

@@ -50,11 +50,17 @@ struct bootstrap {
     struct workspace workspaces[];
 };
 
+double pdist_testable_size(const struct sorted *sorted)
+{
+    return floor(lesser((double)sorted->n,
+                        greater(square(0.25 / pdist_rank_error(sorted)), REFERENCE_SIZE)));
+}
+
 /* sqrt(n) * d settles as n grows, so a replicate need only be long enough to hold the dependence.
  * Where even the largest is not, it stands for every stride-th sample, which overstates p. */
 static void plan_replicates(struct bootstrap *bootstrap, const struct conditions *conditions)
 {
-    double n = (double)conditions->sample->sorted.n;
+    double n = pdist_testable_size(&conditions->sample->sorted);
     double wanted = greater(WORTH_OF_A_REPLICATE * conditions->dependence, REFERENCE_SIZE);
     double stride = ceil(lesser(wanted, n) / LARGEST_REPLICATE);
     bootstrap->stand_for = floor(n / stride);
@@ -78,7 +84,8 @@ static struct sorted draw_replicate(const struct trial *trial, struct workspace 
 {
     double *values = workspace->values;
     pdist_values_of_scores(&trial->quantiles, workspace->scores, values, size);
-    struct sorted replicate = {values, NULL, size, size, trial->ticks.size};
+    struct sorted replicate = plain_sorted(values, size);
+    replicate.tick = trial->ticks.size;
     if (replicate.tick == 0)
         return replicate;
     replicate.cumulative = workspace->cumulative;
@@ -214,7 +221,7 @@ static bool run_bootstrap(struct ks_test *const *tests, size_t count,
 bool pdist_test_models(struct ks_test *const *tests, size_t count,
                        const struct conditions *conditions, const struct options *options)
 {
-    double worth = (double)conditions->sample->sorted.n / conditions->dependence;
+    double worth = pdist_testable_size(&conditions->sample->sorted) / conditions->dependence;
     struct ks_test *undecided[FAMILY_COUNT];
     size_t undecided_count = 0;
     for (size_t i = 0; i < count; i++) {

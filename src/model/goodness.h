@@ -26,6 +26,10 @@ struct conditions {
     double dependence; /* samples to one independent sample's worth */
 };
 
+/* How many samples a test may take these for. A sketch counts for no more than would make its own
+ * error small beside the distance that chance gives, so its p-values err on the high side. */
+double pdist_testable_size(const struct sorted *sorted);
+
 /* Completes up to FAMILY_COUNT tests, whose models and gaps are set. False if memory ran out. */
 bool pdist_test_models(struct ks_test *const *tests, size_t count,
                        const struct conditions *conditions, const struct options *options);

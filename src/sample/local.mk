@@ -1,8 +1,14 @@
 libengine_la_SOURCES += \
+	src/sample/moments.c \
+	src/sample/moments.h \
 	src/sample/sample.c \
 	src/sample/sample.h \
 	src/sample/series.c \
 	src/sample/series.h \
+	src/sample/sketch.c \
+	src/sample/sketch.h \
+	src/sample/sketch_file.c \
+	src/sample/sketch_file.h \
 	src/sample/sort.c \
 	src/sample/sort.h \
 	src/sample/sorted.c \

@@ -105,10 +105,33 @@ bool pdist_sort_part(const struct sample *sample, size_t start, size_t end, size
                      struct sorted *sorted)
 {
     const double *values = sample->values + start;
-    *sorted = (struct sorted){pdist_sorted_copy(values, end - start, threads), NULL, end - start,
-                              end - start, 0};
+    *sorted = plain_sorted(pdist_sorted_copy(values, end - start, threads), end - start);
     return sorted->values &&
            (!sample->counts || attach_counts(values, sample->counts + start, sorted));
+}
+
+/* The extremes of a sketch are known, though it may not have kept them: each takes one sample from
+ * the value next to it. */
+static bool attach_totals(const struct totals *totals, struct sorted *sorted)
+{
+    double *values = calloc(sorted->length + 2, sizeof *values);
+    uint64_t *cumulative = calloc(sorted->length + 2, sizeof *cumulative);
+    struct sorted whole = {values, cumulative, .n = sorted->n, .totals = totals};
+    for (size_t i = 0; values && cumulative && i < sorted->length + 2; i++) {
+        bool last = i == sorted->length + 1;
+        uint64_t up_to = i == 0 ? 1
+                         : last ? whole.n
+                                : sorted->cumulative[i - 1] - (i == sorted->length);
+        if (up_to > samples_before(&whole, whole.length)) {
+            values[whole.length] = i == 0 ? totals->min
+                                   : last ? totals->max
+                                          : sorted->values[i - 1];
+            cumulative[whole.length++] = up_to;
+        }
+    }
+    pdist_sorted_free(sorted);
+    *sorted = whole;
+    return values && cumulative;
 }
 
 bool pdist_sample_open(struct sample *sample, const struct series *series, skip_function *skip,
@@ -137,7 +160,8 @@ bool pdist_sample_open(struct sample *sample, const struct series *series, skip_
     if (!trim_runs(sample, sample->ordered ? skip : NULL, shared))
         return false;
 
-    return pdist_sort_part(sample, 0, sample->length, threads, &sample->sorted);
+    return pdist_sort_part(sample, 0, sample->length, threads, &sample->sorted) &&
+           (series->totals.n == 0 || attach_totals(&series->totals, &sample->sorted));
 }
 
 void pdist_sample_free(struct sample *sample)

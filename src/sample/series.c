@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "sample/sketch.h"
+
 /* A capacity is this many items short of a power of two. That leaves room for malloc's header, so
  * that a large array fills a whole number of huge pages, which realloc moves without copying. */
 enum { CAPACITY_SHORTFALL = 8 };
@@ -98,6 +100,19 @@ void pdist_identity_key(struct buffer *key, const struct series_facts *facts)
     }
 }
 
+void pdist_series_drop_values(struct series *series)
+{
+    free(series->values);
+    free(series->counts);
+    free(series->runs);
+    free(series->times);
+    pdist_dictionary_free(&series->run_names);
+    series->values = series->times = NULL;
+    series->counts = NULL;
+    series->runs = NULL;
+    series->length = series->capacity = series->run_count = 0;
+}
+
 void pdist_series_free(struct series *series)
 {
     if (!series)
@@ -111,11 +126,10 @@ void pdist_series_free(struct series *series)
     free(series->metric);
     free(series->file);
     free(series->unit);
-    free(series->values);
-    free(series->counts);
-    free(series->runs);
-    free(series->times);
-    pdist_dictionary_free(&series->run_names);
+    pdist_series_drop_values(series);
+    if (series->growing)
+        pdist_sketch_clear(series->growing);
+    free(series->growing);
     pdist_notes_free(&series->notes);
     free(series);
 }

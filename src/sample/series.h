@@ -4,6 +4,7 @@
 
 #include "base/dictionary.h"
 #include "base/notes.h"
+#include "sample/moments.h"
 
 /* The largest magnitude of a value. Its square, and so any variance, is still finite. */
 #define MAX_MAGNITUDE 1e150
@@ -55,9 +56,11 @@ struct series {
     uint32_t *runs;   /* each value's run, numbered by first appearance; NULL where there is one */
     size_t run_count; /* 0 where `runs` is NULL */
     double *times; /* each value's, in seconds since 1970, or NaN; NULL where they were not read */
-    struct dictionary run_names; /* numbered as the runs are; only those that --run named */
-    bool unordered;              /* the format does not keep the order of measurement */
-    uint64_t total;              /* the length, or the sum of the counts */
+    struct dictionary run_names;  /* numbered as the runs are; only those that --run named */
+    bool unordered;               /* the format does not keep the order of measurement */
+    uint64_t total;               /* the length, or the sum of the counts */
+    struct totals totals;         /* where the values and counts are a sketch; zeroed otherwise */
+    struct pdist_sketch *growing; /* takes the values in their place while --stream reads */
     struct reference reference;
 
     uint64_t failed, missing; /* left out of `values` */
@@ -75,6 +78,9 @@ struct pdist_data {
 /* An empty series with copies of the facts and of `file`, or NULL if memory ran out. */
 struct series *pdist_series_new(const struct series_facts *facts, const char *file);
 void pdist_series_free(struct series *series);
+
+/* Frees the values and all that goes with each. */
+void pdist_series_drop_values(struct series *series);
 
 /* The facts refer to the series' own text. */
 struct series_facts pdist_facts_of(const struct series *series);

@@ -11,7 +11,14 @@ struct sorted {
     size_t length;        /* entries */
     uint64_t n;           /* samples */
     double tick;          /* if positive, each value stands for the whole tick centred on it */
+    const struct totals *totals; /* of the samples, where these values are only a sketch of them */
 };
+
+/* Of single samples. `values` may be NULL. */
+static inline struct sorted plain_sorted(double *values, size_t count)
+{
+    return (struct sorted){.values = values, .length = count, .n = count};
+}
 
 /* How many samples the entries before `index` hold; `index` may be the length. */
 static inline uint64_t samples_before(const struct sorted *sorted, size_t index)

@@ -40,7 +40,7 @@ struct search {
 static struct sorted sort_scratch(struct search *s, size_t count)
 {
     pdist_sort_in_place(s->sorter, s->scratch, count);
-    return (struct sorted){s->scratch, NULL, count, count, 0};
+    return plain_sorted(s->scratch, count);
 }
 
 static struct sorted sort_stretch(struct search *s, size_t start, size_t end)

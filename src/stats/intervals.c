@@ -35,7 +35,7 @@ static struct interval quantile_interval(const struct sorted *sorted, double per
 {
     double n = (double)sorted->n, p = percent / 100, z = pdist_normal_quantile(1 - alpha / 2);
     double t = inflation.variance > 1 ? pdist_student_quantile(1 - alpha / 2, inflation.df) : z;
-    double reach = t * sqrt(n * p * (1 - p) * inflation.variance);
+    double reach = t * sqrt(n * p * (1 - p) * inflation.variance) + n * pdist_rank_error(sorted);
     double middle = n * p + (z * z - 1) * (1 - 2 * p) / 6 * inflation.variance - 0.5;
     double low = floor(middle - reach), high = ceil(middle + reach);
     if (low < 0 || high > n - 1 || reach == 0)
@@ -62,8 +62,8 @@ static bool sum_over_runs(const struct sample *sample, const struct moments *mom
     }
     for (size_t run = 0; run < sample->run_count; run++) {
         size_t length = run_length(sample, run);
-        struct sorted own = {pdist_sorted_copy(sample->values + sample->run_starts[run], length, 1),
-                             NULL, length, length, 0};
+        struct sorted own = plain_sorted(
+            pdist_sorted_copy(sample->values + sample->run_starts[run], length, 1), length);
         if (!own.values)
             return false;
         sums->mean += square(pdist_sum_of_ranks(&own, 0, length, moments->mean) / moments->sd);

@@ -1,22 +1,9 @@
-/* Mean, variance and skewness, and the two-parameter summary that rests on them. */
+/* The two-parameter summary, which rests on the moments. */
 #ifndef PDIST_STATS_MOMENTS_H
 #define PDIST_STATS_MOMENTS_H
 
 #include "base/options.h"
-#include "sample/sorted.h"
-
-struct moments {
-    double mean;
-    double excess;       /* mean - min, without the cancellation */
-    double variance, sd; /* divided by n - 1; NaN for one sample */
-    double skewness;     /* 0 without spread */
-};
-
-/* For at least one sample. */
-struct moments pdist_moments(const struct sorted *sorted, size_t threads);
-
-/* The sum of (value - pivot) over the samples of ranks from `first` up to, not including, `end`. */
-double pdist_sum_of_ranks(const struct sorted *sorted, uint64_t first, uint64_t end, double pivot);
+#include "sample/moments.h"
 
 /* How well "floor plus exponential noise" stands for the samples. NaN where there is no noise. */
 struct compact {

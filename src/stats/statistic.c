@@ -86,7 +86,8 @@ struct estimate pdist_mean_of(const double *values, size_t count)
  * its degrees of freedom. For an extreme it is the mean gap among the nearest few samples. */
 static struct estimate quantile_error(const struct sorted *sorted, double percent)
 {
-    double n = (double)sorted->n, p = percent / 100, spread = greater(sqrt(n * p * (1 - p)), 1);
+    double n = (double)sorted->n, p = percent / 100;
+    double spread = greater(hypot(sqrt(n * p * (1 - p)), n * pdist_rank_error(sorted) / 2), 1);
     double low = clamp(round((n - 1) * p - 2 * spread + 0.49), 0, n - 2);
     double high = clamp(round((n - 1) * p + 2 * spread - 0.49), low + 1, n - 1);
     double width =

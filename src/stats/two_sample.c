@@ -134,8 +134,8 @@ bool pdist_adjust_p_values(double *p, size_t count)
     for (size_t i = 0; adjusted && i < count; i++)
         if (!isnan(p[i]))
             adjusted[tested++] = p[i];
-    struct sorted sorted = {adjusted ? pdist_sorted_copy(adjusted, tested, 1) : NULL, NULL, tested,
-                            tested, 0};
+    struct sorted sorted =
+        plain_sorted(adjusted ? pdist_sorted_copy(adjusted, tested, 1) : NULL, tested);
     bool done = sorted.values != NULL;
     for (size_t i = 0; done && i < tested; i++)
         adjusted[i] = clamp((double)(tested - i) * sorted.values[i], i ? adjusted[i - 1] : 0, 1);

@@ -23,7 +23,7 @@ static const double CLEARLY_WORSE = 1.8;
 
 static bool score_values(double *values, size_t count)
 {
-    struct sorted sorted = {pdist_sorted_copy(values, count, 1), NULL, count, count, 0};
+    struct sorted sorted = plain_sorted(pdist_sorted_copy(values, count, 1), count);
     if (!sorted.values)
         return false;
     double fence = pdist_find_fences(&sorted, count, 0).high;

@@ -29,7 +29,7 @@ double *draw_values(const struct model *model, size_t n, double rho, uint64_t se
 
 struct sorted sort_values(const double *values, size_t n)
 {
-    return (struct sorted){pdist_sorted_copy(values, n, 1), NULL, n, n, 0};
+    return plain_sorted(pdist_sorted_copy(values, n, 1), n);
 }
 
 pdist_context *context_with(const char *settings)

@@ -86,7 +86,7 @@ START_TEST(counts_stand_for_repeated_values)
     struct series series = {.values = values, .counts = counts, .length = COUNT_OF(values)};
     struct sample sample;
     ck_assert(pdist_sample_open(&sample, &series, NULL, NULL, 1));
-    struct sorted plain = {expanded, NULL, COUNT_OF(expanded), COUNT_OF(expanded), 0};
+    struct sorted plain = plain_sorted(expanded, COUNT_OF(expanded));
     ck_assert(!sample.ordered);
     for (int percent = 0; percent <= 100; percent++)
         ck_assert_double_eq(pdist_percentile(&sample.sorted, percent),

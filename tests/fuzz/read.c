@@ -37,7 +37,8 @@ static void check_series(const struct series *series)
         require(!series->runs || series->runs[i] < series->run_count);
         total += series->counts ? series->counts[i] : 1;
     }
-    require(total == series->total && pdist_is_utf8(series->name) && pdist_is_utf8(series->metric));
+    require(total == series->total && !series->growing && pdist_is_utf8(series->name) &&
+            pdist_is_utf8(series->metric));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -5,6 +5,7 @@ unit_tests += \
 	tests/product/keys \
 	tests/product/measure \
 	tests/product/options \
+	tests/product/sketch \
 	tests/product/summarize
 
 product_scripts = \

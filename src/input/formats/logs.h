@@ -5,6 +5,6 @@
 #include "input/format.h"
 
 extern const struct format pdist_extract_format, pdist_go_format, pdist_go_json_format,
-    pdist_perflog_format, pdist_samples_format, pdist_reframe_format;
+    pdist_perflog_format, pdist_samples_format, pdist_sketch_format, pdist_reframe_format;
 
 #endif

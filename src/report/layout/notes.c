@@ -33,6 +33,7 @@ static const struct note_kind {
     {"outliers", "outliers", 'O'},
     {"serial_dependence", "dependence", 'S'},
     {"weak_test", "weak test", 0},
+    {"approximate", "approximate", '~'},
     {"unordered", "no order", 0},
     {"no_interval", "missing intervals", 0},
     {"single_run", "single run", 0},

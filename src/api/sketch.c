@@ -1,0 +1,51 @@
+/* Sketches for harnesses. */
+#include "sample/sketch.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "api/context.h"
+#include "sample/sketch_file.h"
+
+pdist_sketch *pdist_sketch_new(void)
+{
+    return calloc(1, sizeof(pdist_sketch));
+}
+
+void pdist_sketch_free(pdist_sketch *sketch)
+{
+    if (sketch)
+        pdist_sketch_clear(sketch);
+    free(sketch);
+}
+
+pdist_status pdist_sketch_record(pdist_sketch *sketch, double value)
+{
+    struct level *fresh = &sketch->fresh;
+    if (!(fabs(value) <= MAX_MAGNITUDE))
+        return PDIST_BAD_ARGUMENT;
+    if (fresh->count + 1 < fresh->capacity)
+        fresh->values[fresh->count++] = value + 0.0;
+    else if (!sketch->failed)
+        sketch->failed = !pdist_sketch_add(sketch, &value, 1);
+    return sketch->failed ? PDIST_NO_MEMORY : PDIST_OK;
+}
+
+pdist_status pdist_sketch_merge(pdist_sketch *sketch, const pdist_sketch *other)
+{
+    if (sketch == other)
+        return PDIST_BAD_ARGUMENT;
+    if (other->totals.n > MAX_SAMPLES - sketch->totals.n - 2 * (uint64_t)LEVEL_CAPACITY)
+        return PDIST_OVER_LIMIT;
+    sketch->failed = sketch->failed || other->failed || !pdist_sketch_add_sketch(sketch, other);
+    return sketch->failed ? PDIST_NO_MEMORY : PDIST_OK;
+}
+
+pdist_status pdist_export_sketches(pdist_context *context, const pdist_data *data, char **bytes,
+                                   size_t *size)
+{
+    pdist_enter(context);
+    struct buffer out = {0};
+    pdist_write_sketches(data, &out);
+    return pdist_leave(context, pdist_hand_over(out, bytes, size));
+}

@@ -1,0 +1,38 @@
+/* Mean, variance and skewness, to the last digit. */
+#ifndef PDIST_SAMPLE_MOMENTS_H
+#define PDIST_SAMPLE_MOMENTS_H
+
+#include "sample/sorted.h"
+
+struct moments {
+    double mean;
+    double excess;       /* mean - min, without the cancellation */
+    double variance, sd; /* divided by n - 1; NaN for one sample */
+    double skewness;     /* 0 without spread */
+};
+
+/* For at least one sample. */
+struct moments pdist_moments(const struct sorted *sorted, size_t threads);
+
+/* The sum of (value - pivot) over the samples of ranks from `first` up to, not including, `end`. */
+double pdist_sum_of_ranks(const struct sorted *sorted, uint64_t first, uint64_t end, double pivot);
+
+/* What a sketch knows exactly of the samples that it stands for. Zeroed, it is of none. */
+struct totals {
+    uint64_t n;
+    double min, max;
+    long double mean, spread; /* the latter is the standard deviation, divided by n */
+    double skewness;
+    double
+        rank_variance; /* a bound on that of any value's rank in the sketch, in samples squared */
+};
+
+struct totals pdist_totals_of(const struct sorted *sorted);
+void pdist_add_totals(struct totals *totals, struct totals more);
+void pdist_scale_totals(struct totals *totals, double factor); /* by a positive factor */
+
+/* The share of the samples by which a rank in a sketch is practically never off; 0 without a
+ * sketch. */
+double pdist_rank_error(const struct sorted *sorted);
+
+#endif

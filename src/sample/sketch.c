@@ -1,0 +1,213 @@
+/* Karnin, Lang and Liberty's (2016) compactors. A full level is sorted, and every other value moves
+ * up to stand for two. A coin decides whether the odd or the even ones do, so that no rank is moved
+ * by more than the level's weight, and none on average. Only comparisons are used, so offsets,
+ * outliers and the scale of the noise play no part, and values stay on their ticks. */
+#include "sample/sketch.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "numeric/random.h"
+#include "sample/sort.h"
+
+static bool reserve(struct level *level, size_t more)
+{
+    if (more <= level->capacity - level->count)
+        return true;
+    size_t capacity =
+        max_size(level->count + more, min_size(2 * level->capacity + 16, LEVEL_CAPACITY));
+    double *values = reallocarray(level->values, capacity, sizeof *values);
+    if (values)
+        *level = (struct level){values, level->count, capacity, level->unsorted};
+    return values != NULL;
+}
+
+static bool sort_level(struct level *level)
+{
+    struct sorter *sorter = level->unsorted ? pdist_sorter_new(level->count) : NULL;
+    if (sorter) {
+        pdist_sort_in_place(sorter, level->values, level->count);
+        level->unsorted = false;
+    }
+    free(sorter);
+    return !level->unsorted;
+}
+
+/* Merges every `stride`-th of sorted values into a level, from the back and without branching on
+ * them. */
+static bool merge_into(struct level *level, const double *values, size_t count, size_t stride)
+{
+    if (!reserve(level, count))
+        return false;
+    size_t own = level->unsorted ? 0 : level->count;
+    double *out = level->values + level->count - own;
+    level->count += count;
+    while (count > 0 && own > 0) {
+        double mine = out[own - 1], theirs = values[(count - 1) * stride];
+        out[own + count - 1] = greater(mine, theirs);
+        own -= mine > theirs;
+        count -= !(mine > theirs);
+    }
+    for (size_t i = 0; i < count; i++)
+        out[i] = values[i * stride];
+    return true;
+}
+
+static bool compact(struct pdist_sketch *sketch, size_t height)
+{
+    struct level *level = &sketch->levels[height];
+    if (!sort_level(level))
+        return false;
+    /* The coin is tossed from the contents, so the same input always gives the same sketch. */
+    uint64_t bits;
+    memcpy(&bits, &level->values[level->count / 2], sizeof bits);
+    struct random random = pdist_random_start(bits, sketch->totals.n + height);
+    size_t stays = level->count % 2, first = stays + (size_t)(pdist_random_bits(&random) & 1);
+    if (!merge_into(level + 1, level->values + first, level->count / 2, 2))
+        return false;
+    level->count = stays;
+    sketch->totals.rank_variance += ldexp(1, 2 * (int)height);
+    return true;
+}
+
+/* Fewer than 2^63 samples never fill the top level. */
+static bool compact_full_levels(struct pdist_sketch *sketch, size_t height)
+{
+    for (; sketch->levels[height].count >= LEVEL_CAPACITY; height++)
+        if (!compact(sketch, height))
+            return false;
+    return true;
+}
+
+static bool take_in_fresh(struct pdist_sketch *sketch)
+{
+    struct level *fresh = &sketch->fresh;
+    size_t count = fresh->count;
+    fresh->unsorted = count > 0;
+    if (count == 0 || !sort_level(fresh))
+        return count == 0;
+    struct sorted sorted = plain_sorted(fresh->values, count);
+    pdist_add_totals(&sketch->totals, pdist_totals_of(&sorted));
+    fresh->count = 0;
+    return merge_into(sketch->levels, fresh->values, count, 1) && compact_full_levels(sketch, 0);
+}
+
+bool pdist_sketch_add(struct pdist_sketch *sketch, const double *values, size_t count)
+{
+    struct level *fresh = &sketch->fresh;
+    for (size_t part; count > 0; values += part, count -= part) {
+        part = min_size(count, LEVEL_CAPACITY - fresh->count);
+        if (!reserve(fresh, part))
+            return false;
+        for (size_t i = 0; i < part; i++)
+            fresh->values[fresh->count + i] = values[i] + 0.0;
+        fresh->count += part;
+        if (fresh->count == LEVEL_CAPACITY && !take_in_fresh(sketch))
+            return false;
+    }
+    return true;
+}
+
+/* Leaves the totals to the caller. */
+static bool place(struct pdist_sketch *sketch, double value, uint64_t count)
+{
+    for (; count > 0; count &= count - 1) {
+        size_t height = (size_t)__builtin_ctzll(count);
+        struct level *level = &sketch->levels[height];
+        if (!reserve(level, 1))
+            return false;
+        level->values[level->count++] = value + 0.0;
+        level->unsorted = true;
+        if (!compact_full_levels(sketch, height))
+            return false;
+    }
+    return true;
+}
+
+bool pdist_sketch_add_counted(struct pdist_sketch *sketch, double value, uint64_t count)
+{
+    pdist_add_totals(&sketch->totals,
+                     (struct totals){.n = count, .min = value, .max = value, .mean = value});
+    return place(sketch, value, count);
+}
+
+bool pdist_sketch_add_sketch(struct pdist_sketch *sketch, const struct pdist_sketch *other)
+{
+    pdist_add_totals(&sketch->totals, other->totals);
+    for (size_t height = 0; height < SKETCH_LEVELS; height++)
+        for (size_t i = 0; i < other->levels[height].count; i++)
+            if (!place(sketch, other->levels[height].values[i], UINT64_C(1) << height))
+                return false;
+    return pdist_sketch_add(sketch, other->fresh.values, other->fresh.count);
+}
+
+bool pdist_sketch_add_series(struct pdist_sketch *sketch, const struct series *series)
+{
+    if (!series->counts)
+        return pdist_sketch_add(sketch, series->values, series->length);
+    bool done = true, sketched = series->totals.n > 0;
+    pdist_add_totals(&sketch->totals, series->totals);
+    for (size_t i = 0; done && i < series->length; i++)
+        done = (sketched ? place : pdist_sketch_add_counted)(sketch, series->values[i],
+                                                             series->counts[i]);
+    return done;
+}
+
+/* Each level may hold two thirds of the one above: lighter values can afford more rounds. */
+bool pdist_sketch_settle(struct pdist_sketch *sketch)
+{
+    enum { LEAST_CAPACITY = 16 };
+    if (!take_in_fresh(sketch))
+        return false;
+    for (size_t top = 0, settled = SIZE_MAX; top != settled;) {
+        settled = top;
+        for (size_t height = 0; height < SKETCH_LEVELS; height++) {
+            struct level *level = &sketch->levels[height];
+            double capacity =
+                LEVEL_CAPACITY * pow(2.0 / 3, height < settled ? (double)(settled - height) : 0);
+            top = level->count > 0 ? max_size(top, height) : top;
+            if ((double)level->count >= greater(capacity, LEAST_CAPACITY) ? !compact(sketch, height)
+                                                                          : !sort_level(level))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool pdist_sketch_into_series(struct pdist_sketch *sketch, struct series *series)
+{
+    if (!pdist_sketch_settle(sketch))
+        return false;
+    size_t length = 0;
+    for (size_t height = 0; height < SKETCH_LEVELS; height++)
+        length += sketch->levels[height].count;
+    double *values = calloc(length + 1, sizeof *values);
+    uint64_t *counts = calloc(length + 1, sizeof *counts);
+    if (!values || !counts) {
+        free(values);
+        free(counts);
+        return false;
+    }
+    pdist_series_drop_values(series);
+    series->values = values;
+    series->counts = counts;
+    series->capacity = length + 1;
+    for (size_t height = 0; height < SKETCH_LEVELS; height++) {
+        for (size_t i = 0; i < sketch->levels[height].count; i++) {
+            values[series->length] = sketch->levels[height].values[i];
+            counts[series->length++] = UINT64_C(1) << height;
+        }
+    }
+    series->totals = sketch->totals;
+    series->total = sketch->totals.n;
+    return true;
+}
+
+void pdist_sketch_clear(struct pdist_sketch *sketch)
+{
+    free(sketch->fresh.values);
+    for (size_t height = 0; height < SKETCH_LEVELS; height++)
+        free(sketch->levels[height].values);
+    *sketch = (struct pdist_sketch){0};
+}

@@ -1,0 +1,14 @@
+/* The .pdsk file, which docs/sketches.md lays out: its writer here, and its reader in src/input. */
+#ifndef PDIST_SAMPLE_SKETCH_FILE_H
+#define PDIST_SAMPLE_SKETCH_FILE_H
+
+#include "sample/series.h"
+
+/* Like PNG's, it does not survive being treated as text. */
+#define SKETCH_MAGIC "\x89PDSK\r\n\x1a"
+enum { SKETCH_VERSION = 1 };
+
+/* Sketches each series, and appends the whole file. Failure is a failed buffer. */
+void pdist_write_sketches(const struct pdist_data *data, struct buffer *out);
+
+#endif
