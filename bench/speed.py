@@ -1,157 +1,173 @@
 #!/usr/bin/python3
-"""Times `pdist fit` on large gzipped files, as a ratio to merely unpacking them.
+"""Times pdist beside its peers, and prints the ratios as a Markdown table.
 
-The inputs are made once and cached. In each round the programs take turns, so that they see the
-same machine; the table has each one's fastest round, and the highest peak memory of pdist.
-That peak is never below this script's own size, some 35 MB, so it needs millions of rows.
+Each time is the fastest of a few runs back to back, since a virtual machine takes freed pages away
+and makes their first touch slow. A peer that is not installed is named as absent.
 """
 import argparse
 import gzip
-import json
-import multiprocessing
 import os
 import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
+from inputs import DATA, cached_input
 
-BUILD = Path(__file__).resolve().parent.parent / "build"
-ROWS_PER_CHUNK = 100_000
+TOP = Path(__file__).resolve().parent.parent
+Command = list[str | Path]
 
+POLARS = """import sys, time, polars
+start = time.perf_counter()
+column = polars.read_csv(sys.argv[1]).to_series()
+[column.quantile(q, "linear") for q in (0.1, 0.5, 0.9, 0.95)]
+print(time.perf_counter() - start)"""
 
-def exgauss_rows(random: np.random.Generator, count: int) -> list[str]:
-    """Milliseconds with six decimals, from a model that fits."""
-    times = random.normal(100, 1, count) + random.exponential(10, count)
-    return [f"{value:.6f}" for value in times]
+SCIPY = """import sys, time, numpy; from scipy import stats
+start = time.perf_counter()
+for family, path in zip((stats.expon, stats.exponnorm, stats.beta, stats.maxwell), sys.argv[1:]):
+    stats.goodness_of_fit(family, numpy.loadtxt(path), statistic="ks", n_mc_samples=99,
+                          random_state=1)
+print(10 * (time.perf_counter() - start))"""
 
+CLASSIC_SAMPLES = """import sys, numpy; from scipy import stats
+truths = stats.expon(100, 10), stats.exponnorm(3, 100, 3), stats.beta(2, 5, 100, 60), \\
+    stats.maxwell(100, 10)
+for truth, path in zip(truths, sys.argv[1:]):
+    numpy.savetxt(path, truth.rvs(1000, random_state=1))"""
 
-def tick_rows(random: np.random.Generator, count: int) -> list[str]:
-    """Whole nanoseconds from a coarse timer. These unpack fastest, so the ratio is hardest."""
-    ticks = 200 + random.exponential(40, count).astype(int)
-    return [str(10 * value) for value in ticks.tolist()]
-
-
-def full_precision_rows(random: np.random.Generator, count: int) -> list[str]:
-    """Seconds with every digit of a double, and a slow mode that no single model fits."""
-    times = 0.002 + random.lognormal(-8, 0.5, count) + 0.001 * (random.random(count) < 0.1)
-    return [repr(value) for value in times.tolist()]
-
-
-def named_rows(random: np.random.Generator, count: int) -> list[str]:
-    """Eight interleaved series."""
-    cases = random.integers(8, size=count)
-    times = 50 * (cases + 1) + random.gamma(2, 3, count)
-    return [f"case{case},{value:.3f}" for case, value in zip(cases.tolist(), times)]
+FITDISTRPLUS = """suppressMessages(library(fitdistrplus))
+x <- scan(commandArgs(TRUE)[1], skip = 1, quiet = TRUE); x <- x - min(x) + 1e-3
+for (family in c("exp", "norm", "lnorm", "gamma", "weibull")) gofstat(fitdist(x, family))"""
 
 
-class Input(NamedTuple):
-    header: str
-    draw: Callable[[np.random.Generator, int], list[str]]
+class Bench:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self.pdist: Path = arguments.pdist.resolve()
+        self.cache: Path = arguments.cache
+        self.rows: int = arguments.rows
+        self.rounds: int = arguments.rounds
+        self.polars_python: str = arguments.polars_python
+
+    def fit(self, *arguments: str | Path) -> Command:
+        return [self.pdist, "fit", "--quiet", *arguments]
+
+    def seconds(self, command: Command, rounds: int = 0) -> float:
+        return min(run(command)[0] for _ in range(rounds or self.rounds))
+
+    def against(self, work: str, ours: float, peer: str, command: Command, rounds: int = 0) -> None:
+        row(work, ours, peer, self.seconds(command, rounds) if shutil.which(command[0]) else None)
+
+    def gzipped(self) -> None:
+        for name, rows in (("smooth", self.rows), ("real-shaped", self.rows),
+                           ("JMeter", self.rows // 2)):
+            path = cached_input(self.cache, name, rows, ".csv.gz")
+            ours = self.seconds(self.fit(path))
+            for unpacker in ("gzip", "igzip"):
+                self.against(f"{rows:,} {name}, gzipped", ours, f"`{unpacker} -t`",
+                             [unpacker, "-t", path], 3)
+
+    def plain(self) -> None:
+        has_polars = succeeds([self.polars_python, "-c", "import polars"])
+        for name in ("smooth", "real-shaped", "17 digits"):
+            path = cached_input(self.cache, name, self.rows)
+            ours = self.seconds(self.fit(path))
+            runs = [run([self.polars_python, "-c", POLARS, path])
+                    for _ in range(self.rounds if has_polars else 0)]
+            work = f"{self.rows:,} {name}, plain"
+            row(work, ours, "Polars' quantiles", min((r[0] for r in runs), default=None))
+            row(work, ours, "the same, without its start-up",
+                min((float(r[2]) for r in runs), default=None))
+
+    def bootstrap(self) -> None:
+        if not succeeds([sys.executable, "-c", "import scipy"]):
+            print("| 999 replicates | | SciPy | absent | |")
+            return
+        names = ("exponential", "exgauss", "beta", "maxwell")
+        paths = [self.cache / f"{name}.txt" for name in names]
+        run([sys.executable, "-c", CLASSIC_SAMPLES, *paths])
+        ours = sum(self.seconds(self.fit(path, "--models", name, "--replicates", "999"))
+                   for name, path in zip(names, paths))
+        row("999 replicates of four models, n = 1,000", ours, "SciPy (99, times ten)",
+            float(run([sys.executable, "-c", SCIPY, *paths])[2]))
+
+    def small(self) -> None:
+        path = self.cache / "real-1000.csv"
+        with gzip.open(DATA / "samples.csv.gz", "rt") as lines:
+            path.write_text("".join(list(lines)[:1001]))
+        ours = self.seconds(self.fit(path))
+        importing: Command = [sys.executable, "-c", "import scipy.stats"]
+        row("1,000 real samples", ours, "importing scipy.stats",
+            self.seconds(importing) if succeeds(importing) else None)
+        fitting: Command = ["Rscript", "-e", FITDISTRPLUS, path]
+        row("1,000 real samples", ours, "R's fitdistrplus, five models",
+            self.seconds(fitting) if succeeds(fitting) else None)
+        bare = self.cache / "bare.txt"
+        rows = self.rows // 10
+        bare.write_text(cached_input(self.cache, "smooth", rows).read_text().partition("\n")[2])
+        self.against(f"{rows:,} smooth, plain", self.seconds(self.fit(bare)), "`ministat -n`",
+                     ["ministat", "-n", bare], 2)
+
+    def threads(self) -> None:
+        path = cached_input(self.cache, "named", self.rows // 100)
+        self.against("101 series, one long, two threads",
+                     self.seconds(self.fit(path, "--threads", "2"), 3), "one thread",
+                     self.fit(path, "--threads", "1"), 3)
+
+    def large(self) -> None:
+        """Ten copies of a gzip file are one gzip file; only the first may have the header."""
+        path, tenfold = (self.cache / f"bare-{k * self.rows}.gz" for k in (1, 10))
+        if not tenfold.exists():
+            source = cached_input(self.cache, "smooth", self.rows)
+            subprocess.run(["sh", "-c", 'tail -n +2 "$0" | gzip -1 >"$1"', source, path], check=True)
+            with tenfold.open("wb") as out:
+                subprocess.run(["cat", *[path] * 10], stdout=out, check=True)
+        self.against(f"{10 * self.rows:,} smooth, gzipped", self.seconds(self.fit(tenfold), 3),
+                     "a tenth of them", self.fit(path))
+        exact, streamed = (run(self.fit(tenfold, *more))[1] for more in ([], ["--stream"]))
+        print(f"\nPeak memory: {run(self.fit(path))[1] / self.rows:.1f} bytes a sample, and "
+              f"{exact / self.rows / 10:.1f} for ten times as many; with --stream at most "
+              f"{streamed / 2**20:.0f} MiB, which is this script's own size if pdist's is less.")
 
 
-INPUTS = {
-    "exgauss": Input("time_ms", exgauss_rows),
-    "ticks": Input("time_ns", tick_rows),
-    "full-precision": Input("time_s", full_precision_rows),
-    "named": Input("name,time_us", named_rows),
-}
-
-
-class Run(NamedTuple):
-    seconds: float
-    peak_bytes: int
-    output: bytes
-
-
-def write_input(name: str, rows: int, path: Path) -> None:
-    random = np.random.default_rng(1)
-    partial = path.with_suffix(".partial")
-    with gzip.open(partial, "wt", compresslevel=6) as file:
-        print(INPUTS[name].header, file=file)
-        for done in range(0, rows, ROWS_PER_CHUNK):
-            print("\n".join(INPUTS[name].draw(random, min(ROWS_PER_CHUNK, rows - done))), file=file)
-    partial.rename(path)
-
-
-def cached_input(name: str, rows: int, cache: Path) -> Path:
-    path = cache / f"{name}-{rows}.csv.gz"
-    if not path.exists():
-        print(f"writing {path}", file=sys.stderr)
-        cache.mkdir(parents=True, exist_ok=True)
-        # A child's peak memory starts from its parent's, so this process must stay small.
-        with multiprocessing.Pool(1) as pool:
-            pool.apply(write_input, (name, rows, path))
-    return path
-
-
-def run(command: list[str]) -> Run:
+def run(command: Command) -> tuple[float, int, bytes]:
+    """Seconds, peak bytes and output."""
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
         assert child.stdout
         output = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
-    seconds = time.perf_counter() - start
     if child.returncode != 0:
-        sys.exit(f"'{' '.join(command)}' failed with status {child.returncode}")
-    return Run(seconds, usage.ru_maxrss * 1024, output)
+        sys.exit(f"{command[0]} failed with status {child.returncode}")
+    return time.perf_counter() - start, usage.ru_maxrss * 1024, output
 
 
-def measure(pdist: Path, unpackers: list[str], path: Path, rows: int, rounds: int) -> list[str]:
-    """The figures of one input, as cells of the table."""
-    commands = [[str(pdist), "fit", "--quiet", "--format", "json", str(path)]]
-    commands += [[unpacker, "-t", str(path)] for unpacker in unpackers]
-    fits, *unpackings = zip(*([run(command) for command in commands] for _ in range(rounds)))
-
-    samples = sum(series["n"] for series in json.loads(fits[0].output)["series"])
-    if samples != rows:
-        sys.exit(f"{path}: pdist counted {samples} samples of {rows}")
-    seconds = min(fit.seconds for fit in fits)
-    ratios = [seconds / min(each.seconds for each in runs) for runs in unpackings]
-    peak = max(fit.peak_bytes for fit in fits)
-    return [f"{seconds:.3f}", *(f"{ratio:.2f}" for ratio in ratios), f"{peak / rows:.1f}"]
+def succeeds(command: Command) -> bool:
+    return bool(shutil.which(command[0])) and not subprocess.run(
+        command, capture_output=True).returncode
 
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)
-
-
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
-    parser.add_argument("--pdist", type=Path, default=BUILD / "pdist", help="the program to time")
-    parser.add_argument("--cache", type=Path, default=BUILD / "inputs", help="folder for inputs")
-    parser.add_argument("--rows", type=positive, default=10_000_000, help="rows in each input")
-    parser.add_argument("--rounds", type=positive, default=5, help="runs of each program")
-    parser.add_argument("--only", choices=list(INPUTS), help="time just this input")
-    return parser.parse_args()
-
-
-def print_row(name: str, cells: list[str]) -> None:
-    print(f"{name:<16}" + "".join(f"{cell:>16}" for cell in cells), flush=True)
+def row(work: str, ours: float, peer: str, theirs: float | None) -> None:
+    figures = "absent |" if theirs is None else f"{theirs:.3f} | {ours / theirs:.3g}"
+    print(f"| {work} | {ours:.3f} | {peer} | {figures} |", flush=True)
 
 
 def main() -> None:
-    arguments = parse_arguments()
-    pdist = arguments.pdist.resolve()
-    if not pdist.is_file():
-        sys.exit(f"{pdist} is missing: run scripts/build, or give --pdist")
-    unpackers = ["gzip"] + (["igzip"] if shutil.which("igzip") else [])
-    names = [arguments.only] if arguments.only else list(INPUTS)
-    paths = [cached_input(name, arguments.rows, arguments.cache) for name in names]
-
-    print(f"{arguments.rows:,} rows, {len(os.sched_getaffinity(0))} processors, "
-          f"fastest of {arguments.rounds} rounds")
-    print_row("input", ["fit, seconds", *(f"/ {name} -t" for name in unpackers), "bytes a sample"])
-    for name, path in zip(names, paths):
-        print_row(name, measure(pdist, unpackers, path, arguments.rows, arguments.rounds))
+    parts = ["gzipped", "plain", "bootstrap", "small", "threads", "large"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pdist", type=Path, default=TOP / "build" / "pdist")
+    parser.add_argument("--cache", type=Path, default=TOP / "build" / "inputs")
+    parser.add_argument("--rows", type=int, default=10_000_000)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--polars-python", default=sys.executable, help="one that has Polars")
+    parser.add_argument("--only", choices=parts, action="append")
+    arguments = parser.parse_args()
+    arguments.cache.mkdir(parents=True, exist_ok=True)
+    print("| `pdist fit` on | seconds | peer | seconds | ratio |\n|---|---:|---|---:|---:|")
+    for part in arguments.only or parts:
+        getattr(Bench(arguments), part)()
 
 
 if __name__ == "__main__":

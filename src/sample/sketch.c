@@ -160,6 +160,10 @@ bool pdist_sketch_settle(struct pdist_sketch *sketch)
     enum { LEAST_CAPACITY = 16 };
     if (!take_in_fresh(sketch))
         return false;
+    /* To what a file holds, so that storing a sketch changes no digit of a report. */
+    struct totals *t = &sketch->totals;
+    t->mean = (long double)(double)t->mean + (double)(t->mean - (double)t->mean);
+    t->spread = (double)t->spread;
     for (size_t top = 0, settled = SIZE_MAX; top != settled;) {
         settled = top;
         for (size_t height = 0; height < SKETCH_LEVELS; height++) {
