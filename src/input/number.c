@@ -71,10 +71,14 @@ static inline bool round_by_clinger(uint64_t digits, ptrdiff_t power, double *va
 
 static uint64_t high_product(uint64_t a, uint64_t b)
 {
+#ifdef __SIZEOF_INT128__
+    return (uint64_t)(__extension__(unsigned __int128) a * b >> 64);
+#else
     uint64_t a_low = a & UINT32_MAX, b_low = b & UINT32_MAX;
     uint64_t middle = (a >> 32) * b_low + (a_low * b_low >> 32);
     uint64_t other_middle = a_low * (b >> 32) + (middle & UINT32_MAX);
     return (a >> 32) * (b >> 32) + (middle >> 32) + (other_middle >> 32);
+#endif
 }
 
 /* Both the power of ten and the product are cut to 64 bits, so the true product lies in

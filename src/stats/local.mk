@@ -3,6 +3,8 @@ libengine_la_SOURCES += \
 	src/stats/changes.h \
 	src/stats/copula.c \
 	src/stats/copula.h \
+	src/stats/counting.c \
+	src/stats/counting.h \
 	src/stats/growth.c \
 	src/stats/growth.h \
 	src/stats/intervals.c \

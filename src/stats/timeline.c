@@ -5,6 +5,7 @@
 
 #include "base/threads.h"
 #include "numeric/special.h"
+#include "stats/counting.h"
 
 static const double LEVEL_PERCENTS[] = {10, 25, 50, 75, 90};
 enum { LEVELS = COUNT_OF(LEVEL_PERCENTS), BLOCKS_A_TASK = 64, FEWEST_FOR_THREADS = 1 << 18 };
@@ -12,42 +13,41 @@ enum { LEVELS = COUNT_OF(LEVEL_PERCENTS), BLOCKS_A_TASK = 64, FEWEST_FOR_THREADS
 struct scan {
     const struct sample *sample;
     const struct moments *moments;
-    double levels[LEVELS], quantiles[MAX_QUANTILES];
-    size_t quantile_count;
+    /* The levels, then those quantiles that are not among them, with room to fill a last tally. */
+    double limits[LEVELS + MAX_QUANTILES + LIMITS_AT_ONCE];
+    size_t limit_count, limit_of_quantile[MAX_QUANTILES], quantile_count;
     struct timeline *timeline;
 };
-
-static double share_up_to(const double *values, size_t count, double limit)
-{
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++)
-        found += values[i] <= limit;
-    return (double)found / (double)count;
-}
 
 static void scan_block(const struct scan *scan, size_t block)
 {
     struct timeline *timeline = scan->timeline;
     size_t start = scan->sample->length * block / timeline->block_count;
     size_t count = scan->sample->length * (block + 1) / timeline->block_count - start;
-    const double *values = scan->sample->values + start;
 
-    double sum = 0, level = 0, shares[LEVELS];
-    for (size_t i = 0; i < count; i++)
-        sum += values[i] - scan->moments->mean;
-    timeline->value.blocks[block] = sum / (double)count / scan->moments->sd;
-    for (size_t i = 0; i < LEVELS; i++) {
-        shares[i] = share_up_to(values, count, scan->levels[i]);
+    double shares[COUNT_OF(scan->limits)] = {0}, level = 0;
+    for (size_t first = 0; first < scan->limit_count; first += LIMITS_AT_ONCE) {
+        struct tallies tallies = pdist_tally(scan->sample->values + start, count,
+                                             scan->moments->mean, scan->limits + first);
+        timeline->value.blocks[block] = tallies.sum / (double)count / scan->moments->sd;
+        for (size_t k = 0; k < LIMITS_AT_ONCE; k++)
+            shares[first + k] = (double)tallies.up_to[k] / (double)count;
+    }
+    for (size_t i = 0; i < LEVELS; i++)
         level += 1 - shares[i];
-    }
     timeline->level.blocks[block] = level;
-    for (size_t i = 0, same = 0; i < scan->quantile_count; i++) {
-        while (same < LEVELS - 1 && scan->levels[same] < scan->quantiles[i])
-            same++;
-        timeline->below[i].blocks[block] = scan->levels[same] == scan->quantiles[i]
-                                               ? shares[same]
-                                               : share_up_to(values, count, scan->quantiles[i]);
-    }
+    for (size_t i = 0; i < scan->quantile_count; i++)
+        timeline->below[i].blocks[block] = shares[scan->limit_of_quantile[i]];
+}
+
+static size_t add_limit(struct scan *scan, double limit)
+{
+    size_t at = 0;
+    while (at < scan->limit_count && scan->limits[at] != limit)
+        at++;
+    scan->limits[at] = limit;
+    scan->limit_count += at == scan->limit_count;
+    return at;
 }
 
 static void scan_blocks(void *shared, size_t task, size_t worker)
@@ -81,14 +81,16 @@ struct timeline *pdist_timeline(const struct sample *sample, const struct moment
     timeline->value.sample_variance = 1;
     timeline->level.sample_variance = 0;
 
-    struct scan scan = {sample, moments, {0}, {0}, percentiles->count, timeline};
+    struct scan scan = {sample, moments, .limit_count = LEVELS,
+                        .quantile_count = percentiles->count, .timeline = timeline};
     for (size_t i = 0; i < LEVELS; i++)
-        scan.levels[i] = pdist_percentile(sorted, LEVEL_PERCENTS[i]);
+        scan.limits[i] = pdist_percentile(sorted, LEVEL_PERCENTS[i]);
     for (size_t i = 0; i < (size_t)LEVELS * LEVELS; i++)
         timeline->level.sample_variance +=
-            indicator_covariance(sorted, scan.levels[i / LEVELS], scan.levels[i % LEVELS]);
+            indicator_covariance(sorted, scan.limits[i / LEVELS], scan.limits[i % LEVELS]);
     for (size_t i = 0; i < percentiles->count; i++) {
-        double quantile = scan.quantiles[i] = pdist_percentile(sorted, percentiles->at[i]);
+        double quantile = pdist_percentile(sorted, percentiles->at[i]);
+        scan.limit_of_quantile[i] = add_limit(&scan, quantile);
         timeline->below[i].sample_variance = indicator_covariance(sorted, quantile, quantile);
     }
     pdist_parallel(sample->length < FEWEST_FOR_THREADS ? 1 : threads,

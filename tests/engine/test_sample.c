@@ -7,6 +7,7 @@
 #include "sample/sample.h"
 #include "sample/sort.h"
 #include "sample/ticks.h"
+#include "stats/counting.h"
 #include "stats/moments.h"
 
 static int compare_doubles(const void *a, const void *b)
@@ -45,6 +46,19 @@ START_TEST(sorts_as_qsort_does)
         ck_assert_mem_eq(sorted, values, n * sizeof *values);
         free(sorted);
         free(values);
+    }
+}
+
+START_TEST(vector_and_portable_tallies_agree_to_the_bit)
+{
+    static const double limits[LIMITS_AT_ONCE] = {-1, 0, 1, 2, 7, 1e15 + 500};
+    struct random random = pdist_random_start(2, (uint64_t)_i);
+    double values[200];
+    for (size_t count = 0; count < COUNT_OF(values); count++) {
+        struct tallies chosen = pdist_tally(values, count, 0.3, limits),
+                       portable = pdist_tally_portably(values, count, 0.3, limits);
+        ck_assert_mem_eq(&chosen, &portable, sizeof chosen);
+        values[count] = awkward_value(_i, count, pdist_random_uniform(&random));
     }
 }
 
@@ -164,6 +178,7 @@ START_TEST(continuous_values_and_tight_modes_are_not_ticks)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, sorts_as_qsort_does, 0, AWKWARD_KINDS);
+    tcase_add_loop_test(tests, vector_and_portable_tallies_agree_to_the_bit, 0, AWKWARD_KINDS);
     add_table_test(tests, percentiles_match_numpy, reference_percentiles);
     tcase_add_test(tests, moments_keep_their_digits);
     tcase_add_test(tests, counts_stand_for_repeated_values);
