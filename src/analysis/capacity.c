@@ -126,9 +126,9 @@ static void put_arrival(struct node node, struct capacity *c)
     if (fmax(fmax(arrival.users, arrival.recovery_limit), options->burst) >
         c->points[c->count - 1].x)
         pdist_note(&c->notes, NOTE_EXTRAPOLATION,
-                   "What is said of arrivals reaches past the highest load measured, %g. It "
+                   "What is said of arrivals reaches past the highest load measured, %s. It "
                    "assumes that the law holds there.",
-                   c->points[c->count - 1].x);
+                   pdist_say_exactly(c->points[c->count - 1].x).text);
 }
 
 static void note_fit(struct capacity *c)
@@ -141,16 +141,21 @@ static void note_fit(struct capacity *c)
                    c->count, c->count == 1 ? " is" : "s are");
     if (!c->has_usl)
         return;
-    if (usl->relative_error > 0.15)
+    const struct point *first = c->points, *last = first + c->count - 1;
+    if (c->from_times && !c->options->fixed_work && last->y / last->x > 1.5 * first->y / first->x)
+        pdist_note(&c->notes, NOTE_POOR_FIT,
+                   "The times fall as the load grows, as response times do not. If they are of one "
+                   "job that cores share, add --fixed-work; if the system was cold, warm it up.");
+    else if (usl->relative_error > 0.15)
         pdist_note(&c->notes, NOTE_POOR_FIT,
                    "The law misses the points by %s of their size, so trust it little. Hold each "
                    "load steady for longer.",
                    pdist_say_share(usl->relative_error).text);
-    if (usl->peak_load > c->points[c->count - 1].x)
+    if (usl->peak_load > last->x)
         pdist_note(
             &c->notes, NOTE_EXTRAPOLATION,
-            "The peak lies past the highest load measured, %g. Measure beyond it to confirm it.",
-            c->points[c->count - 1].x);
+            "The peak lies past the highest load measured, %s. Measure beyond it to confirm it.",
+            pdist_say_exactly(last->x).text);
     if (c->count > USL_TERMS && isnan(usl->peak_load_interval.high))
         pdist_note(
             &c->notes, NOTE_NO_INTERVAL,

@@ -6,6 +6,9 @@
 #include "stats/intervals.h"
 #include "stats/line.h"
 
+/* A law that misses its points by a greater share than this is a poor fit. */
+#define POOR_GROWTH_FIT 0.1
+
 struct scaling {
     const struct options *options;
     const struct curves *curves;

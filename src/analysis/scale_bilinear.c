@@ -36,7 +36,7 @@ static void put_fit(struct node node, struct scaling *s, const struct solution *
         pdist_note(
             &s->notes, NOTE_TOO_FEW_SAMPLES,
             "Four points always fit exactly, so there are no errors or intervals. Measure more.");
-    if (error > 0.1)
+    if (error > POOR_GROWTH_FIT)
         pdist_note(&s->notes, NOTE_POOR_FIT,
                    "The law misses the points by %s on average. Hold one parameter still with "
                    "--where, and see how the cost grows with the other.",

@@ -42,14 +42,13 @@ static void put_line(struct node node, struct scaling *s, const struct line_fit 
     double alpha = s->options->alpha;
     if (fit->pattern_p < alpha)
         pdist_note(&s->notes, NOTE_RESIDUAL_PATTERN,
-                   "The points bend away from the straight line (p %s), even though r is %.4f. Do "
+                   "The points bend away from the straight line (p %s), which r does not show. Do "
                    "not extend the line beyond them.",
-                   pdist_say_p(fit->pattern_p).text, fit->pearson);
+                   pdist_say_p(fit->pattern_p).text);
     else if (fit->normality_p < alpha)
         pdist_note(&s->notes, NOTE_NOT_NORMAL,
                    "The line's residuals are not normal (p %s), so its standard errors are rough. "
-                   "Look for a "
-                   "stray point, or noise that grows with size.",
+                   "Look for a stray point, or noise that grows with size.",
                    pdist_say_p(fit->normality_p).text);
     /* Rounding leaves a line through the origin a trace of either sign. */
     if (fit->intercept < -1e-9 * fabs(s->points[s->count - 1].y))
@@ -125,6 +124,29 @@ static double fitted_at(const void *regimes, double x)
     return pdist_law_at(&growth->laws[growth->best], x);
 }
 
+/* Judged on one point a size, so that the noise among samples does not count against the law. */
+static void note_fit(struct scaling *s, const struct regimes *regimes, bool is_cost)
+{
+    double squares = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        double y = s->points[i].y, fitted = fitted_at(regimes, s->points[i].x);
+        squares += square(y > 0 && fitted > 0
+                              ? log(y / fitted)
+                              : (y - fitted) / pdist_relative_spread(s->points, s->count, i));
+    }
+    double error = sqrt(squares / (double)s->count), last = s->points[s->count - 1].y;
+    if (is_cost && last > 0 && last < s->points[0].y / 2)
+        pdist_note(&s->notes, NOTE_POOR_FIT,
+                   "The cost falls as %s grows. If that counts cores or threads, use capacity "
+                   "--fixed-work.",
+                   s->curves->axes[0]);
+    else if (error > POOR_GROWTH_FIT)
+        pdist_note(&s->notes, NOTE_POOR_FIT,
+                   "The law misses the points by %s on average, so trust it little. Measure more "
+                   "sizes: the regime may change between these.",
+                   pdist_say_share(error).text);
+}
+
 static void put_regimes(struct node node, struct scaling *s, const struct regimes *regimes)
 {
     struct node breaks = pdist_put_list(node, "breaks"), list = pdist_put_list(node, "regimes");
@@ -163,8 +185,7 @@ bool pdist_put_growth(struct node node, struct scaling *scaling)
         static const char *const lists[] = {"classes", "breaks", "regimes", "predictions"};
         pdist_note(&s->notes, NOTE_TOO_FEW_SAMPLES,
                    "With %zu size%s there is no telling how the cost grows. Measure at least %d, "
-                   "and better eight or "
-                   "more, each double the last.",
+                   "and better eight or more, each double the last.",
                    sizes, pdist_plural(sizes), FEWEST_FOR_GROWTH);
         pdist_put_null(node, "best");
         for (size_t i = 0; i < COUNT_OF(lists); i++)
@@ -177,6 +198,7 @@ bool pdist_put_growth(struct node node, struct scaling *scaling)
     pdist_find_growth(s->fitted, s->fitted_count, s->options->alpha, s->workspace, &whole);
     find_regimes(s, &whole, &regimes);
     put_classes(node, s, &whole, regimes.count > 1);
+    note_fit(s, &regimes, !pdist_get_flag(node.json, "higher_is_better"));
     put_regimes(node, s, &regimes);
     return true;
 }

@@ -8,6 +8,7 @@
 /* A freer law must win by a test this strict, since several are tried; and the simpler one must be
  * off by more than MATTERS, since real machines follow no law to the last digit. */
 static const double CLEAR_P = 0.003, MATTERS = 0.01;
+static const double ROUGH = 0.03;
 static const double LEAST_EXPONENT = 0.1, MOST_EXPONENT = 6, EXPONENT_STEP = 0.05;
 /* No fit is believed to be closer than this, so exact points do not divide by zero. */
 static const double LEAST_ERROR = 1e-9;
@@ -49,14 +50,56 @@ struct stretch {
     struct regression *workspace;
 };
 
+/* One Gauss-Newton step towards the least squares of log(y / law). Where `law` is not above 0, as
+ * at the start, the logarithm is linearised about y itself. */
+static bool improve(struct stretch s, struct law *law)
+{
+    pdist_regression_start(s.workspace, law->growth_class == CONSTANT ? 1 : 2);
+    for (size_t i = 0; i < s.count; i++) {
+        const double y = s.points[i].y, terms[] = {1, term_of(law, s.points[i].x)};
+        double fitted = pdist_fitted_value(&law->solution, terms);
+        if (fitted > 0)
+            pdist_regression_add(s.workspace, terms, fitted * (1 + log(y / fitted)), fitted);
+        else
+            pdist_regression_add(s.workspace, terms, y,
+                                 pdist_relative_spread(s.points, s.count, i));
+    }
+    return pdist_regression_solve(s.workspace, &law->solution);
+}
+
+static double log_squares(struct stretch s, const struct law *law)
+{
+    double squares = 0;
+    for (const struct point *p = s.points; p < s.points + s.count; p++)
+        squares += square(log(greater(pdist_law_at(law, p->x) / p->y, LEAST_ERROR)));
+    return squares;
+}
+
+/* An error relative to y is never over 100% for a law that lies too low, however low. So a rough
+ * fit of positive values is refined, and judged, on the log scale; a close one is the same on both.
+ */
+static void refine(struct stretch s, struct law *law)
+{
+    for (size_t i = 0; i < s.count; i++)
+        if (!(s.points[i].y > 0))
+            return;
+    law->solution.squares = log_squares(s, law);
+    struct law next = *law;
+    for (int step = 0; step < 8 && improve(s, &next); step++) {
+        next.solution.squares = log_squares(s, &next);
+        bool settled = fabs(next.solution.squares / law->solution.squares - 1) < 1e-3;
+        *law = next.solution.squares < law->solution.squares ? next : *law;
+        if (settled)
+            break;
+    }
+}
+
 static struct law fit_law(struct stretch s, enum growth_class growth_class, double exponent)
 {
     struct law law = {.growth_class = growth_class, .exponent = exponent};
-    pdist_regression_start(s.workspace, growth_class == CONSTANT ? 1 : 2);
-    for (size_t i = 0; i < s.count; i++)
-        pdist_regression_add(s.workspace, (double[]){1, term_of(&law, s.points[i].x)},
-                             s.points[i].y, pdist_relative_spread(s.points, s.count, i));
-    bool solved = pdist_regression_solve(s.workspace, &law.solution);
+    bool solved = improve(s, &law);
+    if (solved && law.solution.squares > (double)s.count * square(ROUGH))
+        refine(s, &law);
     law.solution.squares =
         solved ? greater(law.solution.squares, (double)s.count * square(LEAST_ERROR)) : INFINITY;
     return law;
@@ -114,9 +157,13 @@ static double df_of(const struct law *law)
     return law->solution.df - (law->growth_class == POWER);
 }
 
+/* Few points make a weak test, but a law that is out by a factor of e, and twice as far as the
+ * best, needs none. */
 static bool is_plausible(const struct law *law, const struct law *best, double alpha)
 {
-    return isfinite(law->solution.squares) &&
+    double count = law->solution.df + (double)law->solution.term_count;
+    return law->solution.squares <= greater(count, 4 * best->solution.squares) &&
+           isfinite(law->solution.squares) &&
            p_of_gain(law->solution.squares, best->solution.squares, 1, df_of(best)) >= alpha;
 }
 
@@ -132,15 +179,16 @@ void pdist_find_growth(const struct point *points, size_t count, double alpha,
     enum growth_class best = best_named(laws);
     double squares = laws[best].solution.squares, flat = laws[CONSTANT].solution.squares;
     /* Among few or ragged points no test is strict, so a plain rise that a law explains must do. */
-    bool grows = p_of_gain(flat, squares, 1, df_of(&laws[best])) < CLEAR_P ||
-                 (is_off(flat / 100, count) && squares < flat / 4);
+    bool plainly = is_off(flat / 100, count) && squares < flat / 4;
+    bool grows = plainly || p_of_gain(flat, squares, 1, df_of(&laws[best])) < CLEAR_P;
     bool is_power = is_off(squares, count) && p_of_gain(squares, laws[POWER].solution.squares, 1,
                                                         df_of(&laws[POWER])) < CLEAR_P;
     growth->best = is_power ? POWER : grows ? best : CONSTANT;
     for (enum growth_class c = CONSTANT; c < GROWTH_CLASSES; c++)
         growth->plausible[c] =
-            c == growth->best || (growth->best != CONSTANT && c != POWER &&
-                                  is_plausible(&laws[c], &laws[growth->best], alpha));
+            c == growth->best ||
+            (growth->best != CONSTANT && c != POWER && !(plainly && c == CONSTANT) &&
+             is_plausible(&laws[c], &laws[growth->best], alpha));
 }
 
 static void widen_by(struct interval *interval, const struct law *law, double x, double alpha)

@@ -18,21 +18,31 @@ double pdist_relative_spread(const struct point *points, size_t count, size_t in
     return points[index].y != 0 ? fabs(points[index].y) : ends > 0 ? ends : 1;
 }
 
-/* The t-test of a square term. Errors are taken as relative, or the largest sizes alone would
- * decide. */
+/* The t-test of a square term. Errors are taken as even or as relative, whichever is likelier: the
+ * wrong choice finds a bend in a true line twice as often as it should. */
 static double test_pattern(const struct point *points, size_t count, struct regression *workspace)
 {
-    pdist_regression_start(workspace, 3);
-    for (size_t i = 0; i < count; i++) {
-        double x = points[i].x - points[0].x;
-        pdist_regression_add(workspace, (double[]){1, x, x * x}, points[i].y,
-                             pdist_relative_spread(points, count, i));
+    double p = NAN, least = INFINITY;
+    for (int relative = 0; relative <= 1; relative++) {
+        double deviance = 0;
+        pdist_regression_start(workspace, 3);
+        for (size_t i = 0; i < count; i++) {
+            double x = points[i].x - points[0].x,
+                   spread = relative ? pdist_relative_spread(points, count, i) : 1;
+            pdist_regression_add(workspace, (double[]){1, x, x * x}, points[i].y, spread);
+            deviance += 2 * log(spread);
+        }
+        struct solution curve;
+        if (!pdist_regression_solve(workspace, &curve) || curve.df < 1)
+            continue;
+        deviance += (double)count * log(curve.squares);
+        if (deviance < least) {
+            least = deviance;
+            p = pdist_student_two_sided_p(curve.coefficients[2] / sqrt(curve.covariance[2][2]),
+                                          curve.df);
+        }
     }
-    struct solution curve;
-    if (!pdist_regression_solve(workspace, &curve) || curve.df < 1)
-        return NAN;
-    return pdist_student_two_sided_p(curve.coefficients[2] / sqrt(curve.covariance[2][2]),
-                                     curve.df);
+    return p;
 }
 
 /* The distance of residuals from the normal of their own spread. They end sorted. */

@@ -110,14 +110,14 @@ static void find_peak(const struct solution *solution, double t, struct usl *usl
     slopes_at(at, load, slopes);
     double reach = t * sqrt(pdist_fitted_variance(solution, slopes));
     usl->peak_throughput_interval =
-        (struct interval){usl->peak_throughput - reach, usl->peak_throughput + reach};
+        (struct interval){greater(0, usl->peak_throughput - reach), usl->peak_throughput + reach};
     /* 1 / load^2 = beta / (1 - alpha) is nearly linear, and may reach 0: then there may be no peak.
      */
     double inverse = at[BETA] / (1 - at[ALPHA]);
     reach = t * sqrt(pdist_fitted_variance(
                     solution, (double[]){0, inverse / (1 - at[ALPHA]), 1 / (1 - at[ALPHA])}));
-    usl->peak_load_interval =
-        (struct interval){1 / sqrt(inverse + reach), 1 / sqrt(inverse - reach)};
+    usl->peak_load_interval = (struct interval){greater(1, 1 / sqrt(inverse + reach)),
+                                                greater(1, 1 / sqrt(inverse - reach))};
 }
 
 bool pdist_fit_usl(const struct point *points, size_t count, size_t terms, double alpha,

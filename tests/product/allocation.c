@@ -141,6 +141,28 @@ static pdist_status check(struct job *job)
     return analyse(&job->session, pdist_check);
 }
 
+static pdist_status read_curve(struct job *job)
+{
+    return read_text(&job->session, "BenchmarkA/n=1 1 10 ns/op\nBenchmarkA/n=2 1 12 ns/op\n"
+                                    "BenchmarkA/n=4 1 13 ns/op\nBenchmarkA/n=8 1 19 ns/op\n"
+                                    "BenchmarkA/n=16 1 45 ns/op\nBenchmarkB 1 9 ns/op\n");
+}
+
+static pdist_status scale(struct job *job)
+{
+    return analyse(&job->session, pdist_scale);
+}
+
+static pdist_status capacity(struct job *job)
+{
+    return analyse(&job->session, pdist_capacity);
+}
+
+static pdist_status trend(struct job *job)
+{
+    return analyse(&job->session, pdist_trend);
+}
+
 static pdist_status render_text(struct job *job)
 {
     return pdist_render(job->session.context, job->session.result, "text", &job->report);
@@ -171,6 +193,10 @@ static const struct scenario {
     {{read_runs, read_plain}, compare, {render_json}},
     {{read_plain, compare}, render_text, {NULL}},
     {{read_runs, set_reference}, check, {render_json}},
+    {{read_curve}, scale, {render_json}},
+    {{read_curve, scale}, render_text, {NULL}},
+    {{read_curve}, capacity, {render_json}},
+    {{read_plain}, trend, {render_json}},
 };
 
 static void compress_table(struct job *job)

@@ -18,12 +18,19 @@ static void add_answer(struct document *document, json_object *root, json_object
 {
     (void)root;
     json_object *usl = pdist_get(series, "usl"), *amdahl = pdist_get(series, "amdahl");
-    if (pdist_get(usl, "intervals/peak_load"))
+    if (pdist_get(series, "notes/poor_fit"))
+        pdist_add_span(document, CAUTION, "No law fits these loads well enough to tell");
+    else if (pdist_get(usl, "intervals/peak_load"))
         pdist_add_span(document, STRONG, "Throughput peaks at %s, at a load of %s",
                        say_throughput(series, usl, "peak_throughput").text,
                        say_figure(usl, "peak_load").text);
     else if (pdist_get_number(amdahl, "serial_fraction") == 1)
         pdist_add_span(document, STRONG, "Throughput does not grow with the load");
+    else if (pdist_get(amdahl, "limit") &&
+             !(pdist_get_number(amdahl, "intervals/serial_fraction/0") > 0))
+        pdist_add_span(document, CAUTION,
+                       "Perhaps %s of the work is serial, but no limit is proven",
+                       pdist_say_share(pdist_get_number(amdahl, "serial_fraction")).text);
     else if (pdist_get(amdahl, "limit"))
         pdist_add_span(document, STRONG,
                        "%s of the work is serial, which limits the speed-up to %s",
@@ -148,7 +155,7 @@ static void add_row(struct document *document, json_object *root, json_object *s
 {
     add_answer(document, root, series);
     if (pdist_get(series, "arrival"))
-        pdist_extend_span(document, ", and it %s",
+        pdist_extend_span(document, "; by the law it %s",
                           pdist_text_is(series, "arrival/state", "collapse") ? "collapses"
                                                                              : "settles");
 }

@@ -47,8 +47,10 @@ static void say_bilinear(struct document *document, json_object *series, bool wi
 static void add_answer(struct document *document, json_object *root, json_object *series)
 {
     size_t regimes = pdist_get_length(series, "regimes");
-    pdist_add_span(document, regimes > 0 || pdist_get(series, "bilinear") ? STRONG : CAUTION, "%s",
-                   "");
+    bool poor = pdist_get(series, "notes/poor_fit") != NULL,
+         known = regimes > 0 || pdist_get(series, "bilinear");
+    pdist_add_span(document, known && !poor ? STRONG : CAUTION, "%s",
+                   poor ? "No law fits well; the nearest is " : "");
     if (pdist_get(series, "bilinear"))
         say_bilinear(document, series, false);
     else if (regimes == 0)
@@ -91,7 +93,11 @@ static void add_predictions(struct document *document, json_object *root, json_o
         for (struct members at = pdist_members(prediction, "at"); pdist_next_member(&at);)
             pdist_extend_span(document, " %s = %s,", at.key,
                               pdist_say_plain(pdist_get_number(at.value, "")).text);
-        pdist_add_span(document, STRONG, " expect %s", say_cost(series, prediction, "value").text);
+        if (pdist_get(prediction, "value"))
+            pdist_add_span(document, STRONG, " expect %s",
+                           say_cost(series, prediction, "value").text);
+        else
+            pdist_add_span(document, CAUTION, " there is no telling");
         if (pdist_get(prediction, "interval"))
             pdist_add_span(document, PLAIN, " (%g%% sure: %s to %s)",
                            100 * (1 - pdist_get_number(root, "alpha")),

@@ -1,0 +1,161 @@
+#!/usr/bin/python3
+"""scale, capacity and trend, through the command."""
+import datetime
+import json
+import unittest
+
+from command import CommandTest
+
+RAGGED = [(1024, 9), (4096, 44), (16384, 770), (65536, 4000)]
+DEGENERATE = {
+    "one": [(1, 5)],
+    "two": [(1, 5), (2, 7)],
+    "three": [(1, 5), (2, 7), (4, 8)],
+    "equal sizes": [(3, 5 + i) for i in range(9)],
+    "zeros": [(i, 0) for i in range(9)],
+    "through zero": [(i, i) for i in range(-4, 9)],
+    "constant": [(i, 7) for i in range(1, 12)],
+    "huge": [(10.0**(3 * i), 10.0**(3 * i)) for i in range(10)],
+    "tiny": [(10.0**(-9 * i), 10.0**(-30 * i)) for i in range(10)],
+    "wild": [(i, 1e20 if i % 2 else 1e-20) for i in range(1, 12)],
+}
+
+
+class LawTest(CommandTest):
+    def table(self, rows, header="n,time_ms"):
+        lines = [header, *(",".join(map(str, row)) for row in rows)]
+        return self.write("t.csv", "\n".join(lines) + "\n")
+
+    def series(self, *arguments):
+        (series,) = json.loads(self.succeeds(*arguments, "--format", "json"))["series"]
+        series["codes"] = [note["code"] for note in series["notes"]]
+        return series
+
+    def curve(self, command, rows, *options):
+        return self.series(command, self.table(rows), "--param", "n", *options)
+
+
+class Scale(LawTest):
+    def test_a_line_is_said_in_a_sentence(self):
+        path = self.table((n, 2700 + 95 * n) for n in range(10, 90, 10))
+        self.assertIn("2.70 s of overhead plus 95.0 ms an item.",
+                      self.succeeds("scale", path, "--param", "n"))
+
+    def test_a_poor_fit_is_owned_up_to(self):
+        text = self.succeeds("scale", self.table(RAGGED), "--param", "n", "--predict", "1e6")
+        self.assertIn("No law fits well", text)
+        self.assertIn("n = 1000000 lies outside", text)
+
+    def test_a_positive_cost_is_never_predicted_negative(self):
+        (rough,) = self.curve("scale", RAGGED, "--predict", "1e6")["predictions"]
+        self.assertTrue(0 <= rough["interval"][0] < rough["value"] < rough["interval"][1])
+        falling = self.curve("scale", [(n, 100 - n) for n in range(1, 9)], "--predict", "500")
+        self.assertIsNone(falling["predictions"][0]["value"])
+        self.assertIn("no_interval", falling["codes"])
+
+    def test_a_parabola_bends_and_has_a_negative_overhead(self):
+        series = self.curve("scale", [(n, n * n) for n in range(1, 17)])
+        self.assertEqual((series["best"], series["codes"]),
+                         ("n^2", ["residual_pattern", "negative_overhead"]))
+
+    def test_two_parameters(self):
+        grid = [(r, c, 2 * r * c + 3 * r + 5 * c + 7) for r in (1, 4, 9) for c in (2, 5, 8)]
+        series = self.series("scale", self.table(grid, "rows,cols,time_ms"), "--param", "rows",
+                             "--param", "cols", "--predict", "5,6")
+        for key, want in {"rows*cols": 2, "rows": 3, "cols": 5}.items():
+            self.assertAlmostEqual(series["bilinear"]["terms"][key], want)
+        self.assertAlmostEqual(series["predictions"][0]["value"], 112)
+
+    def test_a_saved_scan_is_one_curve(self):
+        self.succeeds("run", "--scan", "n=1,2,3", "--max-time", "0.1", "--save", "s.csv",
+                      "true {n}")
+        self.assertEqual([p["size"] for p in self.series("scale", "s.csv")["points"]], [1, 2, 3])
+
+
+class Capacity(LawTest):
+    SHARED = [(n, 100 + 900 / n) for n in (1, 2, 4, 8, 16)]
+
+    def test_shared_work_follows_amdahl(self):
+        series = self.curve("capacity", self.SHARED, "--fixed-work")
+        for key, want in {"serial_fraction": 0.1, "limit": 10, "half_serial_load": 9}.items():
+            self.assertAlmostEqual(series["amdahl"][key], want)
+        self.assertAlmostEqual(series["points"][3]["karp_flatt"], 0.1)
+
+    def test_falling_times_suggest_fixed_work(self):
+        for command in "capacity", "scale":
+            self.assertIn("--fixed-work",
+                          self.succeeds(command, self.table(self.SHARED), "--param", "n"))
+
+    def test_response_times_become_throughput(self):
+        series = self.curve("capacity", [(n, 100 + n * (n - 1) / 4) for n in (1, 5, 10, 20, 40)])
+        self.assertAlmostEqual(series["usl"]["gamma"], 10)
+        self.assertAlmostEqual(series["usl"]["peak_load"], 20, places=4)
+
+    def test_a_poor_fit_gives_no_answer(self):
+        path = self.table((n, 100 if n % 2 else 400) for n in range(1, 12))
+        self.assertIn("No law fits", self.succeeds("capacity", path, "--param", "n"))
+
+    def test_groups_need_a_rate(self):
+        self.refuses("--arrival", "capacity", self.table(RAGGED), "--param", "n", "--burst", "9")
+
+
+class Trend(LawTest):
+    def history(self, *levels):
+        values = [level + i * 7 % 5 / 10 for level, count in levels for i in range(count)]
+        return self.table(([value] for value in values), "time_ms")
+
+    def test_the_gate(self):
+        for code, levels, options in (
+                (1, [(100, 40), (120, 6)], []),
+                (0, [(100, 40), (120, 3)], []),
+                (0, [(100, 40), (80, 6)], []),
+                (1, [(100, 40), (80, 6)], ["--higher-is-better"]),
+                (0, [(100, 40), (120, 30)], []),
+                (1, [(100, 40), (120, 30)], ["--recent", "30"]),
+                (0, [(100, 40), (120, 6)], ["--threshold", "0.3"]),
+                (0, [(100, 40), (120, 6), (100, 6)], []),
+                (3, [(100, 5)], [])):
+            with self.subTest(levels=levels, options=options):
+                self.exits(code, "trend", self.history(*levels), "--gate", *options)
+
+    def test_a_change_is_provisional_for_four_builds(self):
+        for since in range(1, 7):
+            (change,) = self.series("trend", self.history((100, 40), (120, since)))["changes"]
+            self.assertEqual((change["index"], change["provisional"]), (40, since < 5))
+
+    def test_dates_order_the_builds_in_any_spelling(self):
+        for spelling in "%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%Y/%m/%d":
+            rows = [(datetime.date(2024, 3, day).strftime(spelling), 10 if day < 15 else 13)
+                    for day in range(30, 0, -1)]
+            series = self.series("trend", self.table(rows, "day,time_ms"), "--time", "day")
+            self.assertEqual([(c["at"], c["ratio"]) for c in series["changes"]],
+                             [("2024-03-15", 1.3)], spelling)
+
+    def test_runs_and_files_label_the_builds(self):
+        builds = {f"c{i}": [(10 if i < 8 else 13) + k for k in range(3)] for i in range(14)}
+        path = self.table(((c, v) for c in builds for v in builds[c]), "commit,time_ms")
+        files = [self.write(c, "time_ms\n" + "".join(f"{v}\n" for v in builds[c])) for c in builds]
+        for arguments in [path, "--run", "commit"], files:
+            (change,) = self.series("trend", *arguments)["changes"]
+            self.assertEqual((change["at"], change["before"], change["after"]), ("c8", 11, 14))
+
+
+class Degenerate(LawTest):
+    def test_reports_hold_only_numbers(self):
+        for name, rows in DEGENERATE.items():
+            for command in (["scale", "--param", "n", "--predict", "20"],
+                            ["capacity", "--param", "n", "--arrival", "5", "--burst", "3"],
+                            ["trend"]):
+                with self.subTest(name=name, command=command[0]):
+                    text = self.succeeds(*command, self.table(rows), "--column", "time_ms",
+                                         "--details")
+                    self.assertNotRegex(text, r"(?i)\b(nan|inf|null)\b")
+
+    def test_too_few_points_are_noted(self):
+        for command in "scale", "capacity":
+            for name in "one", "two", "equal sizes":
+                self.assertIn("too_few_samples", self.curve(command, DEGENERATE[name])["codes"])
+
+
+if __name__ == "__main__":
+    unittest.main()
