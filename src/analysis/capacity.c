@@ -134,7 +134,11 @@ static void put_arrival(struct node node, struct capacity *c)
 static void note_fit(struct capacity *c)
 {
     const struct usl *usl = &c->usl;
-    if (!c->has_usl || c->count == USL_TERMS)
+    if (!c->has_usl && c->count > USL_TERMS)
+        pdist_note(&c->notes, NOTE_POOR_FIT,
+                   "These points do not determine the law. Check that --param is the load and "
+                   "--column a time or a throughput.");
+    else if (c->count <= USL_TERMS)
         pdist_note(&c->notes, NOTE_TOO_FEW_SAMPLES,
                    "%zu load%s too few to fit and test the law. Measure six or more, from 1 to "
                    "past the peak.",

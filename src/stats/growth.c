@@ -48,6 +48,7 @@ struct stretch {
     const struct point *points;
     size_t count;
     struct regression *workspace;
+    bool quick; /* rough fits are not refined */
 };
 
 /* One Gauss-Newton step towards the least squares of log(y / law). Where `law` is not above 0, as
@@ -98,7 +99,7 @@ static struct law fit_law(struct stretch s, enum growth_class growth_class, doub
 {
     struct law law = {.growth_class = growth_class, .exponent = exponent};
     bool solved = improve(s, &law);
-    if (solved && law.solution.squares > (double)s.count * square(ROUGH))
+    if (solved && !s.quick && law.solution.squares > (double)s.count * square(ROUGH))
         refine(s, &law);
     law.solution.squares =
         solved ? greater(law.solution.squares, (double)s.count * square(LEAST_ERROR)) : INFINITY;
@@ -170,7 +171,7 @@ static bool is_plausible(const struct law *law, const struct law *best, double a
 void pdist_find_growth(const struct point *points, size_t count, double alpha,
                        struct regression *workspace, struct growth *growth)
 {
-    struct stretch s = {points, count, workspace};
+    struct stretch s = {points, count, workspace, false};
     struct law *laws = growth->laws;
     for (enum growth_class c = CONSTANT; c < POWER; c++)
         laws[c] = fit_law(s, c, 0);
@@ -214,7 +215,7 @@ struct interval pdist_predict_growth(const struct point *points, size_t count,
     const struct law *power = &growth->laws[POWER];
     for (int side = -1; side <= 1 && growth->best == POWER; side += 2) {
         for (int doubling = -8; doubling <= 5; doubling++) {
-            struct law law = fit_law((struct stretch){points, count, workspace}, POWER,
+            struct law law = fit_law((struct stretch){points, count, workspace, false}, POWER,
                                      power->exponent + side * ldexp(EXPONENT_STEP, doubling));
             if (!is_plausible(&law, power, alpha))
                 break;
@@ -226,11 +227,11 @@ struct interval pdist_predict_growth(const struct point *points, size_t count,
 
 /* ---- Regimes ---- */
 
-enum { FEWEST_A_REGIME = 3, PLACES_AT_ONCE = 48 };
+enum { FEWEST_A_REGIME = 3, PLACES_AT_ONCE = 48, LONG_REGIME = 1000, FEW_PLACES = 8 };
 
 static double best_squares(struct stretch s, size_t start, size_t end)
 {
-    struct stretch part = {s.points + start, end - start, s.workspace};
+    struct stretch part = {s.points + start, end - start, s.workspace, s.quick};
     double best = INFINITY;
     for (enum growth_class c = CONSTANT; c < POWER; c++)
         best = lesser(fit_law(part, c, 0).solution.squares, best);
@@ -243,10 +244,11 @@ static size_t best_cut(struct stretch s, size_t start, size_t end, double *gain)
     size_t best = 0;
     double least = INFINITY;
     *gain = 0;
+    s.quick = true;
     if (end - start < (size_t)2 * FEWEST_A_REGIME)
         return 0;
     for (size_t low = start + FEWEST_A_REGIME, high = end - FEWEST_A_REGIME, step = 0; step != 1;) {
-        step = (high - low) / PLACES_AT_ONCE + 1;
+        step = (high - low) / (end - start > LONG_REGIME ? FEW_PLACES : PLACES_AT_ONCE) + 1;
         for (size_t cut = low; cut <= high; cut += step) {
             double squares = best_squares(s, start, cut) + best_squares(s, cut, end);
             best = squares < least || best == 0 ? cut : best;
@@ -263,7 +265,7 @@ static size_t best_cut(struct stretch s, size_t start, size_t end, double *gain)
 size_t pdist_find_breaks(const struct point *points, size_t count, struct regression *workspace,
                          size_t starts[MAX_BREAKS])
 {
-    struct stretch s = {points, count, workspace};
+    struct stretch s = {points, count, workspace, false};
     size_t bounds[MAX_BREAKS + 2] = {0, count}, accepted = 0;
     double accepted_squares = lesser(best_squares(s, 0, count), fit_power(s).solution.squares);
     for (size_t cuts = 1; cuts <= MAX_BREAKS && is_off(accepted_squares, count); cuts++) {

@@ -18,31 +18,33 @@ double pdist_relative_spread(const struct point *points, size_t count, size_t in
     return points[index].y != 0 ? fabs(points[index].y) : ends > 0 ? ends : 1;
 }
 
-/* The t-test of a square term. Errors are taken as even or as relative, whichever is likelier: the
- * wrong choice finds a bend in a true line twice as often as it should. */
+/* Returns the deviance, -2 log(likelihood) but for a constant; or NaN. */
+static double fit_polynomial(const struct point *points, size_t count, size_t terms, bool relative,
+                             struct regression *workspace, struct solution *solution)
+{
+    double deviance = 0;
+    pdist_regression_start(workspace, terms);
+    for (size_t i = 0; i < count; i++) {
+        double x = points[i].x - points[0].x,
+               spread = relative ? pdist_relative_spread(points, count, i) : 1;
+        pdist_regression_add(workspace, (double[]){1, x, x * x}, points[i].y, spread);
+        deviance += 2 * log(spread);
+    }
+    return pdist_regression_solve(workspace, solution) && solution->df > 0
+               ? deviance + (double)count * log(solution->squares)
+               : NAN;
+}
+
+/* The t-test of a square term. Errors are taken as even or as relative, whichever makes the line
+ * likelier: the wrong choice finds a bend in up to a quarter of true lines. */
 static double test_pattern(const struct point *points, size_t count, struct regression *workspace)
 {
-    double p = NAN, least = INFINITY;
-    for (int relative = 0; relative <= 1; relative++) {
-        double deviance = 0;
-        pdist_regression_start(workspace, 3);
-        for (size_t i = 0; i < count; i++) {
-            double x = points[i].x - points[0].x,
-                   spread = relative ? pdist_relative_spread(points, count, i) : 1;
-            pdist_regression_add(workspace, (double[]){1, x, x * x}, points[i].y, spread);
-            deviance += 2 * log(spread);
-        }
-        struct solution curve;
-        if (!pdist_regression_solve(workspace, &curve) || curve.df < 1)
-            continue;
-        deviance += (double)count * log(curve.squares);
-        if (deviance < least) {
-            least = deviance;
-            p = pdist_student_two_sided_p(curve.coefficients[2] / sqrt(curve.covariance[2][2]),
-                                          curve.df);
-        }
-    }
-    return p;
+    struct solution fit;
+    double even = fit_polynomial(points, count, 2, false, workspace, &fit);
+    bool relative = fit_polynomial(points, count, 2, true, workspace, &fit) < even;
+    if (isnan(fit_polynomial(points, count, 3, relative, workspace, &fit)))
+        return NAN;
+    return pdist_student_two_sided_p(fit.coefficients[2] / sqrt(fit.covariance[2][2]), fit.df);
 }
 
 /* The distance of residuals from the normal of their own spread. They end sorted. */

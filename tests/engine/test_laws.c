@@ -1,12 +1,12 @@
 /* Lines, growth classes, the Universal Scalability Law and change points. */
 #include <stdlib.h>
 
-#include "../support.h"
-#include "law_references.h"
+#include "engine/law_references.h"
 #include "numeric/random.h"
 #include "stats/changes.h"
 #include "stats/growth.h"
 #include "stats/scalability.h"
+#include "support.h"
 
 enum { SIZES = 24, BUILDS = 200 };
 

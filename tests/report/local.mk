@@ -7,7 +7,7 @@ tests_report_test_memory_LDFLAGS = \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray
 
 command_tests = tests/report/test_command.py tests/report/test_gates.py \
-	tests/report/test_run.py tests/report/test_sketch.py
+	tests/report/test_laws.py tests/report/test_run.py tests/report/test_sketch.py
 TESTS += $(command_tests)
 EXTRA_DIST += $(command_tests) tests/report/command.py tests/stored
 

@@ -1,4 +1,4 @@
-#!/usr/bin/python3
+#!/usr/bin/env python3
 """scale, capacity and trend, through the command."""
 import datetime
 import json
