@@ -41,7 +41,7 @@ def covers(interval: list[float] | None, value: float) -> bool:
 def scale(count: int) -> Rates:
     sizes = 2.0 ** np.arange(3, 13)
     for at in 700, 40000:
-        rows = noisy(500 + np.append(sizes, at), 0.05, count)
+        rows = noisy(np.array([*sizes, at], float) + 500.0, 0.05, count)
         found = curves("scale", sizes, rows, "--predict", str(at))
         yield f"prediction at {at:,} covers a new point", (
             covers(s["predictions"][0]["interval"], row[-1]) for s, row in zip(found, rows))
@@ -49,7 +49,8 @@ def scale(count: int) -> Rates:
     found = curves("scale", sizes, 500 + sizes + random.normal(0, 20, (count, 24)))
     for test in "normality", "pattern":
         yield f"{test} test rejects a true line", (s["linear"][test]["p"] < 0.05 for s in found)
-    for breaks in [], [1000], [900, 1700]:
+    cases: list[list[int]] = [[], [1000], [900, 1700]]
+    for breaks in cases:
         truth = (50 + sizes) * 1.5 ** np.searchsorted(breaks, sizes, "right")
         found = curves("scale", sizes, noisy(truth, 0.03, count))
         yield f"exactly the {len(breaks)} true breaks", (s["breaks"] == breaks for s in found)

@@ -34,7 +34,10 @@ void pdist_add_curve_plot(struct document *document, json_object *series,
 {
     json_object *points = pdist_get(series, "points"), *curve = pdist_get(series, "plots/curve");
     size_t count = pdist_get_length(points, ""), steps = pdist_get_length(curve, "x");
-    struct plot plot = {.x = {NAN, NAN}, .y = {NAN, NAN}, .y_matters = true, .tall = true};
+    struct plot plot = {.x = {.low = NAN, .high = NAN},
+                        .y = {.low = NAN, .high = NAN},
+                        .y_matters = true,
+                        .tall = true};
     for (size_t i = 0; i < count; i++) {
         widen(&plot.x, pdist_get_number(pdist_get_item(points, "", i), keys->x));
         widen(&plot.y, pdist_get_number(pdist_get_item(points, "", i), keys->y));

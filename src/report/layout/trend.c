@@ -76,9 +76,10 @@ static void add_history_plot(struct document *document, json_object *series)
     double low = pdist_get_number(history, "low"), high = pdist_get_number(history, "high");
     struct plot plot = {
         .x = {1, pdist_get_number(series, "n"), pdist_notation(NULL, 0, 0), .counts = true},
-        .y = {low, high,
-              pdist_notation(pdist_get_text(series, "unit"), greater(fabs(low), fabs(high)),
-                             high - low)},
+        .y = {.low = low,
+              .high = high,
+              .notation = pdist_notation(pdist_get_text(series, "unit"),
+                                         greater(fabs(low), fabs(high)), high - low)},
         .y_matters = true,
         .tall = true,
         .x_title = {"builds"}};
