@@ -240,7 +240,7 @@ pdist_status pdist_gather_curves(const pdist_data *data, const struct options *o
         status = curve ? add_member(curve, data->series[i], curves, failure)
                        : pdist_fail_memory(failure);
     }
-    for (size_t i = 0; i < curves->count && curves->items[i].members; i++)
+    for (size_t i = 0; status == PDIST_OK && i < curves->count && curves->items[i].members; i++)
         qsort(curves->items[i].members, curves->items[i].count, sizeof(struct member),
               compare_members);
     if (stray)
