@@ -2,29 +2,32 @@
 
 #include <stdio.h>
 
-#include "options.h"
+const char program_purpose[] = "statistics for performance measurements";
 
-static const char about_files[] =
+const char program_examples[] = "  pdist fit samples.csv.gz\n"
+                                "  pdist compare old.txt new.txt -o report.html\n"
+                                "  ./benchmark | pdist summary --unit ns --format json\n";
+
+const char *const exit_meanings[] = {
+    [EXIT_REPORTED] = "reported, or a gate passed; a rejected model is a finding, not a failure",
+    [EXIT_MISSED] = "a gate missed",
+    [EXIT_TROUBLE] = "bad usage, bad input or failed output",
+    [EXIT_INVALID] = "nothing valid to judge, or a measured command failed",
+};
+
+const char about_files[] =
     "A FILE holds numbers, a table or a benchmark tool's output, and may be gzipped.\n"
     "With no FILE, or with -, pdist reads standard input.\n";
 
 void print_overview(void)
 {
-    puts("pdist: statistics for performance measurements\n\n"
-         "Usage: pdist COMMAND [OPTIONS] [FILE...]\n\n"
-         "Commands:");
+    printf("pdist: %s\n\nUsage: pdist COMMAND [OPTIONS] [FILE...]\n\nCommands:\n", program_purpose);
     for (const struct command *command = command_table; command->name; command++)
         printf("  %-10s%s\n", command->name, command->question);
-    printf("\n%s\n", about_files);
-    puts("Examples:\n"
-         "  pdist fit samples.csv.gz\n"
-         "  ./benchmark | pdist summary --unit ns --format json\n\n"
-         "Exit status:\n"
-         "  0  reported; a rejected model is a finding, not a failure\n"
-         "  1  a gate missed\n"
-         "  2  bad usage, bad input or failed output\n"
-         "  3  a gate had nothing valid to judge\n\n"
-         "'pdist COMMAND --help' lists a command's options; 'pdist --version' the version.");
+    printf("\n%s\nExamples:\n%s\nExit status:\n", about_files, program_examples);
+    for (int code = EXIT_REPORTED; code <= EXIT_INVALID; code++)
+        printf("  %d  %s\n", code, exit_meanings[code]);
+    puts("\n'pdist COMMAND --help' lists a command's options; 'pdist --version' the version.");
 }
 
 static void print_option(const struct option_row *row)
@@ -37,23 +40,34 @@ static void print_option(const struct option_row *row)
     printf("  %-22s %s\n", spelling, row->help);
 }
 
-void print_command_help(const struct command *command)
+static void print_title(const char *title)
+{
+    printf("\n%s:\n", title);
+}
+
+void list_options(const struct command *command, void (*show_title)(const char *title),
+                  void (*show_option)(const struct option_row *row))
 {
     static const char *const titles[OPTION_GROUPS] = {"Input", "Measuring", "Analysis", "Gate",
                                                       "Output"};
+    for (enum option_group group = GROUP_INPUT; group < OPTION_GROUPS; group++) {
+        int shown = 0;
+        for (const struct option_row *row = option_table; row->name; row++) {
+            if (row->group != group || !(row->commands & command->bit))
+                continue;
+            if (shown++ == 0)
+                show_title(titles[group]);
+            show_option(row);
+        }
+    }
+}
+
+void print_command_help(const struct command *command)
+{
     printf("Usage: pdist %s [OPTIONS] %s\n\n%s\n", command->name, command->operands,
            command->description);
     if (command->bit != RUN)
         puts(about_files);
     printf("Examples:\n%s", command->examples);
-    for (enum option_group group = GROUP_INPUT; group < OPTION_GROUPS; group++) {
-        int printed = 0;
-        for (const struct option_row *row = option_table; row->name; row++) {
-            if (row->group != group || !(row->commands & command->bit))
-                continue;
-            if (printed++ == 0)
-                printf("\n%s:\n", titles[group]);
-            print_option(row);
-        }
-    }
+    list_options(command, print_title, print_option);
 }

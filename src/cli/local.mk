@@ -16,6 +16,22 @@ program_sources = \
 	src/cli/run.c \
 	src/cli/suggest.c src/cli/suggest.h
 
+# The man pages and the bash completion are written from the same tables as the help.
+noinst_PROGRAMS = src/cli/describe
+src_cli_describe_LDADD = libpdist.la
+src_cli_describe_LDFLAGS = -static
+src_cli_describe_SOURCES = src/cli/describe.c $(program_sources)
+
+nodist_man1_MANS = man/pdist.1 man/pdist-summary.1 man/pdist-fit.1 man/pdist-compare.1 \
+	man/pdist-check.1 man/pdist-run.1 man/pdist-scale.1 man/pdist-capacity.1 man/pdist-trend.1 \
+	man/pdist-sketch.1
+completiondir = $(datadir)/bash-completion/completions
+nodist_completion_DATA = completion/pdist.bash
+CLEANFILES += $(nodist_man1_MANS) $(nodist_completion_DATA)
+
+$(nodist_man1_MANS) $(nodist_completion_DATA): src/cli/describe$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && src/cli/describe$(EXEEXT) $(@F) >$@.new && mv $@.new $@
+
 if HAVE_MPI
 bin_PROGRAMS += pdist-mpi
 pdist_mpi_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)

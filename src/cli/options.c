@@ -7,9 +7,20 @@
 
 #include "suggest.h"
 
+/* Each format: what comes before it in a sentence, its name and its extension. */
+#define FORMATS(AS)                                                                                \
+    AS("", "text", ".txt")                                                                         \
+    AS(", ", "json", ".json")                                                                      \
+    AS(", ", "csv", ".csv")                                                                        \
+    AS(", ", "markdown", ".md")                                                                    \
+    AS(" or ", "html", ".html")
+#define AS_ROW(before, name, extension) {name, extension},
+#define AS_PROSE(before, name, extension) before name
+#define AS_WORD(before, name, extension) " " name
+
 static const struct format {
     const char *name, *extension;
-} format_table[] = {{"text", ".txt"}, {"json", ".json"}, {0}};
+} format_table[] = {FORMATS(AS_ROW){0}};
 
 static enum exit_code take_format(struct request *request, const char *value)
 {
@@ -18,7 +29,7 @@ static enum exit_code take_format(struct request *request, const char *value)
             request->format = format->name;
             return EXIT_REPORTED;
         }
-    return complain("--format takes text or json, not '%s'", value);
+    return complain("--format takes " FORMATS(AS_PROSE) ", not '%s'", value);
 }
 
 static enum exit_code take_output(struct request *request, const char *value)
@@ -66,6 +77,7 @@ static enum exit_code take_versus(struct request *request, const char *value)
 #define EVERY (~0U)
 #define READERS (EVERY & ~(unsigned)RUN)
 #define REPORTERS (EVERY & ~(unsigned)SKETCH)
+#define STATISTICS "min mean p50 p90 p95 p99"
 #define MEASURING .group = GROUP_MEASURING, .commands = RUN
 #define PATH(field) .path_at = offsetof(struct request, field)
 #define GATE(bits) .group = GROUP_GATE, .commands = (bits)
@@ -116,7 +128,8 @@ const struct option_row option_table[] = {
 
     {"quantiles", "LIST", "percentiles besides 10,50,90,95, such as 99,99.9",
      ANALYSIS(SUMMARY | FIT | CHECK | RUN)},
-    {"quantile-type", "7|6|1", "Hyndman and Fan's definition (default 7)", ANALYSIS(REPORTERS)},
+    {"quantile-type", "7|6|1", "Hyndman and Fan's definition (default 7)", ANALYSIS(REPORTERS),
+     .choices = "7 6 1"},
     {"models", "LIST", "fit only these, such as exponential,exgauss", ANALYSIS(FIT | RUN)},
     {"alpha", "P", "the level of tests and intervals (default 0.05)", ANALYSIS(REPORTERS)},
     {"tolerance", "D", "the distance that still counts as close (default 0.03)",
@@ -124,13 +137,15 @@ const struct option_row option_table[] = {
     {"precision", "FRACTION", "how well the median should be known (default 0.01)", ANALYSIS(FIT)},
     {"replicates", "N", "bootstrap exactly N times (default: as needed)", ANALYSIS(FIT | CHECK)},
     {"stat", "STAT", "min, mean or a percentile (default p50)",
-     ANALYSIS(COMPARE | CHECK | RUN | TREND)},
-    {"stat", "STAT", "min (default), mean, a percentile, or all samples", ANALYSIS(SCALE)},
-    {"stat", "STAT", "mean (default), min or a percentile", ANALYSIS(CAPACITY)},
+     ANALYSIS(COMPARE | CHECK | RUN | TREND), .choices = STATISTICS},
+    {"stat", "STAT", "min, mean, a percentile or all (default min)", ANALYSIS(SCALE),
+     .choices = STATISTICS " all"},
+    {"stat", "STAT", "min, mean or a percentile (default mean)", ANALYSIS(CAPACITY),
+     .choices = STATISTICS},
     {"predict", "SIZE", "give the cost at this size; may be repeated", ANALYSIS(SCALE)},
     {"fixed-work", NULL, "times are of one job that the load shares, as cores do",
      ANALYSIS(CAPACITY)},
-    {"arrival", "RATE", "would it keep up with this mean rate?", ANALYSIS(CAPACITY)},
+    {"arrival", "RATE", "say whether it would keep up with this mean rate", ANALYSIS(CAPACITY)},
     {"burst", "N", "those arrivals come in groups of N", ANALYSIS(CAPACITY)},
     {"threshold", "FRACTION", "the least change that matters (default 0.02)",
      ANALYSIS(COMPARE | RUN)},
@@ -152,11 +167,15 @@ const struct option_row option_table[] = {
     {"threshold", "FRACTION", "how much worse those may get (default 0.1)", GATE(CHECK)},
     {"log", "FILE", "append the figures to this perflog", GATE(CHECK), PATH(log)},
 
-    {"format", "FORMAT", "text (default) or json", OUTPUT(REPORTERS), .take = take_format},
-    {"output", "FILE", "write to FILE, in the format of its extension", OUTPUT(EVERY),
+    {"format", "FORMAT", FORMATS(AS_PROSE) " (default text)", OUTPUT(REPORTERS),
+     .take = take_format, .choices = FORMATS(AS_WORD)},
+    {"output", "FILE", "write the sketch to FILE", OUTPUT(SKETCH), .take = take_output,
+     .letter = 'o'},
+    {"output", "FILE", "write to FILE, in the format of its extension", OUTPUT(REPORTERS),
      .take = take_output, .letter = 'o'},
     {"details", NULL, "show every series, model and note in full", OUTPUT(REPORTERS)},
-    {"color", "WHEN", "auto (default), always or never", OUTPUT(REPORTERS), .take = take_color},
+    {"color", "WHEN", "auto, always or never (default auto)", OUTPUT(REPORTERS), .take = take_color,
+     .choices = "auto always never"},
     {"quiet", NULL, "show no progress line", OUTPUT(EVERY), .take = take_quiet, .letter = 'q'},
     {"help", NULL, "show this help", OUTPUT(EVERY), .take = take_help, .letter = 'h'},
     {0},
@@ -170,20 +189,6 @@ static int code_of(const struct option_row *row)
     return row->letter ? row->letter : FIRST_LONG_CODE + (int)(row - option_table);
 }
 
-static const struct option_row *row_of(int code)
-{
-    for (const struct option_row *row = option_table; row->name; row++)
-        if (code_of(row) == code)
-            return row;
-    return NULL;
-}
-
-/* The table in the form that getopt_long takes. */
-struct getopt_tables {
-    struct option names[ROWS];
-    char letters[2 * ROWS];
-};
-
 /* Of the rows of one name, getopt_long gets the command's own, or else the first. */
 static bool is_overridden(const struct option_row *row, const struct command *command)
 {
@@ -193,6 +198,20 @@ static bool is_overridden(const struct option_row *row, const struct command *co
             return true;
     return false;
 }
+
+static const struct option_row *row_of(int code, const struct command *command)
+{
+    for (const struct option_row *row = option_table; row->name; row++)
+        if (code_of(row) == code && !is_overridden(row, command))
+            return row;
+    return NULL;
+}
+
+/* The table in the form that getopt_long takes. */
+struct getopt_tables {
+    struct option names[ROWS];
+    char letters[2 * ROWS];
+};
 
 static struct getopt_tables getopt_tables(const struct command *command)
 {
@@ -216,7 +235,7 @@ static struct getopt_tables getopt_tables(const struct command *command)
 /* Explains why getopt_long refused `word`. */
 static enum exit_code refuse(const struct command *command, const char *word)
 {
-    const struct option_row *known = row_of(optopt);
+    const struct option_row *known = row_of(optopt, command);
     if (known && known->argument)
         return complain("--%s needs a value: --%s %s", known->name, known->name, known->argument);
     if (known)
@@ -279,7 +298,7 @@ enum exit_code parse_options(int argc, char **argv, struct request *request, pdi
             request->files[request->file_count++] = optarg;
             continue;
         }
-        const struct option_row *row = row_of(code);
+        const struct option_row *row = row_of(code, request->command);
         enum exit_code outcome =
             row ? take_option(row, request, context) : refuse(request->command, argv[optind - 1]);
         if (outcome != EXIT_REPORTED || request->help)

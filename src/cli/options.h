@@ -1,4 +1,4 @@
-/* The options, in one table that drives both the parser and the help. */
+/* The options, in one table that drives the parser, the help, the man pages and completion. */
 #ifndef PDIST_CLI_OPTIONS_H
 #define PDIST_CLI_OPTIONS_H
 
@@ -49,7 +49,8 @@ struct option_row {
                        /* An option with neither of these goes to pdist_set_option. */
     size_t path_at;    /* where the request keeps the file that it names */
     enum exit_code (*take)(struct request *request, const char *value);
-    char letter; /* its short form, or 0 */
+    const char *choices; /* values for the shell to offer, with spaces between; or NULL */
+    char letter;         /* its short form, or 0 */
 };
 
 /* Ends with a row that has no name. */

@@ -11,7 +11,6 @@
 #include "answers.h"
 #include "help.h"
 #include "log.h"
-
 #include "output.h"
 #include "progress.h"
 

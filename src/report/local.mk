@@ -1,4 +1,6 @@
 libengine_la_SOURCES += \
+	src/report/csv.c \
+	src/report/csv.h \
 	src/report/document.c \
 	src/report/document.h \
 	src/report/layout/capacity.c \
@@ -16,6 +18,8 @@ libengine_la_SOURCES += \
 	src/report/layout/series.c \
 	src/report/layout/summary.c \
 	src/report/layout/trend.c \
+	src/report/markdown.c \
+	src/report/markdown.h \
 	src/report/perflog.c \
 	src/report/perflog.h \
 	src/report/plot.c \

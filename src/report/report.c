@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/csv.h"
 #include "report/layout/layout.h"
+#include "report/markdown.h"
 #include "report/perflog.h"
 #include "report/terminal/terminal.h"
 
@@ -16,7 +18,6 @@ static const struct layout {
     {"compare", pdist_lay_out_compare},   {"check", pdist_lay_out_check},
     {"run", pdist_lay_out_run},           {"scale", pdist_lay_out_scale},
     {"capacity", pdist_lay_out_capacity}, {"trend", pdist_lay_out_trend},
-
 };
 
 static void write_json(json_object *root, struct buffer *out)
@@ -53,6 +54,8 @@ static const struct format {
 } format_table[] = {
     {"text", .write_document = pdist_write_terminal},
     {"json", .write_tree = write_json},
+    {"csv", .write_tree = pdist_write_csv},
+    {"markdown", .write_document = pdist_write_markdown},
     {"perflog", .write_tree = pdist_write_perflog, .needs = "checks"},
     {"references", .write_tree = write_references, .needs = "baseline"},
 };
@@ -70,6 +73,21 @@ static void write_for_people(json_object *root, const struct format *format,
     pdist_document_free(&document);
 }
 
+/* Names the formats that every result has. */
+static pdist_status refuse_format(const char *format, struct failure *failure)
+{
+    struct buffer names = {0};
+    for (size_t i = 0; i < COUNT_OF(format_table); i++)
+        if (!format_table[i].needs)
+            pdist_append(&names, "%s%s", i > 0 ? ", " : "", format_table[i].name);
+    pdist_status status =
+        names.failed ? pdist_fail_memory(failure)
+                     : pdist_fail(failure, PDIST_BAD_ARGUMENT,
+                                  "there is no format '%s'; choose from %s", format, names.text);
+    free(names.text);
+    return status;
+}
+
 pdist_status pdist_report(json_object *root, const char *format, const struct options *options,
                           char **text, struct failure *failure)
 {
@@ -78,8 +96,7 @@ pdist_status pdist_report(json_object *root, const char *format, const struct op
     while (row < end && strcmp(row->name, format) != 0)
         row++;
     if (row == end)
-        return pdist_fail(failure, PDIST_BAD_ARGUMENT, "--format takes text or json, not '%s'",
-                          format);
+        return refuse_format(format, failure);
 
     if (row->needs && !pdist_get(root, row->needs))
         return pdist_fail(failure, PDIST_BAD_ARGUMENT, "the format %s needs a result with '%s'",

@@ -1,0 +1,12 @@
+/* A document as GitHub Flavored Markdown, without its plots. */
+#ifndef PDIST_REPORT_MARKDOWN_H
+#define PDIST_REPORT_MARKDOWN_H
+
+#include "base/options.h"
+#include "base/text.h"
+#include "report/document.h"
+
+void pdist_write_markdown(const struct document *document, const struct options *options,
+                          struct buffer *out);
+
+#endif
