@@ -45,7 +45,7 @@ static bool merge_into(struct level *level, const double *values, size_t count, 
     level->count += count;
     while (count > 0 && own > 0) {
         double mine = out[own - 1], theirs = values[(count - 1) * stride];
-        out[own + count - 1] = greater(mine, theirs);
+        out[own + count - 1] = greater(theirs, mine);
         own -= mine > theirs;
         count -= !(mine > theirs);
     }

@@ -4,6 +4,7 @@
  * cost no extra passes. */
 #include "sample/sort.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -55,7 +56,7 @@ struct sorter {
 
 static unsigned bin_bits(size_t count)
 {
-    return (unsigned)min_size(bit_length(count) + 1, MOST_BIN_BITS);
+    return (unsigned)min_size(bit_length(count), MOST_BIN_BITS);
 }
 
 struct sorter *pdist_sorter_new(size_t capacity)
@@ -111,27 +112,33 @@ static size_t spread(struct sorter *sorter, double *all, struct stretch stretch,
     return pending;
 }
 
-/* The two largest values so far stay in registers, so the usual exchange of neighbours is done by
- * min and max and costs no mispredicted branch. */
+/* Returns the lesser of the two, and leaves the greater in *held. The two comparisons differ, so
+ * that the compiler makes them min and max and not one branch. */
+static inline double exchange(double *held, double value)
+{
+    double least = lesser(value, *held);
+    *held = greater(value, *held);
+    return least;
+}
+
+/* The three largest values so far stay in registers, so the usual short move costs no mispredicted
+ * branch. They start as minus infinity, which the first three steps push out. */
 static void insertion_sort(double *values, size_t count)
 {
-    if (count < 2)
-        return;
-    double second = lesser(values[1], values[0]), first = greater(values[0], values[1]);
-    values[0] = second;
-    for (size_t i = 2; i < count; i++) {
-        double value = values[i], before = second;
-        second = greater(lesser(value, first), before);
-        first = greater(first, value);
-        values[i - 1] = second;
-        if (value < before) {
-            size_t at = i - 2;
-            for (; at > 0 && value < values[at - 1]; at--)
-                values[at] = values[at - 1];
-            values[at] = value;
-        }
+    enum { HELD = 3 };
+    double first = -INFINITY, second = -INFINITY, third = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        double value = exchange(&third, exchange(&second, exchange(&first, values[i])));
+        if (i < HELD)
+            continue;
+        size_t at = i - HELD;
+        for (; at > 0 && value < values[at - 1]; at--)
+            values[at] = values[at - 1];
+        values[at] = value;
     }
-    values[count - 1] = first;
+    const double last[HELD] = {first, second, third};
+    for (size_t i = 0; i < min_size(count, HELD); i++)
+        values[count - 1 - i] = last[i];
 }
 
 /* Moves the values with keys up to `middle` to the front, and returns how many they are. */
