@@ -34,15 +34,16 @@ static pdist_status take_points(struct capacity *c, struct failure *failure)
             first->name, first->metric);
     struct statistic statistic =
         c->options->stat.given ? c->options->stat : (struct statistic){.kind = STATISTIC_MEAN};
-    uint64_t skipped = 0, unusable = 0;
+    struct caveats caveats = {0};
+    uint64_t unusable = 0;
     for (const struct member *m = c->curve->members; m < c->curve->members + c->curve->count; m++) {
         struct reduction r;
-        if (!pdist_reduce(m->series, statistic, c->options, &r))
+        if (!pdist_reduce(m->series, statistic, c->options, &r, &caveats))
             return pdist_fail_memory(failure);
         double load = m->x[0], value = r.value * m->factor;
         double throughput =
             c->from_times ? (c->options->fixed_work ? 1 : load) / (value * c->seconds) : value;
-        skipped += r.skipped;
+
         if (load > 0 && throughput >= 0 && throughput <= MAX_MAGNITUDE) {
             c->sample_counts[c->count] = r.n;
             c->points[c->count++] = (struct point){load, throughput};
@@ -50,7 +51,7 @@ static pdist_status take_points(struct capacity *c, struct failure *failure)
             unusable++;
         }
     }
-    pdist_note_skipped(&c->notes, skipped);
+    pdist_note_caveats(&c->notes, caveats);
     if (unusable > 0)
         pdist_note(&c->notes, NOTE_SKIPPED,
                    "Left out %s load%s with no samples, or with a load or a time of zero or less.",

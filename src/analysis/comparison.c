@@ -65,8 +65,9 @@ static pdist_status study(struct sides sides, const struct options *options, str
         c->runs[i] = both[i]->run_count;
         note_side(both[i], i ? "New" : "Old", &c->notes);
     }
-    pdist_note_approximation(sides.old->sorted.totals ? &sides.old->sorted : &sides.new->sorted,
-                             &c->notes);
+    if (sides.old->sorted.totals || sides.new->sorted.totals)
+        pdist_note_approximation(&c->notes, greater(pdist_rank_error(&sides.old->sorted),
+                                                    pdist_rank_error(&sides.new->sorted)));
     if (c->n[0] == 0 || c->n[1] == 0)
         return PDIST_OK;
     if (options->paired && !can_pair(sides))

@@ -46,14 +46,12 @@ static void note_scarcity(struct description *d)
                    pdist_say_count(d->n).text, FEWEST_FOR_COMPACT);
 }
 
-void pdist_note_approximation(const struct sorted *sorted, struct notes *notes)
+void pdist_note_approximation(struct notes *notes, double rank_error)
 {
-    if (sorted->totals)
-        pdist_note(notes, NOTE_APPROXIMATE,
-                   "This is from a sketch. n, min, max, mean and variance are exact; quantiles, "
-                   "fits and tests are "
-                   "approximate, to %s in rank, and the samples' order is lost.",
-                   pdist_say_share(pdist_rank_error(sorted)).text);
+    pdist_note(notes, NOTE_APPROXIMATE,
+               "This is from a sketch. n, min, max, mean and variance are exact; quantiles, "
+               "fits and tests are approximate, to %s in rank, and the samples' order is lost.",
+               pdist_say_share(rank_error).text);
 }
 
 static struct ticks choose_ticks(const struct sorted *sorted, const struct options *options)
@@ -91,7 +89,8 @@ void pdist_describe_sample(const struct sample *sample, const struct options *op
     pdist_notes_add_all(&d->notes, &sample->series->notes);
     note_skipping(sample, options, &d->notes);
     note_scarcity(d);
-    pdist_note_approximation(sorted, &d->notes);
+    if (sorted->totals)
+        pdist_note_approximation(&d->notes, pdist_rank_error(sorted));
 }
 
 void pdist_put_parameters(struct node node, const struct series *series)

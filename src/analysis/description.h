@@ -22,8 +22,8 @@ struct description {
 void pdist_describe_sample(const struct sample *sample, const struct options *options,
                            struct description *description);
 
-/* Says so if the values are a sketch. */
-void pdist_note_approximation(const struct sorted *sorted, struct notes *notes);
+/* Says that the figures come from a sketch. */
+void pdist_note_approximation(struct notes *notes, double rank_error);
 
 /* The keys that identify a series and say how to read its values. */
 void pdist_put_identity(struct node node, const struct series *series);

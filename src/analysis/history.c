@@ -12,7 +12,7 @@ struct making {
     struct history *history;
     struct failure *failure;
     double factor; /* of the part at hand */
-    uint64_t skipped;
+    struct caveats caveats;
 };
 
 /* `samples` may be a view of some of a series. */
@@ -33,10 +33,11 @@ static pdist_status add_build(struct making *m, const struct series *samples, do
         h->capacity = 2 * h->capacity + 64;
     }
     /* A build of one value has no warm-up to skip. */
-    struct reduction r = {samples->length == 1 ? samples->values[0] : NAN, 1, 0};
-    if (samples->length != 1 && !pdist_reduce(samples, m->options->stat, m->options, &r))
+    struct reduction r = {samples->length == 1 ? samples->values[0] : NAN, 1};
+    if (samples->length != 1 &&
+        !pdist_reduce(samples, m->options->stat, m->options, &r, &m->caveats))
         return pdist_fail_memory(m->failure);
-    m->skipped += r.skipped;
+
     if (r.n > 0) {
         h->builds[h->count] = (struct build){r.value * m->factor, time, label, h->count};
         h->count++;
@@ -135,7 +136,7 @@ pdist_status pdist_make_history(const struct series *const *parts, size_t count,
         pdist_copy_other_notes(&history->notes, &parts[i]->notes);
     }
     pdist_note_left_out(&history->notes, missing, failed);
-    pdist_note_skipped(&history->notes, m.skipped);
+    pdist_note_caveats(&history->notes, m.caveats);
     for (size_t i = 0; i < history->count; i++)
         dated += isnan(history->builds[i].time) ? 0 : 1;
     history->is_dated = dated > 0 && dated == history->count;

@@ -2,24 +2,32 @@
 
 #include <math.h>
 
+#include "analysis/description.h"
 #include "analysis/each_series.h"
+#include "sample/moments.h"
 #include "stats/statistic.h"
 
 bool pdist_reduce(const struct series *series, struct statistic statistic,
-                  const struct options *options, struct reduction *reduction)
+                  const struct options *options, struct reduction *reduction,
+                  struct caveats *caveats)
 {
     struct sample sample;
     bool done = pdist_open_as_asked(&sample, series, options);
-    *reduction = (struct reduction){NAN, sample.sorted.n, sample.skipped};
+    *reduction = (struct reduction){NAN, sample.sorted.n};
+    caveats->skipped += sample.skipped;
+    caveats->sketched |= sample.sorted.totals != NULL;
+    caveats->rank_error = greater(caveats->rank_error, pdist_rank_error(&sample.sorted));
     if (done && sample.sorted.n > 0)
         reduction->value = pdist_statistic_of(&sample.sorted, statistic, options->quantile_type);
     pdist_sample_free(&sample);
     return done;
 }
 
-void pdist_note_skipped(struct notes *notes, uint64_t skipped)
+void pdist_note_caveats(struct notes *notes, struct caveats caveats)
 {
-    if (skipped > 0)
+    if (caveats.sketched)
+        pdist_note_approximation(notes, caveats.rank_error);
+    if (caveats.skipped > 0)
         pdist_note(notes, NOTE_SKIPPED, "Left out %s sample%s as warm-up.",
-                   pdist_say_count(skipped).text, pdist_plural(skipped));
+                   pdist_say_count(caveats.skipped).text, pdist_plural(caveats.skipped));
 }

@@ -7,14 +7,21 @@
 
 struct reduction {
     double value; /* NaN without samples */
-    uint64_t n, skipped;
+    uint64_t n;
 };
 
-/* After --skip. False if memory ran out. */
-bool pdist_reduce(const struct series *series, struct statistic statistic,
-                  const struct options *options, struct reduction *reduction);
+/* What must be said of all the series of a curve or a history. Starts zeroed. */
+struct caveats {
+    uint64_t skipped;
+    bool sketched;
+    double rank_error; /* the largest */
+};
 
-/* Notes what --skip removed from all the series of a curve or a history, if anything. */
-void pdist_note_skipped(struct notes *notes, uint64_t skipped);
+/* After --skip. Adds to the caveats. False if memory ran out. */
+bool pdist_reduce(const struct series *series, struct statistic statistic,
+                  const struct options *options, struct reduction *reduction,
+                  struct caveats *caveats);
+
+void pdist_note_caveats(struct notes *notes, struct caveats caveats);
 
 #endif

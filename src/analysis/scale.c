@@ -100,12 +100,13 @@ static bool put_points(struct node node, struct scaling *s, const struct curve *
                    : statistic.percent == 100 ? "max"
                                               : pdist_statistic_key(statistic).text);
     struct node list = pdist_put_list(node, "points");
-    uint64_t skipped = 0;
+    struct caveats caveats = {0};
     for (const struct member *m = curve->members; m < curve->members + curve->count; m++) {
         struct reduction r;
-        if (!pdist_reduce(m->series, statistic, s->options, &r) || (all && !add_all_samples(s, m)))
+        if (!pdist_reduce(m->series, statistic, s->options, &r, &caveats) ||
+            (all && !add_all_samples(s, m)))
             return false;
-        skipped += r.skipped;
+
         r.value *= m->factor;
         struct node point = pdist_put_object(list, NULL), at = pdist_put_object(point, "at");
         for (size_t axis = 0; axis < s->curves->axis_count; axis++)
@@ -120,7 +121,7 @@ static bool put_points(struct node node, struct scaling *s, const struct curve *
             s->second[s->fitted_count++] = m->x[1];
         s->points[s->count++] = (struct point){m->x[0], r.value};
     }
-    pdist_note_skipped(&s->notes, skipped);
+    pdist_note_caveats(&s->notes, caveats);
     return true;
 }
 

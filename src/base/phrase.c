@@ -69,7 +69,8 @@ struct phrase pdist_say_measured(struct notation notation, double value)
 
 struct phrase pdist_say_value(double value, const char *unit)
 {
-    return pdist_say_measured(notation_with_digits(unit, value, value, 3), value);
+    double rounded_up = value / 0.9995; /* 999.7 us is 1.00 ms */
+    return pdist_say_measured(notation_with_digits(unit, rounded_up, rounded_up, 3), value);
 }
 
 struct phrase pdist_say_roughly(double value)

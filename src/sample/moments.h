@@ -23,8 +23,7 @@ struct totals {
     double min, max;
     long double mean, spread; /* the latter is the standard deviation, divided by n */
     double skewness;
-    double
-        rank_variance; /* a bound on that of any value's rank in the sketch, in samples squared */
+    double rank_variance; /* bounds that of any value's rank, in samples squared */
 };
 
 struct totals pdist_totals_of(const struct sorted *sorted);

@@ -41,6 +41,14 @@ class Sketches(CommandTest):
         self.assertAlmostEqual(found["comparisons"][0]["ratio"], 1000, places=9)
         self.assertIn("approximate", [n["code"] for n in found["comparisons"][0]["notes"]])
 
+    def test_curves_say_that_they_are_approximate(self):
+        rows = "".join(f"{size},{size + i / 1000}\n" for size in (1, 2, 4, 8, 16) for i in range(50))
+        self.exits(0, "sketch", self.write("c.csv", "size,time_ms\n" + rows), "--param", "size",
+                   "-o", "c.pdsk")
+        for command in ("scale", "capacity"):
+            self.assertIn('"approximate"',
+                          self.exits(0, command, "c.pdsk", "--param", "size", "--format", "json"))
+
     def test_past_the_memory_limit_streaming_is_the_way_on(self):
         name = self.write("long.csv", "1\n2\n" * 200000)
         self.refuses("--stream", "summary", name, "--memory-limit", "2M")

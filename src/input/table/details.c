@@ -66,7 +66,8 @@ static const char *read_time(struct span content, enum date_order *order, double
     }
     enum stamp_kind kind = pdist_read_stamp(content, order, time);
     if (kind == NO_STAMP)
-        return "is no date or number for --time; write it as 2024-03-01 12:00, or remove the row";
+        return "is no date or number for --time; write it as 2024-03-01 12:00, or name a column of "
+               "labels with --run";
     return kind == STAMP ? NULL : AMBIGUOUS_DATE;
 }
 
