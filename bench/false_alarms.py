@@ -36,14 +36,17 @@ def designs(workloads: list[Values]) -> dict[str, Pairs]:
             return [(w[i:i + 2 * size:2], w[i + 1:i + 2 * size:2]) for w, i in starts]
         return [(w[i:i + size], w[i + size:i + 2 * size]) for w, i in starts]
 
+    def halves(run: Values) -> tuple[Values, Values]:
+        return run[:half], run[half:]
+
     def dealt(run: Values) -> tuple[Values, Values]:
         pairs = random.permuted(run[:2 * half].reshape(half, 2), axis=1)
         return pairs[:, 0], pairs[:, 1]
 
     return {
         "independent samples (shuffled runs)":
-            [(x[:half], x[half:]) for x in map(random.permutation, 4 * runs)],
-        "two halves of one run": [(run[:half], run[half:]) for run in runs],
+            [halves(random.permuted(run)) for run in 4 * runs],
+        "two halves of one run": [halves(run) for run in runs],
         "one run a side": groups(1, False),
         "five runs a side, old ones first": groups(5, False),
         "five runs a side, taking turns": groups(5, True),

@@ -120,12 +120,12 @@ class Bench:
         path, tenfold = (self.cache / f"bare-{k * self.rows}.gz" for k in (1, 10))
         if not tenfold.exists():
             source = cached_input(self.cache, "smooth", self.rows)
-            subprocess.run(["sh", "-c", 'tail -n +2 "$0" | gzip -1 >"$1"', source, path], check=True)
+            run(["sh", "-c", 'tail -n +2 "$0" | gzip -1 >"$1"', source, path])
             with tenfold.open("wb") as out:
                 subprocess.run(["cat", *[path] * 10], stdout=out, check=True)
         self.against(f"{10 * self.rows:,} smooth, gzipped", self.seconds(self.fit(tenfold), 3),
                      "a tenth of them", self.fit(path))
-        exact, streamed = (run(self.fit(tenfold, *more))[1] for more in ([], ["--stream"]))
+        exact, streamed = run(self.fit(tenfold))[1], run(self.fit(tenfold, "--stream"))[1]
         print(f"\nPeak memory: {run(self.fit(path))[1] / self.rows:.1f} bytes a sample, and "
               f"{exact / self.rows / 10:.1f} for ten times as many; with --stream at most "
               f"{streamed / 2**20:.0f} MiB, which is this script's own size if pdist's is less.")

@@ -154,7 +154,7 @@ const struct option_row option_table[] = {
     {"threads", "N", "use at most N threads (default: one a processor)", ANALYSIS(EVERY)},
 
     {"gate", NULL, "exit with 1 if anything is worse", GATE(COMPARE | RUN)},
-    {"gate", NULL, "exit with 1 after a confirmed, recent change for the worse", GATE(TREND)},
+    {"gate", NULL, "exit with 1 on a confirmed, recent turn for the worse", GATE(TREND)},
     {"recent", "N", "the last N builds are recent (default 20)", GATE(TREND)},
     {"threshold", "FRACTION", "the least change that matters (default 0.02)", GATE(TREND)},
     {"strict", NULL, "gate, and exit with 3 if anything is inconclusive", GATE(COMPARE | RUN)},

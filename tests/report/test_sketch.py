@@ -42,7 +42,7 @@ class Sketches(CommandTest):
         self.assertIn("approximate", [n["code"] for n in found["comparisons"][0]["notes"]])
 
     def test_curves_say_that_they_are_approximate(self):
-        rows = "".join(f"{size},{size + i / 1000}\n" for size in (1, 2, 4, 8, 16) for i in range(50))
+        rows = "".join(f"{size},{size + i / 1000}\n" for size in range(1, 7) for i in range(50))
         self.exits(0, "sketch", self.write("c.csv", "size,time_ms\n" + rows), "--param", "size",
                    "-o", "c.pdsk")
         for command in ("scale", "capacity"):
@@ -52,8 +52,8 @@ class Sketches(CommandTest):
     def test_past_the_memory_limit_streaming_is_the_way_on(self):
         name = self.write("long.csv", "1\n2\n" * 200000)
         self.refuses("--stream", "summary", name, "--memory-limit", "2M")
-        self.assertEqual(self.series("summary", name, "--memory-limit", "2M", "--stream")[0]["mean"],
-                         1.5)
+        streamed = self.series("summary", name, "--memory-limit", "2M", "--stream")
+        self.assertEqual(streamed[0]["mean"], 1.5)
 
     def test_a_stored_sketch_of_version_1_opens(self):
         series, = self.series("summary", STORED / "sketch-1.pdsk")
