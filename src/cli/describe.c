@@ -128,7 +128,7 @@ static void print_completion(void)
     for (const struct command *command = command_table; command->name; command++) {
         printf("' ;;\n        *:%s:-*) words='", command->name);
         for (const struct option_row *row = option_table; row->name; row++)
-            if (row->commands & command->bit)
+            if (is_listed(row, command))
                 printf(" --%s", row->name);
     }
     puts("' ;;\n"

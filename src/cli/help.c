@@ -53,7 +53,7 @@ void list_options(const struct command *command, void (*show_title)(const char *
     for (enum option_group group = GROUP_INPUT; group < OPTION_GROUPS; group++) {
         int shown = 0;
         for (const struct option_row *row = option_table; row->name; row++) {
-            if (row->group != group || !(row->commands & command->bit))
+            if (row->group != group || !is_listed(row, command))
                 continue;
             if (shown++ == 0)
                 show_title(titles[group]);

@@ -100,7 +100,7 @@ const struct option_row option_table[] = {
     {"keep-failed", NULL, "count failed samples like any other", INPUT(READERS)},
     {"skip-bad", NULL, "leave out rows that cannot be read, and say so", INPUT(READERS)},
     {"pool", NULL, "take the same series in several files as its runs",
-     INPUT(READERS &REPORTERS & ~(unsigned)TREND)},
+     INPUT(READERS &REPORTERS & ~(unsigned)TREND), .idle_in = COMPARE | SCALE | CAPACITY},
     {"unit", "UNIT", "the unit of input that names none, such as ms", INPUT(READERS)},
     {"higher-is-better", NULL, "the samples are scores or rates, not costs", INPUT(READERS)},
     {"skip", "N|auto", "leave out the first samples, as warm-up", INPUT(READERS &REPORTERS)},
@@ -131,11 +131,13 @@ const struct option_row option_table[] = {
     {"quantile-type", "7|6|1", "Hyndman and Fan's definition (default 7)", ANALYSIS(REPORTERS),
      .choices = "7 6 1"},
     {"models", "LIST", "fit only these, such as exponential,exgauss", ANALYSIS(FIT | RUN)},
-    {"alpha", "P", "the level of tests and intervals (default 0.05)", ANALYSIS(REPORTERS)},
+    {"alpha", "P", "the level of tests and intervals (default 0.05)", ANALYSIS(REPORTERS),
+     .idle_in = SUMMARY | TREND},
     {"tolerance", "D", "the distance that still counts as close (default 0.03)",
-     ANALYSIS(FIT | CHECK)},
+     ANALYSIS(FIT | CHECK | RUN)},
     {"precision", "FRACTION", "how well the median should be known (default 0.01)", ANALYSIS(FIT)},
-    {"replicates", "N", "bootstrap exactly N times (default: as needed)", ANALYSIS(FIT | CHECK)},
+    {"replicates", "N", "bootstrap exactly N times (default: as needed)",
+     ANALYSIS(FIT | CHECK | RUN)},
     {"stat", "STAT", "min, mean or a percentile (default p50)",
      ANALYSIS(COMPARE | CHECK | RUN | TREND), .choices = STATISTICS},
     {"stat", "STAT", "min, mean, a percentile or all (default min)", ANALYSIS(SCALE),
@@ -146,11 +148,12 @@ const struct option_row option_table[] = {
     {"fixed-work", NULL, "times are of one job that the load shares, as cores do",
      ANALYSIS(CAPACITY)},
     {"arrival", "RATE", "say whether it would keep up with this mean rate", ANALYSIS(CAPACITY)},
-    {"burst", "N", "those arrivals come in groups of N", ANALYSIS(CAPACITY)},
+    {"burst", "N", "the arrivals come in groups of N", ANALYSIS(CAPACITY)},
     {"threshold", "FRACTION", "the least change that matters (default 0.02)",
      ANALYSIS(COMPARE | RUN)},
     {"paired", NULL, "the samples were interleaved, and pair up in order", ANALYSIS(COMPARE)},
-    {"seed", "N", "the seed of random draws (default 1)", ANALYSIS(REPORTERS)},
+    {"seed", "N", "the seed of random draws (default 1)", ANALYSIS(REPORTERS),
+     .idle_in = SUMMARY | COMPARE | CAPACITY | TREND},
     {"threads", "N", "use at most N threads (default: one a processor)", ANALYSIS(EVERY)},
 
     {"gate", NULL, "exit with 1 if anything is worse", GATE(COMPARE | RUN)},
@@ -164,7 +167,7 @@ const struct option_row option_table[] = {
     {"shape", "MODEL", "the model that the noise should follow", GATE(CHECK)},
     {"sanity", "REGEX", "the input is invalid unless a line matches", GATE(CHECK)},
     {"write-refs", "FILE", "save these figures as references", GATE(CHECK), PATH(write_refs)},
-    {"threshold", "FRACTION", "how much worse those may get (default 0.1)", GATE(CHECK)},
+    {"threshold", "FRACTION", "how much worse saved figures may get (default 0.1)", GATE(CHECK)},
     {"log", "FILE", "append the figures to this perflog", GATE(CHECK), PATH(log)},
 
     {"format", "FORMAT", FORMATS(AS_PROSE) " (default text)", OUTPUT(REPORTERS),
@@ -182,6 +185,11 @@ const struct option_row option_table[] = {
 };
 
 enum { ROWS = sizeof option_table / sizeof *option_table, OPERAND_CODE = 1, FIRST_LONG_CODE = 256 };
+
+bool is_listed(const struct option_row *row, const struct command *command)
+{
+    return (row->commands & ~row->idle_in & command->bit) != 0;
+}
 
 /* What getopt_long returns for a row. */
 static int code_of(const struct option_row *row)
@@ -248,7 +256,7 @@ static enum exit_code refuse(const struct command *command, const char *word)
     snprintf(name, sizeof name, "%.*s", (int)strcspn(word + 2, "="), word + 2);
     struct suggestion meant = {.typed = name};
     for (const struct option_row *row = option_table; row->name; row++)
-        if (row->commands & command->bit)
+        if (is_listed(row, command))
             consider_word(&meant, row->name);
     if (meant.word)
         return complain("there is no option '--%s'; did you mean '--%s'?", name, meant.word);
@@ -309,7 +317,7 @@ enum exit_code parse_options(int argc, char **argv, struct request *request, pdi
     if (request->old_count == request->file_count && request->old_count > 0)
         return complain("--vs needs the new files after it");
     if (request->command->bit == COMPARE && request->old_count == 0 && request->file_count > 2)
-        return complain("of %d files, which are old? Put --vs between the old and the new",
+        return complain("of %d files, any could be old; put --vs between the old and the new",
                         request->file_count);
     return request->format || request->command->bit == SKETCH ? EXIT_REPORTED
                                                               : infer_format(request);

@@ -46,8 +46,9 @@ struct option_row {
     const char *help;
     enum option_group group;
     unsigned commands; /* the bits of those that take it */
-                       /* An option with neither of these goes to pdist_set_option. */
-    size_t path_at;    /* where the request keeps the file that it names */
+    unsigned idle_in;  /* those of them in which it changes nothing, and which do not list it */
+    /* An option with neither of the next two goes to pdist_set_option. */
+    size_t path_at; /* where the request keeps the file that it names */
     enum exit_code (*take)(struct request *request, const char *value);
     const char *choices; /* values for the shell to offer, with spaces between; or NULL */
     char letter;         /* its short form, or 0 */
@@ -55,6 +56,9 @@ struct option_row {
 
 /* Ends with a row that has no name. */
 extern const struct option_row option_table[];
+
+/* Whether the command's help, man page and completion have this option. */
+bool is_listed(const struct option_row *row, const struct command *command);
 
 /* Completes a request that has only its command, whose name is argv[0], and its room for files, and
  * sets the context's options. Complains of the first bad one. */
