@@ -10,6 +10,7 @@ AM_LIBTOOLFLAGS = --tag=disable-static
 
 include_HEADERS = include/pdist.h
 pkgconfig_DATA = pdist.pc
+dist_pkgdata_DATA = docs/result.schema.json
 EXTRA_DIST = README.md src/api/libpdist.map bench data docs examples scripts \
 	.ci .clang-format .clang-tidy .flake8
 CLEANFILES =

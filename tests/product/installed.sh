@@ -1,6 +1,8 @@
 #!/bin/bash
 # Installs into a temporary folder, and uses what is there as the manual says.
-# shellcheck disable=SC2317 # run_cases calls the functions
+# shellcheck disable=SC2317 # run_cases client_of_0_1_still_runs python_example_fits_its_timings \
+    manuals_and_schema_are_installed \
+    calls the functions
 # shellcheck source=tests/product/cases.sh
 source "$(dirname "$0")/cases.sh"
 
@@ -45,6 +47,26 @@ microbenchmark_compares_two_functions() {
         "${shared_libs[@]}" -o microbenchmark
     ./microbenchmark >report
     grep '^byte by byte against strlen' report
+}
+
+client_of_0_1_still_runs() {
+    "${cc[@]}" "${strict[@]}" "${cflags[@]}" "$source_tree/tests/stored/client-0.1.c" \
+        "${shared_libs[@]}" -o client
+    ./client
+}
+
+python_example_fits_its_timings() {
+    # Python cannot load a library that was built with a sanitizer.
+    [[ ${CFLAGS-} != *-fsanitize* ]] || return 0
+    python3 "$source_tree/examples/fit.py" >report
+    grep '^500 samples: median [0-9]* ns; closest model [a-z]' report
+}
+
+manuals_and_schema_are_installed() {
+    local name
+    for name in man1/pdist.1 man1/pdist-fit.1 completions/pdist.bash pdist/result.schema.json; do
+        find "$stage" -path "*/$name" -size +0 | grep .
+    done
 }
 
 header_is_strict_c99() {

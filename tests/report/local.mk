@@ -6,8 +6,9 @@ tests_report_test_memory_SOURCES = tests/report/test_memory.c $(report_trees)
 tests_report_test_memory_LDFLAGS = \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray
 
-command_tests = tests/report/test_command.py tests/report/test_gates.py \
+command_tests = tests/report/test_outputs.py tests/report/test_release.py \
+	tests/report/test_command.py tests/report/test_gates.py \
 	tests/report/test_laws.py tests/report/test_run.py tests/report/test_sketch.py
 TESTS += $(command_tests)
-EXTRA_DIST += $(command_tests) tests/report/command.py tests/stored
+EXTRA_DIST += $(command_tests) tests/report/cases.py tests/report/command.py tests/stored
 
