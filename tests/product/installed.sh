@@ -1,8 +1,6 @@
 #!/bin/bash
 # Installs into a temporary folder, and uses what is there as the manual says.
-# shellcheck disable=SC2317 # run_cases client_of_0_1_still_runs python_example_fits_its_timings \
-    manuals_and_schema_are_installed \
-    calls the functions
+# shellcheck disable=SC2317 # run_cases calls the functions
 # shellcheck source=tests/product/cases.sh
 source "$(dirname "$0")/cases.sh"
 
@@ -92,5 +90,7 @@ command_fits_the_sample_data() {
     [[ $(grep -oE '"n": ?1000\b' report | wc -l) == 4 ]]
 }
 
-run_cases example_runs_with_shared_library example_runs_with_static_library header_is_strict_c99 \
+run_cases client_of_0_1_still_runs python_example_fits_its_timings \
+    manuals_and_schema_are_installed \
+    example_runs_with_shared_library example_runs_with_static_library header_is_strict_c99 \
     microbenchmark_compares_two_functions cxx_links_and_sees_the_version command_fits_the_sample_data

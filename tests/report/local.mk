@@ -4,7 +4,7 @@ unit_tests += tests/report/test_text tests/report/test_memory
 tests_report_test_text_SOURCES = tests/report/test_text.c $(report_trees)
 tests_report_test_memory_SOURCES = tests/report/test_memory.c $(report_trees)
 tests_report_test_memory_LDFLAGS = \
-	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup
 
 command_tests = tests/report/test_outputs.py tests/report/test_release.py \
 	tests/report/test_command.py tests/report/test_gates.py \

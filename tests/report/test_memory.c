@@ -19,12 +19,13 @@ static long countdown = -1;
     }
 
 WRAP(malloc, (size_t size), (size))
+WRAP(strdup, (const char *text), (text))
 WRAP(calloc, (size_t count, size_t size), (count, size))
 WRAP(realloc, (void *old, size_t size), (old, size))
 WRAP(reallocarray, (void *old, size_t count, size_t size), (old, count, size))
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
 
-static const char *const formats[] = {"text", "json"};
+static const char *const formats[] = {"text", "json", "csv", "markdown"};
 
 START_TEST(every_failed_allocation_is_reported)
 {
