@@ -1,6 +1,7 @@
 /* What shape is the noise, and which two numbers describe it? */
 #include "analysis/analyses.h"
 #include "analysis/each_series.h"
+#include "analysis/fit_plots.h"
 #include "analysis/model_keys.h"
 #include "analysis/shape.h"
 #include "analysis/steadiness.h"
@@ -10,7 +11,13 @@ struct findings {
     struct noise_shape shape;
     struct steadiness steadiness;
     struct contest contest;
+    struct fit_plots plots;
 };
+
+static const struct entrant *featured(const struct contest *contest)
+{
+    return contest->best ? contest->best : contest->closest;
+}
 
 static bool study(const struct sample *sample, const struct sorted *on_ticks,
                   const struct options *options, struct findings *f)
@@ -23,7 +30,13 @@ static bool study(const struct sample *sample, const struct sorted *on_ticks,
     pdist_choose_models(options->models, &choice, &checked_before);
     struct evidence evidence = {
         {sample, f->description.ticks, f->steadiness.dependence}, on_ticks, f->shape.fences};
-    return pdist_hold_contest(&choice, &evidence, options, &f->description, &f->contest);
+    if (!pdist_hold_contest(&choice, &evidence, options, &f->description, &f->contest))
+        return false;
+    const struct entrant *shown = featured(&f->contest);
+    if (shown)
+        pdist_trace_fit(on_ticks, &f->description.histogram, &shown->test.model, shown->test.gap,
+                        &f->plots);
+    return true;
 }
 
 static bool analyse(const struct sample *sample, const struct options *options, void *findings)
@@ -39,17 +52,35 @@ static bool analyse(const struct sample *sample, const struct options *options, 
     return done;
 }
 
+/* The closest of the models that are not featured, or NULL. */
+static const struct entrant *rival(const struct contest *contest)
+{
+    const struct entrant *found = NULL;
+    for (const struct entrant *e = contest->entrants; e < contest->entrants + contest->count; e++)
+        if (e != featured(contest) && e->verdict != UNTESTABLE &&
+            (!found || e->test.gap.size < found->test.gap.size))
+            found = e;
+    return found;
+}
+
+static void put_expectation(struct node node, const struct entrant *entrant,
+                            const struct description *description)
+{
+    pdist_put_text(node, "model", entrant ? entrant->name : NULL);
+    if (entrant)
+        pdist_put_expected_counts(node, &description->histogram, &entrant->test.model,
+                                  description->n);
+    else
+        pdist_put_null(node, "expected");
+}
+
 static void put_plots(struct node series, const struct findings *f)
 {
-    const struct entrant *shown = f->contest.best ? f->contest.best : f->contest.closest;
     struct node plots = pdist_put_object(series, "plots");
     struct node histogram = pdist_put_histogram(plots, &f->description.histogram);
-    pdist_put_text(histogram, "model", shown ? shown->name : NULL);
-    if (shown)
-        pdist_put_expected_counts(histogram, &f->description.histogram, &shown->test.model,
-                                  f->description.n);
-    else
-        pdist_put_null(histogram, "expected");
+    put_expectation(histogram, featured(&f->contest), &f->description);
+    put_expectation(pdist_put_object(histogram, "rival"), rival(&f->contest), &f->description);
+    pdist_put_fit_plots(plots, &f->plots);
     pdist_put_order_plot(plots, &f->steadiness.plot);
 }
 

@@ -18,6 +18,8 @@ libengine_la_SOURCES += \
 	src/analysis/each_series.c \
 	src/analysis/each_series.h \
 	src/analysis/fit.c \
+	src/analysis/fit_plots.c \
+	src/analysis/fit_plots.h \
 	src/analysis/history.c \
 	src/analysis/history.h \
 	src/analysis/matching.c \

@@ -54,7 +54,7 @@ void pdist_add_span(struct document *document, enum emphasis emphasis, const cha
     block->spans = grow(document, block->spans, block->span_count, sizeof *block->spans);
     if (document->failed)
         return;
-    block->spans[block->span_count++] = (struct text_span){NULL, emphasis};
+    block->spans[block->span_count++] = (struct text_span){.emphasis = emphasis};
     va_list arguments;
     va_start(arguments, format);
     extend_span(document, format, arguments);
@@ -67,6 +67,13 @@ void pdist_extend_span(struct document *document, const char *format, ...)
     va_start(arguments, format);
     extend_span(document, format, arguments);
     va_end(arguments);
+}
+
+void pdist_set_subject(struct document *document, const void *subject)
+{
+    struct block *block = latest_block(document);
+    if (block)
+        block->spans[block->span_count - 1].subject = subject;
 }
 
 void pdist_add_column(struct document *document, enum column_kind kind, const char *title)

@@ -8,6 +8,7 @@
 struct text_span {
     char *text;
     enum emphasis emphasis;
+    const void *subject; /* what it names, or NULL; a cell links to the heading of its subject */
 };
 
 enum block_kind {
@@ -47,6 +48,7 @@ struct document {
     struct block *blocks;
     size_t block_count;
     bool details; /* the reader asked for everything, however long */
+    bool pictures; /* the format has room for more plots than a terminal, and finer ones */
     bool failed;
 };
 
@@ -59,6 +61,9 @@ void pdist_add_span(struct document *document, enum emphasis emphasis, const cha
 
 /* Lengthens the latest span. */
 void pdist_extend_span(struct document *document, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Says what the latest span names. `subject` is only ever compared. */
+void pdist_set_subject(struct document *document, const void *subject);
 
 /* A table's columns come before its cells. */
 void pdist_add_column(struct document *document, enum column_kind kind, const char *title);

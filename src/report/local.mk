@@ -3,6 +3,13 @@ libengine_la_SOURCES += \
 	src/report/csv.h \
 	src/report/document.c \
 	src/report/document.h \
+	src/report/html/figure.c \
+	src/report/html/html.c \
+	src/report/html/html.h \
+	src/report/html/layers.c \
+	src/report/html/markup.c \
+	src/report/html/markup.h \
+	src/report/html/ticks.c \
 	src/report/layout/capacity.c \
 	src/report/layout/check.c \
 	src/report/layout/compare.c \

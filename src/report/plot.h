@@ -23,6 +23,9 @@ enum layer_kind {
     LAYER_POINTS,  /* many and small */
     LAYER_MARKERS, /* few and large */
     LAYER_RULES,   /* upright, at each x */
+    /* Only with `pictures`. The spans of the plot's block name its rows, from the top, and each row
+     * has a mark: a value `x`, within an interval from `base` to `y`. The y axis is unused. */
+    LAYER_INTERVALS,
 };
 
 /* A mark with a coordinate that is not finite is left out. */
@@ -47,6 +50,7 @@ struct plot {
     bool tall;      /* it is the main thing on the page */
     bool shares_x;  /* with the plot below it, which draws the axis for both */
     struct phrase x_title, remark;
+    struct phrase title, y_title;    /* shown where there is room */
     struct layer layers[MAX_LAYERS]; /* from back to front */
     size_t layer_count;
 };

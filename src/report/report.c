@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "report/csv.h"
+#include "report/html/html.h"
 #include "report/layout/layout.h"
 #include "report/markdown.h"
 #include "report/perflog.h"
@@ -51,11 +52,13 @@ static const struct format {
     void (*write_document)(const struct document *document, const struct options *options,
                            struct buffer *out);
     const char *needs; /* a key that the result must have, or NULL */
+    bool is_page;      /* it has room for every detail, and for pictures */
 } format_table[] = {
     {"text", .write_document = pdist_write_terminal},
     {"json", .write_tree = write_json},
     {"csv", .write_tree = pdist_write_csv},
     {"markdown", .write_document = pdist_write_markdown},
+    {"html", .write_document = pdist_write_html, .is_page = true},
     {"perflog", .write_tree = pdist_write_perflog, .needs = "checks"},
     {"references", .write_tree = write_references, .needs = "baseline"},
 };
@@ -63,7 +66,7 @@ static const struct format {
 static void write_for_people(json_object *root, const struct format *format,
                              const struct options *options, struct buffer *out)
 {
-    struct document document = {.details = options->details};
+    struct document document = {.details = options->details || format->is_page, .pictures = format->is_page};
     for (size_t i = 0; i < COUNT_OF(layout_table); i++)
         if (pdist_text_is(root, "command", layout_table[i].command))
             layout_table[i].lay_out(&document, root);

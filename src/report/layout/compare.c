@@ -19,6 +19,11 @@ static size_t verdict_of(json_object *comparison)
     return verdict;
 }
 
+static enum emphasis emphasis_of(json_object *comparison)
+{
+    return verdicts[verdict_of(comparison)].emphasis;
+}
+
 static struct notation notation_of(json_object *comparison)
 {
     double old = pdist_get_number(comparison, "old"), new = pdist_get_number(comparison, "new");
@@ -160,6 +165,7 @@ static void add_heading(struct document *document, json_object *comparison)
 {
     pdist_add_block(document, BLOCK_HEADING);
     pdist_add_series_name(document, STRONG, comparison);
+    pdist_set_subject(document, comparison);
     if (!pdist_text_is(comparison, "samples/old/name", pdist_text_or_empty(comparison, "name")))
         pdist_add_span(document, PLAIN, " against %s",
                        pdist_text_or_empty(comparison, "samples/old/name"));
@@ -227,6 +233,8 @@ static void add_report(struct document *document, json_object *root, json_object
                    pdist_say_p(pdist_get_number(comparison, "tests/mann_whitney/p")).text,
                    pdist_say_p(pdist_get_number(comparison, "tests/ks/p")).text);
     pdist_add_both_histograms(document, comparison, notation_of(comparison));
+    if (pdist_get_length(root, "comparisons") == 1)
+        pdist_add_ratio_plot(document, root, emphasis_of);
     pdist_add_notes(document, comparison);
 }
 
@@ -295,6 +303,7 @@ static void add_overview(struct document *document, json_object *root, json_obje
     for (size_t i = 0; i < count; i++) {
         json_object *comparison = pdist_get_item(list, "", i);
         pdist_add_series_name(document, PLAIN, comparison);
+        pdist_set_subject(document, comparison);
         if (metrics)
             pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(comparison, "metric"));
         add_figure_cells(document, comparison);
@@ -314,6 +323,7 @@ static void add_overview(struct document *document, json_object *root, json_obje
                        "One run a side cannot show how runs differ; give several. ");
     if (!document->details)
         pdist_add_span(document, DIM, "--details gives the full report of each.");
+    pdist_add_ratio_plot(document, root, emphasis_of);
 }
 
 static void add_unmatched(struct document *document, json_object *list, const char *side)

@@ -6,6 +6,9 @@
 /* How many models are listed: fewer where a second plot needs the lines. */
 enum { MODEL_ROWS = 3, CROWDED_MODEL_ROWS = 2 };
 
+/* Beyond this many series, a page gives each only its histogram and its order. */
+enum { MOST_FULLY_PICTURED = 30 };
+
 static struct phrase say_location(json_object *series, json_object *owner, const char *path)
 {
     return pdist_say_measured(pdist_series_notation(series), pdist_get_number(owner, path));
@@ -172,6 +175,8 @@ static void add_report(struct document *document, json_object *root, json_object
     pdist_add_figures(document, series, 1 - pdist_get_number(root, "alpha"));
     add_samples_needed(document, root, series);
     pdist_add_histogram(document, series, crowded);
+    if (pdist_get_length(root, "series") <= MOST_FULLY_PICTURED)
+        pdist_add_fit_plots(document, series);
     if (details || crowded)
         pdist_add_order_plot(document, series, crowded);
     if (pdist_featured_model(series))

@@ -148,6 +148,11 @@ void pdist_add_all_series(struct document *document, json_object *root,
 
 void pdist_add_histogram(struct document *document, json_object *series, bool small);
 void pdist_add_order_plot(struct document *document, json_object *series, bool small);
+/* With pictures: the CDFs, the Q-Q plot and the tail of the featured model. */
+void pdist_add_fit_plots(struct document *document, json_object *series);
+/* With pictures: a row for each of the result's comparisons, in the emphasis that it is given. */
+void pdist_add_ratio_plot(struct document *document, json_object *root,
+                          enum emphasis (*emphasis_of)(json_object *comparison));
 /* The old above the new, on one axis. */
 void pdist_add_both_histograms(struct document *document, json_object *comparison,
                                struct notation notation);

@@ -60,6 +60,7 @@ static void add_common_cells(struct document *document, const struct columns *co
     struct notation notation = pdist_series_notation(series);
     json_object *quantiles = pdist_get(series, "quantiles");
     pdist_add_series_name(document, PLAIN, series);
+    pdist_set_subject(document, series);
     for (size_t k = 0; k < COUNT_OF(label_keys); k++)
         if (columns->labels[k])
             pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(series, label_keys[k]));
@@ -127,6 +128,7 @@ void pdist_add_all_series(struct document *document, json_object *root,
     for (size_t i = 0; i < count && (count == 1 || document->details); i++) {
         json_object *series = pdist_get_item(root, "series", i);
         pdist_add_series_heading(document, series);
+        pdist_set_subject(document, series);
         if (!pdist_add_flat_answer(document, series))
             overview->add_report(document, root, series);
         pdist_add_notes(document, series);

@@ -49,6 +49,7 @@ static void add_costs(struct document *document, json_object *list)
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
         json_object *series = pdist_get_item(list, "", i);
         pdist_add_series_name(document, PLAIN, series);
+        pdist_set_subject(document, series);
         for (size_t k = 0; k < COUNT_OF(costs); k++) {
             double value = pdist_get_number(series, costs[k].path);
             if (shown[k])

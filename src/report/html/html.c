@@ -1,0 +1,176 @@
+#include "report/html/html.h"
+
+#include <string.h>
+
+#include "report/html/markup.h"
+
+struct page {
+    const struct document *document;
+    struct buffer *out;
+    size_t last_target; /* rows come in the order of their sections, so a search starts here */
+};
+
+static bool is_heading_of(const struct block *block, const void *subject)
+{
+    for (size_t i = 0; block->kind == BLOCK_HEADING && i < block->span_count; i++)
+        if (block->spans[i].subject == subject)
+            return true;
+    return false;
+}
+
+/* Sets `last_target` to the heading about `subject`, if there is one. */
+static bool find_target(struct page *page, const void *subject)
+{
+    size_t count = page->document->block_count;
+    for (size_t step = 0; subject && step < count; step++) {
+        size_t index = (page->last_target + step) % count;
+        if (is_heading_of(&page->document->blocks[index], subject)) {
+            page->last_target = index;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_span(struct buffer *out, const struct text_span *span)
+{
+    bool marked = span->emphasis != PLAIN && *span->text;
+    if (marked)
+        pdist_append(out, "<span class=\"%s\">", pdist_html_class(span->emphasis));
+    pdist_html_text(out, span->text);
+    if (marked)
+        pdist_append(out, "</span>");
+}
+
+static void write_spans(struct buffer *out, const struct block *block, const char *closing)
+{
+    for (size_t i = 0; i < block->span_count; i++)
+        write_span(out, &block->spans[i]);
+    pdist_append(out, "%s\n", closing);
+}
+
+static void write_cell(struct page *page, const struct block *block, size_t index)
+{
+    enum { LONG_NAME = 48 };
+    const struct text_span *span = &block->spans[index];
+    enum column_kind kind = block->table.kinds[index % block->table.columns];
+    const char *tag = index < block->table.columns ? "th" : "td";
+    pdist_append(page->out, "<%s%s>", tag,
+                 kind == COLUMN_NUMBER            ? " class=\"n\""
+                 : strlen(span->text) > LONG_NAME ? " class=\"wraps\""
+                                                  : "");
+    bool linked = find_target(page, span->subject);
+    if (linked)
+        pdist_append(page->out, "<a href=\"#s%zu\">", page->last_target);
+    write_span(page->out, span);
+    pdist_append(page->out, "%s</%s>", linked ? "</a>" : "", tag);
+}
+
+static void write_table(struct page *page, const struct block *block)
+{
+    size_t columns = block->table.columns;
+    pdist_append(page->out, "<div class=\"table\"><table>\n");
+    for (size_t row = 0; columns > 0 && row < block->span_count / columns; row++) {
+        pdist_append(page->out, "%s",
+                     row == 0                         ? "<thead><tr>"
+                     : row == block->table.marked_row ? "<tr class=\"marked\">"
+                                                      : "<tr>");
+        for (size_t column = 0; column < columns; column++)
+            write_cell(page, block, row * columns + column);
+        pdist_append(page->out, "</tr>%s\n", row == 0 ? "</thead>" : "");
+    }
+    pdist_append(page->out, "</table></div>\n");
+}
+
+static void write_notes(struct buffer *out, const struct block *block)
+{
+    pdist_append(out, "<ul>\n");
+    for (size_t i = 0; i + 1 < block->span_count; i += 2) {
+        pdist_append(out, "<li><b>");
+        write_span(out, &block->spans[i]);
+        pdist_append(out, "</b> · ");
+        write_span(out, &block->spans[i + 1]);
+        pdist_append(out, "</li>\n");
+    }
+    pdist_append(out, "</ul>\n");
+}
+
+static bool is_plot(const struct document *document, size_t index)
+{
+    return index < document->block_count && document->blocks[index].kind == BLOCK_PLOT;
+}
+
+/* Sets the plots from `index` on side by side. Returns the index of the block after them. */
+static size_t write_plots(struct page *page, size_t index)
+{
+    const struct block *blocks = page->document->blocks;
+    pdist_append(page->out, "<div class=\"plots\">\n");
+    for (size_t first = index; is_plot(page->document, index); index++) {
+        if (blocks[index].plot->shares_x && is_plot(page->document, index + 1))
+            continue;
+        pdist_html_figure(page->out, &blocks[first], index + 1 - first);
+        first = index + 1;
+    }
+    pdist_append(page->out, "</div>\n");
+    return index;
+}
+
+/* Returns the index of the next block to write. */
+static size_t write_block(struct page *page, size_t index)
+{
+    const struct block *block = &page->document->blocks[index];
+    switch (block->kind) {
+    case BLOCK_HEADING:
+        pdist_append(page->out, "<h%d id=\"s%zu\">", index == 0 ? 1 : 2, index);
+        write_spans(page->out, block, index == 0 ? "</h1>" : "</h2>");
+        break;
+    case BLOCK_SENTENCE:
+    case BLOCK_CAPTION:
+        pdist_append(page->out, "<p%s>", block->kind == BLOCK_CAPTION ? " class=\"caption\"" : "");
+        write_spans(page->out, block, "</p>");
+        break;
+    case BLOCK_LINE:
+        pdist_append(page->out, "<pre>");
+        write_spans(page->out, block, "</pre>");
+        break;
+    case BLOCK_TABLE:
+        write_table(page, block);
+        break;
+    case BLOCK_NOTES:
+        write_notes(page->out, block);
+        break;
+    case BLOCK_PLOT:
+        return write_plots(page, index);
+    }
+    return index + 1;
+}
+
+static void write_head(struct buffer *out, const struct document *document)
+{
+    pdist_append(out, "<head>\n<meta charset=\"utf-8\">\n"
+                      "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
+                      "<meta http-equiv=\"Content-Security-Policy\" "
+                      "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+                      "<title>pdist");
+    const struct block *first = document->blocks;
+    for (size_t i = 0; first && first->kind == BLOCK_HEADING && i < first->span_count; i++) {
+        pdist_append(out, "%s", i == 0 ? ": " : "");
+        pdist_html_text(out, first->spans[i].text);
+    }
+    pdist_append(out, "</title>\n");
+    pdist_html_style(out);
+    pdist_append(out, "</head>\n");
+}
+
+void pdist_write_html(const struct document *document, const struct options *options,
+                      struct buffer *out)
+{
+    (void)options;
+    struct page page = {document, out, 0};
+    pdist_append(out, "<!DOCTYPE html>\n<html lang=\"en\">\n");
+    write_head(out, document);
+    pdist_append(out, "<body>\n");
+    for (size_t index = 0; index < document->block_count;)
+        index = write_block(&page, index);
+    pdist_append(out, "</body>\n</html>\n");
+}

@@ -1,0 +1,12 @@
+/* A document as one self-contained page: no scripts, and nothing to fetch. */
+#ifndef PDIST_REPORT_HTML_HTML_H
+#define PDIST_REPORT_HTML_HTML_H
+
+#include "base/options.h"
+#include "base/text.h"
+#include "report/document.h"
+
+void pdist_write_html(const struct document *document, const struct options *options,
+                      struct buffer *out);
+
+#endif

@@ -1,0 +1,72 @@
+/* Ticks whose labels cannot touch, on however narrow a screen. */
+#include <string.h>
+
+#include "report/html/markup.h"
+
+enum { STACKED_PIXELS = 24, GAP_PIXELS = 8 };
+
+static void add_tick(struct labelled_ticks *ticks, double share, struct phrase label)
+{
+    if (ticks->count == MOST_LABELS || !(share > -1e-6 && share < 1 + 1e-6))
+        return;
+    ticks->shares[ticks->count] = share;
+    ticks->labels[ticks->count++] = label;
+    ticks->widest = max_size(ticks->widest, strlen(label.text));
+}
+
+/* Round values as `spacing` would have them, placed along `axis`. */
+static struct labelled_ticks even_ticks(const struct axis *axis, const struct axis *spacing,
+                                        size_t parts)
+{
+    struct labelled_ticks ticks = {0};
+    struct axis_ticks steps = pdist_axis_ticks(spacing, (double)parts);
+    for (size_t i = 0; i < steps.count; i++)
+        add_tick(&ticks, axis_share(axis, pdist_tick_value(spacing, &steps, i)),
+                 pdist_tick_label(spacing, &steps, i));
+    return ticks;
+}
+
+/* 1, 2, 5, 10, 20 and so on, for an axis of three decades at most. */
+static struct labelled_ticks ticks_within_decades(const struct axis *axis)
+{
+    static const double leads[] = {1, 2, 5};
+    struct labelled_ticks ticks = {0};
+    for (size_t i = 0; i < 4 * COUNT_OF(leads); i++) {
+        size_t decade = i / COUNT_OF(leads);
+        double power = pow(10, floor(log10(axis->low)) + (double)decade);
+        struct axis_ticks one = {leads[i % COUNT_OF(leads)] * power, 1, 1, axis->notation};
+        add_tick(&ticks, axis_share(axis, one.first), pdist_tick_label(axis, &one, 0));
+    }
+    return ticks;
+}
+
+static bool have_room(const struct labelled_ticks *ticks, double pixels, bool stacked)
+{
+    for (size_t i = 1; i < ticks->count; i++) {
+        size_t letters = strlen(ticks->labels[i - 1].text) + strlen(ticks->labels[i].text);
+        double needed = stacked ? STACKED_PIXELS : (double)letters * LETTER_PIXELS / 2 + GAP_PIXELS;
+        if ((ticks->shares[i] - ticks->shares[i - 1]) * pixels < needed)
+            return false;
+    }
+    return true;
+}
+
+struct labelled_ticks pdist_fit_ticks(const struct axis *axis, double pixels, bool stacked)
+{
+    /* A short logarithmic axis holds too few powers of ten to be read by them. */
+    struct axis spacing = *axis;
+    spacing.logarithmic = axis->logarithmic && axis->high >= 8 * axis->low;
+    struct labelled_ticks ticks = {0};
+    if (spacing.logarithmic && axis->high < 1000 * axis->low) {
+        ticks = ticks_within_decades(axis);
+        if (have_room(&ticks, pixels, stacked))
+            return ticks;
+    }
+    for (size_t parts = 8; parts > 0; parts--) {
+        ticks = even_ticks(axis, &spacing, parts);
+        if (have_room(&ticks, pixels, stacked))
+            return ticks;
+    }
+    ticks.count = 1;
+    return ticks;
+}
