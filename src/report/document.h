@@ -47,7 +47,7 @@ struct block {
 struct document {
     struct block *blocks;
     size_t block_count;
-    bool details; /* the reader asked for everything, however long */
+    bool details;  /* the reader asked for everything, however long */
     bool pictures; /* the format has room for more plots than a terminal, and finer ones */
     bool failed;
 };

@@ -66,7 +66,8 @@ static const struct format {
 static void write_for_people(json_object *root, const struct format *format,
                              const struct options *options, struct buffer *out)
 {
-    struct document document = {.details = options->details || format->is_page, .pictures = format->is_page};
+    struct document document = {.details = options->details || format->is_page,
+                                .pictures = format->is_page};
     for (size_t i = 0; i < COUNT_OF(layout_table); i++)
         if (pdist_text_is(root, "command", layout_table[i].command))
             layout_table[i].lay_out(&document, root);

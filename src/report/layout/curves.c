@@ -19,6 +19,7 @@ static void add_heading(struct document *document, json_object *series)
 {
     pdist_add_block(document, BLOCK_HEADING);
     pdist_add_series_name(document, STRONG, series);
+    pdist_set_subject(document, series);
     if (!pdist_text_is(series, "name", pdist_text_or_empty(series, "metric")))
         pdist_add_span(document, PLAIN, " · %s", pdist_text_or_empty(series, "metric"));
 }
@@ -51,6 +52,8 @@ void pdist_add_curve_plot(struct document *document, json_object *series,
     plot.x.notation = pdist_notation(NULL, plot.x.high, 0);
     plot.y.notation = pdist_notation(keys->unit, plot.y.high, 0);
     snprintf(plot.x_title.text, sizeof plot.x_title.text, "%s", keys->x_title);
+    snprintf(plot.y_title.text, sizeof plot.y_title.text, "%s",
+             pdist_text_or_empty(series, "metric"));
     if (!(plot.x.low < plot.x.high && plot.y.low < plot.y.high))
         return;
 
@@ -73,7 +76,9 @@ void pdist_add_curve_plot(struct document *document, json_object *series,
 
 size_t pdist_rows_to_skip(const struct document *document, size_t count)
 {
-    enum { ROWS = 10 };
+    enum { ROWS = 10, PAGE_ROWS = 50 };
+    if (document->pictures)
+        return count <= PAGE_ROWS ? 0 : (count - 2) / (PAGE_ROWS - 2);
     return document->details || count <= ROWS + 2 ? 0 : (count - 2) / (ROWS - 1);
 }
 
@@ -82,7 +87,8 @@ void pdist_add_skipped_rows(struct document *document, size_t skip, size_t count
     if (skip == 0)
         return;
     pdist_add_block(document, BLOCK_CAPTION);
-    pdist_add_span(document, DIM, "--details has all %s.", pdist_say_count(count).text);
+    pdist_add_span(document, DIM, "%s has all %s.",
+                   document->pictures ? "--format json" : "--details", pdist_say_count(count).text);
 }
 
 void pdist_add_each_curve(struct document *document, json_object *root,
@@ -103,6 +109,7 @@ void pdist_add_each_curve(struct document *document, json_object *root,
         for (size_t i = 0; i < count; i++) {
             json_object *series = pdist_get_item(list, "", i);
             pdist_add_series_name(document, PLAIN, series);
+            pdist_set_subject(document, series);
             if (metrics)
                 pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(series, "metric"));
             pdist_add_note_flags(document, series);

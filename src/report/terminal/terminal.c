@@ -27,7 +27,9 @@ static void draw_first_notes(struct screen *screen, const struct block *block, s
         return;
     pdist_screen_put(screen, DIM, "  In --details: ");
     for (size_t i = shown; i < count; i++) {
-        pdist_screen_wrap(screen, &(struct text_span){.text = block->spans[2 * i].text, .emphasis = DIM}, ", ", INDENT);
+        pdist_screen_wrap(screen,
+                          &(struct text_span){.text = block->spans[2 * i].text, .emphasis = DIM},
+                          ", ", INDENT);
         pdist_screen_put(screen, DIM, i + 1 < count ? ", " : ".");
     }
     pdist_screen_end_line(screen);
