@@ -45,8 +45,9 @@ pdist_status pdist_read_lines(struct source *source, struct builder *builder, li
 {
     struct window window = {0};
     pdist_status status = refill(&window, source, builder);
-    char line_end =
-        status == PDIST_OK ? line_end_of((struct span){window.bytes, window.end}) : '\n';
+    char line_end = '\n';
+    if (status == PDIST_OK)
+        line_end = line_end_of((struct span){window.bytes, window.end});
     for (uint64_t number = 1;
          status == PDIST_OK && (window.start < window.end || !window.at_end);) {
         char *text = window.bytes + window.start;

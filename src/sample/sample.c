@@ -121,7 +121,7 @@ static bool attach_totals(const struct totals *totals, struct sorted *sorted)
         bool last = i == sorted->length + 1;
         uint64_t up_to = i == 0 ? 1
                          : last ? whole.n
-                                : sorted->cumulative[i - 1] - (i == sorted->length);
+                                : samples_before(sorted, i) - (i == sorted->length);
         if (up_to > samples_before(&whole, whole.length)) {
             values[whole.length] = i == 0 ? totals->min
                                    : last ? totals->max
