@@ -31,7 +31,7 @@ REQUESTS = table("endpoint,latency", ((f"/{i % 2}", noisy(9, i)) for i in range(
 # The files and programs that the examples speak of.
 FILES = {
     **dict.fromkeys(["old-1.csv", "old-2.csv", "new-1.csv", "new-2.csv", "times.csv", "monday.csv",
-                     "tuesday.csv"], SAMPLES),
+                     "tuesday.csv", "old.txt", "new.txt"], SAMPLES),
     **dict.fromkeys(["requests.csv", "log.csv"], REQUESTS),
     **{f"builds/{i:02}.json": json.dumps([noisy(5, i + k) for k in range(9)]) for i in range(20)},
     "refs.json": json.dumps({"pdist_references": 1, "references": [{"at_most": 50}]}),
@@ -74,7 +74,8 @@ class Manual(CommandTest):
         self.furnish()
         lines = [line for page in PAGES for line in examples(page.read_text())]
         self.assertGreater(len(lines), 15)
-        environment = ENVIRONMENT | {"PATH": f"{self.folder}{os.pathsep}{os.environ['PATH']}"}
+        environment = ENVIRONMENT | {"PATH": f"{self.folder}{os.pathsep}{os.environ['PATH']}",
+                                     "GITHUB_STEP_SUMMARY": "summary.md"}
         for line in lines:
             with self.subTest(line):
                 quick = line.replace("pdist run", "pdist run --max-samples 12")
