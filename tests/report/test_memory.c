@@ -25,7 +25,7 @@ WRAP(realloc, (void *old, size_t size), (old, size))
 WRAP(reallocarray, (void *old, size_t count, size_t size), (old, count, size))
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
 
-static const char *const formats[] = {"text", "json", "csv", "markdown"};
+static const char *const formats[] = {"text", "json", "csv", "markdown", "html"};
 
 START_TEST(every_failed_allocation_is_reported)
 {

@@ -56,6 +56,7 @@ static const char prose[] =
     "border-bottom:1px solid var(--rule)}\n"
     "th{color:var(--dim);font-weight:400}.n{text-align:right}.marked{background:var(--wash)}\n"
     ".wraps{white-space:normal;min-width:16rem}\n"
+    "@media(max-width:30rem){table{font-size:12px}th,td{padding:.2rem .3rem}}\n"
     "@media print{body{font-size:12px}.table{overflow:visible}table{font-size:9px}"
     "th,td,.wraps{white-space:normal;min-width:0;overflow-wrap:normal}}\n";
 
@@ -63,7 +64,8 @@ static const char figures[] =
     ".plots{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(20rem,100%),1fr));"
     "gap:1.5rem 2rem;margin:1.5rem 0}\n"
     "@media(min-width:60rem){.plots:has(figure+figure){grid-template-columns:1fr 1fr}}\n"
-    "figure{margin:0;min-width:0;font-size:12px;break-inside:avoid}.wide{grid-column:1/-1}\n"
+    "figure{margin:0;min-width:0;font-size:12px;break-inside:avoid}\n"
+    ".wide,figure:last-child:nth-child(odd){grid-column:1/-1}\n"
     "figcaption{font-size:.875rem;font-weight:600}\n"
     ".key{display:flex;flex-wrap:wrap;gap:0 1em;color:var(--dim);margin-top:2px}\n"
     ".key svg{width:22px;height:10px;margin-right:4px}.key .y{margin-right:auto}\n"
@@ -75,8 +77,9 @@ static const char figures[] =
     ".bars{fill:var(--bar);stroke:var(--paper);stroke-width:.5}\n"
     ".band{fill:var(--bar);stroke:none;opacity:.6}\n"
     ".points,.markers{stroke-linecap:round;stroke-width:4}.markers{stroke-width:8}\n"
-    ".rules{stroke-width:1.5}.dash1{stroke-dasharray:6 4}.dash2{stroke-dasharray:2 3}\n"
-    ".row{paint-order:stroke;stroke:var(--paper);stroke-width:4}\n";
+    ".rules{stroke-width:1.5}.dash1{stroke-dasharray:6 4}.rules.dash1,.dash2{stroke-dasharray:2 "
+    "3}\n"
+    ".row{paint-order:stroke;stroke:var(--paper);stroke-width:7;stroke-linejoin:round}\n";
 
 void pdist_html_style(struct buffer *out)
 {

@@ -52,8 +52,7 @@ void pdist_add_curve_plot(struct document *document, json_object *series,
     plot.x.notation = pdist_notation(NULL, plot.x.high, 0);
     plot.y.notation = pdist_notation(keys->unit, plot.y.high, 0);
     snprintf(plot.x_title.text, sizeof plot.x_title.text, "%s", keys->x_title);
-    snprintf(plot.y_title.text, sizeof plot.y_title.text, "%s",
-             pdist_text_or_empty(series, "metric"));
+    plot.y_title = pdist_say_quantity(series);
     if (!(plot.x.low < plot.x.high && plot.y.low < plot.y.high))
         return;
 

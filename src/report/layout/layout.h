@@ -146,6 +146,10 @@ void pdist_add_all_series(struct document *document, json_object *root,
 
 /* plots.c: each adds nothing where the series has no such plot. */
 
+/* The title of an axis of values. A metric's name may hold a unit other than the one shown, so it
+ * serves only where there is no unit. */
+struct phrase pdist_say_quantity(json_object *owner);
+
 void pdist_add_histogram(struct document *document, json_object *series, bool small);
 void pdist_add_order_plot(struct document *document, json_object *series, bool small);
 /* With pictures: the CDFs, the Q-Q plot and the tail of the featured model. */

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/units.h"
 #include "report/layout/layout.h"
 
 static double number_at(json_object *list, size_t index)
@@ -58,10 +59,15 @@ static struct phrase say_outside(json_object *histogram)
     return phrase;
 }
 
-static struct phrase say_metric(json_object *owner)
+struct phrase pdist_say_quantity(json_object *owner)
 {
-    struct phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%s", pdist_text_or_empty(owner, "metric"));
+    const char *unit = pdist_text_or_empty(owner, "unit");
+    const struct unit *known = pdist_unit_find(unit, strlen(unit));
+    if (known && known->dimension == DIMENSION_TIME)
+        return (struct phrase){"time"};
+    struct phrase phrase = {""};
+    if (!*unit)
+        snprintf(phrase.text, sizeof phrase.text, "%s", pdist_text_or_empty(owner, "metric"));
     return phrase;
 }
 
@@ -97,7 +103,7 @@ void pdist_add_histogram(struct document *document, json_object *series, bool sm
     struct plot plot = {
         .x.notation = pdist_series_notation(series), .small = small, .title = {"Histogram"}};
     if (document->pictures)
-        plot.x_title = say_metric(series);
+        plot.x_title = pdist_say_quantity(series);
     add_bars(document, pdist_get(series, "plots/histogram"), plot, "samples");
 }
 
@@ -107,7 +113,7 @@ void pdist_add_both_histograms(struct document *document, json_object *compariso
     struct plot plot = {
         .x.notation = notation, .small = true, .shares_x = true, .title = {"Both distributions"}};
     if (document->pictures)
-        plot.x_title = say_metric(comparison);
+        plot.x_title = pdist_say_quantity(comparison);
     add_bars(document, pdist_get(comparison, "samples/old/plots/histogram"), plot, "old");
     plot.shares_x = false;
     add_bars(document, pdist_get(comparison, "samples/new/plots/histogram"), plot, "new");
@@ -135,7 +141,7 @@ void pdist_add_order_plot(struct document *document, json_object *series, bool s
         .small = small,
         .x_title = {"in order"},
         .title = {"Samples in order"},
-        .y_title = say_metric(series),
+        .y_title = pdist_say_quantity(series),
     };
     if (!(plot.x.low < plot.x.high && plot.y.low < plot.y.high))
         return;
@@ -245,7 +251,7 @@ void pdist_add_fit_plots(struct document *document, json_object *series)
     const char *model = pdist_text_or_empty(series, "plots/histogram/model");
     struct plot plot = {.x.notation = pdist_series_notation(series),
                         .y_matters = true,
-                        .x_title = say_metric(series)};
+                        .x_title = pdist_say_quantity(series)};
     add_cdf_plot(document, pdist_get(series, "plots/cdf"), plot, model);
     add_qq_plot(document, pdist_get(series, "plots/qq"), plot, model);
     add_tail_plot(document, pdist_get(series, "plots/tail"), plot, model);

@@ -83,8 +83,7 @@ static void add_history_plot(struct document *document, json_object *series)
         .y_matters = true,
         .tall = true,
         .x_title = {"builds"}};
-    snprintf(plot.y_title.text, sizeof plot.y_title.text, "%s",
-             pdist_text_or_empty(series, "metric"));
+    plot.y_title = pdist_say_quantity(series);
     if (!(plot.x.low < plot.x.high && low < high))
         return;
     pdist_add_plot(document, &plot);

@@ -1,0 +1,126 @@
+#!/usr/bin/env python3
+"""Pages, and the plot data behind them."""
+import json
+import math
+import random
+import re
+import unittest
+from statistics import NormalDist
+from xml.etree import ElementTree
+
+from command import CommandTest
+from test_laws import DEGENERATE
+
+
+def draws(count, seed=1):
+    source = random.Random(seed)
+    return [source.gauss(100, 5) for _ in range(count)]
+
+
+class PageTest(CommandTest):
+    def column(self, values, name="x.csv"):
+        return self.write(name, "time_ms\n" + "".join(f"{value!r}\n" for value in values))
+
+    def named(self, names, file="n.csv"):
+        rows = (f"{name},{value}\n" for name in names for value in draws(40))
+        return self.write(file, "name,time_ms\n" + "".join(rows))
+
+    def page(self, *arguments):
+        """The body, which is well-formed XML."""
+        self.text = self.succeeds(*arguments, "--format", "html")
+        self.assertNotRegex(self.text, r'<script|<link|<img|url\(|href="[^#]|\b(nan|inf)\b')
+        return ElementTree.fromstring(re.search("<body>.*</body>", self.text, re.S)[0])
+
+
+class Pages(PageTest):
+    def test_a_fit_has_its_answer_and_then_five_plots(self):
+        body = self.page("fit", self.column(draws(500)))
+        self.assertEqual([part.tag for part in body[:2]], ["h1", "p"])
+        self.assertEqual([title.text for title in body.iter("figcaption")],
+                         ["Histogram", "Cumulative distribution", "Q-Q plot", "Upper tail",
+                          "Samples in order"])
+        self.assertIn("largest gap", self.text)
+        self.assertNotIn("end of warm-up", self.text)
+
+    def test_warm_up_is_marked(self):
+        self.page("fit", self.column([value + 100 for value in draws(50, 2)] + draws(500)))
+        self.assertIn("end of warm-up", self.text)
+
+    def test_only_the_tail_reaches_a_far_outlier(self):
+        body = self.page("fit", self.column(draws(500) + [1e7] + draws(500, 2)))
+        for figure in body.iter("figure"):
+            labels = [float(label.text.replace(",", "")) for label in figure.iter("text")]
+            self.assertEqual(max(labels) > 2000, figure[0].text == "Upper tail", figure[0].text)
+
+    def test_size_does_not_grow_with_the_input(self):
+        self.page("fit", self.column(draws(50000)))
+        self.assertLess(len(self.text), 40000)
+        rows = "".join(f"{n},{5 * n + noise}\n" for n, noise in enumerate(draws(5000), 1))
+        self.page("scale", self.write("t.csv", "n,time_ms\n" + rows), "--param", "n")
+        self.assertLess(len(self.text), 60000)
+
+    def test_each_row_links_to_its_section(self):
+        names = ["b", "a", "c"]
+        path = self.named(names)
+        for arguments in ("summary", path), ("fit", path), ("compare", path, path):
+            body = self.page(*arguments)
+            sections = {"#" + heading.get("id"): heading[0].text for heading in body.iter("h2")}
+            self.assertEqual([(link.text, sections[link.get("href")]) for link in body.iter("a")],
+                             list(zip(names, names)))
+
+    def test_names_stay_text(self):
+        names = ["<script>alert(1)</script>", "</title><img src=x>", "a&amp;'b"]
+        path = self.named(names)
+        for arguments in ("fit", path), ("compare", path, path):
+            self.assertEqual([link.text for link in self.page(*arguments).iter("a")], names)
+        body = self.page("fit", self.write("m.csv", "<img>\n" + "\n".join(map(str, draws(99)))))
+        self.assertIn("<img>", [title.text for title in body.iterfind(".//div[@class='x']")])
+
+    def test_degenerate_input_gives_a_sound_page(self):
+        for name, rows in DEGENERATE.items():
+            with self.subTest(name):
+                path = self.column(y for _, y in rows)
+                self.page("fit", path)
+                self.page("compare", path, "a.csv")
+                self.page("trend", path)
+                self.write("t.csv", "n,time_ms\n" + "".join(f"{x},{y}\n" for x, y in rows))
+                self.page("scale", "t.csv", "--param", "n")
+
+
+class PlotData(PageTest):
+    def setUp(self):
+        super().setUp()
+        self.values = sorted(draws(1000))
+        out = self.succeeds("fit", self.column(draws(1000)), "--models", "normal",
+                            "--format", "json")
+        (series,) = json.loads(out)["series"]
+        self.plots, (self.fitted,) = series["plots"], series["models"]
+        self.model = NormalDist(self.fitted["params"]["mu"], self.fitted["params"]["sigma"])
+
+    def test_the_marked_gap_is_the_distance_that_was_tested(self):
+        gap = self.plots["cdf"]["gap"]
+        self.assertAlmostEqual(abs(gap["samples"] - gap["model"]), self.fitted["ks"]["d"])
+
+    def test_the_cdfs(self):
+        cdf = self.plots["cdf"]
+        for i in range(1, 63):
+            x = cdf["low"] + (cdf["high"] - cdf["low"]) * i / 63
+            self.assertAlmostEqual(cdf["samples"][i], sum(v <= x for v in self.values) / 1000)
+            self.assertAlmostEqual(cdf["model"][i], self.model.cdf(x), delta=1e-4)
+
+    def test_quantiles_are_of_the_same_share(self):
+        qq = self.plots["qq"]
+        self.assertEqual(qq["samples"],
+                         [self.values[math.floor(1000 * self.model.cdf(x))] for x in qq["model"]])
+        self.assertGreater(len(qq["samples"]), 20)
+
+    def test_the_tail_ends_at_the_greatest_sample(self):
+        tail = self.plots["tail"]
+        self.assertEqual(tail["x"][-1], self.values[-1])
+        for x, share, expected in zip(tail["x"], tail["samples"], tail["model"]):
+            self.assertAlmostEqual(share, sum(v >= x for v in self.values) / 1000)
+            self.assertAlmostEqual(expected, 1 - self.model.cdf(x))
+
+
+if __name__ == "__main__":
+    unittest.main()
