@@ -19,7 +19,8 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
 # The pages have no scripts, so one page holds them all in frames and measures them.
 MEASURE = """<pre id="found"></pre><script>
 const box = element => element.getBoundingClientRect();
-const touch = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+const touch = (a, b) =>
+    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 function measure(plot) {
     const labels = [...plot.querySelectorAll("g text")].map(box);
     return {
@@ -51,7 +52,7 @@ class Browser(CommandTest):
         return json.loads(re.search('<pre id="found">(.*?)</pre>', done.stdout)[1])
 
     def test_every_page_shows_its_plots(self):
-        self.write("t.csv", "n,rate\n" + "".join(
+        self.write("t.csv", "n,throughput\n" + "".join(
             f"{n},{9e4 * n / (1 + 0.03 * n + 1e-4 * n * n)}\n" for n in (1, 4, 16, 64, 128, 256)))
         commands = {  # the arguments, and the fewest plots
             "summary": (["a.csv"], 1),

@@ -92,13 +92,13 @@ static const struct style {
     const char *symbol; /* a path for the key */
     bool clipped, dashes;
 } style_table[] = {
-    [LAYER_BARS] = {"bars", trace_bars, "M4 0H18V10H4", .clipped = true},
-    [LAYER_BAND] = {"band", trace_band, "M0 0H22V10H0", .clipped = true},
-    [LAYER_LINE] = {"line", trace_line, "M0 5H22", .clipped = true, .dashes = true},
-    [LAYER_POINTS] = {"points", trace_dots, "M11 5h0"},
-    [LAYER_MARKERS] = {"markers", trace_dots, "M11 5h0"},
-    [LAYER_RULES] = {"rules", trace_rules, "M11 0V10", .dashes = true},
-    [LAYER_INTERVALS] = {"line", NULL, "M0 5H22M11 2V8"},
+    [LAYER_BARS] = {"bars", trace_bars, .symbol = "M4 0H18V10H4", .clipped = true},
+    [LAYER_BAND] = {"band", trace_band, .symbol = "M0 0H22V10H0", .clipped = true},
+    [LAYER_LINE] = {"line", trace_line, .symbol = "M0 5H22", .clipped = true, .dashes = true},
+    [LAYER_POINTS] = {"points", trace_dots, .symbol = "M11 5h0"},
+    [LAYER_MARKERS] = {"markers", trace_dots, .symbol = "M11 5h0"},
+    [LAYER_RULES] = {"rules", trace_rules, .symbol = "M11 0V10", .dashes = true},
+    [LAYER_INTERVALS] = {"line", NULL, .symbol = "M0 5H22M11 2V8"},
 };
 
 /* Opens a path up to its data. Lines of one kind are solid, dashed and dotted in turn. */
