@@ -51,8 +51,10 @@ static bool find_clusters(const struct window *window, double gap, struct cluste
         while (end < window->count && window->values[end] - window->values[end - 1] < gap)
             end++;
         double width = window->values[end - 1] - window->values[first];
-        clusters->centres[clusters->count++] = window->values[first] + width / 2;
-        if (end - first > 2 && width > 1e-4 * gap)
+        double centre = window->values[first] + width / 2;
+        clusters->centres[clusters->count++] = centre;
+        /* Beside a far outlier's gap, even the whole bulk is narrow. */
+        if (end - first > 2 && width > 1e-4 * lesser(gap, fabs(centre)))
             crowded++;
         else
             clusters->width = greater(clusters->width, width);
@@ -88,9 +90,9 @@ static double common_step(const struct window *window, const struct clusters *cl
         doubt = 2 * slack / steps;
     }
     /* Any two values are one step apart. A timer's are also whole steps from zero. */
-    double steps_from_zero = round(fabs(clusters->centres[0]) / step);
+    double lowest = fabs(clusters->centres[0]), steps_from_zero = round(lowest / step);
     if (fitting == 1 &&
-        fabs(fabs(clusters->centres[0]) - steps_from_zero * step) > slack * (1 + steps_from_zero))
+        fabs(lowest - steps_from_zero * step) > clusters->width + slack * 2 * steps_from_zero)
         return 0;
     /* Loose multiples can be chance, so they need more evidence than exact ones. */
     bool exact = clusters->width < 1e-3 * step;

@@ -159,6 +159,22 @@ START_TEST(ticks_are_found)
     free(values);
 }
 
+START_TEST(a_far_outlier_is_not_a_tick_away)
+{
+    enum { N = 3000 };
+    static double values[N];
+    const double floors[] = {1, 12000}, outliers[] = {1e5, 1e8, 1e12};
+    const size_t widths[] = {2, 5, 130};
+    for (size_t k = 0; k < COUNT_OF(floors) * COUNT_OF(outliers) * COUNT_OF(widths); k++) {
+        for (size_t i = 0; i < N; i++)
+            values[i] = floors[k % 2] + floor((double)(i * widths[k / 6]) / N);
+        values[N - 1] = outliers[k / 2 % 3];
+        struct sorted sorted = plain_sorted(values, N);
+        assert_near(pdist_find_ticks(&sorted).size, 1, 1e-9);
+    }
+}
+END_TEST
+
 START_TEST(continuous_values_and_tight_modes_are_not_ticks)
 {
     struct model model = typical_model(NORMAL);
@@ -184,5 +200,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, counts_stand_for_repeated_values);
     tcase_add_test(tests, runs_are_gathered_and_each_is_trimmed);
     add_table_test(tests, ticks_are_found, timers);
+    tcase_add_test(tests, a_far_outlier_is_not_a_tick_away);
     tcase_add_test(tests, continuous_values_and_tight_modes_are_not_ticks);
 }
