@@ -166,8 +166,9 @@ START_TEST(a_far_outlier_is_not_a_tick_away)
     const double floors[] = {1, 12000}, outliers[] = {1e5, 1e8, 1e12};
     const size_t widths[] = {2, 5, 130};
     for (size_t k = 0; k < COUNT_OF(floors) * COUNT_OF(outliers) * COUNT_OF(widths); k++) {
+        size_t width = widths[k / 6];
         for (size_t i = 0; i < N; i++)
-            values[i] = floors[k % 2] + floor((double)(i * widths[k / 6]) / N);
+            values[i] = floors[k % 2] + floor((double)(i * width) / N);
         values[N - 1] = outliers[k / 2 % 3];
         struct sorted sorted = plain_sorted(values, N);
         assert_near(pdist_find_ticks(&sorted).size, 1, 1e-9);
