@@ -19,16 +19,23 @@ void pdist_sketch_free(pdist_sketch *sketch)
     free(sketch);
 }
 
+/* Apart, so that the usual call needs no stack frame. */
+__attribute__((noinline)) static pdist_status record_and_make_room(pdist_sketch *sketch,
+                                                                   double value)
+{
+    sketch->failed = sketch->failed || !pdist_sketch_add(sketch, &value, 1);
+    return sketch->failed ? PDIST_NO_MEMORY : PDIST_OK;
+}
+
 pdist_status pdist_sketch_record(pdist_sketch *sketch, double value)
 {
     struct level *fresh = &sketch->fresh;
     if (!(fabs(value) <= MAX_MAGNITUDE))
         return PDIST_BAD_ARGUMENT;
-    if (fresh->count + 1 < fresh->capacity)
-        fresh->values[fresh->count++] = value + 0.0;
-    else if (!sketch->failed)
-        sketch->failed = !pdist_sketch_add(sketch, &value, 1);
-    return sketch->failed ? PDIST_NO_MEMORY : PDIST_OK;
+    if (sketch->failed || fresh->count + 1 >= fresh->capacity)
+        return record_and_make_room(sketch, value);
+    fresh->values[fresh->count++] = value + 0.0;
+    return PDIST_OK;
 }
 
 pdist_status pdist_sketch_merge(pdist_sketch *sketch, const pdist_sketch *other)

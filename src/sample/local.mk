@@ -11,6 +11,8 @@ libengine_la_SOURCES += \
 	src/sample/sketch_file.h \
 	src/sample/sort.c \
 	src/sample/sort.h \
+	src/sample/sort_copy.c \
+	src/sample/sort_keys.h \
 	src/sample/sorted.c \
 	src/sample/sorted.h \
 	src/sample/ticks.c \

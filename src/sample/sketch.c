@@ -34,40 +34,36 @@ static bool sort_level(struct level *level)
     return !level->unsorted;
 }
 
-/* Merges every `stride`-th of sorted values into a level, from the back and without branching on
- * them. */
-static bool merge_into(struct level *level, const double *values, size_t count, size_t stride)
+/* Moves every 2^rise-th of `count` values from level `height` up by `rise` levels. They are sorted
+ * but for stretches of `slack`. No rank moves on average, and the standard deviation of its move is
+ * at most (2^rise + slack) / 2 of those values. */
+static bool promote(struct pdist_sketch *sketch, const double *values, size_t count, size_t height,
+                    size_t rise, size_t slack)
 {
-    if (!reserve(level, count))
+    size_t stride = (size_t)1 << rise;
+    struct level *level = &sketch->levels[height + rise];
+    if (!reserve(level, count / stride))
         return false;
-    size_t own = level->unsorted ? 0 : level->count;
-    double *out = level->values + level->count - own;
-    level->count += count;
-    while (count > 0 && own > 0) {
-        double mine = out[own - 1], theirs = values[(count - 1) * stride];
-        out[own + count - 1] = greater(theirs, mine);
-        own -= mine > theirs;
-        count -= !(mine > theirs);
-    }
-    for (size_t i = 0; i < count; i++)
-        out[i] = values[i * stride];
+    /* The start is drawn from the contents, so the same input always gives the same sketch. */
+    uint64_t bits;
+    memcpy(&bits, &values[count / 2], sizeof bits);
+    struct random random = pdist_random_start(bits, sketch->totals.n + height);
+    for (size_t i = pdist_random_bits(&random) % stride; i < count; i += stride)
+        level->values[level->count++] = values[i];
+    level->unsorted = true;
+    if (rise > 0)
+        sketch->totals.rank_variance += square(ldexp((double)(stride + slack) / 2, (int)height));
     return true;
 }
 
 static bool compact(struct pdist_sketch *sketch, size_t height)
 {
     struct level *level = &sketch->levels[height];
-    if (!sort_level(level))
-        return false;
-    /* The coin is tossed from the contents, so the same input always gives the same sketch. */
-    uint64_t bits;
-    memcpy(&bits, &level->values[level->count / 2], sizeof bits);
-    struct random random = pdist_random_start(bits, sketch->totals.n + height);
-    size_t stays = level->count % 2, first = stays + (size_t)(pdist_random_bits(&random) & 1);
-    if (!merge_into(level + 1, level->values + first, level->count / 2, 2))
+    size_t stays = level->count % 2;
+    if (!sort_level(level) ||
+        !promote(sketch, level->values + stays, level->count - stays, height, 1, 0))
         return false;
     level->count = stays;
-    sketch->totals.rank_variance += ldexp(1, 2 * (int)height);
     return true;
 }
 
@@ -80,17 +76,28 @@ static bool compact_full_levels(struct pdist_sketch *sketch, size_t height)
     return true;
 }
 
+/* The longer the series, the less one block matters. A full one may add n / 4096 to the variance of
+ * a rank, which over all blocks is (0.00012 n)^2. It spends that on rising several levels at once,
+ * and from 2.4 million samples on also on a rough sort. */
 static bool take_in_fresh(struct pdist_sketch *sketch)
 {
     struct level *fresh = &sketch->fresh;
     size_t count = fresh->count;
-    fresh->unsorted = count > 0;
-    if (count == 0 || !sort_level(fresh))
-        return count == 0;
+    if (count == 0)
+        return true;
+    double range = count < LEVEL_CAPACITY ? 1 : sqrt((double)(sketch->totals.n + count) / 1024);
+    size_t slack = range >= 1.5 * SORT_SLACK ? SORT_SLACK : 0;
+    size_t rise = (size_t)ilogb(lesser(range - (double)slack, LEVEL_CAPACITY));
+    struct sorter *sorter = pdist_sorter_new(count);
+    if (!sorter)
+        return false;
+    (slack > 0 ? pdist_sort_roughly : pdist_sort_in_place)(sorter, fresh->values, count);
+    free(sorter);
     struct sorted sorted = plain_sorted(fresh->values, count);
     pdist_add_totals(&sketch->totals, pdist_totals_of(&sorted));
     fresh->count = 0;
-    return merge_into(sketch->levels, fresh->values, count, 1) && compact_full_levels(sketch, 0);
+    return promote(sketch, fresh->values, count, 0, rise, slack) &&
+           compact_full_levels(sketch, rise);
 }
 
 bool pdist_sketch_add(struct pdist_sketch *sketch, const double *values, size_t count)

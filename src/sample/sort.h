@@ -4,6 +4,8 @@
 
 #include "base/common.h"
 
+enum { MOST_IN_CACHE = 1 << 16, SORT_SLACK = 32 };
+
 /* Returns the values in ascending order, in memory for free(), or NULL if there is none. */
 double *pdist_sorted_copy(const double *values, size_t count, size_t threads);
 
@@ -12,5 +14,10 @@ double *pdist_sorted_copy(const double *values, size_t count, size_t threads);
 struct sorter;
 struct sorter *pdist_sorter_new(size_t capacity);
 void pdist_sort_in_place(struct sorter *sorter, double *values, size_t count);
+
+/* Quicker: puts the least value first and the greatest last, but may leave stretches of up to
+ * SORT_SLACK values out of order within themselves. `count` is at most the sorter's capacity and
+ * MOST_IN_CACHE. */
+void pdist_sort_roughly(struct sorter *sorter, double *values, size_t count);
 
 #endif

@@ -49,6 +49,30 @@ START_TEST(sorts_as_qsort_does)
     }
 }
 
+START_TEST(a_rough_sort_leaves_each_value_near_its_place)
+{
+    static const size_t sizes[] = {1, 2, 33, 70, 2048, 8192};
+    struct random random = pdist_random_start(3, (uint64_t)_i);
+    static double values[8192];
+    struct sorter *sorter = pdist_sorter_new(COUNT_OF(values));
+    for (size_t k = 0; k < COUNT_OF(sizes); k++) {
+        size_t n = sizes[k];
+        for (size_t i = 0; i < n; i++)
+            values[i] = awkward_value(_i, i, pdist_random_uniform(&random)) + 0.0;
+        double *want = pdist_sorted_copy(values, n, 1);
+        pdist_sort_roughly(sorter, values, n);
+        bool near = values[0] == want[0] && values[n - 1] == want[n - 1];
+        for (size_t i = 0; i < n; i++)
+            near &= values[i] >= want[i - min_size(i, SORT_SLACK - 1)] &&
+                    values[i] <= want[min_size(i + SORT_SLACK, n) - 1];
+        ck_assert(near);
+        qsort(values, n, sizeof *values, compare_doubles);
+        ck_assert_mem_eq(values, want, n * sizeof *values);
+        free(want);
+    }
+    free(sorter);
+}
+
 START_TEST(vector_and_portable_tallies_agree_to_the_bit)
 {
     static const double limits[LIMITS_AT_ONCE] = {-1, 0, 1, 2, 7, 1e15 + 500};
@@ -195,6 +219,7 @@ START_TEST(continuous_values_and_tight_modes_are_not_ticks)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, sorts_as_qsort_does, 0, AWKWARD_KINDS);
+    tcase_add_loop_test(tests, a_rough_sort_leaves_each_value_near_its_place, 0, AWKWARD_KINDS);
     tcase_add_loop_test(tests, vector_and_portable_tallies_agree_to_the_bit, 0, AWKWARD_KINDS);
     add_table_test(tests, percentiles_match_numpy, reference_percentiles);
     tcase_add_test(tests, moments_keep_their_digits);

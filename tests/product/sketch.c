@@ -103,6 +103,29 @@ START_TEST(a_sketch_stands_for_its_samples_however_it_is_made)
     free(values);
 }
 
+/* Past some millions, blocks are sorted only roughly. The values are 0 to n - 1, so each is its own
+ * rank; their orders are those that could keep in step with taking every so-manyth. */
+START_TEST(a_long_sketch_keeps_its_ranks_in_any_order)
+{
+    static const uint64_t n = 1 << 23, steps[] = {1, (1 << 23) - 1, 8193, (1 << 22) + 1, 5184443};
+    pdist_sketch *sketch = pdist_sketch_new();
+    for (uint64_t i = 0; i < n; i++)
+        pdist_sketch_record(sketch, (double)((i + n / 2) * steps[_i] % n));
+    struct session session = start_session();
+    assert_ok(pdist_add_sketch(session.context, session.data, "x", sketch));
+    assert_ok(analyse(&session, pdist_describe));
+    const pdist_result *result = session.result;
+    double count = (double)n;
+    ck_assert(number(result, "series/0/min") == 0 && number(result, "series/0/max") == count - 1);
+    assert_near(number(result, "series/0/mean"), (count - 1) / 2, 1e-14);
+    assert_near(number(result, "series/0/variance"), count * (count + 1) / 12, 1e-12);
+    assert_between(number(result, "series/0/quantiles/p10") / count, 0.099, 0.101);
+    assert_between(number(result, "series/0/quantiles/p50") / count, 0.499, 0.501);
+    assert_between(number(result, "series/0/quantiles/p95") / count, 0.949, 0.951);
+    pdist_sketch_free(sketch);
+    end_session(&session);
+}
+
 /* Left to its own n, the sketch's error would reject the true model, and favour freer ones. */
 START_TEST(a_true_model_survives_sketching)
 {
@@ -158,6 +181,7 @@ START_TEST(damage_is_refused)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_sketch_stands_for_its_samples_however_it_is_made, 0, 3 * KINDS);
+    tcase_add_loop_test(tests, a_long_sketch_keeps_its_ranks_in_any_order, 0, 5);
     tcase_add_test(tests, a_true_model_survives_sketching);
     tcase_add_test(tests, damage_is_refused);
 }
