@@ -6,7 +6,6 @@ and makes their first touch slow. A peer that is not installed is named as absen
 """
 import argparse
 import gzip
-import os
 import shutil
 import subprocess
 import sys
@@ -78,7 +77,7 @@ class Bench:
             work = f"{self.rows:,} {name}, plain"
             row(work, ours, "Polars' quantiles", min((r[0] for r in runs), default=None))
             row(work, ours, "the same, without its start-up",
-                min((float(r[2]) for r in runs), default=None))
+                min((float(r[1]) for r in runs), default=None))
 
     def bootstrap(self) -> None:
         if not succeeds([sys.executable, "-c", "import scipy"]):
@@ -90,7 +89,7 @@ class Bench:
         ours = sum(self.seconds(self.fit(path, "--models", name, "--replicates", "999"))
                    for name, path in zip(names, paths))
         row("999 replicates of four models, n = 1,000", ours, "SciPy (99, times ten)",
-            float(run([sys.executable, "-c", SCIPY, *paths])[2]))
+            float(run([sys.executable, "-c", SCIPY, *paths])[1]))
 
     def small(self) -> None:
         path = self.cache / "real-1000.csv"
@@ -125,23 +124,22 @@ class Bench:
                 subprocess.run(["cat", *[path] * 10], stdout=out, check=True)
         self.against(f"{10 * self.rows:,} smooth, gzipped", self.seconds(self.fit(tenfold), 3),
                      "a tenth of them", self.fit(path))
-        exact, streamed = run(self.fit(tenfold))[1], run(self.fit(tenfold, "--stream"))[1]
-        print(f"\nPeak memory: {run(self.fit(path))[1] / self.rows:.1f} bytes a sample, and "
-              f"{exact / self.rows / 10:.1f} for ten times as many; with --stream at most "
-              f"{streamed / 2**20:.0f} MiB, which is this script's own size if pdist's is less.")
+        print(f"\nPeak memory: {peak_bytes(self.fit(path)) / self.rows:.1f} bytes a sample, and "
+              f"{peak_bytes(self.fit(tenfold)) / self.rows / 10:.1f} for ten times as many; "
+              f"{peak_bytes(self.fit(tenfold, '--stream')) / 2**20:.0f} MiB with --stream.")
 
 
-def run(command: Command) -> tuple[float, int, bytes]:
-    """Seconds, peak bytes and output."""
+def run(command: Command) -> tuple[float, bytes]:
+    """Seconds and output."""
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
-        assert child.stdout
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != 0:
-        sys.exit(f"{command[0]} failed with status {child.returncode}")
-    return time.perf_counter() - start, usage.ru_maxrss * 1024, output
+    output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+    return time.perf_counter() - start, output
+
+
+def peak_bytes(command: Command) -> int:
+    """By GNU time, since a child of this script would start with the script's own peak."""
+    timed = subprocess.run(["time", "-f", "%M", *command], capture_output=True, check=True)
+    return 1024 * int(timed.stderr)
 
 
 def succeeds(command: Command) -> bool:
