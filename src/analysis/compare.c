@@ -6,6 +6,7 @@
 #include "analysis/description.h"
 #include "base/dictionary.h"
 #include "base/threads.h"
+#include "stats/multiplicity.h"
 
 struct comparisons {
     struct comparison *items;
@@ -129,8 +130,7 @@ static void put_all(struct node root, const struct comparisons *all, const struc
 {
     const struct options *options = all->options;
     pdist_put_text(root, "stat", pdist_statistic_key(options->stat).text);
-    pdist_put_number(root, "threshold",
-                     options->threshold < 0 ? DEFAULT_THRESHOLD : options->threshold);
+    pdist_put_number(root, "threshold", threshold_of(options));
     pdist_put_flag(root, "paired", options->paired);
     if (options->gate || options->strict)
         pdist_put_text(root, "gate", gate_of(all, options));

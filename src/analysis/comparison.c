@@ -73,7 +73,7 @@ static pdist_status study(struct sides sides, const struct options *options, str
     if (options->paired && !can_pair(sides))
         return PDIST_BAD_INPUT;
     pdist_count_histograms(&sides.old->sorted, &sides.new->sorted, c->histograms);
-    double threshold = options->threshold < 0 ? DEFAULT_THRESHOLD : options->threshold;
+    double threshold = threshold_of(options);
     bool done = pdist_contrast(sides, options, &c->contrast, &c->notes) &&
                 pdist_textbook_tests(&sides.old->sorted, &sides.new->sorted, &c->tests) &&
                 pdist_find_movement(sides.old, sides.new, threshold, &c->movement);

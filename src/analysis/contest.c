@@ -166,7 +166,7 @@ static void judge(struct contest *contest, const struct options *options)
 static void note_caveats(const struct contest *contest, const struct evidence *evidence,
                          struct description *d)
 {
-    const struct entrant *shown = contest->best ? contest->best : contest->closest;
+    const struct entrant *shown = featured(contest);
     bool untestable = false, weak = false;
     for (const struct entrant *e = contest->entrants; e < contest->entrants + contest->count; e++) {
         untestable |= e->verdict == UNTESTABLE;

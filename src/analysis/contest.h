@@ -34,6 +34,12 @@ struct contest {
     const struct entrant *best, *closest; /* or NULL */
 };
 
+/* The model that reports show, or NULL. */
+static inline const struct entrant *featured(const struct contest *contest)
+{
+    return contest->best ? contest->best : contest->closest;
+}
+
 /* What is already known of the samples. */
 struct evidence {
     struct conditions conditions;

@@ -199,7 +199,7 @@ static void decide(struct sides sides, struct change change, const struct option
         c->interval = (struct interval){greater(0, 1 + relative[0]), 1 + relative[2]};
     }
 
-    double threshold = options->threshold < 0 ? DEFAULT_THRESHOLD : options->threshold;
+    double threshold = threshold_of(options);
     if (c->p < options->alpha && fabs(relative[1]) > threshold)
         c->outcome = (e.value > 0) == sides.old->series->higher_is_better ? BETTER : WORSE;
     else if (!isnan(reach) && relative[0] >= -threshold && relative[2] <= threshold)

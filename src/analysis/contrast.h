@@ -24,7 +24,11 @@ struct contrast {
     double more_runs; /* a side, to decide an inconclusive one */
 };
 
-#define DEFAULT_THRESHOLD 0.02
+/* The least change that matters, as a fraction. */
+static inline double threshold_of(const struct options *options)
+{
+    return options->threshold < 0 ? 0.02 : options->threshold;
+}
 
 /* Under options->paired, the sides must be equally long and ordered. False if memory ran out. */
 bool pdist_contrast(struct sides sides, const struct options *options, struct contrast *contrast,

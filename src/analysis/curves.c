@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/description.h"
+#include "base/array.h"
 #include "base/units.h"
 
 /* NaN where the series lacks the parameter, or it is no number. */
@@ -201,14 +202,10 @@ static pdist_status add_member(struct curve *curve, const struct series *series,
         return pdist_fail(failure, PDIST_OVER_LIMIT,
                           "'%.100s' has more than %d values of --param; round them", series->name,
                           MAX_CURVE_POINTS);
-    /* The room doubles at each power of two. */
-    if ((curve->count & (curve->count - 1)) == 0) {
-        struct member *members =
-            reallocarray(curve->members, max_size(2 * curve->count, 1), sizeof *members);
-        if (!members)
-            return pdist_fail_memory(failure);
-        curve->members = members;
-    }
+    struct member *members = with_room(curve->members, curve->count, sizeof *members);
+    if (!members)
+        return pdist_fail_memory(failure);
+    curve->members = members;
     curve->members[curve->count++] = member;
     return PDIST_OK;
 }

@@ -4,7 +4,7 @@
 
 #include "analysis/plot_data.h"
 #include "base/phrase.h"
-#include "stats/moments.h"
+#include "stats/compact.h"
 
 /* Figures are NaN where there are too few samples. */
 struct description {

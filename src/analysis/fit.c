@@ -14,11 +14,6 @@ struct findings {
     struct fit_plots plots;
 };
 
-static const struct entrant *featured(const struct contest *contest)
-{
-    return contest->best ? contest->best : contest->closest;
-}
-
 static bool study(const struct sample *sample, const struct sorted *on_ticks,
                   const struct options *options, struct findings *f)
 {

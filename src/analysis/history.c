@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/reduction.h"
+#include "base/array.h"
 #include "base/units.h"
 #include "stats/changes.h"
 
@@ -25,13 +26,10 @@ static pdist_status add_build(struct making *m, const struct series *samples, do
                           "'%.100s' has more than %s builds; if its rows are samples, name each "
                           "one's build with --run",
                           h->first->name, pdist_say_count(MAX_HISTORY).text);
-    if (h->count == h->capacity) {
-        struct build *builds = reallocarray(h->builds, 2 * h->capacity + 64, sizeof *builds);
-        if (!builds)
-            return pdist_fail_memory(m->failure);
-        h->builds = builds;
-        h->capacity = 2 * h->capacity + 64;
-    }
+    struct build *builds = with_room(h->builds, h->count, sizeof *builds);
+    if (!builds)
+        return pdist_fail_memory(m->failure);
+    h->builds = builds;
     /* A build of one value has no warm-up to skip. */
     struct reduction r = {samples->length == 1 ? samples->values[0] : NAN, 1};
     if (samples->length != 1 &&

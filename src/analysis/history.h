@@ -16,7 +16,7 @@ struct build {
 struct history {
     const struct series *first;
     struct build *builds; /* by time if all have one, and else as in the input */
-    size_t count, capacity;
+    size_t count;
     bool is_dated;
     struct notes notes;
 };

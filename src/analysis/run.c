@@ -5,7 +5,6 @@
 #include "analysis/contest.h"
 #include "analysis/matching.h"
 #include "measure/experiment.h"
-#include "sample/sort.h"
 
 /* A function that costs less than this share of its empty twin is lost in how the two happen to be
  * laid out in memory. */
@@ -59,12 +58,9 @@ static bool add_series(struct outcome *outcome, struct subject *subject, double 
     series->values = pdist_overhead_of(experiment, subject, overhead)
                          ? pdist_net_times(experiment, subject, *overhead)
                          : NULL;
-    struct sorted sorted =
-        plain_sorted(series->values ? pdist_sorted_copy(series->values, n, 1) : NULL, n);
-    if (!sorted.values)
+    double median = pdist_median_of(series->values, n);
+    if (isnan(median))
         return false;
-    double median = pdist_percentile(&sorted, 50);
-    pdist_sorted_free(&sorted);
     note_overhead(experiment, subject, median, *overhead, &series->notes);
     if (!is_measurable(experiment, subject, median, *overhead)) {
         experiment->ending = FAILED;

@@ -39,8 +39,7 @@ static void put_place(struct node node, const char *key, const struct history *h
 static bool put_changes(struct node node, const struct history *history,
                         const struct changes *changes, const struct options *options)
 {
-    double threshold = options->threshold < 0 ? DEFAULT_THRESHOLD : options->threshold, level = NAN,
-           before_recent = NAN;
+    double threshold = threshold_of(options), level = NAN, before_recent = NAN;
     double sign = history->first->higher_is_better ? -1 : 1;
     struct node list = pdist_put_list(node, "changes");
     for (const struct change_point *c = changes->at; c < changes->at + changes->count; c++) {

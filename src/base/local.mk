@@ -1,4 +1,5 @@
 libengine_la_SOURCES += \
+	src/base/array.h \
 	src/base/common.h \
 	src/base/dictionary.c \
 	src/base/dictionary.h \

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/phrase.h"
 #include "base/text.h"
 
@@ -54,7 +55,7 @@ void pdist_note(struct notes *notes, enum note_code code, const char *format, ..
     va_end(arguments);
 
     struct note *items =
-        message.failed ? NULL : reallocarray(notes->items, notes->count + 1, sizeof *items);
+        message.failed ? NULL : with_room(notes->items, notes->count, sizeof *items);
     if (!items) {
         free(message.text);
         notes->failed = true;

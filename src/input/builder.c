@@ -18,18 +18,25 @@ static uint64_t bytes_a_sample(const struct series *series)
            (series->counts ? 2 * sizeof(uint64_t) : 0) + (series->times ? sizeof(double) : 0);
 }
 
+pdist_status pdist_builder_afford(struct builder *builder, uint64_t bytes, const char *remedy)
+{
+    if (bytes <= builder->bytes_left)
+        return PDIST_OK;
+    return pdist_fail(
+        builder->failure, PDIST_OVER_LIMIT,
+        "%s: this needs more than the memory limit of %s; %s, or raise --memory-limit",
+        builder->label ? builder->label : "values",
+        pdist_say_value((double)builder->options->memory_limit / 1024, "KiB").text, remedy);
+}
+
 pdist_status pdist_builder_spend(struct builder *builder, uint64_t bytes)
 {
-    if (bytes > builder->bytes_left)
-        return pdist_fail(
-            builder->failure, PDIST_OVER_LIMIT,
-            "%s: the samples need more than the memory limit of %s; add --stream, choose fewer "
-            "with "
-            "--match or --where, or raise --memory-limit",
-            builder->label ? builder->label : "values",
-            pdist_say_value((double)builder->options->memory_limit / 1024, "KiB").text);
-    builder->bytes_left -= bytes;
-    return PDIST_OK;
+    pdist_status status = pdist_builder_afford(
+        builder, bytes,
+        builder->options->stream ? "choose fewer series with --match or --where"
+                                 : "add --stream, choose fewer samples with --match or --where");
+    builder->bytes_left -= status == PDIST_OK ? bytes : 0;
+    return status;
 }
 
 pdist_status pdist_builder_start(struct builder *builder, const char *label,
@@ -348,8 +355,7 @@ pdist_status pdist_builder_finish(struct builder *builder)
         return pdist_fail(builder->failure, PDIST_BAD_INPUT, "%s (no row is good)",
                           builder->first_bad_row.message);
     if (builder->data.count == 0)
-        return pdist_builder_refuse(builder,
-                                    "there are no data rows; give one number a line, or a table");
+        return pdist_builder_refuse(builder, NO_DATA_ROWS);
     if (builder->bad_rows > 0)
         pdist_note(&builder->notes, NOTE_BAD_ROWS, "--skip-bad left out %s row%s. The first: %s.",
                    pdist_say_count(builder->bad_rows).text, pdist_plural(builder->bad_rows),

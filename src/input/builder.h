@@ -84,6 +84,9 @@ pdist_status pdist_builder_sketch(struct builder *builder, size_t series,
 void pdist_builder_miss(struct builder *builder, size_t series, uint64_t count);
 void pdist_builder_fail(struct builder *builder, size_t series, uint64_t count);
 
+/* Refuses memory beyond what is left of the limit, and says how else the input could be read. */
+pdist_status pdist_builder_afford(struct builder *builder, uint64_t bytes, const char *remedy);
+
 /* Counts memory against the limit. */
 pdist_status pdist_builder_spend(struct builder *builder, uint64_t bytes);
 
@@ -103,6 +106,8 @@ pdist_status pdist_builder_refuse(struct builder *builder, const char *format, .
  * finding. */
 #define pdist_builder_refuse_empty(builder, ...)                                                   \
     ((builder)->is_empty = true, pdist_builder_refuse(builder, __VA_ARGS__))
+
+#define NO_DATA_ROWS "there are no data rows; give one number a line, or a table"
 
 /* Notes that a row was cut off while it was written, and was left out. */
 void pdist_builder_cut_short(struct builder *builder, uint64_t line);

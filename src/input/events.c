@@ -18,22 +18,18 @@ pdist_status pdist_events_start(struct event_log *log, struct builder *builder, 
     return PDIST_OK;
 }
 
-static bool meets_conditions(const struct event_log *log, void *fields, const char *name)
+/* An event's fields, and its series' name where none of them is called "name". */
+struct named_event {
+    const struct event_log *log;
+    void *fields;
+    const char *name;
+};
+
+static const char *field_or_name(void *owner, struct span key)
 {
-    const struct selection *selection = &log->builder->selection;
-    const struct condition *first = selection->conditions,
-                           *end = first + selection->condition_count;
-    for (const struct condition *condition = first; condition < end; condition++) {
-        const char *field = log->find(fields, condition->key);
-        if (!field && is_one_of(condition->key, "name|"))
-            field = name;
-        bool met = !condition->applied;
-        for (const struct condition *other = first; other < end && field; other++)
-            met |= is_same_word(other->key, condition->key) && strcmp(other->value, field) == 0;
-        if (!met)
-            return false;
-    }
-    return true;
+    const struct named_event *event = owner;
+    const char *field = event->log->find(event->fields, key);
+    return !field && is_one_of(key, "name|") ? event->name : field;
 }
 
 pdist_status pdist_add_event(struct event_log *log, void *fields, struct series_facts facts,
@@ -57,7 +53,8 @@ pdist_status pdist_add_event(struct event_log *log, void *fields, struct series_
         if (value && *value)
             pdist_add_parameter(&log->parameters, name, span_of(value));
     }
-    if (!meets_conditions(log, fields, facts.name)) {
+    if (!pdist_meets_conditions(&log->builder->selection, true, field_or_name,
+                                &(struct named_event){log, fields, facts.name})) {
         log->builder->selection.refused_any = true;
         return PDIST_OK;
     }

@@ -5,9 +5,6 @@
 
 #include "input/parameters.h"
 
-/* The text of the field that has this name in any letter case, or NULL. */
-typedef const char *field_finder(void *fields, struct span name);
-
 struct event_log {
     struct builder *builder;
     field_finder *find;

@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/phrase.h"
-
 enum { READ_BYTES = 64 << 10, GLANCE_BYTES = 4 << 10 };
 
 /* ---- Recognising ---- */
@@ -69,14 +67,7 @@ static pdist_status check_size(struct builder *builder, uint64_t size, uint64_t 
                           "%s: the JSON is beyond the limit of %d MiB of text or %d GiB in memory; "
                           "split it, or give the samples as CSV",
                           builder->label, MAX_JSON_BYTES >> 20, (int)(MAX_JSON_MEMORY >> 30));
-    if (memory > builder->bytes_left)
-        return pdist_fail(
-            builder->failure, PDIST_OVER_LIMIT,
-            "%s: the JSON needs more than the memory limit of %s; give the samples as CSV, or "
-            "raise --memory-limit",
-            builder->label,
-            pdist_say_value((double)builder->options->memory_limit / 1024, "KiB").text);
-    return PDIST_OK;
+    return pdist_builder_afford(builder, memory, "give the samples as CSV");
 }
 
 static pdist_status fail_syntax(struct builder *builder, uint64_t line,

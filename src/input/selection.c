@@ -67,8 +67,9 @@ void pdist_selection_free(struct selection *selection)
     free(selection->example.text);
 }
 
-static const char *fact_named(const struct series_facts *facts, struct span key)
+static const char *fact_named(void *owner, struct span key)
 {
+    const struct series_facts *facts = owner;
     for (size_t i = 0; i < facts->parameter_count; i++)
         if (is_same_word(key, span_of(facts->parameters[i].name)))
             return facts->parameters[i].value;
@@ -78,13 +79,14 @@ static const char *fact_named(const struct series_facts *facts, struct span key)
                                        : NULL;
 }
 
-static bool meets_conditions(const struct selection *selection, const struct series_facts *facts)
+bool pdist_meets_conditions(const struct selection *selection, bool applied, field_finder *find,
+                            void *fields)
 {
     const struct condition *first = selection->conditions,
                            *end = first + selection->condition_count;
     for (const struct condition *condition = first; condition < end; condition++) {
-        const char *fact = fact_named(facts, condition->key);
-        bool met = condition->applied;
+        const char *fact = find(fields, condition->key);
+        bool met = condition->applied != applied;
         for (const struct condition *other = first; other < end && fact; other++)
             met |= is_same_word(other->key, condition->key) && strcmp(other->value, fact) == 0;
         if (!met)
@@ -96,7 +98,7 @@ static bool meets_conditions(const struct selection *selection, const struct ser
 bool pdist_is_selected(struct selection *selection, const struct series_facts *facts)
 {
     if ((!selection->metric || strcasecmp(selection->metric, facts->metric) == 0) &&
-        meets_conditions(selection, facts) &&
+        pdist_meets_conditions(selection, false, fact_named, (void *)facts) &&
         (!selection->has_match || regexec(&selection->match, facts->name, 0, NULL, 0) == 0))
         return true;
     selection->refused_any = true;

@@ -31,6 +31,13 @@ pdist_status pdist_selection_start(struct selection *selection, const struct opt
                                    struct failure *failure);
 void pdist_selection_free(struct selection *selection);
 
+/* The text of the field that has this name in any letter case, or NULL. */
+typedef const char *field_finder(void *fields, struct span name);
+
+/* Whether the fields meet those conditions that are `applied`, or those that are not. */
+bool pdist_meets_conditions(const struct selection *selection, bool applied, field_finder *find,
+                            void *fields);
+
 /* A condition's key is a parameter's name, or "name", "metric" or "unit", in any letter case. */
 bool pdist_is_selected(struct selection *selection, const struct series_facts *facts);
 

@@ -1,8 +1,9 @@
 #include "measure/experiment.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-#include "sample/sort.h"
+#include "base/array.h"
 #include "sample/sorted.h"
 
 static size_t count_namesakes(const pdist_experiment *experiment, const struct series_facts *facts,
@@ -48,8 +49,7 @@ struct subject *pdist_add_subject(pdist_experiment *experiment, const struct sub
                                   const struct series_facts *facts)
 {
     size_t total = experiment->count + experiment->tare_count;
-    struct subject **subjects =
-        reallocarray(experiment->subjects, total + 1, sizeof(struct subject *));
+    struct subject **subjects = with_room(experiment->subjects, total, sizeof(struct subject *));
     if (!subjects)
         return NULL;
     experiment->subjects = subjects;
@@ -132,11 +132,7 @@ bool pdist_overhead_of(const pdist_experiment *experiment, const struct subject 
     if (!subject->tare || n == 0)
         return true;
     double *times = pdist_net_times(experiment, subject->tare, 0);
-    struct sorted sorted = plain_sorted(times ? pdist_sorted_copy(times, n, 1) : NULL, n);
-    bool done = sorted.values != NULL;
-    if (done)
-        *overhead = pdist_percentile(&sorted, 50);
-    pdist_sorted_free(&sorted);
+    *overhead = pdist_median_of(times, n);
     free(times);
-    return done;
+    return !isnan(*overhead);
 }

@@ -34,7 +34,7 @@ struct subject {
     const struct subject *baseline; /* what it is compared with, or NULL */
     struct subject *tare;           /* an empty subject that is measured alike, or NULL */
     struct reading *readings;       /* one a round */
-    size_t count, capacity;
+    size_t count;
 
     /* Of a function. */
     pdist_subject_function *function;

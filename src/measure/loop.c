@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/array.h"
 #include "numeric/random.h"
 #include "numeric/special.h"
 #include "stats/statistic.h"
@@ -33,14 +34,10 @@ static double seconds_spent(const struct loop *loop)
 
 static bool take_sample(pdist_experiment *experiment, struct subject *subject)
 {
-    if (subject->count == subject->capacity) {
-        size_t capacity = 2 * subject->capacity + 64;
-        struct reading *readings = reallocarray(subject->readings, capacity, sizeof *readings);
-        if (!readings)
-            return pdist_lack_memory(experiment);
-        subject->readings = readings;
-        subject->capacity = capacity;
-    }
+    struct reading *readings = with_room(subject->readings, subject->count, sizeof *readings);
+    if (!readings)
+        return pdist_lack_memory(experiment);
+    subject->readings = readings;
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     struct reading reading;

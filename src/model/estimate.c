@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "model/likelihood.h"
-#include "stats/moments.h"
+#include "sample/moments.h"
 
 /* A step that promises less than this in log likelihood is the last: the estimate is then within
  * a twentieth of its standard error. */

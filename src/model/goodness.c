@@ -9,9 +9,9 @@
 #include "base/threads.h"
 #include "model/draw.h"
 #include "model/estimate.h"
+#include "sample/moments.h"
 #include "sample/sort.h"
 #include "stats/copula.h"
-#include "stats/moments.h"
 
 enum {
     LARGEST_REPLICATE = 2500,

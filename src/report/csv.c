@@ -34,8 +34,7 @@ struct column_group {
 static json_object *model_shown(json_object *root, json_object *series)
 {
     (void)root;
-    const char *name = pdist_get_text(series, pdist_get(series, "best") ? "best" : "closest");
-    return name ? pdist_get(pdist_get(series, "models"), name) : NULL;
+    return pdist_featured_model(series);
 }
 
 static json_object *last_change(json_object *root, json_object *series)

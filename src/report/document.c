@@ -4,14 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/text.h"
 
-/* Returns `items` with room for one more than `count`. The room doubles at each power of two. */
+/* As with_room, but a failure is the document's, and leaves `items`. */
 static void *grow(struct document *document, void *items, size_t count, size_t size)
 {
-    if (document->failed || (count & (count - 1)) != 0)
-        return items;
-    void *larger = reallocarray(items, max_size(2 * count, 1), size);
+    void *larger = document->failed ? NULL : with_room(items, count, size);
     document->failed = !larger;
     return larger ? larger : items;
 }

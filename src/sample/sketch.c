@@ -161,6 +161,14 @@ bool pdist_sketch_add_series(struct pdist_sketch *sketch, const struct series *s
     return done;
 }
 
+double pdist_sketch_sum(const struct pdist_sketch *sketch)
+{
+    long double sum = sketch->totals.mean * (long double)sketch->totals.n;
+    for (size_t i = 0; i < sketch->fresh.count; i++)
+        sum += sketch->fresh.values[i];
+    return (double)sum;
+}
+
 /* Each level may hold two thirds of the one above: lighter values can afford more rounds. */
 bool pdist_sketch_settle(struct pdist_sketch *sketch)
 {

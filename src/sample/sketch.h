@@ -29,6 +29,9 @@ bool pdist_sketch_add_sketch(struct pdist_sketch *sketch, const struct pdist_ske
 /* Adds a series, whether or not it is a sketch's already. */
 bool pdist_sketch_add_series(struct pdist_sketch *sketch, const struct series *series);
 
+/* Of all the samples so far. */
+double pdist_sketch_sum(const struct pdist_sketch *sketch);
+
 /* Completes the totals, sorts the levels, and thins the lower ones: at most 3 * LEVEL_CAPACITY
  * values stay. Doing it again changes nothing. */
 bool pdist_sketch_settle(struct pdist_sketch *sketch);

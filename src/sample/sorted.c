@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "sample/sort.h"
+
 size_t pdist_entry_of_rank(const struct sorted *sorted, uint64_t rank)
 {
     if (!sorted->cumulative)
@@ -74,6 +76,14 @@ double pdist_percentile_of_type(const struct sorted *sorted, double percent, siz
 double pdist_percentile(const struct sorted *sorted, double percent)
 {
     return pdist_percentile_of_type(sorted, percent, 7);
+}
+
+double pdist_median_of(const double *values, size_t count)
+{
+    struct sorted sorted = plain_sorted(values ? pdist_sorted_copy(values, count, 1) : NULL, count);
+    double median = sorted.values ? pdist_percentile(&sorted, 50) : NAN;
+    pdist_sorted_free(&sorted);
+    return median;
 }
 
 void pdist_sorted_free(struct sorted *sorted)

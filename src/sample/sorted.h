@@ -40,6 +40,10 @@ uint64_t pdist_count_up_to(const struct sorted *sorted, double x);
 double pdist_percentile_of_type(const struct sorted *sorted, double percent, size_t type);
 double pdist_percentile(const struct sorted *sorted, double percent); /* type 7 */
 
+/* Of at least one value, in any order. NaN if memory ran out, now or for `values`, which is NULL.
+ */
+double pdist_median_of(const double *values, size_t count);
+
 void pdist_sorted_free(struct sorted *sorted);
 
 #endif

@@ -1,6 +1,8 @@
 libengine_la_SOURCES += \
 	src/stats/changes.c \
 	src/stats/changes.h \
+	src/stats/compact.c \
+	src/stats/compact.h \
 	src/stats/copula.c \
 	src/stats/copula.h \
 	src/stats/counting.c \
@@ -15,10 +17,10 @@ libengine_la_SOURCES += \
 	src/stats/long_run.h \
 	src/stats/modes.c \
 	src/stats/modes.h \
-	src/stats/moments.c \
-	src/stats/moments.h \
 	src/stats/movement.c \
 	src/stats/movement.h \
+	src/stats/multiplicity.c \
+	src/stats/multiplicity.h \
 	src/stats/outliers.c \
 	src/stats/outliers.h \
 	src/stats/scalability.c \

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "numeric/special.h"
+#include "sample/moments.h"
 #include "sample/sort.h"
-#include "stats/moments.h"
 
 enum { BLOCKS = 6, FEWEST_A_BLOCK = 4 };
 
@@ -95,15 +95,20 @@ static struct estimate quantile_error(const struct sorted *sorted, double percen
     return (struct estimate){0, width / (high - low) * spread, lesser(2 * (high - low), n - 1)};
 }
 
+struct estimate pdist_estimate_mean(const struct sorted *sorted)
+{
+    struct moments moments = pdist_moments(sorted, 1);
+    double n = (double)sorted->n;
+    return (struct estimate){moments.mean, moments.sd / sqrt(n), n - 1};
+}
+
 static struct estimate if_independent(const struct sorted *sorted, struct statistic statistic,
                                       size_t quantile_type)
 {
-    struct estimate estimate = {0, NAN, 0};
-    if (sorted->n > 1 && statistic.kind == STATISTIC_MEAN)
-        estimate = (struct estimate){0, pdist_moments(sorted, 1).sd / sqrt((double)sorted->n),
-                                     (double)sorted->n - 1};
-    else if (sorted->n > 1)
-        estimate = quantile_error(sorted, statistic.percent);
+    if (statistic.kind == STATISTIC_MEAN)
+        return pdist_estimate_mean(sorted);
+    struct estimate estimate =
+        sorted->n > 1 ? quantile_error(sorted, statistic.percent) : (struct estimate){0, NAN, 0};
     estimate.value = pdist_statistic_of(sorted, statistic, quantile_type);
     return estimate;
 }

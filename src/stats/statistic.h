@@ -30,8 +30,9 @@ bool pdist_visit_segments(const struct sample *sample, segment_visitor *visit, v
 double *pdist_segment_statistics(const struct sample *sample, struct statistic statistic,
                                  size_t quantile_type);
 
-/* The mean of independent values. */
+/* The mean of independent values, in any order or sorted. */
 struct estimate pdist_mean_of(const double *values, size_t count);
+struct estimate pdist_estimate_mean(const struct sorted *sorted);
 
 /* With runs, the mean of their statistics. With one, its statistic, with an error that allows for
  * the wander seen in it. For at least one sample. False if memory ran out. */

@@ -3,9 +3,9 @@
 #define PDIST_STATS_TIMELINE_H
 
 #include "base/options.h"
+#include "sample/moments.h"
 #include "sample/sample.h"
 #include "stats/long_run.h"
-#include "stats/moments.h"
 
 /* Fewer samples cannot show whether their order matters. */
 enum { FEWEST_FOR_TIMELINE = 20 };

@@ -4,20 +4,14 @@
 #include <stdlib.h>
 
 #include "numeric/special.h"
-#include "sample/sort.h"
-#include "stats/moments.h"
+#include "stats/statistic.h"
 
 enum { MOST_FOR_EXACT_RANKS = 60, MOST_FOR_EXACT_KS = 1000000 };
 
 static double welch(const struct sorted *a, const struct sorted *b)
 {
-    struct moments x = pdist_moments(a, 1), y = pdist_moments(b, 1);
-    double na = (double)a->n, nb = (double)b->n, error = hypot(x.sd / sqrt(na), y.sd / sqrt(nb));
-    if (!(error > 0))
-        return NAN;
-    double share = square(x.sd / error) / na;
-    return pdist_student_two_sided_p((y.mean - x.mean) / error,
-                                     1 / (square(share) / (na - 1) + square(1 - share) / (nb - 1)));
+    struct estimate difference = pdist_difference(pdist_estimate_mean(a), pdist_estimate_mean(b));
+    return difference.error > 0 ? pdist_p_of_zero(difference) : NAN;
 }
 
 /* One pass over the distinct values of both samples. */
@@ -125,24 +119,4 @@ bool pdist_textbook_tests(const struct sorted *a, const struct sorted *b,
     *tests = (struct textbook_tests){welch(a, b), mann_whitney(&merged, na, nb), merged.gap,
                                      ks(merged.gap, na, nb)};
     return tests->mann_whitney_p >= 0;
-}
-
-bool pdist_adjust_p_values(double *p, size_t count)
-{
-    double *adjusted = calloc(count + 1, sizeof *adjusted);
-    size_t tested = 0;
-    for (size_t i = 0; adjusted && i < count; i++)
-        if (!isnan(p[i]))
-            adjusted[tested++] = p[i];
-    struct sorted sorted =
-        plain_sorted(adjusted ? pdist_sorted_copy(adjusted, tested, 1) : NULL, tested);
-    bool done = sorted.values != NULL;
-    for (size_t i = 0; done && i < tested; i++)
-        adjusted[i] = clamp((double)(tested - i) * sorted.values[i], i ? adjusted[i - 1] : 0, 1);
-    for (size_t i = 0; done && i < count; i++)
-        if (!isnan(p[i]))
-            p[i] = adjusted[pdist_count_below(&sorted, p[i])];
-    pdist_sorted_free(&sorted);
-    free(adjusted);
-    return done;
 }

@@ -14,8 +14,4 @@ struct textbook_tests {
 bool pdist_textbook_tests(const struct sorted *a, const struct sorted *b,
                           struct textbook_tests *tests);
 
-/* Holm's (1979) step-down correction, in place. NaNs stay, and do not count. False if memory ran
- * out. */
-bool pdist_adjust_p_values(double *p, size_t count);
-
 #endif

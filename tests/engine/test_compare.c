@@ -4,6 +4,7 @@
 #include "engine/references.h"
 #include "engine/samples.h"
 #include "numeric/random.h"
+#include "stats/multiplicity.h"
 #include "stats/two_sample.h"
 
 START_TEST(textbook_tests_match_scipy)

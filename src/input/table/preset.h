@@ -48,7 +48,6 @@ struct preset {
     const char *name, *run, *time;
     const char *row_metric; /* --column then chooses among this column's values */
     const char *row_unit;
-    const char *parameters;
     struct mark marks[MAX_MARKS];
     bool (*is_marked)(struct span metric); /* whether the marks apply to --column; NULL: always */
     bool row_is_run, unordered;

@@ -53,11 +53,6 @@ static pdist_status add_parameters(const struct planner *planner)
             return status;
         add_key(planner, column, KEY_PARAMETER);
     }
-    for (struct span rest = span_of(preset->parameters ? preset->parameters : ""); rest.length;) {
-        size_t column;
-        if (pdist_match_columns(planner, take_until(&rest, '|'), &column) > 0)
-            add_key(planner, column, KEY_PARAMETER);
-    }
     return PDIST_OK;
 }
 

@@ -7,6 +7,7 @@
 #include "base/phrase.h"
 #include "input/chunks.h"
 #include "input/table/commit.h"
+#include "sample/sketch.h"
 
 struct table {
     struct plan plan;
@@ -77,10 +78,14 @@ static pdist_status commit(void *self, void *parsed)
 static bool is_sum_of_the_rest(const struct pdist_data *data, double value)
 {
     double sum = -value;
-    size_t count = 0;
-    for (size_t i = 0; i < data->count; i++)
-        for (size_t j = 0; j < data->series[i]->length; j++, count++)
-            sum += data->series[i]->values[j];
+    uint64_t count = 0;
+    for (size_t i = 0; i < data->count; i++) {
+        const struct series *series = data->series[i];
+        sum += series->growing ? pdist_sketch_sum(series->growing) : 0;
+        for (size_t j = 0; j < series->length; j++)
+            sum += series->values[j];
+        count += series->growing ? series->total : series->length;
+    }
     return count > 3 && fabs(sum - value) < 1e-3 * value;
 }
 
@@ -109,9 +114,8 @@ static pdist_status judge_sightings(const struct table *table)
 static bool has_parameter(const struct pdist_data *data, const char *name)
 {
     for (size_t i = 0; i < data->count; i++)
-        for (size_t j = 0; j < data->series[i]->parameter_count; j++)
-            if (strcasecmp(data->series[i]->parameters[j].name, name) == 0)
-                return true;
+        if (pdist_parameter_of(data->series[i], name))
+            return true;
     return false;
 }
 
@@ -171,8 +175,7 @@ static pdist_status require_row(const struct layout *layout, bool is_whole_input
         return pdist_fail(builder->failure, PDIST_BAD_INPUT,
                           "%s: a quote in the first row is not closed; close or remove it",
                           builder->label);
-    return pdist_builder_refuse_empty(builder,
-                                      "there are no data rows; give one number a line, or a table");
+    return pdist_builder_refuse_empty(builder, NO_DATA_ROWS);
 }
 
 /* Makes the plan, and moves the source to the first row of data. */

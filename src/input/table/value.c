@@ -10,7 +10,7 @@ pdist_status pdist_refuse_cell(struct failure *failure, struct span content, con
     return pdist_fail(failure, PDIST_BAD_INPUT, "'%.*s' %s", SHOWN(content), why);
 }
 
-static bool spells(struct span content, const struct buffer *text)
+static bool is_exactly(struct span content, const struct buffer *text)
 {
     return text->text && content.length == text->length &&
            memcmp(content.text, text->text, content.length) == 0;
@@ -18,7 +18,7 @@ static bool spells(struct span content, const struct buffer *text)
 
 static const char *explain_text(const struct measure *measure, struct span content)
 {
-    if (spells(content, &measure->metric))
+    if (is_exactly(content, &measure->metric))
         return "repeats the header; give joined files one by one, with --pool";
     if (pdist_unit_find(content.text, content.length))
         return "is a unit and no sample; remove the row, and name the unit in the header or with "
@@ -87,7 +87,7 @@ pdist_status pdist_read_value(const struct measure *measure, const struct span *
 {
     struct span content = cell_content(cells[measure->column]), unit = span_of("");
     if (measure->units != NO_COLUMN &&
-        !spells(cell_content(cells[measure->units]), &measure->unit_name))
+        !is_exactly(cell_content(cells[measure->units]), &measure->unit_name))
         unit = cell_content(cells[measure->units]);
     if (unit.length == 0 && takes_plain_numbers(measure) &&
         pdist_scan_number(content.text, value) == span_end(content) &&

@@ -163,14 +163,7 @@ static void add_movement(struct document *document, json_object *comparison, boo
 
 static void add_heading(struct document *document, json_object *comparison)
 {
-    pdist_add_block(document, BLOCK_HEADING);
-    pdist_add_series_name(document, STRONG, comparison);
-    pdist_set_subject(document, comparison);
-    if (!pdist_text_is(comparison, "samples/old/name", pdist_text_or_empty(comparison, "name")))
-        pdist_add_span(document, PLAIN, " against %s",
-                       pdist_text_or_empty(comparison, "samples/old/name"));
-    if (!pdist_text_is(comparison, "name", pdist_text_or_empty(comparison, "metric")))
-        pdist_add_span(document, PLAIN, " · %s", pdist_text_or_empty(comparison, "metric"));
+    pdist_add_heading(document, comparison, pdist_text_or_empty(comparison, "samples/old/name"));
     pdist_add_span(document, PLAIN, " · %s and %s samples",
                    pdist_say_count(pdist_get_count(comparison, "samples/old/n")).text,
                    pdist_say_count(pdist_get_count(comparison, "samples/new/n")).text);

@@ -15,15 +15,6 @@ struct phrase pdist_say_plain(double value)
     return phrase;
 }
 
-static void add_heading(struct document *document, json_object *series)
-{
-    pdist_add_block(document, BLOCK_HEADING);
-    pdist_add_series_name(document, STRONG, series);
-    pdist_set_subject(document, series);
-    if (!pdist_text_is(series, "name", pdist_text_or_empty(series, "metric")))
-        pdist_add_span(document, PLAIN, " · %s", pdist_text_or_empty(series, "metric"));
-}
-
 static void widen(struct axis *axis, double value)
 {
     axis->low = fmin(axis->low, value);
@@ -60,8 +51,8 @@ void pdist_add_curve_plot(struct document *document, json_object *series,
     struct mark *marks =
         steps ? pdist_add_layer(document, LAYER_LINE, ACCENT, keys->curve_label, steps) : NULL;
     for (size_t i = 0; marks && i < steps; i++)
-        marks[i] = (struct mark){pdist_get_number(pdist_get_item(curve, "x", i), ""),
-                                 pdist_get_number(pdist_get_item(curve, "y", i), ""), NAN};
+        marks[i] = (struct mark){pdist_number_at(pdist_get(curve, "x"), i),
+                                 pdist_number_at(pdist_get(curve, "y"), i), NAN};
     marks = keys->rule_count ? pdist_add_layer(document, LAYER_RULES, CAUTION, keys->rule_label,
                                                keys->rule_count)
                              : NULL;
@@ -122,7 +113,7 @@ void pdist_add_each_curve(struct document *document, json_object *root,
     }
     for (size_t i = 0; i < count && (count == 1 || document->details); i++) {
         json_object *series = pdist_get_item(list, "", i);
-        add_heading(document, series);
+        pdist_add_heading(document, series, NULL);
         report->add_report(document, root, series);
         pdist_add_notes(document, series);
     }

@@ -31,6 +31,11 @@ static inline bool pdist_text_is(json_object *json, const char *path, const char
     return strcmp(pdist_text_or_empty(json, path), text) == 0;
 }
 
+static inline double pdist_number_at(json_object *list, size_t index)
+{
+    return pdist_get_number(pdist_get_item(list, "", index), "");
+}
+
 /* Whether the items of a list do not all have the same text under `key`. */
 static inline bool pdist_items_differ(json_object *list, const char *key)
 {
@@ -105,6 +110,11 @@ void pdist_add_figure(struct document *document, struct notation notation, doubl
 
 /* Adds a span with the label, or the name of an item that has none. */
 void pdist_add_series_name(struct document *document, enum emphasis emphasis, json_object *series);
+
+/* Starts a heading with the name and the metric, and `against` if that is another name. */
+void pdist_add_heading(struct document *document, json_object *series, const char *against);
+
+/* The same, with the counts of samples. */
 void pdist_add_series_heading(struct document *document, json_object *series);
 
 /* If the series has no spread, adds the one sentence that describes it and returns true. */

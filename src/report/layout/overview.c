@@ -128,7 +128,6 @@ void pdist_add_all_series(struct document *document, json_object *root,
     for (size_t i = 0; i < count && (count == 1 || document->details); i++) {
         json_object *series = pdist_get_item(root, "series", i);
         pdist_add_series_heading(document, series);
-        pdist_set_subject(document, series);
         if (!pdist_add_flat_answer(document, series))
             overview->add_report(document, root, series);
         pdist_add_notes(document, series);

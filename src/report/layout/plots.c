@@ -5,17 +5,12 @@
 #include "base/units.h"
 #include "report/layout/layout.h"
 
-static double number_at(json_object *list, size_t index)
-{
-    return pdist_get_number(pdist_get_item(list, "", index), "");
-}
-
 /* The least or the greatest of a list, as `pick` is fmin or fmax; NaN if it has no numbers. */
 static double extreme(json_object *list, double (*pick)(double, double))
 {
     double found = NAN;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++)
-        found = pick(found, number_at(list, i));
+        found = pick(found, pdist_number_at(list, i));
     return found;
 }
 
@@ -26,7 +21,7 @@ static void fill_marks(struct mark *marks, const struct axis *x, json_object *va
     size_t count = marks ? pdist_get_length(values, "") : 0;
     for (size_t i = 0; i < count; i++)
         marks[i] = (struct mark){x->low + (x->high - x->low) * ((double)i + 0.5) / (double)count,
-                                 number_at(values, i), number_at(bases, i)};
+                                 pdist_number_at(values, i), pdist_number_at(bases, i)};
 }
 
 static void add_values(struct document *document, const struct plot *plot, enum layer_kind kind,
@@ -168,7 +163,7 @@ static void add_pairs(struct document *document, enum layer_kind kind, enum emph
     size_t count = pdist_get_length(xs, "");
     struct mark *marks = pdist_add_layer(document, kind, emphasis, label, count);
     for (size_t i = 0; marks && i < count; i++)
-        marks[i] = (struct mark){number_at(xs, i), number_at(ys, i), NAN};
+        marks[i] = (struct mark){pdist_number_at(xs, i), pdist_number_at(ys, i), NAN};
 }
 
 /* Joins `values` from one end of the x axis to the other. */
@@ -179,7 +174,7 @@ static void add_curve(struct document *document, const struct axis *x, enum emph
     struct mark *marks = pdist_add_layer(document, LAYER_LINE, emphasis, label, count);
     for (size_t i = 0; marks && i < count; i++)
         marks[i] = (struct mark){axis_value(x, (double)i / (double)(count - 1)),
-                                 number_at(values, i), NAN};
+                                 pdist_number_at(values, i), NAN};
 }
 
 static void add_cdf_plot(struct document *document, json_object *cdf, struct plot plot,

@@ -184,7 +184,7 @@ static void add_report(struct document *document, json_object *root, json_object
                               breaks,
                               min_size(pdist_get_length(series, "breaks"), COUNT_OF(breaks))};
     for (size_t i = 0; i < plot.rule_count; i++)
-        breaks[i] = pdist_get_number(pdist_get_item(series, "breaks", i), "");
+        breaks[i] = pdist_number_at(pdist_get(series, "breaks"), i);
     pdist_add_curve_plot(document, series, &plot);
     add_points(document, root, series);
     if (document->details && pdist_get(series, "classes/0"))

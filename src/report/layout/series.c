@@ -32,6 +32,18 @@ void pdist_add_series_name(struct document *document, enum emphasis emphasis, js
                    pdist_text_or_empty(series, pdist_get(series, "label") ? "label" : "name"));
 }
 
+void pdist_add_heading(struct document *document, json_object *series, const char *against)
+{
+    pdist_add_block(document, BLOCK_HEADING);
+    pdist_add_series_name(document, STRONG, series);
+    pdist_set_subject(document, series);
+    if (against && !pdist_text_is(series, "name", against))
+        pdist_add_span(document, PLAIN, " against %s", against);
+    const char *metric = pdist_text_or_empty(series, "metric");
+    if (*metric && !pdist_text_is(series, "name", metric))
+        pdist_add_span(document, PLAIN, " · %s", metric);
+}
+
 static void add_left_out(struct document *document, json_object *series, const char *key)
 {
     uint64_t count = pdist_get_count(series, key);
@@ -41,12 +53,7 @@ static void add_left_out(struct document *document, json_object *series, const c
 
 void pdist_add_series_heading(struct document *document, json_object *series)
 {
-    pdist_add_block(document, BLOCK_HEADING);
-    pdist_add_series_name(document, STRONG, series);
-    const char *metric = pdist_text_or_empty(series, "metric");
-    if (*metric && !pdist_text_is(series, "name", metric))
-        pdist_add_span(document, PLAIN, " · %s", metric);
-
+    pdist_add_heading(document, series, NULL);
     uint64_t n = pdist_get_count(series, "n"), runs = pdist_get_count(series, "runs");
     pdist_add_span(document, PLAIN, " · %s sample%s", pdist_say_count(n).text, pdist_plural(n));
     if (runs > 1)

@@ -90,8 +90,8 @@ static void add_history_plot(struct document *document, json_object *series)
     size_t count = pdist_get_length(history, "x");
     struct mark *marks = pdist_add_layer(document, LAYER_POINTS, DIM, "builds", count);
     for (size_t i = 0; marks && i < count; i++)
-        marks[i] = (struct mark){pdist_get_number(pdist_get_item(history, "x", i), "") + 1,
-                                 pdist_get_number(pdist_get_item(history, "y", i), ""), NAN};
+        marks[i] = (struct mark){pdist_number_at(pdist_get(history, "x"), i) + 1,
+                                 pdist_number_at(pdist_get(history, "y"), i), NAN};
     add_levels(document, series, plot.x.high);
     count = pdist_get_length(series, "changes");
     marks = count ? pdist_add_layer(document, LAYER_RULES, CAUTION, "change", count) : NULL;

@@ -1,6 +1,6 @@
 /* The two-parameter summary, which rests on the moments. */
-#ifndef PDIST_STATS_MOMENTS_H
-#define PDIST_STATS_MOMENTS_H
+#ifndef PDIST_STATS_COMPACT_H
+#define PDIST_STATS_COMPACT_H
 
 #include "base/options.h"
 #include "sample/moments.h"

@@ -1,4 +1,4 @@
-#include "stats/moments.h"
+#include "stats/compact.h"
 
 #include <math.h>
 

@@ -1,0 +1,16 @@
+/* Arrays that grow by one item at a time, and keep no capacity. */
+#ifndef PDIST_BASE_ARRAY_H
+#define PDIST_BASE_ARRAY_H
+
+#include <stdlib.h>
+
+#include "base/common.h"
+
+/* Returns `items` with room for one more than `count`; or NULL if memory ran out, and then `items`
+ * is as it was. The room doubles at each power of two. */
+static inline void *with_room(void *items, size_t count, size_t item_size)
+{
+    return count & (count - 1) ? items : reallocarray(items, max_size(2 * count, 1), item_size);
+}
+
+#endif
