@@ -4,6 +4,7 @@
 
 #include "analysis/analyses.h"
 #include "analysis/curves.h"
+#include "analysis/plot_data.h"
 #include "analysis/reduction.h"
 #include "base/units.h"
 #include "stats/scalability.h"

@@ -8,6 +8,7 @@
 #include "base/threads.h"
 #include "model/estimate.h"
 #include "model/mixture.h"
+#include "model/standard_errors.h"
 
 enum { FEWEST_TO_TEST = 8 };
 

@@ -4,6 +4,7 @@
 
 #include "analysis/description.h"
 #include "model/goodness.h"
+#include "model/standard_errors.h"
 #include "stats/outliers.h"
 
 struct model_choice {

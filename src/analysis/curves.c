@@ -288,23 +288,3 @@ void pdist_note_curve(const struct curve *curve, struct notes *notes)
     }
     pdist_note_left_out(notes, missing, failed);
 }
-
-void pdist_put_curve_plot(struct node node, const struct point *points, size_t count,
-                          curve_function *function, const void *shared)
-{
-    enum { STEPS = 80 };
-    double low = points[0].x, high = points[count - 1].x;
-    /* Points that double each time would otherwise crowd into one corner. */
-    bool logarithmic = low > 0 && high > 30 * low && points[(count - 1) / 2].x < 0.15 * high;
-    struct node plot = pdist_put_object(pdist_put_object(node, "plots"), "curve");
-    pdist_put_flag(plot, "logarithmic", logarithmic);
-    struct node xs = pdist_put_list(plot, "x"), ys = pdist_put_list(plot, "y");
-    for (int step = 0; step <= STEPS; step++) {
-        double share = (double)step / STEPS;
-        double x = step == STEPS ? high
-                   : logarithmic ? low * pow(high / low, share)
-                                 : low + share * (high - low);
-        pdist_put_number(xs, NULL, x);
-        pdist_put_number(ys, NULL, function(shared, x));
-    }
-}

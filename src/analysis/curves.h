@@ -44,9 +44,4 @@ void pdist_put_curve_identity(struct node node, const struct curves *curves,
 /* Adds one note on the samples that the members left out, if they did. */
 void pdist_note_curve(const struct curve *curve, struct notes *notes);
 
-/* Adds `plots.curve`, with the values of `function` over the range of the points. */
-typedef double curve_function(const void *shared, double x);
-void pdist_put_curve_plot(struct node node, const struct point *points, size_t count,
-                          curve_function *function, const void *shared);
-
 #endif

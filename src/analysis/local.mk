@@ -32,6 +32,7 @@ libengine_la_SOURCES += \
 	src/analysis/reduction.h \
 	src/analysis/references.c \
 	src/analysis/references.h \
+	src/analysis/references_read.c \
 	src/analysis/run.c \
 	src/analysis/scale.c \
 	src/analysis/scale.h \

@@ -6,6 +6,7 @@
 #include "result/tree.h"
 #include "sample/sample.h"
 #include "sample/ticks.h"
+#include "stats/line.h"
 
 enum { MAX_BINS = 60, MAX_SLICES = 72 };
 
@@ -39,5 +40,10 @@ struct order_plot {
 /* False if memory ran out. */
 bool pdist_slice_order(const struct sample *sample, struct order_plot *plot);
 void pdist_put_order_plot(struct node plots, const struct order_plot *plot);
+
+/* Adds `plots.curve`, with the values of `function` over the range of the points. */
+typedef double curve_function(const void *shared, double x);
+void pdist_put_curve_plot(struct node node, const struct point *points, size_t count,
+                          curve_function *function, const void *shared);
 
 #endif

@@ -3,8 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/plot_data.h"
 #include "analysis/scale.h"
 #include "stats/growth.h"
+#include "stats/regimes.h"
 
 struct regime {
     const struct point *points;

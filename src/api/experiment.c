@@ -6,6 +6,7 @@
 
 #include "analysis/analyses.h"
 #include "api/context.h"
+#include "base/gzip.h"
 #include "measure/function.h"
 #include "measure/loop.h"
 #include "measure/record.h"

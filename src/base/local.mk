@@ -5,6 +5,8 @@ libengine_la_SOURCES += \
 	src/base/dictionary.h \
 	src/base/failure.c \
 	src/base/failure.h \
+	src/base/gzip.c \
+	src/base/gzip.h \
 	src/base/notes.c \
 	src/base/notes.h \
 	src/base/options.c \

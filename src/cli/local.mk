@@ -10,7 +10,7 @@ program_sources = \
 	src/cli/log.c src/cli/log.h \
 	src/cli/program.c src/cli/program.h \
 	src/cli/message.c src/cli/message.h \
-	src/cli/options.c src/cli/options.h \
+	src/cli/option_table.c src/cli/options.c src/cli/options.h \
 	src/cli/output.c src/cli/output.h \
 	src/cli/progress.c src/cli/progress.h \
 	src/cli/run.c \

@@ -54,11 +54,16 @@ struct option_row {
     const char *choices; /* values for the shell to offer, with spaces between; or NULL */
 };
 
+enum { MOST_OPTION_ROWS = 128 };
+
 /* Ends with a row that has no name. */
 extern const struct option_row option_table[];
 
 /* Whether the command's help, man page and completion have this option. */
 bool is_listed(const struct option_row *row, const struct command *command);
+
+/* Sets the format by the output's extension, or to text where there is none. */
+enum exit_code infer_format(struct request *request);
 
 /* Completes a request that has only its command, whose name is argv[0], and its room for files, and
  * sets the context's options. Complains of the first bad one. */

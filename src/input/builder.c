@@ -1,43 +1,13 @@
 #include "input/builder.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/phrase.h"
 #include "base/units.h"
 #include "sample/sketch.h"
 
-/* What counts against the memory limit: a sample is held in order and sorted, and a series has its
- * findings and its part of the result. */
-enum { BYTES_A_SAMPLE = 2 * sizeof(double), BYTES_A_SERIES = 8 << 10 };
-
-static uint64_t bytes_a_sample(const struct series *series)
-{
-    return BYTES_A_SAMPLE + (series->runs ? sizeof(uint32_t) + sizeof(double) : 0) +
-           (series->counts ? 2 * sizeof(uint64_t) : 0) + (series->times ? sizeof(double) : 0);
-}
-
-pdist_status pdist_builder_afford(struct builder *builder, uint64_t bytes, const char *remedy)
-{
-    if (bytes <= builder->bytes_left)
-        return PDIST_OK;
-    return pdist_fail(
-        builder->failure, PDIST_OVER_LIMIT,
-        "%s: this needs more than the memory limit of %s; %s, or raise --memory-limit",
-        builder->label ? builder->label : "values",
-        pdist_say_value((double)builder->options->memory_limit / 1024, "KiB").text, remedy);
-}
-
-pdist_status pdist_builder_spend(struct builder *builder, uint64_t bytes)
-{
-    pdist_status status = pdist_builder_afford(
-        builder, bytes,
-        builder->options->stream ? "choose fewer series with --match or --where"
-                                 : "add --stream, choose fewer samples with --match or --where");
-    builder->bytes_left -= status == PDIST_OK ? bytes : 0;
-    return status;
-}
+/* What a series' findings and its part of the result count against the memory limit. */
+enum { BYTES_A_SERIES = 8 << 10 };
 
 pdist_status pdist_builder_start(struct builder *builder, const char *label,
                                  const struct pdist_data *earlier, const struct options *options,
@@ -162,172 +132,10 @@ pdist_status pdist_builder_run(struct builder *builder, size_t series, struct sp
     return number == known ? pdist_builder_spend(builder, BYTES_A_RUN + name.length) : PDIST_OK;
 }
 
-/* Readies a series' sketch for `count` more samples. Only the first take up more room. */
-static pdist_status grow_sketch(struct builder *builder, struct series *series, uint64_t count)
-{
-    const uint64_t growing_until = 8 * (uint64_t)LEVEL_CAPACITY;
-    if (count > MAX_SAMPLES - series->total)
-        return pdist_fail(builder->failure, PDIST_OVER_LIMIT,
-                          "%s: '%.60s' has 2^63 samples or more", builder->label, series->name);
-    if (!series->growing)
-        series->growing = calloc(1, sizeof *series->growing);
-    uint64_t before = series->total < growing_until ? series->total : growing_until;
-    series->total += count;
-    uint64_t after = series->total < growing_until ? series->total : growing_until;
-    return series->growing ? pdist_builder_spend(builder, (after - before) * BYTES_A_SAMPLE)
-                           : pdist_fail_memory(builder->failure);
-}
-
-pdist_status pdist_builder_sketch(struct builder *builder, size_t series,
-                                  const struct pdist_sketch *sketch)
-{
-    struct series *to = builder->data.series[series];
-    pdist_status status = grow_sketch(builder, to, sketch->totals.n + sketch->fresh.count);
-    return status != PDIST_OK || pdist_sketch_add_sketch(to->growing, sketch)
-               ? status
-               : pdist_fail_memory(builder->failure);
-}
-
-pdist_status pdist_builder_append(struct builder *builder, size_t series, uint32_t run,
-                                  const double *values, size_t count)
-{
-    if (series == UNWANTED || count == 0)
-        return PDIST_OK;
-    struct series *to = builder->data.series[series];
-    if (builder->options->stream) {
-        pdist_status status = grow_sketch(builder, to, count);
-        return status != PDIST_OK || pdist_sketch_add(to->growing, values, count)
-                   ? status
-                   : pdist_fail_memory(builder->failure);
-    }
-    pdist_status status = pdist_builder_spend(builder, count * bytes_a_sample(to));
-    if (status != PDIST_OK)
-        return status;
-    if (count > to->capacity - to->length && !pdist_series_reserve(to, count))
-        return pdist_fail_memory(builder->failure);
-    memcpy(to->values + to->length, values, count * sizeof *values);
-    for (size_t i = 0; to->runs && i < count; i++)
-        to->runs[to->length + i] = run;
-    for (size_t i = 0; to->counts && i < count; i++)
-        to->counts[to->length + i] = 1;
-    for (size_t i = 0; to->times && i < count; i++)
-        to->times[to->length + i] = NAN;
-    to->length += count;
-    to->total += count;
-    return PDIST_OK;
-}
-
-pdist_status pdist_builder_add(struct builder *builder, size_t series, const struct record *record)
-{
-    if (series == UNWANTED)
-        return PDIST_OK;
-    struct series *to = builder->data.series[series];
-    uint64_t count = record->count > 0 ? record->count : 1;
-    if (count > MAX_SAMPLES - to->total - to->failed - to->missing)
-        return pdist_fail(builder->failure, PDIST_OVER_LIMIT,
-                          "%s: the counts of '%.60s' add up to 2^63 or more; check their column",
-                          builder->label, to->name);
-    bool left_out = record->failed && (!builder->options->keep_failed || isnan(record->value));
-    if (left_out || isnan(record->value)) {
-        *(left_out ? &to->failed : &to->missing) += count;
-        return PDIST_OK;
-    }
-    if (fabs(record->value) > MAX_MAGNITUDE)
-        return pdist_builder_refuse(builder, "'%.60s' has the value %g, beyond %g; remove it",
-                                    to->name, record->value, MAX_MAGNITUDE);
-    if (builder->options->stream && count > 1) {
-        pdist_status status = grow_sketch(builder, to, count);
-        return status != PDIST_OK || pdist_sketch_add_counted(to->growing, record->value, count)
-                   ? status
-                   : pdist_fail_memory(builder->failure);
-    }
-    if (builder->options->stream)
-        return pdist_builder_append(builder, series, 0, &record->value, 1);
-    if ((record->count > 0 && !pdist_series_keep_counts(to)) ||
-        (record->has_time && !pdist_series_keep_times(to)))
-        return pdist_fail_memory(builder->failure);
-
-    uint32_t run = 0;
-    pdist_status status =
-        record->run.text ? pdist_builder_run(builder, series, record->run, &run) : PDIST_OK;
-    if (status == PDIST_OK)
-        status = pdist_builder_append(builder, series, run, &record->value, 1);
-    if (status != PDIST_OK)
-        return status;
-    to->total += count - 1;
-    if (to->counts)
-        to->counts[to->length - 1] = count;
-    if (record->has_time)
-        to->times[to->length - 1] = record->time;
-    return PDIST_OK;
-}
-
 void pdist_builder_reference(struct builder *builder, size_t series, struct reference reference)
 {
     if (series != UNWANTED)
         builder->data.series[series]->reference = reference;
-}
-
-pdist_status pdist_builder_count_name(struct builder *builder, size_t length)
-{
-    enum { BYTES_A_NAME = 256 };
-    return pdist_builder_spend(builder, BYTES_A_NAME + 4 * length);
-}
-
-pdist_status pdist_builder_remember(struct builder *builder, struct dictionary *names,
-                                    struct span name)
-{
-    size_t known = names->count, number;
-    if (!pdist_dictionary_add(names, name, &number))
-        return pdist_fail_memory(builder->failure);
-    return number == known ? pdist_builder_count_name(builder, name.length) : PDIST_OK;
-}
-
-void pdist_builder_miss(struct builder *builder, size_t series, uint64_t count)
-{
-    if (series != UNWANTED)
-        builder->data.series[series]->missing += count;
-}
-
-void pdist_builder_fail(struct builder *builder, size_t series, uint64_t count)
-{
-    if (series != UNWANTED)
-        builder->data.series[series]->failed += count;
-}
-
-pdist_status pdist_builder_bad_row(struct builder *builder, uint64_t line, const char *format, ...)
-{
-    bool skip = builder->options->skip_bad;
-    if (skip && builder->bad_rows++ > 0)
-        return PDIST_OK;
-    char why[sizeof builder->failure->message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(why, sizeof why, format, arguments);
-    va_end(arguments);
-    pdist_fail(skip ? &builder->first_bad_row : builder->failure, PDIST_BAD_INPUT,
-               "%s:%" PRIu64 ": %s", builder->label, line, why);
-    return skip ? PDIST_OK : PDIST_BAD_INPUT;
-}
-
-pdist_status pdist_builder_refuse(struct builder *builder, const char *format, ...)
-{
-    char why[sizeof builder->failure->message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(why, sizeof why, format, arguments);
-    va_end(arguments);
-    return pdist_fail(builder->failure, PDIST_BAD_INPUT, "%s: %s",
-                      builder->label ? builder->label : "values", why);
-}
-
-void pdist_builder_cut_short(struct builder *builder, uint64_t line)
-{
-    pdist_note(&builder->notes, NOTE_TRUNCATED_ROW,
-               "Left out line %" PRIu64
-               " of %s, which was cut off while it was written. If the test "
-               "was still running, read the file again when it ends.",
-               line, builder->label);
 }
 
 bool pdist_builder_saw_nothing(const struct builder *builder)

@@ -1,6 +1,8 @@
 libengine_la_SOURCES += \
 	src/input/builder.c \
 	src/input/builder.h \
+	src/input/builder_refusals.c \
+	src/input/builder_values.c \
 	src/input/chunks.c \
 	src/input/chunks.h \
 	src/input/events.c \
@@ -32,6 +34,7 @@ libengine_la_SOURCES += \
 	src/input/gzip.h \
 	src/input/json.c \
 	src/input/json.h \
+	src/input/json_reader.c \
 	src/input/lines.c \
 	src/input/lines.h \
 	src/input/merge.c \

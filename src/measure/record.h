@@ -7,7 +7,4 @@
 /* Failure is a failed buffer. */
 void pdist_write_record(const pdist_experiment *experiment, struct buffer *out);
 
-/* Replaces the buffer's bytes with their gzip. */
-void pdist_gzip_buffer(struct buffer *buffer);
-
 #endif

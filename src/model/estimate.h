@@ -18,9 +18,4 @@ enum { STEPS_TO_CONVERGE = 60 };
 struct model pdist_estimate_exponential(const struct sorted *sorted, struct fences fences,
                                         double mean_excess);
 
-/* The standard errors of a component's parameters, in the order of pdist_parameters_of, and then of
- * its weight, for independent samples. False where the likelihood is too flat to give any. */
-bool pdist_standard_errors(const struct cells *cells, const struct model *model,
-                           double errors[][MAX_PARAMETERS + 1]);
-
 #endif

@@ -24,4 +24,6 @@ libengine_la_SOURCES += \
 	src/model/mixture.c \
 	src/model/mixture.h \
 	src/model/model.c \
-	src/model/model.h
+	src/model/model.h \
+	src/model/standard_errors.c \
+	src/model/standard_errors.h

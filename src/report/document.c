@@ -128,6 +128,14 @@ struct mark *pdist_add_layer(struct document *document, enum layer_kind kind,
     return layer->marks;
 }
 
+void pdist_add_marks(struct document *document, enum layer_kind kind, enum emphasis emphasis,
+                     const char *label, const struct mark *given, size_t count)
+{
+    struct mark *marks = pdist_add_layer(document, kind, emphasis, label, count);
+    if (marks)
+        memcpy(marks, given, count * sizeof *marks);
+}
+
 static void free_block(struct block *block)
 {
     for (size_t i = 0; i < block->span_count; i++)

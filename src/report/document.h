@@ -77,6 +77,10 @@ void pdist_add_plot(struct document *document, const struct plot *plot);
 struct mark *pdist_add_layer(struct document *document, enum layer_kind kind,
                              enum emphasis emphasis, const char *label, size_t count);
 
+/* The same, with a copy of marks that are at hand. */
+void pdist_add_marks(struct document *document, enum layer_kind kind, enum emphasis emphasis,
+                     const char *label, const struct mark *given, size_t count);
+
 void pdist_document_free(struct document *document);
 
 #endif

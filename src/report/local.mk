@@ -15,11 +15,13 @@ libengine_la_SOURCES += \
 	src/report/layout/compare.c \
 	src/report/layout/curves.c \
 	src/report/layout/fit.c \
+	src/report/layout/fit_plots.c \
 	src/report/layout/layout.h \
 	src/report/layout/models.c \
 	src/report/layout/notes.c \
 	src/report/layout/overview.c \
 	src/report/layout/plots.c \
+	src/report/layout/ratio_plot.c \
 	src/report/layout/run.c \
 	src/report/layout/scale.c \
 	src/report/layout/series.c \

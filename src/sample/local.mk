@@ -5,6 +5,7 @@ libengine_la_SOURCES += \
 	src/sample/sample.h \
 	src/sample/series.c \
 	src/sample/series.h \
+	src/sample/series_arrays.c \
 	src/sample/sketch.c \
 	src/sample/sketch.h \
 	src/sample/sketch_file.c \

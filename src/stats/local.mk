@@ -11,6 +11,8 @@ libengine_la_SOURCES += \
 	src/stats/growth.h \
 	src/stats/intervals.c \
 	src/stats/intervals.h \
+	src/stats/law.c \
+	src/stats/law.h \
 	src/stats/line.c \
 	src/stats/line.h \
 	src/stats/long_run.c \
@@ -23,6 +25,8 @@ libengine_la_SOURCES += \
 	src/stats/multiplicity.h \
 	src/stats/outliers.c \
 	src/stats/outliers.h \
+	src/stats/regimes.c \
+	src/stats/regimes.h \
 	src/stats/scalability.c \
 	src/stats/scalability.h \
 	src/stats/statistic.c \

@@ -102,6 +102,7 @@ static const struct example refused[] = {
     {"run,time\n1,1\n2,2\nAverage:,1.5\n", "in:4: 'Average' marks a totals row", NULL},
     {"name,time\na,1\nb,2\nTotal,3\n", "in:4: this looks like a totals row", NULL},
     {"run,time\n1,1\n2,2\n3,4\n,7\n", "in:5: this looks like a totals row", NULL},
+    {"run,time\n1,1\n2,2\n3,4\n,7\n", "in:5: this looks like a totals row", "stream"},
     {"time\n1ms\n2\n", "in:3: '2' has no unit", NULL},
     {"time\n1\n2ms\n", "in:3: '2ms' has a unit", NULL},
     {"time\n1ms\n2MB\n", "in:3: '2MB' cannot be converted", NULL},

@@ -2,6 +2,7 @@
 #ifndef PDIST_REPORT_LAYOUT_LAYOUT_H
 #define PDIST_REPORT_LAYOUT_LAYOUT_H
 
+#include <math.h>
 #include <string.h>
 
 #include "report/document.h"
@@ -34,6 +35,15 @@ static inline bool pdist_text_is(json_object *json, const char *path, const char
 static inline double pdist_number_at(json_object *list, size_t index)
 {
     return pdist_get_number(pdist_get_item(list, "", index), "");
+}
+
+/* The least or the greatest of a list, as `pick` is fmin or fmax; NaN if it has no numbers. */
+static inline double pdist_extreme(json_object *list, double (*pick)(double, double))
+{
+    double found = NAN;
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++)
+        found = pick(found, pdist_number_at(list, i));
+    return found;
 }
 
 /* Whether the items of a list do not all have the same text under `key`. */
@@ -154,7 +164,7 @@ struct phrase pdist_say_how_many(uint64_t some, uint64_t all);
 void pdist_add_all_series(struct document *document, json_object *root,
                           const struct overview *overview);
 
-/* plots.c: each adds nothing where the series has no such plot. */
+/* plots.c, fit_plots.c and ratio_plot.c: each adds nothing where the series has no such plot. */
 
 /* The title of an axis of values. A metric's name may hold a unit other than the one shown, so it
  * serves only where there is no unit. */

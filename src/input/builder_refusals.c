@@ -1,0 +1,77 @@
+/* What the builder refuses: bad input, and input past the memory limit. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/phrase.h"
+#include "input/builder.h"
+
+pdist_status pdist_builder_afford(struct builder *builder, uint64_t bytes, const char *remedy)
+{
+    if (bytes <= builder->bytes_left)
+        return PDIST_OK;
+    return pdist_fail(
+        builder->failure, PDIST_OVER_LIMIT,
+        "%s: this needs more than the memory limit of %s; %s, or raise --memory-limit",
+        builder->label ? builder->label : "values",
+        pdist_say_value((double)builder->options->memory_limit / 1024, "KiB").text, remedy);
+}
+
+pdist_status pdist_builder_spend(struct builder *builder, uint64_t bytes)
+{
+    pdist_status status = pdist_builder_afford(
+        builder, bytes,
+        builder->options->stream ? "choose fewer series with --match or --where"
+                                 : "add --stream, choose fewer samples with --match or --where");
+    builder->bytes_left -= status == PDIST_OK ? bytes : 0;
+    return status;
+}
+
+pdist_status pdist_builder_count_name(struct builder *builder, size_t length)
+{
+    enum { BYTES_A_NAME = 256 };
+    return pdist_builder_spend(builder, BYTES_A_NAME + 4 * length);
+}
+
+pdist_status pdist_builder_remember(struct builder *builder, struct dictionary *names,
+                                    struct span name)
+{
+    size_t known = names->count, number;
+    if (!pdist_dictionary_add(names, name, &number))
+        return pdist_fail_memory(builder->failure);
+    return number == known ? pdist_builder_count_name(builder, name.length) : PDIST_OK;
+}
+
+pdist_status pdist_builder_bad_row(struct builder *builder, uint64_t line, const char *format, ...)
+{
+    bool skip = builder->options->skip_bad;
+    if (skip && builder->bad_rows++ > 0)
+        return PDIST_OK;
+    char why[sizeof builder->failure->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(why, sizeof why, format, arguments);
+    va_end(arguments);
+    pdist_fail(skip ? &builder->first_bad_row : builder->failure, PDIST_BAD_INPUT,
+               "%s:%" PRIu64 ": %s", builder->label, line, why);
+    return skip ? PDIST_OK : PDIST_BAD_INPUT;
+}
+
+pdist_status pdist_builder_refuse(struct builder *builder, const char *format, ...)
+{
+    char why[sizeof builder->failure->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(why, sizeof why, format, arguments);
+    va_end(arguments);
+    return pdist_fail(builder->failure, PDIST_BAD_INPUT, "%s: %s",
+                      builder->label ? builder->label : "values", why);
+}
+
+void pdist_builder_cut_short(struct builder *builder, uint64_t line)
+{
+    pdist_note(&builder->notes, NOTE_TRUNCATED_ROW,
+               "Left out line %" PRIu64
+               " of %s, which was cut off while it was written. If the test "
+               "was still running, read the file again when it ends.",
+               line, builder->label);
+}
