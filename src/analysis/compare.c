@@ -111,10 +111,14 @@ static void put_unmatched(struct node root, const struct matches *matches, struc
                    pdist_say_count(count).text, count == 1 ? "is" : "are");
 }
 
-/* A benchmark that has stopped giving samples is broken, however well the others do. */
-static const char *gate_of(const struct comparisons *all, const struct options *options)
+/* A benchmark that has stopped giving samples is broken, however well the others do. One that is
+ * gone from the new side may have crashed, or been removed on purpose: that is a doubt. */
+static const char *gate_of(const struct comparisons *all, const struct matches *matches)
 {
+    const struct options *options = all->options;
     bool compared = false, doubtful = false, broken = false;
+    for (size_t i = 0; i < matches->count; i++)
+        doubtful |= !matches->items[i].new;
     for (const struct comparison *c = all->items; c < all->items + all->count; c++) {
         if (c->contrast.outcome == WORSE && c->p_adjusted < options->alpha)
             return "miss";
@@ -133,7 +137,7 @@ static void put_all(struct node root, const struct comparisons *all, const struc
     pdist_put_number(root, "threshold", threshold_of(options));
     pdist_put_flag(root, "paired", options->paired);
     if (options->gate || options->strict)
-        pdist_put_text(root, "gate", gate_of(all, options));
+        pdist_put_text(root, "gate", gate_of(all, matches));
     struct node list = pdist_put_list(root, "comparisons");
     for (size_t i = 0; i < all->count; i++)
         pdist_put_comparison(pdist_put_object(list, NULL), &all->items[i]);

@@ -26,7 +26,7 @@ static struct notation notation_with_digits(const char *unit, double unit_size, 
         notation.unit = strcmp(shown->name, "us") == 0 ? "\u00b5s" : shown->name;
     }
     int place = leading_place(magnitude * notation.factor);
-    if (place < -5 || place > 14)
+    if (place < -4 || place > 14)
         notation.decimals = -digits;
     else if (magnitude != 0 && place < digits)
         notation.decimals = digits - 1 - place;

@@ -169,7 +169,7 @@ const struct option_row option_table[] = {
     {"gate", NULL, "exit with 1 on a confirmed, recent turn for the worse", GATE(TREND)},
     {"recent", "N", "the last N builds are recent (default 20)", GATE(TREND)},
     {"threshold", "FRACTION", "the least change that matters (default 0.02)", GATE(TREND)},
-    {"strict", NULL, "gate, and exit with 3 if anything is inconclusive", GATE(COMPARE | RUN)},
+    {"strict", NULL, "gate, and exit with 3 if any is undecided or gone", GATE(COMPARE | RUN)},
     {"ref", "REFERENCE", "STAT=VALUE,LOWER,UPPER[,UNIT] or STAT<=BOUND[UNIT]", GATE(CHECK)},
     {"refs", "FILE", "read references from this JSON file", GATE(CHECK)},
     {"system", "NAME", "the system:partition whose references apply", GATE(CHECK)},

@@ -52,5 +52,7 @@ struct phrase pdist_tick_label(const struct axis *axis, const struct axis_ticks 
     double value = pdist_tick_value(axis, ticks, index);
     struct notation notation = ticks->notation;
     notation.decimals = axis->logarithmic ? -6 : notation.decimals;
+    if (axis->logarithmic && value * notation.factor >= 1000)
+        return pdist_say_whole(value * notation.factor);
     return axis->counts ? pdist_say_whole(value) : pdist_say_bare(notation, value);
 }

@@ -90,6 +90,14 @@ class Gates(CommandTest):
         self.exits(3, "compare", one, empty, "--gate")
         self.refuses("no data rows", "compare", one, empty)
 
+    def test_a_strict_gate_misses_a_benchmark_that_is_gone_but_not_a_new_one(self):
+        def table(names):
+            rows = "".join(f"{name},{1000 + i % 7}\n" for name in names for i in range(200))
+            return self.write(names, "name,time\n" + rows)
+        self.exits(0, "compare", table("abc"), table("ab"), "--gate")
+        self.exits(0, "compare", table("ab"), table("abc"), "--strict")
+        self.assertIn("lacks c", self.exits(3, "compare", table("abc"), table("ab"), "--strict"))
+
     def test_bounds_are_as_in_reframe(self):
         for value, reference, code in [
                 (75, "p50=100,-0.25,0.5", 0), (74.9, "p50=100,-0.25,0.5", 1),

@@ -363,6 +363,10 @@ void pdist_add_comparison_gate(struct document *document, json_object *root)
     if (broken)
         pdist_add_span(document, PLAIN, " No new sample of %s is valid.",
                        pdist_text_or_empty(broken, "label"));
+    else if (pdist_text_is(root, "gate", "invalid") &&
+             pdist_text_is(root, "unmatched/0/side", "old"))
+        pdist_add_span(document, PLAIN, " The new side lacks %s.",
+                       pdist_text_or_empty(root, "unmatched/0/label"));
     else if (some_worse)
         pdist_add_span(document, PLAIN,
                        " Among so many comparisons, those that look worse may be chance.");
