@@ -83,6 +83,17 @@ static double figure_of(json_object *described, const char *stat)
     return pdist_get_number(*stat == 'p' ? pdist_get(described, "quantiles") : described, stat);
 }
 
+/* Whether a percentile lies nearer to an end than a sketch's ranks are known. */
+static bool is_beyond_sketch(const struct series *series, const char *stat)
+{
+    struct statistic statistic;
+    double error =
+        pdist_rank_error(&(struct sorted){.n = series->total, .totals = &series->totals});
+    return *stat == 'p' && pdist_parse_statistic(stat, &statistic) && statistic.percent < 100 &&
+           statistic.percent > 0 &&
+           lesser(statistic.percent, 100 - statistic.percent) < 100 * error;
+}
+
 static void check_figure(struct checking *c, const struct series *series, json_object *described,
                          const char *stat, struct reference bounds)
 {
@@ -101,6 +112,10 @@ static void check_figure(struct checking *c, const struct series *series, json_o
                  series->failed > 0 && series->length == 0
                      ? "Every sample failed."
                      : "There are too few samples for this figure.");
+    else if (is_beyond_sketch(series, stat))
+        conclude(
+            c, check, INVALID,
+            "A sketch cannot place a percentile so far out. Check max, or the samples themselves.");
     else
         conclude(c, check, !bounds.given ? RECORDED : is_within(value, bounds) ? PASS : MISS, NULL);
 }
@@ -154,6 +169,18 @@ static void rank_entry(const struct checking *c, struct entry *entry, const stru
     entry->used = true;
 }
 
+/* A file's entry replaces a more general one whole, as in ReFrame. One --ref replaces another only
+ * if it bounds each side that the other does: both were typed for this run. */
+static bool replaces(const struct entry *other, const struct entry *entry)
+{
+    if (other->rank <= entry->rank || strcmp(other->stat, entry->stat) != 0)
+        return false;
+    struct reference own = pdist_bounds_of(entry->json, 1),
+                     theirs = pdist_bounds_of(other->json, 1);
+    return entry->from_file || ((isnan(own.lower) || !isnan(theirs.lower)) &&
+                                (isnan(own.upper) || !isnan(theirs.upper)));
+}
+
 /* Checks the most specific entries of each statistic. Returns whether there was one. */
 static bool check_references(struct checking *c, const struct series *series,
                              json_object *described)
@@ -166,7 +193,7 @@ static bool check_references(struct checking *c, const struct series *series,
         bool stands = entry->rank >= 0;
         for (struct entry *other = NULL;
              stands && (other = pdist_next_entry(all, series->name, other));)
-            stands = other->rank <= entry->rank || strcmp(other->stat, entry->stat) != 0;
+            stands = !replaces(other, entry);
         if (stands)
             check_figure(c, series, described, entry->stat,
                          pdist_bounds_of(entry->json, entry->factor));
@@ -254,6 +281,22 @@ static pdist_status check_all(struct checking *c, struct node root, const pdist_
     return status;
 }
 
+static void put_notes(struct node root, const struct checking *c, const pdist_data *data)
+{
+    struct notes notes = {0};
+    bool used = false;
+    pdist_notes_add_all(&notes, &data->notes);
+    for (size_t i = 0; i < c->references.count; i++)
+        used |= c->references.entries[i].from_file && c->references.entries[i].used;
+    if (c->options->refs && !used && !c->options->baseline)
+        pdist_note(&notes, NOTE_UNMATCHED,
+                   "No entry of %s applies here, so nothing was checked against it. Compare "
+                   "--system with its entries, letter for letter.",
+                   c->options->refs);
+    pdist_put_notes(root, &notes);
+    pdist_notes_free(&notes);
+}
+
 /* Describes the series with every percentile that a check will ask for. */
 static pdist_status put_series(struct node root, const pdist_data *data, const struct checking *c)
 {
@@ -293,7 +336,7 @@ pdist_status pdist_analyse_check(const pdist_data *data, const struct options *o
         status = put_series(root, data, &c);
     if (status == PDIST_OK)
         status = check_all(&c, root, data);
-    pdist_put_notes(root, &data->notes);
+    put_notes(root, &c, data);
     pdist_references_free(&c.references);
     return pdist_result_finish(root, status, result);
 }

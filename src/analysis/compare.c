@@ -101,6 +101,7 @@ static void put_unmatched(struct node root, const struct matches *matches, struc
         struct node item = pdist_put_object(list, NULL);
         pdist_put_identity(item, m->old ? m->old : m->new);
         pdist_put_text(item, "side", m->old ? "old" : "new");
+        pdist_put_count(item, "n", (m->old ? m->old : m->new)->total);
         count++;
     }
     pdist_put_labels(list);
@@ -117,8 +118,10 @@ static const char *gate_of(const struct comparisons *all, const struct matches *
 {
     const struct options *options = all->options;
     bool compared = false, doubtful = false, broken = false;
-    for (size_t i = 0; i < matches->count; i++)
-        doubtful |= !matches->items[i].new;
+    for (const struct match *m = matches->items; m < matches->items + matches->count; m++) {
+        doubtful |= !m->new;
+        broken |= !m->old && m->new->total == 0;
+    }
     for (const struct comparison *c = all->items; c < all->items + all->count; c++) {
         if (c->contrast.outcome == WORSE && c->p_adjusted < options->alpha)
             return "miss";

@@ -216,7 +216,8 @@ static void note_limits(struct sides sides, const struct options *options, const
                    "So few samples cannot show how much they vary, so there is no interval. "
                    "Take at least %d %s.",
                    FEWEST_USEFUL_RUNS, options->paired ? "pairs" : "runs a side");
-    else if (is_one_run(sides.old) && is_one_run(sides.new) && !options->paired)
+    else if (is_one_run(sides.old) && is_one_run(sides.new) && !options->paired &&
+             !sides.old->sorted.totals && !sides.new->sorted.totals)
         pdist_note(
             notes, NOTE_SINGLE_RUN,
             "One run a side shows the wander within runs, but not between them: unchanged code "

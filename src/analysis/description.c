@@ -7,7 +7,11 @@ static void note_skipping(const struct sample *sample, const struct options *opt
 {
     if (!options->skip.automatic && options->skip.count == 0)
         return;
-    if (!sample->ordered)
+    if (sample->sorted.totals)
+        pdist_note(notes, NOTE_SKIPPED,
+                   "--skip removed nothing: a sketch does not know which samples came first. Leave "
+                   "out --stream, or remove them before sketching.");
+    else if (!sample->ordered)
         pdist_note(
             notes, NOTE_SKIPPED,
             "--skip removed nothing: the values are sorted or counted, so the first ones are "
@@ -49,8 +53,9 @@ static void note_scarcity(struct description *d)
 void pdist_note_approximation(struct notes *notes, double rank_error)
 {
     pdist_note(notes, NOTE_APPROXIMATE,
-               "This is from a sketch. n, min, max, mean and variance are exact; quantiles, "
-               "fits and tests are approximate, to %s in rank, and the samples' order is lost.",
+               "This is from a sketch: n, min, max, mean and variance are exact, and quantiles "
+               "good to %s in rank. Order and runs are lost, so intervals and tests take the "
+               "samples for independent, and may be far too sure.",
                pdist_say_share(rank_error).text);
 }
 

@@ -119,6 +119,49 @@ static int compare_builds(const void *left, const void *right)
     return compare_rows(&(struct row){a->time, a->place}, &(struct row){b->time, b->place});
 }
 
+static int compare_labels(const void *left, const void *right)
+{
+    return strverscmp(((const struct build *)left)->label, ((const struct build *)right)->label);
+}
+
+/* A shell lists build10 before build9. Only files that came in its order are reordered. */
+static void order_files_by_number(struct history *history)
+{
+    bool misplaced = false;
+    for (const struct build *b = history->builds; b + 1 < history->builds + history->count; b++) {
+        if (!b->label || !b[1].label || strcmp(b->label, b[1].label) >= 0)
+            return;
+        misplaced |= compare_labels(b, b + 1) > 0;
+    }
+    if (!misplaced)
+        return;
+    qsort(history->builds, history->count, sizeof *history->builds, compare_labels);
+    pdist_note(
+        &history->notes, NOTE_UNORDERED,
+        "The files are taken in the order of the numbers in their names, as ls -v lists them.");
+}
+
+static void judge_end(const struct series *const *parts, size_t count, struct history *history)
+{
+    if (history->count == 0)
+        return;
+    double latest = -INFINITY; /* a build of many samples lasts beyond its own time */
+    for (const struct series *const *part = parts; part < parts + count; part++)
+        for (size_t i = 0; (*part)->times && i < (*part)->length; i++)
+            latest = greater((*part)->times[i], latest);
+    for (const struct series *const *part = parts; part < parts + count; part++)
+        if (history->is_dated)
+            history->ends_broken |=
+                (*part)->left_out_at > greater(latest, 0) &&
+                (count == 1 || (*part)->total == 0 || (*part)->run_count == (*part)->length);
+        else if (count > 1)
+            history->ends_broken = (*part)->total == 0;
+    if (history->ends_broken)
+        pdist_note(&history->notes, NOTE_NO_SAMPLES,
+                   "The latest build has no valid sample, so this describes only earlier ones. See "
+                   "why it failed.");
+}
+
 pdist_status pdist_make_history(const struct series *const *parts, size_t count,
                                 const struct options *options, struct history *history,
                                 struct failure *failure)
@@ -144,6 +187,9 @@ pdist_status pdist_make_history(const struct series *const *parts, size_t count,
         pdist_note(&history->notes, NOTE_UNORDERED,
                    "Only %s of the builds have a time, so all are taken in the order of the input.",
                    pdist_say_count(dated).text);
+    else if (count > 1)
+        order_files_by_number(history);
+    judge_end(parts, count, history);
     return status;
 }
 

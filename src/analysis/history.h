@@ -18,6 +18,7 @@ struct history {
     struct build *builds; /* by time if all have one, and else as in the input */
     size_t count;
     bool is_dated;
+    bool ends_broken; /* the latest build has no valid sample */
     struct notes notes;
 };
 

@@ -5,16 +5,28 @@
 #include "base/dictionary.h"
 #include "base/units.h"
 
-/* Matches are numbered as their identities are, so the old side's order stands. */
+static bool has_one_metric(const pdist_data *data)
+{
+    for (size_t i = 1; i < data->count; i++)
+        if (strcmp(data->series[i]->metric, data->series[0]->metric) != 0)
+            return false;
+    return true;
+}
+
+/* Where each side has one metric, they may spell it differently, as "time_ms" and "Time (us)" do.
+ * Matches are numbered as their identities are, so the old side's order stands. */
 static pdist_status match_by_identity(const pdist_data *old, const pdist_data *new,
                                       struct matches *matches, struct failure *failure)
 {
     struct dictionary identities = {0};
+    bool one_metric = has_one_metric(old) && has_one_metric(new);
     pdist_status status = PDIST_OK;
     for (size_t i = 0, number; i < old->count + new->count &&status == PDIST_OK; i++) {
         bool is_old = i < old->count;
         const struct series *series = is_old ? old->series[i] : new->series[i - old->count];
-        if (!pdist_number_identity(&identities, series, &number)) {
+        struct series known_as = *series;
+        known_as.metric = one_metric ? "" : series->metric;
+        if (!pdist_number_identity(&identities, &known_as, &number)) {
             status = pdist_fail_memory(failure);
             break;
         }

@@ -90,7 +90,7 @@ static void put_plot(struct node node, const struct history *history, const stru
 }
 
 struct gate {
-    bool judged, missed;
+    bool judged, missed, broken;
 };
 
 static bool put_history(struct node node, struct history *history, const struct options *options,
@@ -117,6 +117,7 @@ static bool put_history(struct node node, struct history *history, const struct 
                          : history->count > 0 ? pdist_percentile(&sample.sorted, 50)
                                               : NAN);
         gate->missed |= put_changes(node, history, &changes, options);
+        gate->broken |= history->ends_broken;
         gate->judged |= history->count >= FEWEST_FOR_CHANGES;
         if (history->count < FEWEST_FOR_CHANGES)
             pdist_note(
@@ -172,7 +173,7 @@ pdist_status pdist_analyse_trend(const pdist_data *data, const struct options *o
     pdist_put_text(root, "stat", pdist_statistic_key(options->stat).text);
     pdist_put_count(root, "recent", options->recent);
     struct node list = pdist_put_list(root, "series");
-    struct gate gate = {false, false};
+    struct gate gate = {0};
     for (size_t start = 0, end = 0; status == PDIST_OK && start < data->count; start = end) {
         while (end < data->count && parts[end].identity == parts[start].identity)
             end++;
@@ -186,7 +187,10 @@ pdist_status pdist_analyse_trend(const pdist_data *data, const struct options *o
     if (status == PDIST_OK)
         pdist_put_labels(list);
     if (options->gate)
-        pdist_put_text(root, "gate", gate.missed ? "miss" : gate.judged ? "pass" : "invalid");
+        pdist_put_text(root, "gate",
+                       gate.missed                   ? "miss"
+                       : gate.judged && !gate.broken ? "pass"
+                                                     : "invalid");
     pdist_put_notes(root, &data->notes);
     free(parts);
     free(series);

@@ -22,6 +22,7 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_FAILED_SAMPLES] = "failed_samples",
         [NOTE_BAD_ROWS] = "bad_rows",
         [NOTE_TRUNCATED_ROW] = "truncated_row",
+        [NOTE_TOTALS_ROW] = "totals_row",
         [NOTE_MISSING_VALUES] = "missing_values",
         [NOTE_SKIPPED] = "skipped",
         [NOTE_RESIDUAL_PATTERN] = "residual_pattern",

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/span.h"
+
 /* Units of one family are shown in place of each other, and stand in ascending order. */
 enum family { ALONE, SECONDS, BYTES, BINARY_BYTES, BYTES_A_SECOND, BINARY_BYTES_A_SECOND };
 
@@ -86,7 +88,12 @@ bool pdist_unit_is_rate(const char *name)
     const char *slash = name ? strrchr(name, '/') : NULL;
     if (!slash)
         return false;
-    const struct unit *per = pdist_unit_find(slash + 1, strlen(slash + 1));
+    const struct unit *per = pdist_unit_find(slash + 1, strlen(slash + 1)),
+                      *what = pdist_unit_find(name, (size_t)(slash - name));
+    /* A simulation's "hour/ns" is what a nanosecond costs, and its "ns/day" is a speed. */
+    if (is_one_of(span_between(name, slash), "errors|failures|misses|faults|") ||
+        (what && per && what->dimension == DIMENSION_TIME && what->size > per->size))
+        return false;
     return (per && per->dimension == DIMENSION_TIME) || strcmp(slash, "/day") == 0;
 }
 

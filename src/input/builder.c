@@ -19,6 +19,11 @@ pdist_status pdist_builder_start(struct builder *builder, const char *label,
                                 .failure = failure,
                                 .bytes_left = limit > earlier->bytes ? limit - earlier->bytes : 0};
     builder->data.bytes = builder->bytes_left;
+    if (options->stream && (options->run || options->paired))
+        return pdist_fail(
+            failure, PDIST_BAD_ARGUMENT,
+            "--stream keeps neither runs nor order, which --%s needs; leave one of them out",
+            options->run ? "run" : "paired");
     return pdist_selection_start(&builder->selection, options, failure);
 }
 

@@ -81,6 +81,7 @@ pdist_status pdist_builder_add(struct builder *builder, size_t series, const str
     bool left_out = record->failed && (!builder->options->keep_failed || isnan(record->value));
     if (left_out || isnan(record->value)) {
         *(left_out ? &to->failed : &to->missing) += count;
+        to->left_out_at = greater(record->has_time ? record->time : 0, to->left_out_at);
         return PDIST_OK;
     }
     if (fabs(record->value) > MAX_MAGNITUDE)

@@ -57,6 +57,23 @@ static void take_zone(struct span *text, int sign, struct pieces *pieces)
     pieces->zone = sign * (3600.0 * hours + 60.0 * minutes);
 }
 
+/* Those that `date` prints, and that stand for one offset only; CST and IST do not. */
+static bool take_zone_name(struct span word, struct pieces *pieces)
+{
+    static const struct {
+        const char *names;
+        double hours;
+    } zones[] = {{"pst|", -8},     {"pdt|mst|", -7}, {"mdt|", -6},         {"est|", -5},
+                 {"edt|", -4},     {"wet|", 0},      {"bst|cet|west|", 1}, {"cest|eet|", 2},
+                 {"eest|msk|", 3}, {"jst|kst|", 9},  {"aest|", 10},        {"aedt|", 11}};
+    for (size_t i = 0; i < COUNT_OF(zones); i++)
+        if (is_one_of(word, zones[i].names)) {
+            pieces->zone = 3600 * zones[i].hours;
+            return true;
+        }
+    return false;
+}
+
 static bool take_word(struct span *text, struct pieces *pieces)
 {
     static const char *const months[] = {"january",   "february", "march",    "april",
@@ -75,9 +92,32 @@ static bool take_word(struct span *text, struct pieces *pieces)
         pieces->clock = fmod(pieces->clock, 43200) + (is_one_of(word, "pm|") ? 43200 : 0);
         return true;
     }
+    if (pieces->has_clock && take_zone_name(word, pieces))
+        return true;
     return word.length > 0 && (is_one_of(word, "t|z|utc|gmt|at|st|nd|rd|th|") ||
                                is_one_of((struct span){word.text, min_size(word.length, 3)},
                                          "mon|tue|wed|thu|fri|sat|sun|"));
+}
+
+static bool has_date(const struct pieces *pieces)
+{
+    return pieces->count == (pieces->month ? 2 : 3);
+}
+
+/* After a date, as file names have it: "090000" or "09-00-00". Its first number has been read. */
+static bool take_clock_without_colons(struct span *text, int number, int digits,
+                                      struct pieces *pieces)
+{
+    for (int more; digits < 6 && take_one_of(text, "-"); digits += 2) {
+        int part = take_number(text, &more);
+        if (more != 2)
+            return false;
+        number = 100 * number + part;
+    }
+    int hour = number / 10000, minute = number / 100 % 100, second = number % 100;
+    pieces->has_clock = true;
+    pieces->clock = 3600.0 * hour + 60.0 * minute + second;
+    return digits == 6 && hour < 24 && minute < 60 && second < 61;
 }
 
 static bool take_piece(struct span *text, struct pieces *pieces)
@@ -92,8 +132,17 @@ static bool take_piece(struct span *text, struct pieces *pieces)
     if (!is_digit(first))
         return take_word(text, pieces);
     int digits, number = take_number(text, &digits);
-    if (!pieces->has_clock && take_one_of(text, ":"))
+    if (digits == 8 && pieces->count == 0 && !pieces->has_clock && text->length > 0) {
+        *pieces = (struct pieces){.numbers = {number / 10000, number / 100 % 100, number % 100},
+                                  .digits = {4, 2, 2},
+                                  .count = 3};
+        return true;
+    }
+    /* In a web server's log, a colon follows the year too. */
+    if (!pieces->has_clock && take_one_of(text, ":") && digits != 4)
         return take_clock(text, number, pieces);
+    if (!pieces->has_clock && has_date(pieces))
+        return take_clock_without_colons(text, number, digits, pieces);
     if (pieces->count == 3)
         return false;
     if (pieces->count == 0 && text->length > 0)
@@ -109,8 +158,7 @@ static enum stamp_kind arrange(const struct pieces *pieces, enum date_order *ord
     const int *n = pieces->numbers;
     bool year_first = pieces->digits[0] == 4;
     int year_at = year_first ? 0 : pieces->count - 1, month = pieces->month, day = n[year_first];
-    if (pieces->count != (month ? 2 : 3) ||
-        (pieces->digits[year_at] != 2 && pieces->digits[year_at] != 4))
+    if (!has_date(pieces) || (pieces->digits[year_at] != 2 && pieces->digits[year_at] != 4))
         return NO_STAMP;
     if (!month && year_first) {
         month = n[1];

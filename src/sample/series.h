@@ -64,6 +64,7 @@ struct series {
     struct reference reference;
 
     uint64_t failed, missing; /* left out of `values` */
+    double left_out_at;       /* the latest time of those, or 0 */
     struct notes notes;       /* what the reader has to say, on those two as well */
 };
 

@@ -1,4 +1,6 @@
 /* Small tables as people save them, and what each must give. */
+#include <stdio.h>
+
 #include "reading.h"
 
 struct example {
@@ -57,6 +59,7 @@ static const struct example readable[] = {
     {"value,unit\n1,ms\n2,s\n", "value [ms]: 1 2000", NULL},
 
     /* Columns */
+    {"name,metric,value,unit\na,time,1,ms\na,heap,9,MB\na,time,2,ms\n", "a [ms]: 1 2; a [MB]: 9", NULL},
     {"size,latency\n8,1\n", "latency: 1", NULL},
     {"run,score\n1,5\n", "score: 5", NULL},
     {",score\n0,5\n", "score: 5", NULL},
@@ -100,6 +103,10 @@ static const struct example refused[] = {
     {"time\n1 234\n2 345\n", "in:2: '1 234' has a thousands separator", NULL},
     {"id;time\n1;1,5\n2;2,5\n3;3.5\n", "in:4: '3.5' has another decimal mark", NULL},
     {"run,time\n1,1\n2,2\nAverage:,1.5\n", "in:4: 'Average' marks a totals row", NULL},
+    {"run,time\n1,1\n2,2\nTotal time,3\n", "in:4: 'Total' marks a totals row", NULL},
+    {"day,time\n2024-03-01,1\n2024-03-02,2\nStdev,0.7\n", "in:4: 'Stdev' marks a totals row", NULL},
+    {"name,time\na,1\nb,2\nTotal (2 runs),3\n", "in:4: this looks like a totals row", NULL},
+    {"date,time\nlast week,1\n", "in:2: 'last week' is no date", "time=auto"},
     {"name,time\na,1\nb,2\nTotal,3\n", "in:4: this looks like a totals row", NULL},
     {"run,time\n1,1\n2,2\n3,4\n,7\n", "in:5: this looks like a totals row", NULL},
     {"run,time\n1,1\n2,2\n3,4\n,7\n", "in:5: this looks like a totals row", "stream"},
@@ -154,6 +161,46 @@ START_TEST(a_series_is_described)
 }
 END_TEST
 
+static const struct {
+    const char *heading, *unit;
+    bool higher_is_better;
+} directions[] = {
+    {"bandwidth_mb_s", NULL, true},
+    {"MB_s", NULL, true},
+    {"ops_sec", NULL, true},
+    {"tokens_s", NULL, true},
+    {"read_s", "s", false},
+    {"time_per_mb_s", "s", false},
+    {"Requests (s)", "s", false},
+    {"errors/s", "errors/s", false},
+    {"b_s", "s", false},
+};
+
+START_TEST(a_heading_tells_a_rate_from_a_time)
+{
+    char text[40];
+    snprintf(text, sizeof text, "%s\n1\n", directions[_i].heading);
+    struct reading reading = start_reading("");
+    assert_read(reading, text);
+    ck_assert_pstr_eq(reading.data->series[0]->unit, directions[_i].unit);
+    ck_assert(reading.data->series[0]->higher_is_better == directions[_i].higher_is_better);
+    end_reading(reading);
+}
+END_TEST
+
+START_TEST(a_final_sum_is_kept_and_noted)
+{
+    struct reading reading = start_reading(_i % 2 ? "stream" : "");
+    assert_read(reading,
+                _i < 2 ? "5\n6\n7\n8\n5\n6\n7\n8\n\n52\n" : "5\n6\n7\n8\n5\n6\n7\n8\n53\n");
+    const struct series *series = reading.data->series[0];
+    ck_assert_uint_eq(series->total, 9);
+    ck_assert((series->notes.count > 0 && series->notes.items[0].code == NOTE_TOTALS_ROW) ==
+              (_i < 2));
+    end_reading(reading);
+}
+END_TEST
+
 /* Whatever a few wrong bytes do to a table, it gives valid series or a message. */
 START_TEST(damaged_tables_give_valid_series_or_a_message)
 {
@@ -184,5 +231,7 @@ void add_tests(TCase *tests)
     add_table_test(tests, tables_are_read, readable);
     add_table_test(tests, faults_are_named, refused);
     tcase_add_test(tests, a_series_is_described);
+    add_table_test(tests, a_heading_tells_a_rate_from_a_time, directions);
+    tcase_add_loop_test(tests, a_final_sum_is_kept_and_noted, 0, 4);
     add_table_test(tests, damaged_tables_give_valid_series_or_a_message, readable);
 }

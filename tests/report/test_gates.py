@@ -98,6 +98,38 @@ class Gates(CommandTest):
         self.exits(0, "compare", table("ab"), table("abc"), "--strict")
         self.assertIn("lacks c", self.exits(3, "compare", table("abc"), table("ab"), "--strict"))
 
+    def test_a_go_benchmark_that_fails_or_panics_makes_the_gate_invalid(self):
+        def results(name):
+            return "".join(f"Benchmark{name}-8 100 {1000 + i} ns/op\n" for i in range(6))
+        old = self.write("old", results("A") + results("B"))
+        for end, name in (("--- FAIL: BenchmarkB\n", "BenchmarkB"), ("panic: oh\n", "panic")):
+            new = self.write("new", results("A") + end)
+            self.assertIn(f"No new sample of {name}", self.exits(3, "compare", old, new, "--gate"))
+            self.exits(3, "check", new)
+
+    def test_a_lone_metric_matches_however_it_is_spelled(self):
+        def table(header, scale):
+            rows = "".join(f"{name},{scale * (100 + i % 3)}\n" for name in "ab" for i in range(99))
+            return self.write(str(scale), f"name,{header}\n{rows}")
+        self.exits(0, "compare", table("time_ms", 1), table("Time (us)", 1000), "--strict")
+        self.exits(1, "compare", table("time_ms", 1), table("Time (us)", 2000), "--gate")
+
+    def test_a_named_bound_lifts_a_general_one_only_on_its_own_side(self):
+        path = self.write("t", "name,time\na,100\nb,150\n")
+        self.exits(1, "check", path, "--ref", "p50<=110", "--ref", "b:p50>=1")
+        self.exits(0, "check", path, "--ref", "p50<=110", "--ref", "b:p50<=160")
+
+    def test_references_that_apply_to_nothing_are_noted(self):
+        refs = self.write("r", '{"pdist_references": 1, "references": [{"system": "ci", '
+                               '"at_most": 1}]}')
+        self.assertIn("No entry of r", self.exits(0, "check", "a.csv", "--refs", refs))
+        self.assertNotIn("No entry", self.exits(1, "check", "a.csv", "--refs", refs, "--system=ci"))
+
+    def test_a_sketch_does_not_vouch_for_its_farthest_percentiles(self):
+        path = self.write("t", "".join(f"{i * 7919 % 100000}\n" for i in range(100000)))
+        self.assertIn("sketch", self.exits(0, "check", path, "--stream", "--ref", "p99<=1e5"))
+        self.exits(3, "check", path, "--stream", "--ref", "p99.999<=1e5")
+
     def test_bounds_are_as_in_reframe(self):
         for value, reference, code in [
                 (75, "p50=100,-0.25,0.5", 0), (74.9, "p50=100,-0.25,0.5", 1),

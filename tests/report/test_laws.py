@@ -131,6 +131,19 @@ class Trend(LawTest):
             self.assertEqual([(c["at"], c["ratio"]) for c in series["changes"]],
                              [("2024-03-15", 1.3)], spelling)
 
+    def test_numbered_files_are_taken_by_number(self):
+        names = [self.write(f"build{i}", f"{100 + i % 3 + 30 * (i > 30)}\n") for i in range(1, 41)]
+        self.assertIn("build31", self.exits(1, "trend", *sorted(names), "--gate"))
+        self.exits(0, "trend", *reversed(names), "--gate")
+
+    def test_a_history_whose_latest_build_is_broken_is_invalid(self):
+        for broken, code in ((28, 3), (20, 0)):
+            rows = [(f"2024-02-{day:02}", "NA" if day == broken else 100 + day % 3)
+                    for day in range(28, 0, -1)]
+            self.exits(code, "trend", self.table(rows, "date,time_ms"), "--gate")
+            files = [self.write(day, f"{value}\n") for day, value in reversed(rows)]
+            self.exits(code, "trend", *files, "--gate")
+
     def test_runs_and_files_label_the_builds(self):
         builds = {f"c{i}": [(10 if i < 8 else 13) + k for k in range(3)] for i in range(14)}
         path = self.table(((c, v) for c in builds for v in builds[c]), "commit,time_ms")

@@ -41,6 +41,11 @@ class Sketches(CommandTest):
         self.assertAlmostEqual(found["comparisons"][0]["ratio"], 1000, places=9)
         self.assertIn("approximate", [n["code"] for n in found["comparisons"][0]["notes"]])
 
+    def test_what_needs_order_or_runs_is_refused_or_explained(self):
+        self.refuses("--run needs", "compare", "a.csv", "a.csv", "--stream", "--run", "1")
+        self.refuses("--paired needs", "compare", "a.csv", "a.csv", "--stream", "--paired")
+        self.assertIn("a sketch does", self.succeeds("summary", "a.csv", "--stream", "--skip=9"))
+
     def test_curves_say_that_they_are_approximate(self):
         rows = "".join(f"{size},{size + i / 1000}\n" for size in range(1, 7) for i in range(50))
         self.exits(0, "sketch", self.write("c.csv", "size,time_ms\n" + rows), "--param", "size",

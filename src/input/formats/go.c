@@ -125,6 +125,21 @@ static pdist_status read_failure(struct go_log *log, struct span name)
     return status;
 }
 
+static pdist_status read_after_name(struct go_log *log, struct line *line, struct span text)
+{
+    struct span rest = text;
+    bool has_count = is_all_digits(take_word(&rest));
+    log->awaits_result = false;
+    if (has_count && line->unfinished && !ends_with(rest, "/op") && !ends_with(rest, "/s")) {
+        pdist_builder_cut_short(log->builder, line->number);
+        return PDIST_OK;
+    }
+    if (is_result(text) || (has_count && strstr(line->text, " ns/op")))
+        return read_result(log, line, text);
+    log->awaits_result = true;
+    return PDIST_OK;
+}
+
 static pdist_status visit(void *shared, struct line *line)
 {
     struct go_log *log = shared;
@@ -136,9 +151,11 @@ static pdist_status visit(void *shared, struct line *line)
     }
     if (is_benchmark(first) && first.text == line->text) {
         set_text(&log->name, first);
-        log->awaits_result = !is_result(rest);
-        return log->awaits_result ? PDIST_OK : read_result(log, line, rest);
+        return read_after_name(log, line, rest);
     }
+    /* A panic ends the process, mostly before the name of the benchmark at fault is printed. */
+    if (starts_with(whole, "panic: ") || starts_with(whole, "fatal error: "))
+        return read_failure(log, span_of("panic"));
     if (log->awaits_result && is_result(whole) && strstr(line->text, " ns/op"))
         return read_result(log, line, whole);
     if (starts_with(whole, "pkg: "))

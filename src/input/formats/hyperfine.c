@@ -20,7 +20,8 @@ static void read_times(struct json_reader *reader, json_object *result, size_t s
     if (codes && length_of(codes) != length_of(times))
         pdist_json_fault(reader, "exit_codes", "an array as long as times");
     for (size_t i = 0; i < length_of(times); i++) {
-        struct record record = {.value = pdist_json_number(reader, item(times, i), "times")};
+        struct record record = {.value = pdist_json_number(reader, item(times, i), "times"),
+                                .run = run_at(&result)};
         record.failed = codes && is_failure(reader, item(codes, i));
         pdist_json_add(reader, series, record);
     }
@@ -33,7 +34,8 @@ static void read_measurements(struct json_reader *reader, json_object *result, s
         json_object *measurement = item(measurements, i), *code;
         json_object *time = member(measurement, "time_wall_clock");
         struct record record = {
-            .value = pdist_json_number(reader, member(time, "value"), "time_wall_clock.value")};
+            .value = pdist_json_number(reader, member(time, "value"), "time_wall_clock.value"),
+            .run = run_at(&result)};
         if (!is_json_text(member(time, "unit"), "second"))
             pdist_json_fault(reader, "time_wall_clock.unit", "\"second\"");
         record.failed =

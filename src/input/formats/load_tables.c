@@ -18,6 +18,11 @@ static enum row_kind judge_status(struct span code)
     return code.length == 3 && (*code.text == '2' || *code.text == '3') ? ROW_SAMPLE : ROW_FAILED;
 }
 
+static enum row_kind judge_error(struct span error)
+{
+    return error.length > 0 ? ROW_FAILED : ROW_SAMPLE;
+}
+
 /* ---- JMeter ---- */
 
 static enum row_kind judge_success(struct span success)
@@ -112,7 +117,7 @@ static const struct preset k6 = {
     .value = "metric_value|",
     .time = "timestamp|",
     .row_metric = "metric_name|",
-    .marks = {{"expected_response|", judge_expected}},
+    .marks = {{"expected_response|", judge_expected}, {"error|", judge_error}},
     .is_marked = pdist_k6_is_timing,
     .describe = describe_k6};
 
@@ -128,11 +133,6 @@ static const char *vegeta_headings(const struct row *row)
     return fits ? "timestamp|code|latency|bytes_out|bytes_in|error|body|attack|seq|method|url|"
                   "headers|"
                 : NULL;
-}
-
-static enum row_kind judge_error(struct span error)
-{
-    return error.length > 0 ? ROW_FAILED : ROW_SAMPLE;
 }
 
 static bool describe_vegeta(struct draft *draft)

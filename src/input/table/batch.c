@@ -85,8 +85,8 @@ static void sight(struct batch *batch, enum suspect suspect, double value)
         *sighting = (struct sighting){1, batch->lines, value};
 }
 
-/* Among numbers, any such word marks a totals row. Among names, "sum" may well be a benchmark's,
- * and so may "total" if it has several rows, which only the whole table shows. */
+/* Among numbers or dates, any such word marks a totals row. Among names, "sum" may well be a
+ * benchmark's, and so may "total" if it has several rows, which only the whole table shows. */
 static pdist_status check_label(const struct plan *plan, double value, struct batch *batch)
 {
     struct span label = cell_content(batch->row.cells[plan->label]);
@@ -94,13 +94,17 @@ static pdist_status check_label(const struct plan *plan, double value, struct ba
         sight(batch, SUSPECT_UNLABELLED, value);
     if (label.length < 3 || is_digit(label.text[0]))
         return PDIST_OK;
-    label.length -= label.text[label.length - 1] == ':';
     char initial = (char)(label.text[0] | ('a' - 'A'));
-    bool is_total =
-        (initial == 't' || initial == 'g') && is_one_of(label, "total|totals|grand total|");
+    if (!plan->label_is_numeric && initial != 't' && initial != 'g')
+        return PDIST_OK;
+    struct span word = {label.text, 0}; /* of "Total (4 runs)" or "Average:" */
+    while (word.length < label.length && !strchr(" :(", label.text[word.length]))
+        word.length++;
+    bool is_total = is_one_of(word, "total|totals|") || is_one_of(label, "grand total|");
     if (plan->label_is_numeric &&
-        (is_total || is_one_of(label, "sum|subtotal|all|overall|mean|average|avg|median|min|max|")))
-        return pdist_refuse_cell(&batch->failure, label,
+        (is_total || is_one_of(word, "sum|subtotal|all|overall|mean|average|avg|median|min|max|"
+                                     "minimum|maximum|count|sd|std|stdev|stddev|variance|")))
+        return pdist_refuse_cell(&batch->failure, word,
                                  "marks a totals row, which is no sample; remove the row");
     if (is_total)
         sight(batch, SUSPECT_TOTAL, value);

@@ -58,6 +58,13 @@ static bool is_numeric(const struct column *column)
     return column->numbers > 0 && column->numbers >= column->texts;
 }
 
+bool pdist_starts_with_date(const struct column *column)
+{
+    enum date_order order = ORDER_UNKNOWN;
+    double seconds;
+    return pdist_read_stamp(column->first, &order, &seconds) != NO_STAMP;
+}
+
 static bool is_measure(const struct column *column)
 {
     return is_numeric(column) && !column->is_index;
@@ -227,5 +234,7 @@ void pdist_choose_companions(const struct planner *planner, size_t *by)
         choose_by(planner, by);
     choose_units(planner);
     plan->label = plan->measures->column != 0 ? 0 : plan->width > 1 ? 1 : NO_COLUMN;
-    plan->label_is_numeric = plan->label != NO_COLUMN && is_numeric(&planner->columns[plan->label]);
+    plan->label_is_numeric =
+        plan->label != NO_COLUMN && (is_numeric(&planner->columns[plan->label]) ||
+                                     pdist_starts_with_date(&planner->columns[plan->label]));
 }

@@ -41,4 +41,6 @@ pdist_status pdist_choose_value(const struct planner *planner, size_t *value);
  * is not yet chosen. */
 void pdist_choose_companions(const struct planner *planner, size_t *by);
 
+bool pdist_starts_with_date(const struct column *column);
+
 #endif

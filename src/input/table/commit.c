@@ -13,7 +13,7 @@ static void fill_draft(const struct plan *plan, const char *cells, struct draft 
             draft->traits[key->role - KEY_TRAIT] = cells;
         else if (key->role == KEY_NAME)
             draft->facts.name = *cells || !draft->builder->options->by ? cells : "(blank)";
-        else if (key->role == KEY_METRIC)
+        else if (key->role == KEY_METRIC && (*cells || plan->preset->value))
             draft->facts.metric = cells;
         else if (key->role == KEY_UNIT && *cells)
             draft->facts.unit = cells;

@@ -58,12 +58,31 @@ static bool is_rate(struct span word)
     return slash && slash > word.text && is_one_of(span_between(slash, span_end(word)), "/s|/sec|");
 }
 
+static const char RATE_WORDS[] = "throughput|goodput|bandwidth|ops|rps|qps|tps|iops|fps|flops|"
+                                 "mflops|gflops|tflops|mbps|gbps|speedup|";
+static const char TIME_WORDS[] =
+    "time|times|timing|timings|elapsed|duration|latency|runtime|walltime|rtt|cycles|";
+
+/* "bandwidth_mb_s" and "req_sec" are per second, where "read_s" and "ops_time_s" are seconds. */
+static bool lacks_its_slash(struct span heading)
+{
+    struct span before = span_of(""), last = before;
+    for (struct span rest = heading, word; (word = take_word(&rest)).length > 0; last = word)
+        before = last;
+    const struct unit *unit = pdist_unit_find(before.text, before.length);
+    return is_one_of(last, "s|sec|second|") && before.length > 1 && !strchr("([", last.text[-1]) &&
+           !has_word(heading, TIME_WORDS) && !has_word(heading, "per|") &&
+           ((unit && unit->dimension == DIMENSION_BYTES) || has_word(heading, RATE_WORDS) ||
+            is_one_of(before, "req|reqs|requests|tok|tokens|items|rows|msgs|messages|events|frames|"
+                              "records|queries|transactions|"));
+}
+
 struct span pdist_heading_unit(struct span heading)
 {
     struct span none = span_of(""), before = none, last = none;
     for (struct span rest = heading, word; (word = take_word(&rest)).length > 0; last = word)
         before = last;
-    if (last.length == 0 || is_one_of(before, "per|"))
+    if (last.length == 0 || is_one_of(before, "per|") || lacks_its_slash(heading))
         return none;
     if (is_one_of(last, "op|iter|") && before.length > 0)
         last = before;
@@ -90,9 +109,7 @@ bool pdist_heading_is_timing(struct span heading)
     const struct unit *unit = pdist_unit_find(spelled.text, spelled.length);
     if (pdist_heading_is_moment(heading))
         return false;
-    return (unit && unit->dimension == DIMENSION_TIME) ||
-           has_word(heading, "time|times|timing|timings|elapsed|duration|latency|runtime|walltime|"
-                             "rtt|cycles|");
+    return (unit && unit->dimension == DIMENSION_TIME) || has_word(heading, TIME_WORDS);
 }
 
 bool pdist_heading_is_rate(struct span heading)
@@ -102,9 +119,8 @@ bool pdist_heading_is_rate(struct span heading)
     for (struct span rest = heading, word; (word = take_word(&rest)).length > 0;)
         if (is_one_of(word, "per|") && is_one_of(take_word(&rest), "s|sec|second|"))
             return true;
-    return !pdist_heading_is_timing(heading) &&
-           has_word(heading, "throughput|goodput|bandwidth|ops|rps|qps|tps|iops|fps|flops|mflops|"
-                             "gflops|tflops|mbps|gbps|speedup|");
+    return lacks_its_slash(heading) ||
+           (!pdist_heading_is_timing(heading) && has_word(heading, RATE_WORDS));
 }
 
 bool pdist_heading_is_index(struct span heading)

@@ -75,15 +75,18 @@ static pdist_status add_filters(const struct planner *planner)
     return PDIST_OK;
 }
 
+/* Dates that cannot be read must still be chosen, and refused: in another order than theirs, a
+ * history's changes run backwards. */
 static bool holds_dates(const struct column *column)
 {
+    if (is_one_of(column->heading, "date|datetime|timestamp|") && !column->has_role &&
+        column->first.length > 0)
+        return true;
     bool is_moment = pdist_heading_is_moment(column->heading);
     if (column->numbers > column->texts)
         return is_moment && pdist_read_cell(column->first).value >= EPOCH_FLOOR;
-    enum date_order order = ORDER_UNKNOWN;
-    double seconds;
     return (is_moment || is_one_of(column->heading, "time|day|when|")) &&
-           pdist_read_stamp(column->first, &order, &seconds) != NO_STAMP;
+           pdist_starts_with_date(column);
 }
 
 static pdist_status choose_time(const struct planner *planner)
@@ -151,6 +154,19 @@ static void follow_preset(const struct planner *planner)
     plan->label = NO_COLUMN;
 }
 
+/* A column that names each row's metric parts the series, and then each has its own unit. */
+static void complete_plain_table(const struct planner *planner, size_t *by)
+{
+    size_t metric = known_column(planner, "metric|");
+    const struct column *column = metric == NO_COLUMN ? NULL : &planner->columns[metric];
+    pdist_choose_companions(planner, by);
+    if (!column || column->has_role || column->is_filtered || column->numbers >= column->texts)
+        return;
+    add_key(planner, metric, KEY_METRIC);
+    add_key(planner, planner->plan->measures->units, KEY_UNIT);
+    planner->plan->measures->units = NO_COLUMN;
+}
+
 pdist_status pdist_assign_roles(const struct planner *planner)
 {
     struct plan *plan = planner->plan;
@@ -174,7 +190,7 @@ pdist_status pdist_assign_roles(const struct planner *planner)
     if (plan->preset->value)
         follow_preset(planner);
     else
-        pdist_choose_companions(planner, &by);
+        complete_plain_table(planner, &by);
     add_key(planner, by, KEY_NAME);
     add_key(planner, plan->run, KEY_RUN);
     return PDIST_OK;

@@ -16,6 +16,7 @@ struct table {
     struct builder *builder;
     uint64_t line; /* the next chunk's first */
     struct sighting sightings[SUSPECTS];
+    double last_value;
     struct committer committer;
     uint64_t short_line; /* of a row that was cut off if no other follows; else 0 */
     struct failure short_row;
@@ -69,24 +70,38 @@ static pdist_status commit(void *self, void *parsed)
         table->short_line = table->line + batch->short_line;
         table->short_row = batch->failure;
     }
+    table->last_value = batch->count > 0 ? batch->values[batch->count - 1] : table->last_value;
     table->line += batch->lines;
     return pdist_commit_batch(&table->committer, batch);
 }
 
-/* Whether `value`, which is one of the data's, is the sum of three or more others, but for
- * rounding. */
-static bool is_sum_of_the_rest(const struct pdist_data *data, double value)
+/* Whether `value`, which is one of the data's, is the sum of at least `fewest` others, but for
+ * rounding. Timings are positive, so the sum need not go on once it is past the value. */
+static bool is_sum_of_the_rest(const struct pdist_data *data, double value, uint64_t fewest)
 {
     double sum = -value;
     uint64_t count = 0;
     for (size_t i = 0; i < data->count; i++) {
         const struct series *series = data->series[i];
         sum += series->growing ? pdist_sketch_sum(series->growing) : 0;
-        for (size_t j = 0; j < series->length; j++)
+        for (size_t j = 0; j < series->length && sum < 2 * value; j++)
             sum += series->values[j];
         count += series->growing ? series->total : series->length;
     }
-    return count > 3 && fabs(sum - value) < 1e-3 * value;
+    return count > fewest && fabs(sum - value) < 1e-3 * value;
+}
+
+/* Whatever its label, if it has one. Among few samples, or sizes that double, it may be chance. */
+static void note_final_sum(const struct table *table)
+{
+    enum { FEWEST = 8 };
+    struct builder *builder = table->builder;
+    if (!table->plan.preset->value && builder->options->param.count == 0 && table->last_value > 0 &&
+        is_sum_of_the_rest(&builder->data, table->last_value, FEWEST))
+        pdist_note(&builder->notes, NOTE_TOTALS_ROW,
+                   "The last value of %s, %s, is the sum of the others. It counts as a sample: "
+                   "remove its row if it is a total.",
+                   builder->label, pdist_say_exactly(table->last_value).text);
 }
 
 static pdist_status judge_sightings(const struct table *table)
@@ -94,13 +109,14 @@ static pdist_status judge_sightings(const struct table *table)
     struct builder *builder = table->builder;
     struct sighting total = table->sightings[SUSPECT_TOTAL];
     struct sighting unlabelled = table->sightings[SUSPECT_UNLABELLED];
-    if (unlabelled.count == 1 && is_sum_of_the_rest(&builder->data, unlabelled.value))
+    if (unlabelled.count == 1 && is_sum_of_the_rest(&builder->data, unlabelled.value, 3))
         total = unlabelled;
     if (total.count == 1)
         return pdist_fail(builder->failure, PDIST_BAD_INPUT,
                           "%s:%" PRIu64 ": this looks like a totals row, which is no sample; "
                           "remove the row, or give it another label",
                           builder->label, total.line);
+    note_final_sum(table);
     struct sighting comment = table->sightings[SUSPECT_COMMENT];
     if (comment.count > 0 && builder->data.count > 0)
         pdist_note(&builder->data.series[0]->notes, NOTE_SKIPPED,

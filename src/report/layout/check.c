@@ -90,9 +90,11 @@ void pdist_lay_out_check(struct document *document, json_object *root)
     }
     pdist_add_notes(document, root);
 
-    /* What was left out bears on a gate. The rest of a series' report is for --details. */
-    static const char *const left_out[] = {"failed_samples", "bad_rows", "truncated_row",
-                                           "missing_values", "skipped"};
+    /* What was left out or approximated bears on a gate. The rest of a series' report is for
+     * --details. */
+    static const char *const left_out[] = {"failed_samples", "bad_rows",       "truncated_row",
+                                           "totals_row",     "missing_values", "skipped",
+                                           "approximate"};
     for (size_t i = 0; i < pdist_get_length(root, "series"); i++) {
         json_object *series = pdist_get_item(root, "series", i);
         for (size_t k = 0; k < COUNT_OF(left_out) && !document->details; k++) {

@@ -42,9 +42,11 @@ static struct phrase say_change(json_object *comparison)
     double ratio = pdist_get_number(comparison, "ratio");
     double difference = pdist_get_number(comparison, "new") - pdist_get_number(comparison, "old");
     bool rose = isnan(ratio) ? difference > 0 : ratio > 1;
-    const char *word = known && known->dimension == DIMENSION_TIME ? (rose ? "slower" : "faster")
-                       : pdist_unit_is_rate(unit)                  ? (rose ? "faster" : "slower")
-                                                                   : (rose ? "higher" : "lower");
+    const char *word = known && known->dimension == DIMENSION_TIME &&
+                               !pdist_get_flag(comparison, "higher_is_better")
+                           ? (rose ? "slower" : "faster")
+                       : pdist_unit_is_rate(unit) ? (rose ? "faster" : "slower")
+                                                  : (rose ? "higher" : "lower");
     struct phrase phrase;
     double factor = rose ? ratio : 1 / ratio;
     if (!isfinite(factor))
@@ -357,6 +359,11 @@ void pdist_add_comparison_gate(struct document *document, json_object *root)
         if (pdist_get_count(comparison, "samples/old/n") > 0 &&
             pdist_get_count(comparison, "samples/new/n") == 0)
             broken = comparison;
+    }
+    for (size_t i = pdist_get_length(root, "unmatched"); i-- > 0;) {
+        json_object *series = pdist_get_item(root, "unmatched", i);
+        if (pdist_text_is(series, "side", "new") && pdist_get_count(series, "n") == 0)
+            broken = series;
     }
     if (!pdist_add_gate(document, root) || pdist_text_is(root, "gate", "miss"))
         return;

@@ -18,6 +18,7 @@ static const struct note_kind {
     {"failed_samples", "failed samples", 'F'},
     {"bad_rows", "bad rows", 'B'},
     {"truncated_row", "truncated row", 'R'},
+    {"totals_row", "perhaps a total", 'U'},
     {"missing_values", "missing values", 'E'},
     {"skipped", "skipped samples", 'K'},
     {"residual_pattern", "not a line", 'L'},
