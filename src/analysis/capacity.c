@@ -157,7 +157,7 @@ static void note_fit(struct capacity *c)
                    "The law misses the points by %s of their size, so trust it little. Hold each "
                    "load steady for longer.",
                    pdist_say_share(usl->relative_error).text);
-    if (usl->peak_load > last->x)
+    if (usl->peak_load > last->x && isfinite(usl->peak_load_interval.high))
         pdist_note(
             &c->notes, NOTE_EXTRAPOLATION,
             "The peak lies past the highest load measured, %s. Measure beyond it to confirm it.",

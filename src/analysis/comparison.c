@@ -151,6 +151,7 @@ void pdist_put_comparison(struct node node, const struct comparison *comparison)
         struct node side = pdist_put_object(samples, sides[i]);
         pdist_put_text(side, "name", (i ? c->match.new : c->match.old)->name);
         pdist_put_count(side, "n", c->n[i]);
+        pdist_put_count(side, "failed", (i ? c->match.new : c->match.old)->failed);
         pdist_put_count(side, "runs", c->runs[i]);
         pdist_put_histogram(pdist_put_object(side, "plots"), &c->histograms[i]);
     }

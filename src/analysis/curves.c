@@ -1,5 +1,6 @@
 #include "analysis/curves.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -7,13 +8,33 @@
 #include "base/array.h"
 #include "base/units.h"
 
+/* What a size's suffix multiplies it by, as in "4kB", "1MiB" or "10k"; or NaN. */
+static double multiplier_of(struct span suffix)
+{
+    const struct unit *unit = pdist_unit_find(suffix.text, suffix.length);
+    if (unit && unit->dimension == DIMENSION_BYTES)
+        return unit->size;
+    if (suffix.length != 1)
+        return suffix.length == 0 ? 1 : NAN;
+    return strchr("kK", *suffix.text) ? 1e3 : *suffix.text == 'M' ? 1e6 : NAN;
+}
+
+/* NaN unless all of `text`, which a NUL ends somewhere, is a size. */
+static double size_in(struct span text)
+{
+    char *end;
+    double value = strtod(text.text, &end);
+    if (end >= span_end(text)) /* past it where a name goes on with an exponent, as in "1e6" */
+        return text.length > 0 ? value : NAN;
+    return end > text.text ? value * multiplier_of(span_between(end, span_end(text))) : NAN;
+}
+
 /* NaN where the series lacks the parameter, or it is no number. */
 static double number_of(const struct series *series, const char *axis)
 {
     const char *text = pdist_parameter_of(series, axis);
-    char *end = NULL;
-    double value = text ? strtod(text, &end) : NAN;
-    return text && end != text && !*end && fabs(value) <= 1e30 ? value : NAN;
+    double value = text ? size_in(span_of(text)) : NAN;
+    return fabs(value) <= 1e30 ? value : NAN;
 }
 
 static bool varies(const pdist_data *data, const struct series *example, const char *axis)
@@ -93,7 +114,7 @@ static struct span name_of(const struct series *series, const struct curves *cur
                : span_of(series->name);
 }
 
-/* Takes a number, or else one byte. */
+/* Takes a size, or else one byte. */
 static struct span take_token(struct span *text)
 {
     size_t length = 1;
@@ -102,7 +123,11 @@ static struct span take_token(struct span *text)
         (is_digit(text->text[length]) || (text->text[length] == '.' && length + 1 < text->length &&
                                           is_digit(text->text[length + 1]))))
         length++;
-    struct span token = {text->text, length};
+    struct span suffix = {text->text + length, 0};
+    while (is_digit(text->text[0]) && span_end(suffix) < span_end(*text) &&
+           isalpha((unsigned char)*span_end(suffix)))
+        suffix.length++;
+    struct span token = {text->text, length + (isnan(multiplier_of(suffix)) ? 0 : suffix.length)};
     *text = span_between(span_end(token), span_end(*text));
     return token;
 }
@@ -112,8 +137,8 @@ static const char *axis_of(const struct curves *curves, const struct series *a, 
                            const struct series *b, struct span in_b)
 {
     for (size_t i = 0; i < curves->axis_count; i++)
-        if (is_digit(*in_a.text) && strtod(in_a.text, NULL) == number_of(a, curves->axes[i]) &&
-            strtod(in_b.text, NULL) == number_of(b, curves->axes[i]))
+        if (is_digit(*in_a.text) && size_in(in_a) == number_of(a, curves->axes[i]) &&
+            size_in(in_b) == number_of(b, curves->axes[i]))
             return curves->axes[i];
     return NULL;
 }

@@ -27,6 +27,9 @@ static bool study(const struct sample *sample, const struct sorted *on_ticks,
         {sample, f->description.ticks, f->steadiness.dependence}, on_ticks, f->shape.fences};
     if (!pdist_hold_contest(&choice, &evidence, options, &f->description, &f->contest))
         return false;
+    /* Outliers that sway the mean this much matter more than the shape of the rest. */
+    if (f->shape.outliers_share_of_total > 0.25)
+        pdist_promote_notes(&f->description.notes, NOTE_OUTLIERS, NOTE_WARMUP);
     const struct entrant *shown = featured(&f->contest);
     if (shown)
         pdist_trace_fit(on_ticks, &f->description.histogram, &shown->test.model, shown->test.gap,

@@ -47,6 +47,25 @@ static void put_fit(struct node node, struct scaling *s, const struct solution *
                    "this law.");
 }
 
+/* The law is no curve over the product, so it is shown at each place that was measured. */
+static void put_plot(struct node node, const struct scaling *s, const struct solution *fit)
+{
+    struct node plot = pdist_put_object(pdist_put_object(node, "plots"), "curve");
+    struct node xs = pdist_put_list(plot, "x"), ys = pdist_put_list(plot, "y");
+    double low = INFINITY, high = 0;
+    for (size_t i = 0; i < s->fitted_count; i++) {
+        double a = s->fitted[i].x, b = s->second[i];
+        if (i > 0 && a == s->fitted[i - 1].x && b == s->second[i - 1])
+            continue;
+        pdist_put_number(xs, NULL, a * b);
+        pdist_put_number(ys, NULL, pdist_fitted_value(fit, (double[]){1, a, b, a * b}));
+        low = lesser(a * b, low);
+        high = greater(a * b, high);
+    }
+    pdist_put_flag(plot, "logarithmic", low > 0 && high > 30 * low);
+    pdist_put_flag(plot, "scattered", true);
+}
+
 void pdist_put_bilinear(struct node node, struct scaling *scaling)
 {
     struct scaling *s = scaling;
@@ -77,5 +96,8 @@ void pdist_put_bilinear(struct node node, struct scaling *scaling)
         pdist_put_prediction(predictions, s, i, value,
                              (struct interval){value - reach, value + reach});
     }
-    pdist_put_null(pdist_put_object(node, "plots"), "curve");
+    if (solved)
+        put_plot(node, s, &fit);
+    else
+        pdist_put_null(pdist_put_object(node, "plots"), "curve");
 }

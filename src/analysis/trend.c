@@ -48,6 +48,8 @@ static bool put_changes(struct node node, const struct history *history,
         struct node change = pdist_put_object(list, NULL);
         pdist_put_count(change, "index", c->index);
         put_place(change, "at", history, c->index);
+        pdist_put_text(change, "date",
+                       history->is_dated ? say_time(history->builds[c->index].time).text : NULL);
         pdist_put_number(change, "time", history->builds[c->index].time);
         pdist_put_number(change, "before", c->before);
         pdist_put_number(change, "after", c->after);

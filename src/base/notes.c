@@ -70,6 +70,17 @@ void pdist_note(struct notes *notes, enum note_code code, const char *format, ..
     notes->items = items;
 }
 
+void pdist_promote_notes(struct notes *notes, enum note_code code, enum note_code rank)
+{
+    for (size_t i = 0; i < notes->count; i++) {
+        struct note note = notes->items[i];
+        size_t at = i;
+        for (; note.code == code && at > 0 && notes->items[at - 1].code >= rank; at--)
+            notes->items[at] = notes->items[at - 1];
+        notes->items[at] = note;
+    }
+}
+
 void pdist_notes_add_all(struct notes *notes, const struct notes *more)
 {
     notes->failed |= more->failed;

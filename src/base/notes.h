@@ -62,6 +62,9 @@ const char *pdist_note_name(enum note_code code);
 void pdist_note(struct notes *notes, enum note_code code, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
+/* Moves the notes with `code` up to the rank of `rank`. Call it once all notes are there. */
+void pdist_promote_notes(struct notes *notes, enum note_code code, enum note_code rank);
+
 void pdist_notes_add_all(struct notes *notes, const struct notes *more);
 void pdist_notes_free(struct notes *notes);
 

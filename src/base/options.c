@@ -82,6 +82,21 @@ static pdist_status parse_real(const struct option_row *row, const char *text, v
     return PDIST_OK;
 }
 
+/* "0.05" or "5%". A bare number above 1 is a percentage without its sign, and would turn a gate
+ * off. */
+static pdist_status parse_fraction(const struct option_row *row, const char *text, void *field)
+{
+    char *end;
+    double value = strtod(text, &end);
+    bool percent = strcmp(end, "%") == 0;
+    value /= percent ? 100 : 1;
+    if (end == text || (!percent && (*end || value > 1)) ||
+        !(value >= row->low && value <= row->high))
+        return PDIST_BAD_ARGUMENT;
+    *(double *)field = value;
+    return PDIST_OK;
+}
+
 static pdist_status parse_uint64(const struct option_row *row, const char *text, void *field)
 {
     char *end;
@@ -181,12 +196,13 @@ static const struct option_row option_table[] = {
     {"models", FIELD(models), parse_text, "names of models, such as exponential,exgauss", 0, 0},
     {"alpha", FIELD(alpha), parse_real, "a probability from 0.0001 to 0.5", 1e-4, 0.5},
     {"tolerance", FIELD(tolerance), parse_real, "a distance from 0 to 1", 0, 1},
-    {"precision", FIELD(precision), parse_real, "a fraction from 0.000001 to 1", 1e-6, 1},
+    {"precision", FIELD(precision), parse_fraction,
+     "a fraction from 0.000001 to 1, or a percentage", 1e-6, 1},
     {"replicates", FIELD(replicates), parse_size, "a whole number from 1 to 1000000", 1, 1e6},
     {"seed", FIELD(seed), parse_uint64, "a whole number below 2^64", 0, 0x1p64},
     {"stat", FIELD(stat), parse_statistic, "min, mean or a percentile such as p50 or p99.9", 0, 0},
-    {"threshold", FIELD(threshold), parse_real, "a fraction from 0 to 10, such as 0.05 for 5%", 0,
-     10},
+    {"threshold", FIELD(threshold), parse_fraction,
+     "a fraction up to 1 or a percentage up to 1000%, such as 0.05 or 5%", 0, 10},
     {"paired", FIELD(paired), SWITCH},
     {"gate", FIELD(gate), SWITCH},
     {"strict", FIELD(strict), SWITCH},

@@ -41,7 +41,7 @@ const struct command command_table[] = {
         .bit = COMPARE,
         .answer = answer_compare,
         .question = "Is the new one worse than the old one?",
-        .operands = "OLD NEW | OLD... --vs NEW... | FILE",
+        .operands = "OLD NEW | OLD... --vs NEW... | [FILE]",
         .description =
             "Gives each benchmark's ratio of new to old, its interval and a verdict, and says\n"
             "what moved. Several files on a side are runs; give five or more if you can. With\n"

@@ -16,6 +16,7 @@ libengine_la_SOURCES += \
 	src/report/layout/curves.c \
 	src/report/layout/fit.c \
 	src/report/layout/fit_plots.c \
+	src/report/layout/gate.c \
 	src/report/layout/layout.h \
 	src/report/layout/models.c \
 	src/report/layout/notes.c \

@@ -1,6 +1,10 @@
 #include "report/plot.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/units.h"
 
 /* The least of 1, 2 or 5 times a power of ten that reaches `least`. */
 static double round_step(double least)
@@ -46,13 +50,41 @@ double pdist_tick_value(const struct axis *axis, const struct axis_ticks *ticks,
     return fabs(value) < ticks->step / 2 ? 0 : value;
 }
 
+/* "1k", "100M": a power of ten from 1,000. */
+static struct phrase say_briefly(double value)
+{
+    static const char prefixes[] = "kMGT";
+    struct phrase phrase;
+    int thousands = (int)floor(log10(value) / 3 + 1e-9);
+    if (thousands > 4)
+        snprintf(phrase.text, sizeof phrase.text, "%g", value);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "%g%c", value / pow(1000, thousands),
+                 prefixes[thousands - 1]);
+    return phrase;
+}
+
+bool pdist_ticks_have_units(const struct axis *axis)
+{
+    const char *unit = axis->notation.unit;
+    return axis->logarithmic && axis->high >= 1000 * axis->low &&
+           pdist_unit_find(unit, strlen(unit));
+}
+
 struct phrase pdist_tick_label(const struct axis *axis, const struct axis_ticks *ticks,
                                size_t index)
 {
     double value = pdist_tick_value(axis, ticks, index);
     struct notation notation = ticks->notation;
+    if (pdist_ticks_have_units(axis)) {
+        value *= notation.factor;
+        notation = pdist_notation(notation.unit, value * (1 + 1e-9), 0);
+        notation.decimals = -6;
+        return pdist_say_measured(notation, value);
+    }
     notation.decimals = axis->logarithmic ? -6 : notation.decimals;
     if (axis->logarithmic && value * notation.factor >= 1000)
-        return pdist_say_whole(value * notation.factor);
+        return axis->high < 1000 * axis->low ? pdist_say_whole(value * notation.factor)
+                                             : say_briefly(value * notation.factor);
     return axis->counts ? pdist_say_whole(value) : pdist_say_bare(notation, value);
 }

@@ -68,7 +68,10 @@ struct axis_ticks pdist_axis_ticks(const struct axis *axis, double parts);
 
 double pdist_tick_value(const struct axis *axis, const struct axis_ticks *ticks, size_t index);
 
-/* The label of a tick, without its unit. */
+/* Whether the axis is so wide that each tick has a unit of its own: "100 ns", "1 ms". */
+bool pdist_ticks_have_units(const struct axis *axis);
+
+/* The label of a tick, otherwise without its unit. */
 struct phrase pdist_tick_label(const struct axis *axis, const struct axis_ticks *ticks,
                                size_t index);
 

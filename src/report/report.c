@@ -14,11 +14,16 @@
 static const struct layout {
     const char *command;
     void (*lay_out)(struct document *document, json_object *root);
+    void (*add_gate)(struct document *document, json_object *root); /* NULL: none, or its own */
 } layout_table[] = {
-    {"summary", pdist_lay_out_summary},   {"fit", pdist_lay_out_fit},
-    {"compare", pdist_lay_out_compare},   {"check", pdist_lay_out_check},
-    {"run", pdist_lay_out_run},           {"scale", pdist_lay_out_scale},
-    {"capacity", pdist_lay_out_capacity}, {"trend", pdist_lay_out_trend},
+    {"summary", pdist_lay_out_summary, NULL},
+    {"fit", pdist_lay_out_fit, NULL},
+    {"compare", pdist_lay_out_compare, pdist_add_comparison_gate},
+    {"check", pdist_lay_out_check, NULL},
+    {"run", pdist_lay_out_run, pdist_add_comparison_gate},
+    {"scale", pdist_lay_out_scale, NULL},
+    {"capacity", pdist_lay_out_capacity, NULL},
+    {"trend", pdist_lay_out_trend, pdist_add_trend_gate},
 };
 
 static void write_json(json_object *root, struct buffer *out)
@@ -63,6 +68,17 @@ static const struct format {
     {"references", .write_tree = write_references, .needs = "baseline"},
 };
 
+/* The gate's verdict goes where the eye falls first: at the top, but in a terminal at the end. */
+static void lay_out(const struct layout *layout, json_object *root, bool scrolls,
+                    struct document *document)
+{
+    if (layout->add_gate && !scrolls)
+        layout->add_gate(document, root);
+    layout->lay_out(document, root);
+    if (layout->add_gate && scrolls)
+        layout->add_gate(document, root);
+}
+
 static void write_for_people(json_object *root, const struct format *format,
                              const struct options *options, struct buffer *out)
 {
@@ -70,7 +86,8 @@ static void write_for_people(json_object *root, const struct format *format,
                                 .pictures = format->is_page};
     for (size_t i = 0; i < COUNT_OF(layout_table); i++)
         if (pdist_text_is(root, "command", layout_table[i].command))
-            layout_table[i].lay_out(&document, root);
+            lay_out(&layout_table[i], root, format->write_document == pdist_write_terminal,
+                    &document);
     out->failed = document.failed;
     if (!document.failed)
         format->write_document(&document, options, out);

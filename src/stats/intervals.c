@@ -17,14 +17,16 @@ static double unskew(double t, double skew)
     return (cbrt(1 + 6 * skew * (t - skew)) - 1) / (2 * skew);
 }
 
-static struct interval mean_interval(const struct moments *moments, uint64_t n,
+static struct interval mean_interval(const struct moments *moments, const struct sorted *sorted,
                                      struct uncertainty inflation, double alpha)
 {
-    double worth = (double)n / inflation.variance, error = moments->sd / sqrt(worth);
+    double worth = (double)sorted->n / inflation.variance, error = moments->sd / sqrt(worth);
     double t = pdist_student_quantile(1 - alpha / 2, inflation.df);
     /* Beyond this limit the transformation folds back on itself. */
     double skew = clamp(moments->skewness / (6 * sqrt(worth)), -1 / (7 * t), 1 / (7 * t));
-    return (struct interval){moments->mean - error * unskew(t, skew),
+    /* What is never negative has no negative mean, however far one outlier stretches the sd. */
+    double least = sorted->values[0] >= 0 ? 0 : -INFINITY;
+    return (struct interval){greater(least, moments->mean - error * unskew(t, skew)),
                              moments->mean - error * unskew(-t, skew)};
 }
 
@@ -96,7 +98,7 @@ static bool find_between_runs(const struct sample *sample, const struct moments 
     if (!sum_over_runs(sample, moments, percentiles, &sums))
         return false;
     const struct sorted *sorted = &sample->sorted;
-    intervals->mean = mean_interval(moments, sorted->n, run_inflation(sample, sums.mean), alpha);
+    intervals->mean = mean_interval(moments, sorted, run_inflation(sample, sums.mean), alpha);
 
     double runs = (double)sample->run_count, t = pdist_student_quantile(1 - alpha / 2, runs - 1);
     for (size_t i = 0; i < percentiles->count; i++) {
@@ -128,7 +130,7 @@ bool pdist_find_intervals(const struct sample *sample, const struct moments *mom
 
     struct uncertainty none = {1, (double)sorted->n - 1};
     intervals->mean =
-        mean_interval(moments, sorted->n,
+        mean_interval(moments, sorted,
                       timeline ? pdist_track_inflation(timeline, &timeline->value) : none, alpha);
     for (size_t i = 0; i < percentiles->count; i++)
         intervals->quantiles[i] = quantile_interval(

@@ -106,8 +106,23 @@ class Command(CommandTest):
                 self.succeeds(*arguments, stdout=closed)
                 self.refuses("No space", *arguments, stdout=full)
 
+    def test_an_outlier_that_is_most_of_the_total_is_the_first_note(self):
+        values = [100 + 50 * (i * 7 % 11 > 4) + i * 37 % 101 / 20 for i in range(900)]
+        for outlier, first in ((1e6, "! 1 far outlier"), (1e4, "! 2 modes")):
+            path = self.write("t", "".join(f"{value}\n" for value in values + [outlier]))
+            text = self.succeeds("fit", path, "--models", "normal")
+            self.assertTrue(text[text.index("\n! ") + 1:].startswith(first), text)
+            self.assertIn("The normal model does not fit", text)
+            (series,) = json.loads(self.succeeds("fit", path, "--format", "json"))["series"]
+            self.assertGreaterEqual(series["intervals"]["mean"][0], 0)
+
+    def open_terminal(self):
+        if not os.path.exists("/dev/pts/ptmx"):
+            self.skipTest("/dev/pts is not mounted")
+        return pty.openpty()
+
     def test_a_terminal_is_not_silently_waited_on(self):
-        master, terminal = pty.openpty()
+        master, terminal = self.open_terminal()
         self.refuses("no input", "fit", stdin=terminal)
         os.close(terminal)
         os.close(master)
@@ -121,7 +136,7 @@ class Command(CommandTest):
             ([], {"TERM": "dumb"}, False),
             (["--color=never"], {}, False),
         ]:
-            master, terminal = pty.openpty()
+            master, terminal = self.open_terminal()
             with self.start("summary", "a.csv", *options, stdout=terminal,
                             env=ENVIRONMENT | variables):
                 os.close(terminal)
@@ -129,7 +144,7 @@ class Command(CommandTest):
 
     def test_progress_shows_on_slow_input_and_is_erased(self):
         for options, expected in ([], r"\A\r\w+\.\.\..*\r\x1b\[K\Z"), (["--quiet"], r"\A\Z"):
-            master, terminal = pty.openpty()
+            master, terminal = self.open_terminal()
             process = self.start("fit", *options, stdin=subprocess.PIPE, stderr=terminal)
             os.close(terminal)
             # More than a pipe holds, so that pdist is reading before the pause starts.

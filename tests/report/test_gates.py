@@ -130,6 +130,26 @@ class Gates(CommandTest):
         self.assertIn("sketch", self.exits(0, "check", path, "--stream", "--ref", "p99<=1e5"))
         self.exits(3, "check", path, "--stream", "--ref", "p99.999<=1e5")
 
+    def test_a_threshold_is_a_fraction_or_has_its_percent_sign(self):
+        old, new = (self.write(str(at), f"{at}\n{at + 1}\n" * 30) for at in (1000, 1100))
+        for threshold, code in (("5%", 1), ("0.05", 1), ("15%", 0), ("500%", 0)):
+            self.exits(code, "compare", old, new, "--gate", "--threshold", threshold)
+        self.refuses("0.05 or 5%", "compare", old, new, "--gate", "--threshold", "5")
+
+    def test_failures_are_counted_in_the_open(self):
+        def log(every):
+            rows = "".join(f"{1700000000000 + i},{9 + i % 5},{'ab'[i % 2]},{i % every != 1}\n"
+                           for i in range(200))
+            return self.write(str(every), "timeStamp,elapsed,label,success\n" + rows)
+        self.assertIn("b fails more often: 50%, up from 0%", self.exits(0, "compare", log(1), log(4)))
+        self.assertIn("and 50 that failed", self.exits(0, "summary", log(4)))
+
+    def test_the_gate_is_first_on_a_page_and_last_in_a_terminal(self):
+        line = ["compare", "a.csv", "a.csv", "--gate", "--format"]
+        self.assertTrue(self.exits(0, *line, "text").endswith("Gate passed.\n"))
+        self.assertTrue(self.exits(0, *line, "markdown").startswith("**Gate passed.**"))
+        self.assertRegex(self.exits(0, *line, "html"), r"<body>\n<p>[^\n]*Gate passed.*\n<h1")
+
     def test_bounds_are_as_in_reframe(self):
         for value, reference, code in [
                 (75, "p50=100,-0.25,0.5", 0), (74.9, "p50=100,-0.25,0.5", 1),

@@ -49,7 +49,8 @@ class Pages(PageTest):
     def test_only_the_tail_reaches_a_far_outlier(self):
         body = self.page("fit", self.column(draws(500) + [1e7] + draws(500, 2)))
         for figure in body.iter("figure"):
-            labels = [float(label.text.replace(",", "")) for label in figure.iter("text")]
+            labels = [float(label.text.replace(",", "").replace(" s", "e3").removesuffix(" ms"))
+                      for label in figure.iter("text")]
             self.assertEqual(max(labels) > 2000, figure[0].text == "Upper tail", figure[0].text)
 
     def test_size_does_not_grow_with_the_input(self):

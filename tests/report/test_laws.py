@@ -66,6 +66,20 @@ class Scale(LawTest):
             self.assertAlmostEqual(series["bilinear"]["terms"][key], want)
         self.assertAlmostEqual(series["predictions"][0]["value"], 112)
 
+    def test_sizes_with_suffixes_are_points_of_one_curve(self):
+        sizes = {"15": 15, "512": 512, "1kB": 1000, "4KiB": 4096, "10k": 10000, "1MB": 10**6}
+        log = self.write("go", "".join(f"BenchmarkSum/n={name}/x-8 9 {7 + 2 * size} ns/op\n"
+                                       for name, size in sizes.items()))
+        series = self.series("scale", log, "--param", "n")
+        self.assertEqual([point["size"] for point in series["points"]], list(sizes.values()))
+        self.assertEqual((series["name"], series["best"]), ("BenchmarkSum/n={n}/x-8", "n"))
+
+    def test_a_wide_axis_gives_each_tick_its_unit(self):
+        path = self.table((10**k, 10**k / 1e4) for k in range(10))
+        page = self.succeeds("scale", path, "--param", "n", "--format", "html")
+        self.assertRegex(page, r"(?s)>1\d*M</text>.*>1\d* ms</text>.*>1\d* s</text>")
+        self.assertNotRegex(page, r"e[-+]\d+</text>")
+
     def test_a_saved_scan_is_one_curve(self):
         self.succeeds("run", "--scan", "n=1,2,3", "--max-time", "0.1", "--save", "s.csv",
                       "true {n}")
@@ -130,6 +144,13 @@ class Trend(LawTest):
             series = self.series("trend", self.table(rows, "day,time_ms"), "--time", "day")
             self.assertEqual([(c["at"], c["ratio"]) for c in series["changes"]],
                              [("2024-03-15", 1.3)], spelling)
+
+    def test_a_change_has_its_date_and_a_spike_is_counted(self):
+        rows = [(f"2024-01-{day:02}", f"c{day}", 9000 if day == 5 else 100 + day % 3 + 30 * (day > 20))
+                for day in range(1, 32)] + [("2024-02-01", f"d{i}", 131) for i in range(30)]
+        text = self.succeeds("trend", self.table(rows, "date,commit,time_ms"), "--run", "commit")
+        self.assertRegex(text, r"21 +2024-01-21 +c21")
+        self.assertIn("+1 outside", text)
 
     def test_numbered_files_are_taken_by_number(self):
         names = [self.write(f"build{i}", f"{100 + i % 3 + 30 * (i > 30)}\n") for i in range(1, 41)]

@@ -22,7 +22,8 @@ static struct labelled_ticks y_ticks_of(const struct block *block)
 /* "time (ms, log scale)" */
 static void write_axis_title(struct buffer *out, const char *title, const struct axis *axis)
 {
-    const char *unit = axis->notation.unit ? axis->notation.unit : "";
+    const char *unit =
+        axis->notation.unit && !pdist_ticks_have_units(axis) ? axis->notation.unit : "";
     bool brackets = *title && (*unit || axis->logarithmic);
     pdist_html_label(out, title);
     pdist_append(out, "%s", brackets ? " (" : "");

@@ -51,14 +51,15 @@ static void write_spans(struct buffer *out, const struct block *block, const cha
 
 static void write_cell(struct page *page, const struct block *block, size_t index)
 {
-    enum { LONG_NAME = 48 };
+    enum { LONG_ON_A_PHONE = 16, LONG_NAME = 48 };
     const struct text_span *span = &block->spans[index];
     enum column_kind kind = block->table.kinds[index % block->table.columns];
     const char *tag = index < block->table.columns ? "th" : "td";
     pdist_append(page->out, "<%s%s>", tag,
-                 kind == COLUMN_NUMBER            ? " class=\"n\""
-                 : strlen(span->text) > LONG_NAME ? " class=\"wraps\""
-                                                  : "");
+                 kind == COLUMN_NUMBER                  ? " class=\"n\""
+                 : strlen(span->text) > LONG_NAME       ? " class=\"wraps\""
+                 : strlen(span->text) > LONG_ON_A_PHONE ? " class=\"long\""
+                                                        : "");
     bool linked = find_target(page, span->subject);
     if (linked)
         pdist_append(page->out, "<a href=\"#s%zu\">", page->last_target);
@@ -95,6 +96,15 @@ static void write_notes(struct buffer *out, const struct block *block)
     pdist_append(out, "</ul>\n");
 }
 
+/* The heading that opens the page, perhaps after a gate's verdict; or NULL. */
+static const struct block *title_of(const struct document *document)
+{
+    for (size_t i = 0; i < min_size(document->block_count, 2); i++)
+        if (document->blocks[i].kind == BLOCK_HEADING)
+            return &document->blocks[i];
+    return NULL;
+}
+
 static bool is_plot(const struct document *document, size_t index)
 {
     return index < document->block_count && document->blocks[index].kind == BLOCK_PLOT;
@@ -119,10 +129,11 @@ static size_t write_plots(struct page *page, size_t index)
 static size_t write_block(struct page *page, size_t index)
 {
     const struct block *block = &page->document->blocks[index];
+    bool is_title = block == title_of(page->document);
     switch (block->kind) {
     case BLOCK_HEADING:
-        pdist_append(page->out, "<h%d id=\"s%zu\">", index == 0 ? 1 : 2, index);
-        write_spans(page->out, block, index == 0 ? "</h1>" : "</h2>");
+        pdist_append(page->out, "<h%d id=\"s%zu\">", is_title ? 1 : 2, index);
+        write_spans(page->out, block, is_title ? "</h1>" : "</h2>");
         break;
     case BLOCK_SENTENCE:
     case BLOCK_CAPTION:
@@ -152,8 +163,8 @@ static void write_head(struct buffer *out, const struct document *document)
                       "<meta http-equiv=\"Content-Security-Policy\" "
                       "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
                       "<title>pdist");
-    const struct block *first = document->blocks;
-    for (size_t i = 0; first && first->kind == BLOCK_HEADING && i < first->span_count; i++) {
+    const struct block *first = title_of(document);
+    for (size_t i = 0; first && i < first->span_count; i++) {
         pdist_append(out, "%s", i == 0 ? ": " : "");
         pdist_html_text(out, first->spans[i].text);
     }

@@ -45,10 +45,11 @@ static const char colours[] =
 
 static const char prose[] =
     "body{max-width:62rem;margin:0 auto;padding:1rem;background:var(--paper);color:var(--ink);"
-    "font:16px/1.5 system-ui,sans-serif;overflow-wrap:anywhere}\n"
+    "font:1rem/1.5 system-ui,sans-serif;overflow-wrap:anywhere}\n"
     "h1,h2{font-size:1.15rem;font-weight:400;margin:.5rem 0}\n"
     "h2{margin-top:2.5rem;padding-top:1rem;border-top:2px solid var(--rule);break-after:avoid}\n"
-    "p{margin:.5rem 0}h1+p,h2+p{font-size:1.25rem}.caption,ul{font-size:.875rem}\n"
+    "p{margin:.5rem "
+    "0}h1+p,h2+p,body>p:first-child{font-size:1.25rem}.caption,ul{font-size:.875rem}\n"
     "pre{margin:0;white-space:pre-wrap}ul{padding-left:1.2rem}li{margin:.3rem 0}\n"
     ".table{overflow-x:auto;margin:1rem 0 .5rem}\n"
     "table{border-collapse:collapse;font-size:.875rem;font-variant-numeric:tabular-nums}\n"
@@ -56,8 +57,9 @@ static const char prose[] =
     "border-bottom:1px solid var(--rule)}\n"
     "th{color:var(--dim);font-weight:400}.n{text-align:right}.marked{background:var(--wash)}\n"
     ".wraps{white-space:normal;min-width:16rem}\n"
-    "@media(max-width:30rem){table{font-size:12px}th,td{padding:.2rem .3rem}}\n"
-    "@media print{body{font-size:12px}.table{overflow:visible}table{font-size:9px}"
+    "@media(max-width:30rem){table{font-size:12px}th,td{padding:.2rem .3rem}"
+    ".long,.wraps{white-space:normal;min-width:7rem}}\n"
+    "@media print{html{font-size:12px}.table{overflow:visible}table{font-size:10px}"
     "th,td,.wraps{white-space:normal;min-width:0;overflow-wrap:normal}}\n";
 
 static const char figures[] =

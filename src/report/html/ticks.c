@@ -26,12 +26,12 @@ static struct labelled_ticks even_ticks(const struct axis *axis, const struct ax
     return ticks;
 }
 
-/* 1, 2, 5, 10, 20 and so on, for an axis of three decades at most. */
-static struct labelled_ticks ticks_within_decades(const struct axis *axis)
+/* Every `stride`-th of 1, 2, 5, 10, 20 and so on, for an axis of three decades at most. */
+static struct labelled_ticks ticks_within_decades(const struct axis *axis, size_t stride)
 {
     static const double leads[] = {1, 2, 5};
     struct labelled_ticks ticks = {0};
-    for (size_t i = 0; i < 4 * COUNT_OF(leads); i++) {
+    for (size_t i = 0; i < 4 * COUNT_OF(leads); i += stride) {
         size_t decade = i / COUNT_OF(leads);
         double power = pow(10, floor(log10(axis->low)) + (double)decade);
         struct axis_ticks one = {leads[i % COUNT_OF(leads)] * power, 1, 1, axis->notation};
@@ -57,9 +57,10 @@ struct labelled_ticks pdist_fit_ticks(const struct axis *axis, double pixels, bo
     struct axis spacing = *axis;
     spacing.logarithmic = axis->logarithmic && axis->high >= 8 * axis->low;
     struct labelled_ticks ticks = {0};
-    if (spacing.logarithmic && axis->high < 1000 * axis->low) {
-        ticks = ticks_within_decades(axis);
-        if (have_room(&ticks, pixels, stacked))
+    for (size_t stride = 1; stride <= 2 && spacing.logarithmic && axis->high < 1000 * axis->low;
+         stride++) {
+        ticks = ticks_within_decades(axis, stride);
+        if ((stride == 1 || axis->high < 200 * axis->low) && have_room(&ticks, pixels, stacked))
             return ticks;
     }
     for (size_t parts = 8; parts > 0; parts--) {

@@ -60,7 +60,8 @@ static void add_laws(struct document *document, json_object *series)
                  {", one alone γ ", "gamma"},
                  {"; peak at ", "peak_load"}};
     json_object *usl = pdist_get(series, "usl"), *amdahl = pdist_get(series, "amdahl");
-    for (size_t i = 0; i < COUNT_OF(terms) && pdist_get(usl, terms[i].key); i++) {
+    size_t shown = COUNT_OF(terms) - !pdist_get(usl, "intervals/peak_load");
+    for (size_t i = 0; i < shown && usl; i++) {
         if (i == 0)
             pdist_add_block(document, BLOCK_CAPTION);
         pdist_add_span(document, DIM, "%s", terms[i].title);
@@ -72,9 +73,11 @@ static void add_laws(struct document *document, json_object *series)
     pdist_add_span(document, DIM, "Amdahl: serial fraction ");
     add_range(document, amdahl, "serial_fraction");
     if (pdist_get(amdahl, "limit"))
-        pdist_extend_span(document, "; speed-up at most %s; half the time is serial past %s",
-                          say_figure(amdahl, "limit").text,
-                          say_figure(amdahl, "half_serial_load").text);
+        pdist_extend_span(
+            document,
+            "; at most %s times its own %s for one alone; half the time is serial past %s",
+            say_figure(amdahl, "limit").text, say_figure(amdahl, "gamma").text,
+            say_figure(amdahl, "half_serial_load").text);
 }
 
 static void add_arrival(struct document *document, json_object *series, json_object *arrival)

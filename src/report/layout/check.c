@@ -4,20 +4,6 @@
 
 #include "report/layout/layout.h"
 
-bool pdist_add_gate(struct document *document, json_object *root)
-{
-    if (!pdist_get(root, "gate"))
-        return false;
-    pdist_add_block(document, BLOCK_SENTENCE);
-    if (pdist_text_is(root, "gate", "pass"))
-        pdist_add_span(document, GOOD, "Gate passed.");
-    else if (pdist_text_is(root, "gate", "miss"))
-        pdist_add_span(document, BAD, "Gate missed.");
-    else
-        pdist_add_span(document, CAUTION, "Gate invalid: this cannot be judged.");
-    return true;
-}
-
 static struct phrase say_number(double value)
 {
     struct phrase phrase = {"None"};

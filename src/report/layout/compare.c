@@ -242,6 +242,10 @@ static void add_tally(struct document *document, json_object *root, json_object 
     pdist_add_span(document, STRONG, "%s comparisons", pdist_say_count(count).text);
     pdist_add_span(document, PLAIN, " of %s",
                    pdist_quantile_title(pdist_text_or_empty(root, "stat")).text);
+    if (!pdist_text_is(list, "0/samples/old/name", pdist_text_or_empty(list, "0/name")))
+        pdist_add_span(document, PLAIN, " against %s%s",
+                       pdist_text_or_empty(list, "0/samples/old/name"),
+                       pdist_items_differ(list, "samples/old/name") ? " or its like" : "");
     for (size_t i = 0, said = 0; i < COUNT_OF(verdicts); i++) {
         if (tally[i] == 0)
             continue;
@@ -266,6 +270,44 @@ static void add_verdict_cell(struct document *document, json_object *root, json_
     for (size_t i = 0, said = 0; verdict <= BETTER && i < COUNT_OF(parts); i++)
         if (pdist_get_flag(pdist_get(pdist_get(comparison, "parts"), parts[i].key), "moved"))
             pdist_extend_span(document, "%s%s", said++ ? ", " : "; ", parts[i].key);
+}
+
+static void add_verdict_key(struct document *document, json_object *root, json_object *list)
+{
+    bool decided = false, undecided = false;
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
+        json_object *comparison = pdist_get_item(list, "", i);
+        decided |= verdict_of(comparison) <= BETTER && pdist_get(comparison, "parts");
+        undecided |= pdist_get(comparison, "more_runs") != NULL;
+    }
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_add_span(document, DIM, "Within %g%% counts as the same.%s%s",
+                   100 * pdist_get_number(root, "threshold"),
+                   decided ? " After a semicolon is what moved." : "",
+                   undecided ? " In brackets is about what would decide it." : "");
+}
+
+static double failed_share(json_object *side)
+{
+    double failed = pdist_get_number(side, "failed");
+    return failed / (failed + pdist_get_number(side, "n"));
+}
+
+/* The figures are of the samples that succeeded, and so may even improve as more fail. */
+static void add_new_failures(struct document *document, json_object *list)
+{
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
+        json_object *comparison = pdist_get_item(list, "", i);
+        double old = failed_share(pdist_get(comparison, "samples/old")),
+               new = failed_share(pdist_get(comparison, "samples/new"));
+        if (!(new > old + 0.01))
+            continue;
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, BAD,
+                       "%s fails more often:", pdist_text_or_empty(comparison, "label"));
+        pdist_add_span(document, PLAIN, " %s, up from %s. The verdict is on the rest.",
+                       pdist_say_share(new).text, pdist_say_share(old).text);
+    }
 }
 
 static void add_geometric_means(struct document *document, json_object *root, bool name_metrics)
@@ -306,13 +348,12 @@ static void add_overview(struct document *document, json_object *root, json_obje
         pdist_add_note_flags(document, comparison);
         single_runs |= pdist_get(comparison, "notes/single_run") != NULL;
     }
+    add_verdict_key(document, root, list);
     add_geometric_means(document, root, metrics);
     pdist_add_flag_key(document, list);
-    pdist_add_block(document, BLOCK_SENTENCE);
-    if (!pdist_text_is(list, "0/samples/old/name", pdist_text_or_empty(list, "0/name")))
-        pdist_add_span(document, PLAIN, "Old is %s%s. ",
-                       pdist_text_or_empty(list, "0/samples/old/name"),
-                       pdist_items_differ(list, "samples/old/name") ? " or its like" : "");
+    add_new_failures(document, list);
+    if (single_runs || !document->details)
+        pdist_add_block(document, BLOCK_SENTENCE);
     if (single_runs)
         pdist_add_span(document, CAUTION,
                        "One run a side cannot show how runs differ; give several. ");
@@ -349,36 +390,6 @@ void pdist_add_comparisons(struct document *document, json_object *root)
         add_report(document, root, pdist_get_item(list, "", i));
 }
 
-void pdist_add_comparison_gate(struct document *document, json_object *root)
-{
-    bool some_worse = false;
-    json_object *broken = NULL;
-    for (size_t i = pdist_get_length(root, "comparisons"); i-- > 0;) {
-        json_object *comparison = pdist_get_item(root, "comparisons", i);
-        some_worse |= verdict_of(comparison) == WORSE;
-        if (pdist_get_count(comparison, "samples/old/n") > 0 &&
-            pdist_get_count(comparison, "samples/new/n") == 0)
-            broken = comparison;
-    }
-    for (size_t i = pdist_get_length(root, "unmatched"); i-- > 0;) {
-        json_object *series = pdist_get_item(root, "unmatched", i);
-        if (pdist_text_is(series, "side", "new") && pdist_get_count(series, "n") == 0)
-            broken = series;
-    }
-    if (!pdist_add_gate(document, root) || pdist_text_is(root, "gate", "miss"))
-        return;
-    if (broken)
-        pdist_add_span(document, PLAIN, " No new sample of %s is valid.",
-                       pdist_text_or_empty(broken, "label"));
-    else if (pdist_text_is(root, "gate", "invalid") &&
-             pdist_text_is(root, "unmatched/0/side", "old"))
-        pdist_add_span(document, PLAIN, " The new side lacks %s.",
-                       pdist_text_or_empty(root, "unmatched/0/label"));
-    else if (some_worse)
-        pdist_add_span(document, PLAIN,
-                       " Among so many comparisons, those that look worse may be chance.");
-}
-
 void pdist_lay_out_compare(struct document *document, json_object *root)
 {
     if (pdist_get_length(root, "comparisons") == 0) {
@@ -389,5 +400,4 @@ void pdist_lay_out_compare(struct document *document, json_object *root)
     add_unmatched(document, pdist_get(root, "unmatched"), "old");
     add_unmatched(document, pdist_get(root, "unmatched"), "new");
     pdist_add_notes(document, root);
-    pdist_add_comparison_gate(document, root);
 }

@@ -25,7 +25,7 @@ void pdist_add_curve_plot(struct document *document, json_object *series,
                           const struct curve_plot *keys)
 {
     json_object *points = pdist_get(series, "points"), *curve = pdist_get(series, "plots/curve");
-    size_t count = pdist_get_length(points, ""), steps = pdist_get_length(curve, "x");
+    size_t count = pdist_get_length(points, "");
     struct plot plot = {.x = {.low = NAN, .high = NAN},
                         .y = {.low = NAN, .high = NAN},
                         .y_matters = true,
@@ -36,6 +36,9 @@ void pdist_add_curve_plot(struct document *document, json_object *series,
     }
     plot.x.logarithmic = pdist_get_flag(curve, "logarithmic");
     plot.y.logarithmic = plot.x.logarithmic && plot.y.low > 0 && plot.y.high > 30 * plot.y.low;
+    /* A law that overshoots must be seen to, but may not flatten the points. */
+    plot.y.high =
+        fmax(plot.y.high, fmin(pdist_extreme(pdist_get(curve, "y"), fmax), 1.5 * plot.y.high));
     /* From zero, so that a level cost looks level. */
     if (!plot.y.logarithmic)
         plot.y =
@@ -48,20 +51,22 @@ void pdist_add_curve_plot(struct document *document, json_object *series,
         return;
 
     pdist_add_plot(document, &plot);
-    struct mark *marks =
-        steps ? pdist_add_layer(document, LAYER_LINE, ACCENT, keys->curve_label, steps) : NULL;
-    for (size_t i = 0; marks && i < steps; i++)
-        marks[i] = (struct mark){pdist_number_at(pdist_get(curve, "x"), i),
-                                 pdist_number_at(pdist_get(curve, "y"), i), NAN};
-    marks = keys->rule_count ? pdist_add_layer(document, LAYER_RULES, CAUTION, keys->rule_label,
-                                               keys->rule_count)
-                             : NULL;
+    bool scattered = pdist_get_flag(curve, "scattered");
+    if (curve && !scattered)
+        pdist_add_pairs_of(document, LAYER_LINE, ACCENT, keys->curve_label, pdist_get(curve, "x"),
+                           pdist_get(curve, "y"));
+    struct mark *marks = keys->rule_count ? pdist_add_layer(document, LAYER_RULES, CAUTION,
+                                                            keys->rule_label, keys->rule_count)
+                                          : NULL;
     for (size_t i = 0; marks && i < keys->rule_count; i++)
         marks[i] = (struct mark){keys->rules[i], NAN, NAN};
     marks = pdist_add_layer(document, LAYER_MARKERS, STRONG, "measured", count);
     for (size_t i = 0; marks && i < count; i++)
         marks[i] = (struct mark){pdist_get_number(pdist_get_item(points, "", i), keys->x),
                                  pdist_get_number(pdist_get_item(points, "", i), keys->y), NAN};
+    if (scattered)
+        pdist_add_pairs_of(document, LAYER_POINTS, ACCENT, keys->curve_label, pdist_get(curve, "x"),
+                           pdist_get(curve, "y"));
 }
 
 size_t pdist_rows_to_skip(const struct document *document, size_t count)

@@ -56,7 +56,10 @@ static void describe_model(struct document *document, json_object *series, json_
     const char *name = pdist_text_or_empty(model, "name");
     json_object *params = pdist_get(model, "params");
     if (pdist_get(params, "components")) {
-        pdist_add_span(document, STRONG, "A mixture of ");
+        bool overlap =
+            (double)pdist_get_length(params, "components") > pdist_get_number(series, "modes");
+        pdist_add_span(document, STRONG,
+                       overlap ? "A mixture of overlapping parts, " : "A mixture of ");
         describe_parts(document, series, pdist_get(params, "components"), "weight", "median");
     } else if (pdist_get(params, "mu")) {
         pdist_add_span(document, STRONG, "%s + normal noise of %s",
@@ -78,12 +81,24 @@ static void describe_model(struct document *document, json_object *series, json_
     }
 }
 
+/* The name of the only model that was tried, or NULL. */
+static const char *lone_model(json_object *series)
+{
+    return pdist_get(series, "models/1") ? NULL : pdist_get_text(series, "models/0/name");
+}
+
 static void describe_failure(struct document *document, json_object *series, json_object *closest)
 {
-    pdist_add_span(document, BAD, "No model fits");
-    pdist_add_span(document, PLAIN, ": the closest, %s, misplaces %s of samples",
-                   pdist_text_or_empty(closest, "name"),
-                   pdist_say_share(pdist_get_number(closest, "ks/d")).text);
+    const char *name = pdist_text_or_empty(closest, "name");
+    if (lone_model(series)) {
+        pdist_add_span(document, BAD, "The %s model does not fit", name);
+        pdist_add_span(document, PLAIN, ": it");
+    } else {
+        pdist_add_span(document, BAD, "No model fits");
+        pdist_add_span(document, PLAIN, ": the closest, %s,", name);
+    }
+    pdist_extend_span(document, " misplaces %s of samples",
+                      pdist_say_share(pdist_get_number(closest, "ks/d")).text);
     if (pdist_get(closest, "ks/at"))
         pdist_extend_span(document, " at %s", say_location(series, closest, "ks/at").text);
 }
@@ -198,7 +213,13 @@ static void add_overall_answer(struct document *document, json_object *root)
         tally[pdist_judge_model(root, model).kind]++;
     }
     pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(document, STRONG, "A model fits %s of them",
+    if (tally[NOT_RULED_OUT] + tally[NOT_TESTED] == count) {
+        pdist_add_span(document, CAUTION, "None has enough independent samples to tell its shape.");
+        return;
+    }
+    const char *lone = lone_model(pdist_get_item(root, "series", 0));
+    pdist_add_span(document, STRONG, "%s%s model fits %s of them", lone ? "The " : "A",
+                   lone ? lone : "",
                    pdist_say_how_many(tally[FITS] + tally[FITS_CLOSELY], count).text);
     if (tally[NOT_RULED_OUT] > 0)
         pdist_add_span(document, PLAIN, "; for %s (marked ?) the test is too weak to tell",
@@ -221,7 +242,9 @@ static void add_cells(struct document *document, json_object *root, json_object 
     struct judgement judgement = pdist_judge_model(root, model);
     if (judgement.kind >= DOES_NOT_FIT)
         pdist_add_span(document, judgement.emphasis,
-                       judgement.kind == NOT_TESTED ? "-" : "none fits");
+                       judgement.kind == NOT_TESTED ? "-"
+                       : lone_model(series)         ? "rejected"
+                                                    : "none fits");
     else
         pdist_add_span(document, judgement.emphasis, "%s%s", pdist_text_or_empty(model, "name"),
                        judgement.kind == NOT_RULED_OUT ? "?" : "");

@@ -6,15 +6,6 @@
 
 static const struct notation percent = {.factor = 100, .unit = "%"};
 
-static void add_pairs(struct document *document, enum layer_kind kind, enum emphasis emphasis,
-                      const char *label, json_object *xs, json_object *ys)
-{
-    size_t count = pdist_get_length(xs, "");
-    struct mark *marks = pdist_add_layer(document, kind, emphasis, label, count);
-    for (size_t i = 0; marks && i < count; i++)
-        marks[i] = (struct mark){pdist_number_at(xs, i), pdist_number_at(ys, i), NAN};
-}
-
 /* Joins `values` from one end of the x axis to the other. */
 static void add_curve(struct document *document, const struct axis *x, enum emphasis emphasis,
                       const char *label, json_object *values)
@@ -69,7 +60,7 @@ static void add_qq_plot(struct document *document, json_object *qq, struct plot 
     struct mark diagonal[] = {{.x = low, .y = low}, {.x = high, .y = high}};
     pdist_add_plot(document, &plot);
     pdist_add_marks(document, LAYER_LINE, ACCENT, "perfect fit", diagonal, COUNT_OF(diagonal));
-    add_pairs(document, LAYER_POINTS, PLAIN, "samples", expected, found);
+    pdist_add_pairs_of(document, LAYER_POINTS, PLAIN, "samples", expected, found);
 }
 
 static void add_tail_plot(struct document *document, json_object *tail, struct plot plot,
@@ -85,8 +76,8 @@ static void add_tail_plot(struct document *document, json_object *tail, struct p
     if (!(plot.x.low < plot.x.high && plot.y.low > 0))
         return;
     pdist_add_plot(document, &plot);
-    add_pairs(document, LAYER_LINE, ACCENT, model, x, pdist_get(tail, "model"));
-    add_pairs(document, LAYER_POINTS, PLAIN, "samples", x, shares);
+    pdist_add_pairs_of(document, LAYER_LINE, ACCENT, model, x, pdist_get(tail, "model"));
+    pdist_add_pairs_of(document, LAYER_POINTS, PLAIN, "samples", x, shares);
 }
 
 void pdist_add_fit_plots(struct document *document, json_object *series)

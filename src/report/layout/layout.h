@@ -56,12 +56,13 @@ static inline bool pdist_items_differ(json_object *list, const char *key)
     return false;
 }
 
-/* check.c: adds the gate's verdict as a sentence, if the result has one. */
+/* gate.c: each adds the gate's verdict as a sentence, if the result has one. */
 bool pdist_add_gate(struct document *document, json_object *root);
+void pdist_add_comparison_gate(struct document *document, json_object *root);
+void pdist_add_trend_gate(struct document *document, json_object *root);
 
 /* compare.c */
 void pdist_add_comparisons(struct document *document, json_object *root);
-void pdist_add_comparison_gate(struct document *document, json_object *root);
 
 /* curves.c */
 
@@ -169,6 +170,10 @@ void pdist_add_all_series(struct document *document, json_object *root,
 /* The title of an axis of values. A metric's name may hold a unit other than the one shown, so it
  * serves only where there is no unit. */
 struct phrase pdist_say_quantity(json_object *owner);
+
+/* Adds a layer with a mark for each x and y of two lists. */
+void pdist_add_pairs_of(struct document *document, enum layer_kind kind, enum emphasis emphasis,
+                        const char *label, json_object *xs, json_object *ys);
 
 void pdist_add_histogram(struct document *document, json_object *series, bool small);
 void pdist_add_order_plot(struct document *document, json_object *series, bool small);

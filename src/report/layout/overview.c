@@ -75,17 +75,25 @@ static void add_common_cells(struct document *document, const struct columns *co
 static void add_opening(struct document *document, json_object *root,
                         const struct overview *overview)
 {
-    uint64_t count = pdist_get_length(root, "series"), samples = 0, adequate = 0;
+    uint64_t count = pdist_get_length(root, "series"), samples = 0, failed = 0, adequate = 0,
+             judged = 0;
     for (size_t i = 0; i < count; i++) {
         samples += pdist_get_count(pdist_get_item(root, "series", i), "n");
-        adequate += pdist_compact_verdict(pdist_get_item(root, "series", i)).emphasis == GOOD;
+        failed += pdist_get_count(pdist_get_item(root, "series", i), "failed");
+        enum emphasis verdict = pdist_compact_verdict(pdist_get_item(root, "series", i)).emphasis;
+        adequate += verdict == GOOD;
+        judged += verdict != DIM;
     }
     pdist_add_block(document, BLOCK_HEADING);
     pdist_add_span(document, STRONG, "%s series", pdist_say_count(count).text);
     pdist_add_span(document, PLAIN, " · %s sample%s", pdist_say_count(samples).text,
                    pdist_plural(samples));
+    if (failed > 0)
+        pdist_add_span(document, CAUTION, ", and %s that failed", pdist_say_count(failed).text);
     if (overview->add_answer)
         overview->add_answer(document, root);
+    if (judged == 0)
+        return;
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_add_span(document, PLAIN, "Two numbers are enough for %s of them.",
                    pdist_say_how_many(adequate, count).text);

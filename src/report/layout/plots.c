@@ -24,6 +24,15 @@ static void add_values(struct document *document, const struct plot *plot, enum 
         fill_marks(pdist_add_layer(document, kind, emphasis, label, count), &plot->x, values, NULL);
 }
 
+void pdist_add_pairs_of(struct document *document, enum layer_kind kind, enum emphasis emphasis,
+                        const char *label, json_object *xs, json_object *ys)
+{
+    size_t count = pdist_get_length(xs, "");
+    struct mark *marks = pdist_add_layer(document, kind, emphasis, label, count);
+    for (size_t i = 0; marks && i < count; i++)
+        marks[i] = (struct mark){pdist_number_at(xs, i), pdist_number_at(ys, i), NAN};
+}
+
 static struct phrase say_outside(json_object *histogram)
 {
     uint64_t below = pdist_get_count(histogram, "below");

@@ -96,5 +96,4 @@ void pdist_lay_out_run(struct document *document, json_object *root)
     if (!alone && document->details)
         pdist_lay_out_fit(document, root);
     pdist_add_notes(document, root);
-    pdist_add_comparison_gate(document, root);
 }

@@ -49,8 +49,11 @@ static void add_answer(struct document *document, json_object *root, json_object
     size_t regimes = pdist_get_length(series, "regimes");
     bool poor = pdist_get(series, "notes/poor_fit") != NULL,
          known = regimes > 0 || pdist_get(series, "bilinear");
-    pdist_add_span(document, known && !poor ? STRONG : CAUTION, "%s",
-                   poor ? "No law fits well; the nearest is " : "");
+    bool unclear = pdist_get(series, "notes/ambiguous_growth") != NULL;
+    pdist_add_span(document, known && !poor && !unclear ? STRONG : CAUTION, "%s",
+                   poor      ? "No law fits well; the nearest is "
+                   : unclear ? "The class is unclear; the nearest is "
+                             : "");
     if (pdist_get(series, "bilinear"))
         say_bilinear(document, series, false);
     else if (regimes == 0)
@@ -78,9 +81,11 @@ static void add_line(struct document *document, json_object *series)
     pdist_extend_span(document, " an item");
     if (pdist_get(linear, "pearson"))
         pdist_extend_span(document, "; r = %.4f", pdist_get_number(linear, "pearson"));
-    if (document->details)
-        pdist_extend_span(document, "; p of the residuals' pattern %s, and of their normality %s",
-                          pdist_say_p(pdist_get_number(linear, "pattern/p")).text,
+    if (document->details && pdist_get(linear, "pattern/p"))
+        pdist_extend_span(document, "; p of the residuals' pattern %s",
+                          pdist_say_p(pdist_get_number(linear, "pattern/p")).text);
+    if (document->details && pdist_get(linear, "normality/p"))
+        pdist_extend_span(document, ", and of their normality %s",
                           pdist_say_p(pdist_get_number(linear, "normality/p")).text);
 }
 
@@ -173,11 +178,14 @@ static void add_report(struct document *document, json_object *root, json_object
     }
     add_predictions(document, root, series);
 
+    struct phrase product;
+    snprintf(product.text, sizeof product.text, "%.30s × %.30s",
+             pdist_text_or_empty(root, "params/0"), pdist_text_or_empty(root, "params/1"));
     double breaks[4];
     struct curve_plot plot = {"size",
                               "value",
                               pdist_get_text(series, "unit"),
-                              pdist_get(root, "params/1") ? "product"
+                              pdist_get(root, "params/1") ? product.text
                                                           : pdist_text_or_empty(root, "params/0"),
                               "fitted",
                               "new regime",

@@ -143,7 +143,7 @@ void pdist_add_compact_verdict(struct document *document, json_object *series)
     pdist_add_block(document, BLOCK_CAPTION);
     pdist_add_span(document, DIM, "min + sd = %s, mean = %s",
                    pdist_say_bare(notation, least + pdist_get_number(series, "sd")).text,
-                   pdist_say_bare(notation, pdist_get_number(series, "mean")).text);
+                   pdist_say_measured(notation, pdist_get_number(series, "mean")).text);
     bool failed = verdict.emphasis == CAUTION && !pdist_get_flag(series, "compact/adequate");
     if (failed)
         pdist_extend_span(document, "; not exponential: %s", why_not_exponential(series));

@@ -86,8 +86,14 @@ static void add_history_plot(struct document *document, json_object *series)
     plot.y_title = pdist_say_quantity(series);
     if (!(plot.x.low < plot.x.high && low < high))
         return;
+    size_t count = pdist_get_length(history, "x"), outside = 0;
+    for (size_t i = 0; i < count; i++) {
+        double value = pdist_number_at(pdist_get(history, "y"), i);
+        outside += value < low || value > high;
+    }
+    if (outside > 0)
+        snprintf(plot.remark.text, sizeof plot.remark.text, "+%zu outside", outside);
     pdist_add_plot(document, &plot);
-    size_t count = pdist_get_length(history, "x");
     struct mark *marks = pdist_add_layer(document, LAYER_POINTS, DIM, "builds", count);
     for (size_t i = 0; marks && i < count; i++)
         marks[i] = (struct mark){pdist_number_at(pdist_get(history, "x"), i) + 1,
@@ -105,6 +111,14 @@ static void add_changes(struct document *document, json_object *series)
     size_t count = pdist_get_length(series, "changes"),
            first = document->details || count <= CHANGES_SHOWN ? 0 : count - CHANGES_SHOWN;
     pdist_add_block(document, BLOCK_TABLE);
+    bool labelled = pdist_get(series, "changes/0/at") != NULL,
+         dated =
+             pdist_get(series, "changes/0/date") &&
+             !pdist_text_is(series, "changes/0/at", pdist_text_or_empty(series, "changes/0/date"));
+    if (labelled)
+        pdist_add_column(document, COLUMN_NUMBER, "build");
+    if (dated)
+        pdist_add_column(document, COLUMN_NAME, "date");
     pdist_add_column(document, COLUMN_NAME, "from");
     pdist_add_column(document, COLUMN_NUMBER, "before");
     pdist_add_column(document, COLUMN_NUMBER, "after");
@@ -117,6 +131,11 @@ static void add_changes(struct document *document, json_object *series)
         struct notation notation =
             pdist_notation(pdist_get_text(series, "unit"), greater(fabs(before), fabs(after)),
                            fabs(after - before));
+        if (labelled)
+            pdist_add_span(document, PLAIN, "%s",
+                           pdist_say_count(pdist_get_count(change, "index") + 1).text);
+        if (dated)
+            pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(change, "date"));
         pdist_add_span(document, PLAIN, "%s", "");
         say_place(document, change);
         pdist_add_span(document, PLAIN, "%s", pdist_say_measured(notation, before).text);
@@ -152,16 +171,4 @@ void pdist_lay_out_trend(struct document *document, json_object *root)
 {
     pdist_add_each_curve(document, root,
                          &(struct curve_report){"histories", add_answer, add_report});
-    if (!pdist_add_gate(document, root))
-        return;
-    for (size_t i = 0, said = 0; i < pdist_get_length(root, "series"); i++) {
-        json_object *series = pdist_get_item(root, "series", i);
-        if (!pdist_get_flag(series, "regressed"))
-            continue;
-        if (said++ == 0)
-            pdist_add_span(document, PLAIN, " Worse within the last %s builds:",
-                           pdist_say_count(pdist_get_count(root, "recent")).text);
-        pdist_extend_span(document, "%s %s", said > 1 ? "," : "",
-                          pdist_text_or_empty(series, "label"));
-    }
 }

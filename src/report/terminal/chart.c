@@ -39,7 +39,7 @@ static void draw_key(struct screen *screen, const struct plot *plot, size_t line
         const struct layer *layer = &plot->layers[entry];
         pdist_screen_put(screen, layer->emphasis, symbols[layer->kind]);
         put_phrase(screen, layer->label);
-    } else if (line == lines - 1) {
+    } else if (line + plot->y_matters == lines - 1) {
         put_phrase(screen, plot->remark);
     }
 }
@@ -75,7 +75,7 @@ static void draw_x_axis(struct screen *screen, const struct plot *plot, size_t c
         pdist_screen_put(screen, DIM, "└");
         put_phrase(screen, label);
     }
-    if (*unit) {
+    if (*unit && !pdist_ticks_have_units(&plot->x)) {
         struct phrase phrase;
         snprintf(phrase.text, sizeof phrase.text, " %s", unit);
         put_phrase(screen, phrase);
