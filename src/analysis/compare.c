@@ -120,7 +120,7 @@ static const char *gate_of(const struct comparisons *all, const struct matches *
     bool compared = false, doubtful = false, broken = false;
     for (const struct match *m = matches->items; m < matches->items + matches->count; m++) {
         doubtful |= !m->new;
-        broken |= !m->old && m->new->total == 0;
+        broken |= !m->old && m->new && m->new->total == 0;
     }
     for (const struct comparison *c = all->items; c < all->items + all->count; c++) {
         if (c->contrast.outcome == WORSE && c->p_adjusted < options->alpha)

@@ -135,7 +135,9 @@ static void assert_one_thread(void)
     /* The kernel lists a joined thread for a moment longer. */
     for (int tries = 0; tries < 2000 && count_entries("/proc/self/task") > 1; tries++)
         usleep(1000);
+#ifndef __SANITIZE_THREAD__ /* which has threads of its own */
     ck_assert_int_eq(count_entries("/proc/self/task"), 1);
+#endif
 }
 
 START_TEST(leaves_the_process_as_it_was)

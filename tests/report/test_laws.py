@@ -146,7 +146,8 @@ class Trend(LawTest):
                              [("2024-03-15", 1.3)], spelling)
 
     def test_a_change_has_its_date_and_a_spike_is_counted(self):
-        rows = [(f"2024-01-{day:02}", f"c{day}", 9000 if day == 5 else 100 + day % 3 + 30 * (day > 20))
+        rows = [(f"2024-01-{day:02}", f"c{day}",
+                 9000 if day == 5 else 100 + day % 3 + 30 * (day > 20))
                 for day in range(1, 32)] + [("2024-02-01", f"d{i}", 131) for i in range(30)]
         text = self.succeeds("trend", self.table(rows, "date,commit,time_ms"), "--run", "commit")
         self.assertRegex(text, r"21 +2024-01-21 +c21")
