@@ -131,8 +131,8 @@ typedef struct pdist_sketch pdist_sketch;
 PDIST_API pdist_sketch *pdist_sketch_new(void);
 PDIST_API void pdist_sketch_free(pdist_sketch *sketch);
 
-/* The value must be as for pdist_summarize. One call in 8,192 sorts, which takes about 0.05 ms;
- * the others only store. So record outside the timed region. */
+/* The value must be as for pdist_summarize. One call in 8,192 sorts, which takes tens of
+ * microseconds; the others only store. So record outside the timed region. */
 PDIST_API pdist_status pdist_sketch_record(pdist_sketch *sketch, double value);
 
 /* Adds all that `other`, a different sketch, stands for. Give each thread its own, and merge them.
