@@ -193,6 +193,9 @@ static pdist_status take_row(const struct plan *plan, struct batch *batch)
     bool is_sample = true;
     if (plan->mark_count > 0 || batch->details)
         status = pdist_read_details(plan, row->cells, &details, &is_sample, &batch->failure);
+    /* "Total" in a column of dates is better called a totals row than a bad date. */
+    if (status != PDIST_OK && plan->label_is_numeric && plan->label == plan->time)
+        check_label(plan, NAN, batch);
     return status == PDIST_OK && is_sample ? take_values(plan, &details, batch) : status;
 }
 

@@ -9,6 +9,7 @@ enum { SURVEYED_ROWS = 200 };
 
 struct row_shape {
     const char *start, *next;
+    struct span first, last; /* cells */
     size_t width;
     size_t texts, numbers; /* how many of its cells are such */
     size_t plain_numbers;  /* those with no comma or groups, which a separator could explain */
@@ -50,6 +51,8 @@ static struct row_shape shape_of(const char *start, const struct row *row)
 {
     struct row_shape shape = {.start = start, .next = row->next, .width = row->count};
     size_t kept = min_size(row->count, row->capacity);
+    shape.first = cell_content(row->cells[0]);
+    shape.last = cell_content(row->cells[kept - 1]);
     for (size_t i = 0; i < kept; i++) {
         struct span content = cell_content(row->cells[i]);
         struct cell cell = pdist_read_cell(content);
@@ -112,6 +115,15 @@ static bool is_better_header(const struct row_shape *row, const struct row_shape
     return row->width != width || row->names_timing || apart || (width == 1 && has_byte(best, ' '));
 }
 
+/* A row that starts or ends as the data below it does is data, even if its number is spoilt and
+ * its name or unit reads like a heading. */
+static bool is_like_next(const struct survey *survey, const struct row_shape *row)
+{
+    return row + 1 < survey->rows + survey->count && row[1].numbers > 0 &&
+           ((row->first.length > 0 && is_same_word(row->first, row[1].first)) ||
+            (row->last.length > 0 && is_same_word(row->last, row[1].last)));
+}
+
 /* The row of words above the first data that is most like a header, or NULL. */
 static const struct row_shape *find_header(const struct survey *survey, size_t width)
 {
@@ -119,7 +131,8 @@ static const struct row_shape *find_header(const struct survey *survey, size_t w
     for (const struct row_shape *row = survey->rows; row < survey->rows + survey->count; row++) {
         if (row->starts_with_number || (row->numbers > 0 && row->width == width))
             break;
-        if (is_all_words(row) && (!best || is_better_header(row, best, width)))
+        if (is_all_words(row) &&
+            (!best || (!is_like_next(survey, row) && is_better_header(row, best, width))))
             best = row;
     }
     return best;
