@@ -4,7 +4,6 @@
 
 #include "analysis/description.h"
 #include "model/goodness.h"
-#include "model/standard_errors.h"
 #include "stats/outliers.h"
 
 struct model_choice {

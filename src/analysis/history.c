@@ -88,6 +88,12 @@ static pdist_status add_builds(struct making *m, const struct series *series, st
     return status;
 }
 
+/* As a perflog has, which keeps its builds even beside other inputs. */
+static bool has_a_build_a_row(const struct series *series)
+{
+    return series->times && series->run_count == series->length;
+}
+
 static pdist_status add_part(struct making *m, const struct series *series, bool alone)
 {
     const struct series *first = m->history->first;
@@ -96,7 +102,7 @@ static pdist_status add_part(struct making *m, const struct series *series, bool
                           "%s: '%.100s' is not in the kind of unit that it was in before; keep a "
                           "history to one quantity",
                           series->file ? series->file : "values", series->name);
-    if (!alone && !(series->times && series->run_count == series->length)) {
+    if (!alone && !has_a_build_a_row(series)) {
         double time = NAN;
         for (size_t i = 0; series->times && i < series->length; i++)
             time = fmin(time, series->times[i]);
@@ -141,21 +147,26 @@ static void order_files_by_number(struct history *history)
         "The files are taken in the order of the numbers in their names, as ls -v lists them.");
 }
 
+/* Whether something was left out after the last valid sample, and was a build of its own. */
+static bool ends_with_dated_failure(const struct series *const *parts, size_t count)
+{
+    double valid = 0, left_out = 0;
+    for (size_t k = 0; k < count; k++) {
+        const struct series *part = parts[k];
+        for (size_t i = 0; part->times && i < part->length; i++)
+            valid = greater(part->times[i], valid);
+        if (count == 1 || part->total == 0 || has_a_build_a_row(part))
+            left_out = greater(part->left_out_at, left_out);
+    }
+    return left_out > valid;
+}
+
 static void judge_end(const struct series *const *parts, size_t count, struct history *history)
 {
     if (history->count == 0)
         return;
-    double latest = -INFINITY; /* a build of many samples lasts beyond its own time */
-    for (const struct series *const *part = parts; part < parts + count; part++)
-        for (size_t i = 0; (*part)->times && i < (*part)->length; i++)
-            latest = greater((*part)->times[i], latest);
-    for (const struct series *const *part = parts; part < parts + count; part++)
-        if (history->is_dated)
-            history->ends_broken |=
-                (*part)->left_out_at > greater(latest, 0) &&
-                (count == 1 || (*part)->total == 0 || (*part)->run_count == (*part)->length);
-        else if (count > 1)
-            history->ends_broken = (*part)->total == 0;
+    history->ends_broken = history->is_dated ? ends_with_dated_failure(parts, count)
+                                             : count > 1 && parts[count - 1]->total == 0;
     if (history->ends_broken)
         pdist_note(&history->notes, NOTE_NO_SAMPLES,
                    "The latest build has no valid sample, so this describes only earlier ones. See "

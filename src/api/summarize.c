@@ -1,10 +1,10 @@
 /* The basic figures in one call. */
 #include <math.h>
+#include <pdist.h>
 
 #include "sample/moments.h"
 #include "sample/series.h"
 #include "sample/sort.h"
-#include <pdist.h>
 
 pdist_status pdist_summarize(const double *values, size_t n, pdist_summary *summary)
 {

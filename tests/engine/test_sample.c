@@ -7,7 +7,6 @@
 #include "sample/sample.h"
 #include "sample/sort.h"
 #include "sample/ticks.h"
-#include "stats/compact.h"
 #include "stats/counting.h"
 
 static int compare_doubles(const void *a, const void *b)

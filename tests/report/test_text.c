@@ -56,7 +56,7 @@ static const struct {
     {"No model fits: the closest, maxwell,",
      "▸",
      {{"", "best", "null"}, {"", "closest", "'maxwell'"}}},
-    {"62% near 105.0 ms, 38% near 120.0 ms:", "good", {{"", "best", "'mixture'"}}},
+    {"62% near 105.0 ms, 38% near 120.0 ms:\na close fit", "good", {{"", "best", "'mixture'"}}},
     {"Too few samples", "verdict", {{"", "best", "null"}, {"", "closest", "null"}}},
     {"Every sample is 101.2 ms.", "p50", {{"", "max", "101.2"}}},
     {"The only sample is 101.2 ms.", "p50", {{"", "max", "101.2"}, {"", "n", "1"}}},

@@ -24,6 +24,15 @@ static struct span take_word(struct span *rest)
     return span_between(start, at);
 }
 
+/* Also gives the word before it. Either is empty if there is none. */
+static struct span last_word(struct span heading, struct span *before)
+{
+    struct span last = *before = span_of("");
+    for (struct span word; (word = take_word(&heading)).length > 0; last = word)
+        *before = last;
+    return last;
+}
+
 static bool has_word(struct span heading, const char *words)
 {
     for (struct span word; (word = take_word(&heading)).length > 0;)
@@ -66,9 +75,7 @@ static const char TIME_WORDS[] =
 /* "bandwidth_mb_s" and "req_sec" are per second, where "read_s" and "ops_time_s" are seconds. */
 static bool lacks_its_slash(struct span heading)
 {
-    struct span before = span_of(""), last = before;
-    for (struct span rest = heading, word; (word = take_word(&rest)).length > 0; last = word)
-        before = last;
+    struct span before, last = last_word(heading, &before);
     const struct unit *unit = pdist_unit_find(before.text, before.length);
     return is_one_of(last, "s|sec|second|") && before.length > 1 && !strchr("([", last.text[-1]) &&
            !has_word(heading, TIME_WORDS) && !has_word(heading, "per|") &&
@@ -79,9 +86,7 @@ static bool lacks_its_slash(struct span heading)
 
 struct span pdist_heading_unit(struct span heading)
 {
-    struct span none = span_of(""), before = none, last = none;
-    for (struct span rest = heading, word; (word = take_word(&rest)).length > 0; last = word)
-        before = last;
+    struct span none = span_of(""), before, last = last_word(heading, &before);
     if (last.length == 0 || is_one_of(before, "per|") || lacks_its_slash(heading))
         return none;
     if (is_one_of(last, "op|iter|") && before.length > 0)
