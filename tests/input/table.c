@@ -103,6 +103,7 @@ static const struct example refused[] = {
     {"time\n1 234\n2 345\n", "in:2: '1 234' has a thousands separator", NULL},
     {"id;time\n1;1,5\n2;2,5\n3;3.5\n", "in:4: '3.5' has another decimal mark", NULL},
     {"run,time\n1,1\n2,2\nAverage:,1.5\n", "in:4: 'Average' marks a totals row", NULL},
+    {"name,time\na,1\nb,2\nGrand Total:,3\n", "in:4: this looks like a totals row", NULL},
     {"run,time\n1,1\n2,2\nTotal time,3\n", "in:4: 'Total' marks a totals row", NULL},
     {"day,time\n2024-03-01,1\n2024-03-02,2\nStdev,0.7\n", "in:4: 'Stdev' marks a totals row", NULL},
     {"name,time\na,1\nb,2\nTotal (2 runs),3\n", "in:4: this looks like a totals row", NULL},

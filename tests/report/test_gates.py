@@ -145,6 +145,17 @@ class Gates(CommandTest):
                       self.exits(0, "compare", log(1), log(4)))
         self.assertIn("and 50 that failed", self.exits(0, "summary", log(4)))
 
+    def test_a_k6_error_is_a_failure_in_csv_and_json_alike(self):
+        table = "metric_name,timestamp,metric_value,error\n" + "".join(
+            f"http_req_duration,1700000000,{value},{error}\n"
+            for value, error in ((5, ""), (0, "refused")))
+        lines = "".join(json.dumps({"type": "Point", "metric": "http_req_duration", "data": {
+            "time": "2024-03-01T12:00:00Z", "value": value, "tags": tags}}) + "\n"
+            for value, tags in ((5, {}), (0, {"error": "refused"})))
+        for text in (table, lines):
+            (series,) = self.result(0, "summary", self.write("k6", text), "--from", "k6")["series"]
+            self.assertEqual((series["n"], series["failed"]), (1, 1))
+
     def test_the_gate_is_first_on_a_page_and_last_in_a_terminal(self):
         line = ["compare", "a.csv", "a.csv", "--gate", "--format"]
         self.assertTrue(self.exits(0, *line, "text").endswith("Gate passed.\n"))

@@ -82,7 +82,8 @@ static void visit_k6(struct json_reader *reader, json_object *line, void *self)
     struct series_facts facts = {
         .name = metric, .metric = metric, .unit = pdist_k6_unit(span_of(metric), timing)};
     struct record record = {.value = pdist_json_number(reader, member(data, "value"), "value")};
-    record.failed = timing && is_json_text(member(tags, "expected_response"), "false");
+    record.failed = timing && (is_json_text(member(tags, "expected_response"), "false") ||
+                               *pdist_json_text(reader, tags, "error", ""));
     read_time(reader, data, "time", &record);
     if (!reader->stopped)
         pdist_json_check(reader, pdist_add_event(&log->events, tags, facts, record));

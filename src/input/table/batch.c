@@ -100,7 +100,8 @@ static pdist_status check_label(const struct plan *plan, double value, struct ba
     struct span word = {label.text, 0}; /* of "Total (4 runs)" or "Average:" */
     while (word.length < label.length && !strchr(" :(", label.text[word.length]))
         word.length++;
-    bool is_total = is_one_of(word, "total|totals|") || is_one_of(label, "grand total|");
+    bool is_total =
+        is_one_of(word, "total|totals|") || is_one_of(label, "grand total|grand total:|");
     if (plan->label_is_numeric &&
         (is_total || is_one_of(word, "sum|subtotal|all|overall|mean|average|avg|median|min|max|"
                                      "minimum|maximum|count|sd|std|stdev|stddev|variance|")))

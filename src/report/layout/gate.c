@@ -52,10 +52,10 @@ void pdist_add_trend_gate(struct document *document, json_object *root)
         return;
     struct phrase recent = pdist_say_count(pdist_get_count(root, "recent"));
     if (pdist_text_is(root, "gate", "pass"))
-        pdist_add_span(
-            document, PLAIN,
-            " Within the last %s builds, no confirmed change for the worse exceeds the threshold.",
-            recent.text);
+        pdist_add_span(document, PLAIN,
+                       " The confirmed changes of the last %s builds leave no level worse by over "
+                       "the threshold.",
+                       recent.text);
     for (size_t i = 0, said = 0; i < pdist_get_length(root, "series"); i++) {
         json_object *series = pdist_get_item(root, "series", i);
         if (!pdist_get_flag(series, "regressed"))
