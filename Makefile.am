@@ -31,6 +31,7 @@ libpdist_la_LDFLAGS = -version-info 0:0:0 -Wl,--version-script=$(srcdir)/src/api
 EXTRA_libpdist_la_DEPENDENCIES = src/api/libpdist.map
 
 include src/base/local.mk
+include src/options/local.mk
 include src/numeric/local.mk
 include src/sample/local.mk
 include src/input/local.mk

@@ -10,7 +10,8 @@
 #include "stats/scalability.h"
 
 struct capacity {
-    const struct options *options;
+    const struct analysis_options *options;
+    const struct curve_options *asked;
     const struct curve *curve;
     bool from_times;
     double seconds; /* of one unit of those times */
@@ -43,7 +44,7 @@ static pdist_status take_points(struct capacity *c, struct failure *failure)
             return pdist_fail_memory(failure);
         double load = m->x[0], value = r.value * m->factor;
         double throughput =
-            c->from_times ? (c->options->fixed_work ? 1 : load) / (value * c->seconds) : value;
+            c->from_times ? (c->asked->fixed_work ? 1 : load) / (value * c->seconds) : value;
 
         if (load > 0 && throughput >= 0 && throughput <= MAX_MAGNITUDE) {
             c->sample_counts[c->count] = r.n;
@@ -114,19 +115,18 @@ static void put_usl(struct node node, const struct usl *usl)
 
 static void put_arrival(struct node node, struct capacity *c)
 {
-    const struct options *options = c->options;
-    struct arrival arrival = pdist_usl_arrival(&c->usl, options->arrival, options->burst);
-    pdist_put_number(node, "rate", options->arrival);
-    pdist_put_number(node, "burst", options->burst > 0 ? options->burst : NAN);
+    const struct curve_options *asked = c->asked;
+    struct arrival arrival = pdist_usl_arrival(&c->usl, asked->arrival, asked->burst);
+    pdist_put_number(node, "rate", asked->arrival);
+    pdist_put_number(node, "burst", asked->burst > 0 ? asked->burst : NAN);
     pdist_put_text(node, "state", arrival.settles ? "stationary" : "collapse");
     pdist_put_text(node, "state_if_even",
-                   pdist_usl_arrival(&c->usl, options->arrival, 0).settles ? "stationary"
-                                                                           : "collapse");
+                   pdist_usl_arrival(&c->usl, asked->arrival, 0).settles ? "stationary"
+                                                                         : "collapse");
     pdist_put_number(node, "users", arrival.users);
     pdist_put_number(node, "response_time", arrival.response_time);
     pdist_put_number(node, "recovery_limit", arrival.recovery_limit);
-    if (fmax(fmax(arrival.users, arrival.recovery_limit), options->burst) >
-        c->points[c->count - 1].x)
+    if (fmax(fmax(arrival.users, arrival.recovery_limit), asked->burst) > c->points[c->count - 1].x)
         pdist_note(&c->notes, NOTE_EXTRAPOLATION,
                    "What is said of arrivals reaches past the highest load measured, %s. It "
                    "assumes that the law holds there.",
@@ -148,7 +148,7 @@ static void note_fit(struct capacity *c)
     if (!c->has_usl)
         return;
     const struct point *first = c->points, *last = first + c->count - 1;
-    if (c->from_times && !c->options->fixed_work && last->y / last->x > 1.5 * first->y / first->x)
+    if (c->from_times && !c->asked->fixed_work && last->y / last->x > 1.5 * first->y / first->x)
         pdist_note(&c->notes, NOTE_POOR_FIT,
                    "The times fall as the load grows, as response times do not. If they are of one "
                    "job that cores share, add --fixed-work; if the system was cold, warm it up.");
@@ -185,7 +185,7 @@ static void put_laws(struct node node, struct capacity *c)
         put_usl(pdist_put_object(node, "usl"), &c->usl);
     else
         pdist_put_null(node, "usl");
-    if (c->has_usl && c->options->arrival > 0)
+    if (c->has_usl && c->asked->arrival > 0)
         put_arrival(pdist_put_object(node, "arrival"), c);
     else
         pdist_put_null(node, "arrival");
@@ -198,10 +198,11 @@ static void put_laws(struct node node, struct capacity *c)
 }
 
 static pdist_status put_curve(struct node node, const struct curves *curves,
-                              const struct curve *curve, const struct options *options,
-                              struct failure *failure)
+                              const struct curve *curve, const struct analysis_options *options,
+                              const struct curve_options *asked, struct failure *failure)
 {
-    struct capacity c = {options, curve, .points = calloc(curve->count, sizeof(struct point)),
+    struct capacity c = {options, asked, curve,
+                         .points = calloc(curve->count, sizeof(struct point)),
                          .sample_counts = calloc(curve->count, sizeof(uint64_t))};
     struct regression *workspace = pdist_regression_new(curve->count);
     pdist_status status = c.points && c.sample_counts && workspace ? take_points(&c, failure)
@@ -229,13 +230,14 @@ static bool is_usable(const struct curve *curve)
     return curve->first->higher_is_better || pdist_unit_factor(curve->first->unit, "s", &seconds);
 }
 
-pdist_status pdist_analyse_capacity(const pdist_data *data, const struct options *options,
-                                    pdist_result **result, struct failure *failure)
+pdist_status pdist_analyse_capacity(const pdist_data *data, const struct analysis_options *options,
+                                    const struct curve_options *asked, pdist_result **result,
+                                    struct failure *failure)
 {
-    if (options->burst > 0 && options->arrival == 0)
+    if (asked->burst > 0 && asked->arrival == 0)
         return pdist_fail(failure, PDIST_BAD_ARGUMENT, "--burst needs --arrival, the mean rate");
     struct curves curves = {0};
-    pdist_status status = pdist_gather_curves(data, options, 1, &curves, failure);
+    pdist_status status = pdist_gather_curves(data, asked, 1, &curves, failure);
     struct node root = pdist_result_start("capacity");
     pdist_put_number(root, "alpha", options->alpha);
     pdist_put_text(pdist_put_list(root, "params"), NULL, curves.axes[0]);
@@ -247,7 +249,7 @@ pdist_status pdist_analyse_capacity(const pdist_data *data, const struct options
     for (size_t i = 0; i < curves.count && status == PDIST_OK; i++)
         if (usable == 0 || is_usable(&curves.items[i]))
             status = put_curve(pdist_put_object(list, NULL), &curves, &curves.items[i], options,
-                               failure);
+                               asked, failure);
     if (usable < curves.count)
         pdist_note(&curves.notes, NOTE_UNMATCHED,
                    "Left out %zu of the curves, which are neither times nor throughputs.",

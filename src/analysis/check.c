@@ -16,7 +16,8 @@ enum standing { RECORDED, PASS, MISS, INVALID };
 static const double USUAL_ALLOWANCE = 0.1;
 
 struct checking {
-    const struct options *options;
+    const struct analysis_options *options;
+    const struct gate_options *gating;
     struct failure *failure;
     struct references references;
     bool input_is_invalid;
@@ -26,7 +27,7 @@ struct checking {
 
 static const char *system_of(const struct checking *c, const struct series *series)
 {
-    return c->options->system ? c->options->system : pdist_parameter_of(series, "system");
+    return c->gating->system ? c->gating->system : pdist_parameter_of(series, "system");
 }
 
 static void conclude(struct checking *c, struct node check, enum standing standing,
@@ -67,7 +68,7 @@ static void add_to_baseline(struct checking *c, const struct series *series, con
 {
     double allowance = c->options->threshold < 0 ? USUAL_ALLOWANCE : c->options->threshold;
     struct node entry = pdist_put_object(c->baseline, NULL);
-    pdist_put_text(entry, "system", c->options->system);
+    pdist_put_text(entry, "system", c->gating->system);
     pdist_put_text(entry, "name", series->name);
     pdist_put_text(entry, "metric", series->metric);
     pdist_put_parameters(entry, series);
@@ -205,7 +206,7 @@ static bool check_references(struct checking *c, const struct series *series,
 /* A new baseline replaces the file's entries for its own system, series and statistic. */
 static void replace_entries(const struct checking *c, const struct series *series, const char *stat)
 {
-    const char *own = c->options->system ? c->options->system : "*";
+    const char *own = c->gating->system ? c->gating->system : "*";
     for (struct entry *entry = NULL;
          (entry = pdist_next_entry(&c->references, series->name, entry));) {
         const char *system = pdist_get_text(entry->json, "system");
@@ -218,13 +219,13 @@ static void replace_entries(const struct checking *c, const struct series *serie
 static void check_series(struct checking *c, const struct series *series, json_object *described)
 {
     struct phrase stat = pdist_statistic_key(c->options->stat);
-    if (c->options->shape)
+    if (c->gating->shape)
         check_shape(c, series, described);
-    if (!check_references(c, series, described) && !c->options->shape)
+    if (!check_references(c, series, described) && !c->gating->shape)
         check_figure(c, series, described, stat.text,
                      series->reference.given ? series->reference
                                              : (struct reference){false, NAN, NAN, NAN});
-    if (c->options->baseline && !isnan(figure_of(described, stat.text))) {
+    if (c->gating->baseline && !isnan(figure_of(described, stat.text))) {
         replace_entries(c, series, stat.text);
         add_to_baseline(c, series, stat.text, figure_of(described, stat.text));
     }
@@ -242,8 +243,8 @@ static pdist_status check_unused(struct checking *c, const struct entry *entry)
                           series->unit ? "give it a unit of that kind"
                                        : "name its unit with --unit");
     /* What the options left out of the input is not absent. */
-    bool selective = c->options->match || c->options->where.count > 0;
-    if (pdist_system_rank(entry->json, c->options->system) < 0 || (entry->from_file && selective))
+    bool selective = c->gating->input_is_filtered;
+    if (pdist_system_rank(entry->json, c->gating->system) < 0 || (entry->from_file && selective))
         return PDIST_OK;
     const char *name = pdist_get_text(entry->json, "name"),
                *metric = pdist_get_text(entry->json, "metric");
@@ -258,7 +259,7 @@ static pdist_status check_unused(struct checking *c, const struct entry *entry)
 static pdist_status check_all(struct checking *c, struct node root, const pdist_data *data)
 {
     c->checks = pdist_put_list(root, "checks");
-    if (c->options->baseline) {
+    if (c->gating->baseline) {
         struct node file = pdist_put_object(root, "baseline");
         pdist_put_count(file, "pdist_references", REFERENCES_VERSION);
         c->baseline = pdist_put_list(file, "references");
@@ -269,7 +270,7 @@ static pdist_status check_all(struct checking *c, struct node root, const pdist_
     pdist_status status = PDIST_OK;
     for (size_t i = 0; status == PDIST_OK && i < c->references.count && !root.result->failed; i++) {
         const struct entry *entry = &c->references.entries[i];
-        if (entry->from_file && !entry->replaced && c->options->baseline)
+        if (entry->from_file && !entry->replaced && c->gating->baseline)
             pdist_put_shared(c->baseline, NULL, entry->json);
         status = entry->used ? PDIST_OK : check_unused(c, entry);
     }
@@ -288,11 +289,11 @@ static void put_notes(struct node root, const struct checking *c, const pdist_da
     pdist_notes_add_all(&notes, &data->notes);
     for (size_t i = 0; i < c->references.count; i++)
         used |= c->references.entries[i].from_file && c->references.entries[i].used;
-    if (c->options->refs && !used && !c->options->baseline)
+    if (c->gating->refs && !used && !c->gating->baseline)
         pdist_note(&notes, NOTE_UNMATCHED,
                    "No entry of %s applies here, so nothing was checked against it. Compare "
                    "--system with its entries, letter for letter.",
-                   c->options->refs);
+                   c->gating->refs);
     pdist_put_notes(root, &notes);
     pdist_notes_free(&notes);
 }
@@ -300,7 +301,7 @@ static void put_notes(struct node root, const struct checking *c, const pdist_da
 /* Describes the series with every percentile that a check will ask for. */
 static pdist_status put_series(struct node root, const pdist_data *data, const struct checking *c)
 {
-    struct options options = *c->options;
+    struct analysis_options options = *c->options;
     bool room = *pdist_statistic_key(options.stat).text != 'p' ||
                 pdist_add_percentile(&options.quantiles, options.stat.percent);
     for (size_t i = 0; i < c->references.count; i++) {
@@ -312,26 +313,28 @@ static pdist_status put_series(struct node root, const pdist_data *data, const s
     if (!room)
         return pdist_fail(c->failure, PDIST_OVER_LIMIT, "references may name up to %d percentiles",
                           MAX_QUANTILES);
-    if (options.shape && strchr(options.shape, ','))
+    if (c->gating->shape && strchr(c->gating->shape, ','))
         return pdist_fail(c->failure, PDIST_BAD_ARGUMENT, "--shape takes one model, not '%s'",
-                          options.shape);
-    options.models = options.shape;
-    if (options.shape)
+                          c->gating->shape);
+    options.models = c->gating->shape;
+    if (c->gating->shape)
         return pdist_put_fits(root, data, &options, c->failure);
     pdist_put_summaries(root, data, &options);
     return PDIST_OK;
 }
 
-pdist_status pdist_analyse_check(const pdist_data *data, const struct options *options,
-                                 pdist_result **result, struct failure *failure)
+pdist_status pdist_analyse_check(const pdist_data *data, const struct analysis_options *options,
+                                 const struct gate_options *gating, pdist_result **result,
+                                 struct failure *failure)
 {
     struct checking c = {.options = options,
+                         .gating = gating,
                          .failure = failure,
                          .input_is_invalid = data->notes.count > 0 || data->count == 0};
     struct node root = pdist_result_start("check");
-    pdist_put_text(root, "system", options->system);
+    pdist_put_text(root, "system", gating->system);
     pdist_status status =
-        root.result ? pdist_load_references(options, &c.references, failure) : PDIST_NO_MEMORY;
+        root.result ? pdist_load_references(gating, &c.references, failure) : PDIST_NO_MEMORY;
     if (status == PDIST_OK)
         status = put_series(root, data, &c);
     if (status == PDIST_OK)

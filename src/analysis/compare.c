@@ -11,16 +11,17 @@
 struct comparisons {
     struct comparison *items;
     size_t count;
-    const struct options *options;
+    const struct analysis_options *options;
+    const struct gate_options *gating;
 };
 
 static void compare_one(void *shared, size_t index, size_t worker)
 {
     struct comparisons *all = shared;
-    struct options options = *all->options;
-    options.threads = all->count == 1 ? options.threads : 1;
+    struct analysis_options options = *all->options;
+    options.workers.threads = all->count == 1 ? options.workers.threads : 1;
     if (worker == 0)
-        pdist_report_progress(&options, "comparing", (double)index / (double)all->count);
+        pdist_report_progress(&options.workers, "comparing", (double)index / (double)all->count);
     pdist_make_comparison(&all->items[index], &options);
 }
 
@@ -45,7 +46,7 @@ static pdist_status compare_all(const struct matches *matches, struct comparison
     for (size_t i = 0; i < matches->count; i++)
         if (matches->items[i].old && matches->items[i].new)
             all->items[all->count++].match = matches->items[i];
-    pdist_parallel(all->options->threads, all->count, compare_one, all);
+    pdist_parallel(all->options->workers.threads, all->count, compare_one, all);
     for (const struct comparison *c = all->items; c < all->items + all->count; c++) {
         if (c->status == PDIST_NO_MEMORY)
             return pdist_fail_memory(failure);
@@ -116,7 +117,7 @@ static void put_unmatched(struct node root, const struct matches *matches, struc
  * gone from the new side may have crashed, or been removed on purpose: that is a doubt. */
 static const char *gate_of(const struct comparisons *all, const struct matches *matches)
 {
-    const struct options *options = all->options;
+    const struct analysis_options *options = all->options;
     bool compared = false, doubtful = false, broken = false;
     for (const struct match *m = matches->items; m < matches->items + matches->count; m++) {
         doubtful |= !m->new;
@@ -129,17 +130,17 @@ static const char *gate_of(const struct comparisons *all, const struct matches *
         broken |= c->n[0] > 0 && c->n[1] == 0;
         doubtful |= c->contrast.outcome == INCONCLUSIVE || c->contrast.outcome == WORSE;
     }
-    return !compared || broken || (doubtful && options->strict) ? "invalid" : "pass";
+    return !compared || broken || (doubtful && all->gating->strict) ? "invalid" : "pass";
 }
 
 static void put_all(struct node root, const struct comparisons *all, const struct matches *matches,
                     struct notes *notes)
 {
-    const struct options *options = all->options;
+    const struct analysis_options *options = all->options;
     pdist_put_text(root, "stat", pdist_statistic_key(options->stat).text);
     pdist_put_number(root, "threshold", threshold_of(options));
     pdist_put_flag(root, "paired", options->paired);
-    if (options->gate || options->strict)
+    if (is_gated(all->gating))
         pdist_put_text(root, "gate", gate_of(all, matches));
     struct node list = pdist_put_list(root, "comparisons");
     for (size_t i = 0; i < all->count; i++)
@@ -150,10 +151,11 @@ static void put_all(struct node root, const struct comparisons *all, const struc
 }
 
 pdist_status pdist_put_comparisons(struct node root, const struct matches *matches,
-                                   const struct options *options, struct notes *notes,
+                                   const struct analysis_options *options,
+                                   const struct gate_options *gating, struct notes *notes,
                                    struct failure *failure)
 {
-    struct comparisons all = {.options = options};
+    struct comparisons all = {.options = options, .gating = gating};
     pdist_status status = compare_all(matches, &all, failure);
     if (status == PDIST_OK)
         put_all(root, &all, matches, notes);
@@ -163,8 +165,10 @@ pdist_status pdist_put_comparisons(struct node root, const struct matches *match
     return status;
 }
 
-pdist_status pdist_analyse_compare(const pdist_data *const sides[3], const struct options *options,
-                                   pdist_result **result, struct failure *failure)
+pdist_status pdist_analyse_compare(const pdist_data *const sides[3],
+                                   const struct analysis_options *options,
+                                   const struct gate_options *gating, pdist_result **result,
+                                   struct failure *failure)
 {
     struct node root = pdist_result_start("compare");
     struct notes notes = {0};
@@ -175,7 +179,7 @@ pdist_status pdist_analyse_compare(const pdist_data *const sides[3], const struc
     struct matches matches = {0};
     pdist_status status = pdist_match_series(sides[0], sides[1], sides[2], &matches, failure);
     if (status == PDIST_OK)
-        status = pdist_put_comparisons(root, &matches, options, &notes, failure);
+        status = pdist_put_comparisons(root, &matches, options, gating, &notes, failure);
     free(matches.items);
     pdist_put_notes(root, &notes);
     pdist_notes_free(&notes);

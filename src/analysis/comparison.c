@@ -14,7 +14,7 @@ struct converted {
 };
 
 static bool open_like(struct converted *converted, const struct series *series,
-                      const struct series *old, const struct options *options)
+                      const struct series *old, const struct analysis_options *options)
 {
     double factor;
     pdist_unit_factor(series->unit, old->unit, &factor);
@@ -57,7 +57,8 @@ static bool can_pair(struct sides sides)
            old->failed + old->missing + new->failed + new->missing == 0;
 }
 
-static pdist_status study(struct sides sides, const struct options *options, struct comparison *c)
+static pdist_status study(struct sides sides, const struct analysis_options *options,
+                          struct comparison *c)
 {
     const struct sample *both[] = {sides.old, sides.new};
     for (size_t i = 0; i < 2; i++) {
@@ -80,7 +81,7 @@ static pdist_status study(struct sides sides, const struct options *options, str
     return done ? PDIST_OK : PDIST_NO_MEMORY;
 }
 
-void pdist_make_comparison(struct comparison *comparison, const struct options *options)
+void pdist_make_comparison(struct comparison *comparison, const struct analysis_options *options)
 {
     struct comparison *c = comparison;
     c->contrast = (struct contrast){NAN, NAN, NAN, NAN, NAN, {NAN, NAN}, INCONCLUSIVE, NAN};

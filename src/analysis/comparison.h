@@ -23,7 +23,7 @@ struct comparison {
 };
 
 /* Fills a zeroed comparison whose match is set. */
-void pdist_make_comparison(struct comparison *comparison, const struct options *options);
+void pdist_make_comparison(struct comparison *comparison, const struct analysis_options *options);
 
 void pdist_put_comparison(struct node node, const struct comparison *comparison);
 

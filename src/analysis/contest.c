@@ -114,7 +114,7 @@ static void fit_family(void *shared, size_t index, size_t worker)
 }
 
 static bool test_families(struct contest *contest, const struct evidence *evidence,
-                          const struct options *options)
+                          const struct analysis_options *options)
 {
     struct ks_test *tests[FAMILY_COUNT];
     size_t count = 0;
@@ -126,7 +126,7 @@ static bool test_families(struct contest *contest, const struct evidence *eviden
 
 /* A mixture is tried where no family is within the tolerance, and kept where BIC prefers it to all
  * of them. Asked for alone, it is always reported. */
-static void try_mixture(const struct fitting *fitting, const struct options *options)
+static void try_mixture(const struct fitting *fitting, const struct analysis_options *options)
 {
     struct contest *contest = fitting->contest;
     bool alone = contest->count == 0;
@@ -148,7 +148,7 @@ static void try_mixture(const struct fitting *fitting, const struct options *opt
     contest->count += kept || alone;
 }
 
-static void judge(struct contest *contest, const struct options *options)
+static void judge(struct contest *contest, const struct analysis_options *options)
 {
     for (struct entrant *e = contest->entrants; e < contest->entrants + contest->count; e++) {
         if (e->verdict == UNTESTABLE)
@@ -196,7 +196,7 @@ static void note_caveats(const struct contest *contest, const struct evidence *e
 }
 
 bool pdist_hold_contest(const struct model_choice *choice, const struct evidence *evidence,
-                        const struct options *options, struct description *description,
+                        const struct analysis_options *options, struct description *description,
                         struct contest *contest)
 {
     *contest = (struct contest){.count = choice->family_count};
@@ -210,7 +210,7 @@ bool pdist_hold_contest(const struct model_choice *choice, const struct evidence
         pdist_discount_cells(&fitting.coarse, share);
         pdist_discount_cells(&fitting.fine, share);
     }
-    pdist_parallel(options->threads, choice->family_count, fit_family, &fitting);
+    pdist_parallel(options->workers.threads, choice->family_count, fit_family, &fitting);
     if (!test_families(contest, evidence, options))
         return false;
     if (choice->mixture)

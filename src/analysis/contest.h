@@ -3,6 +3,7 @@
 #define PDIST_ANALYSIS_CONTEST_H
 
 #include "analysis/description.h"
+#include "base/failure.h"
 #include "model/goodness.h"
 #include "stats/outliers.h"
 
@@ -49,7 +50,7 @@ struct evidence {
 
 /* Adds its notes to the description. False if memory ran out. */
 bool pdist_hold_contest(const struct model_choice *choice, const struct evidence *evidence,
-                        const struct options *options, struct description *description,
+                        const struct analysis_options *options, struct description *description,
                         struct contest *contest);
 
 #endif

@@ -26,7 +26,7 @@ static double rounding_error(const struct sample *sample)
     return pdist_find_ticks(&sample->sorted).size / sqrt(12);
 }
 
-static bool estimate_side(const struct sample *sample, const struct options *options,
+static bool estimate_side(const struct sample *sample, const struct analysis_options *options,
                           struct estimate *estimate)
 {
     if (!pdist_estimate_statistic(sample, options->stat, options->quantile_type, estimate))
@@ -96,8 +96,8 @@ static bool median_of_pairs(struct sides sides, double overhead, struct change *
 }
 
 /* For any other statistic, and for runs, whole segments are the pairs. */
-static bool spread_of_segments(struct sides sides, double overhead, const struct options *options,
-                               struct change *change)
+static bool spread_of_segments(struct sides sides, double overhead,
+                               const struct analysis_options *options, struct change *change)
 {
     size_t count = pdist_segment_count(sides.old);
     double *old = pdist_segment_statistics(sides.old, options->stat, options->quantile_type);
@@ -114,7 +114,7 @@ static bool spread_of_segments(struct sides sides, double overhead, const struct
     return done;
 }
 
-static bool pair_up(struct sides sides, double overhead, const struct options *options,
+static bool pair_up(struct sides sides, double overhead, const struct analysis_options *options,
                     struct change *change)
 {
     bool is_median = options->stat.kind == STATISTIC_QUANTILE && options->stat.percent == 50;
@@ -126,7 +126,7 @@ static bool pair_up(struct sides sides, double overhead, const struct options *o
 }
 
 /* The overhead of a typical call: its mean or minimum if that is compared, and else its median. */
-static bool estimate_overhead(const struct sample *control, const struct options *options,
+static bool estimate_overhead(const struct sample *control, const struct analysis_options *options,
                               struct estimate *overhead)
 {
     bool own = options->stat.kind == STATISTIC_MEAN || options->stat.percent == 0;
@@ -163,7 +163,7 @@ static double p_without_spread(struct sides sides)
 /* Enough for an 80% chance to show the change that is seen, or that it is within the threshold.
  * One paired run already shows its whole error, so it needs no least number of runs. */
 static double more_runs(struct sides sides, struct change change, double old, double threshold,
-                        const struct options *options)
+                        const struct analysis_options *options)
 {
     static const double Z_OF_POWER = 0.8416;
     double unit = change.is_logarithm ? 1 : fabs(old), seen = fabs(change.estimate.value);
@@ -180,7 +180,7 @@ static double more_runs(struct sides sides, struct change change, double old, do
     return greater(ceil(greater(needed, fewest) - runs), 1);
 }
 
-static void decide(struct sides sides, struct change change, const struct options *options,
+static void decide(struct sides sides, struct change change, const struct analysis_options *options,
                    struct contrast *c)
 {
     struct estimate e = change.estimate;
@@ -208,8 +208,8 @@ static void decide(struct sides sides, struct change change, const struct option
         c->more_runs = more_runs(sides, change, c->old, threshold, options);
 }
 
-static void note_limits(struct sides sides, const struct options *options, const struct contrast *c,
-                        struct notes *notes)
+static void note_limits(struct sides sides, const struct analysis_options *options,
+                        const struct contrast *c, struct notes *notes)
 {
     if (isnan(c->interval.high) && (isnan(c->p) || !isnan(c->ratio)))
         pdist_note(notes, NOTE_TOO_FEW_SAMPLES,
@@ -229,8 +229,8 @@ static void note_limits(struct sides sides, const struct options *options, const
             "There is no ratio to a value of zero or less, so the verdict is on the difference.");
 }
 
-bool pdist_contrast(struct sides sides, const struct options *options, struct contrast *contrast,
-                    struct notes *notes)
+bool pdist_contrast(struct sides sides, const struct analysis_options *options,
+                    struct contrast *contrast, struct notes *notes)
 {
     struct estimate old, new, overhead = {0, 0, 1};
     if (!estimate_side(sides.old, options, &old) || !estimate_side(sides.new, options, &new) ||

@@ -2,7 +2,7 @@
 #ifndef PDIST_ANALYSIS_CONTRAST_H
 #define PDIST_ANALYSIS_CONTRAST_H
 
-#include "base/options.h"
+#include "options/analysis.h"
 #include "sample/sample.h"
 #include "stats/intervals.h"
 #include "stats/statistic.h"
@@ -24,14 +24,8 @@ struct contrast {
     double more_runs; /* a side, to decide an inconclusive one */
 };
 
-/* The least change that matters, as a fraction. */
-static inline double threshold_of(const struct options *options)
-{
-    return options->threshold < 0 ? 0.02 : options->threshold;
-}
-
 /* Under options->paired, the sides must be equally long and ordered. False if memory ran out. */
-bool pdist_contrast(struct sides sides, const struct options *options, struct contrast *contrast,
-                    struct notes *notes);
+bool pdist_contrast(struct sides sides, const struct analysis_options *options,
+                    struct contrast *contrast, struct notes *notes);
 
 #endif

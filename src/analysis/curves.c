@@ -72,7 +72,7 @@ static bool has_axes(const struct series *series, const struct curves *curves)
            !isnan(number_of(series, curves->axes[curves->axis_count - 1]));
 }
 
-static pdist_status choose_axes(const pdist_data *data, const struct options *options,
+static pdist_status choose_axes(const pdist_data *data, const struct curve_options *options,
                                 size_t most_axes, struct curves *curves, struct failure *failure)
 {
     if (options->param.count > most_axes)
@@ -242,7 +242,7 @@ static int compare_members(const void *left, const void *right)
     return (a[axis] > b[axis]) - (a[axis] < b[axis]);
 }
 
-pdist_status pdist_gather_curves(const pdist_data *data, const struct options *options,
+pdist_status pdist_gather_curves(const pdist_data *data, const struct curve_options *options,
                                  size_t most_axes, struct curves *curves, struct failure *failure)
 {
     pdist_status status = choose_axes(data, options, most_axes, curves, failure);

@@ -2,7 +2,9 @@
 #ifndef PDIST_ANALYSIS_CURVES_H
 #define PDIST_ANALYSIS_CURVES_H
 
-#include "base/options.h"
+#include "base/failure.h"
+#include "base/phrase.h"
+#include "options/curves.h"
 #include "result/tree.h"
 #include "sample/series.h"
 #include "stats/line.h"
@@ -33,7 +35,7 @@ struct curves {
 
 /* Without --param, takes the only numeric parameter that varies. Free the curves even after a
  * failure. */
-pdist_status pdist_gather_curves(const pdist_data *data, const struct options *options,
+pdist_status pdist_gather_curves(const pdist_data *data, const struct curve_options *options,
                                  size_t most_axes, struct curves *curves, struct failure *failure);
 void pdist_curves_free(struct curves *curves);
 

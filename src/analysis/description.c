@@ -2,7 +2,7 @@
 
 #include "stats/warmup.h"
 
-static void note_skipping(const struct sample *sample, const struct options *options,
+static void note_skipping(const struct sample *sample, const struct analysis_options *options,
                           struct notes *notes)
 {
     if (!options->skip.automatic && options->skip.count == 0)
@@ -59,14 +59,15 @@ void pdist_note_approximation(struct notes *notes, double rank_error)
                pdist_say_share(rank_error).text);
 }
 
-static struct ticks choose_ticks(const struct sorted *sorted, const struct options *options)
+static struct ticks choose_ticks(const struct sorted *sorted,
+                                 const struct analysis_options *options)
 {
     if (options->resolution < 0)
         return pdist_find_ticks(sorted);
     return (struct ticks){options->resolution, pdist_value_at_rank(sorted, sorted->n / 2)};
 }
 
-void pdist_describe_sample(const struct sample *sample, const struct options *options,
+void pdist_describe_sample(const struct sample *sample, const struct analysis_options *options,
                            struct description *description)
 {
     const struct sorted *sorted = &sample->sorted;
@@ -86,7 +87,7 @@ void pdist_describe_sample(const struct sample *sample, const struct options *op
     if (d->n > 0) {
         d->min = sorted->values[0];
         d->max = sorted->values[sorted->length - 1];
-        d->moments = pdist_moments(sorted, options->threads);
+        d->moments = pdist_moments(sorted, options->workers.threads);
         d->compact = pdist_judge_compact(sorted, &d->moments, &options->quantiles, d->quantiles);
         d->ticks = choose_ticks(sorted, options);
         pdist_count_histogram(sorted, d->ticks, &d->histogram);
@@ -134,7 +135,7 @@ static void put_origin(struct node node, const struct series *series)
 }
 
 void pdist_put_description(struct node node, const struct description *description,
-                           const struct options *options)
+                           const struct analysis_options *options)
 {
     const struct description *d = description;
     pdist_put_identity(node, d->series);

@@ -4,6 +4,7 @@
 
 #include "analysis/plot_data.h"
 #include "base/phrase.h"
+#include "options/analysis.h"
 #include "stats/compact.h"
 
 /* Figures are NaN where there are too few samples. */
@@ -19,7 +20,7 @@ struct description {
     struct notes notes; /* later steps add theirs; the owner frees them */
 };
 
-void pdist_describe_sample(const struct sample *sample, const struct options *options,
+void pdist_describe_sample(const struct sample *sample, const struct analysis_options *options,
                            struct description *description);
 
 /* Says that the figures come from a sketch. */
@@ -31,6 +32,6 @@ void pdist_put_parameters(struct node node, const struct series *series);
 
 /* The identity and the figures. Notes and plots are left to the caller, to come last. */
 void pdist_put_description(struct node node, const struct description *description,
-                           const struct options *options);
+                           const struct analysis_options *options);
 
 #endif

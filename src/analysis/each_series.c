@@ -19,22 +19,22 @@ static size_t count_to_skip(const void *shared, const double *values, size_t len
 }
 
 bool pdist_open_as_asked(struct sample *sample, const struct series *series,
-                         const struct options *options)
+                         const struct analysis_options *options)
 {
     struct skipping skipping = {options->skip, series->higher_is_better};
-    return pdist_sample_open(sample, series, count_to_skip, &skipping, options->threads);
+    return pdist_sample_open(sample, series, count_to_skip, &skipping, options->workers.threads);
 }
 
 struct batch {
     const pdist_data *data;
-    const struct options *options;
+    const struct analysis_options *options;
     const struct series_analysis *analysis;
     char *findings;
     size_t long_length; /* series from this length on get all threads, one after another */
     atomic_bool failed;
 };
 
-static void analyse_one(struct batch *batch, size_t index, const struct options *options)
+static void analyse_one(struct batch *batch, size_t index, const struct analysis_options *options)
 {
     if (batch->failed)
         return;
@@ -52,11 +52,11 @@ static void analyse_if_short(void *shared, size_t index, size_t worker)
     if (batch->data->series[index]->length >= batch->long_length)
         return;
     if (worker == 0)
-        pdist_report_progress(batch->options, "analysing",
+        pdist_report_progress(&batch->options->workers, "analysing",
                               (double)index / (double)batch->data->count);
-    struct options alone = *batch->options;
-    alone.threads = 1;
-    alone.progress = NULL;
+    struct analysis_options alone = *batch->options;
+    alone.workers.threads = 1;
+    alone.workers.progress = NULL;
     analyse_one(batch, index, &alone);
 }
 
@@ -66,20 +66,21 @@ static void analyse_all(struct batch *batch)
     size_t total = 0, short_count = 0;
     for (size_t i = 0; i < data->count; i++)
         total += data->series[i]->length;
-    batch->long_length = total / (2 * batch->options->threads) + 1;
+    batch->long_length = total / (2 * batch->options->workers.threads) + 1;
     for (size_t i = 0; i < data->count; i++) {
         if (data->series[i]->length < batch->long_length) {
             short_count++;
             continue;
         }
-        pdist_report_progress(batch->options, "analysing", -1);
+        pdist_report_progress(&batch->options->workers, "analysing", -1);
         analyse_one(batch, i, batch->options);
     }
-    pdist_parallel(min_size(batch->options->threads, short_count), data->count, analyse_if_short,
-                   batch);
+    pdist_parallel(min_size(batch->options->workers.threads, short_count), data->count,
+                   analyse_if_short, batch);
 }
 
-void pdist_put_each_series(struct node root, const pdist_data *data, const struct options *options,
+void pdist_put_each_series(struct node root, const pdist_data *data,
+                           const struct analysis_options *options,
                            const struct series_analysis *analysis)
 {
     char *findings = calloc(max_size(data->count, 1), analysis->findings_size);

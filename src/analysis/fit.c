@@ -15,7 +15,7 @@ struct findings {
 };
 
 static bool study(const struct sample *sample, const struct sorted *on_ticks,
-                  const struct options *options, struct findings *f)
+                  const struct analysis_options *options, struct findings *f)
 {
     pdist_study_shape(sample, on_ticks, &f->description, &f->shape);
     if (!pdist_study_steadiness(sample, options, &f->description, &f->steadiness))
@@ -37,7 +37,8 @@ static bool study(const struct sample *sample, const struct sorted *on_ticks,
     return true;
 }
 
-static bool analyse(const struct sample *sample, const struct options *options, void *findings)
+static bool analyse(const struct sample *sample, const struct analysis_options *options,
+                    void *findings)
 {
     struct findings *f = findings;
     pdist_describe_sample(sample, options, &f->description);
@@ -82,7 +83,7 @@ static void put_plots(struct node series, const struct findings *f)
     pdist_put_order_plot(plots, &f->steadiness.plot);
 }
 
-static void put(struct node series, const void *findings, const struct options *options)
+static void put(struct node series, const void *findings, const struct analysis_options *options)
 {
     const struct findings *f = findings;
     pdist_put_description(series, &f->description, options);
@@ -98,8 +99,8 @@ static void release(void *findings)
     pdist_notes_free(&((struct findings *)findings)->description.notes);
 }
 
-pdist_status pdist_put_fits(struct node root, const pdist_data *data, const struct options *options,
-                            struct failure *failure)
+pdist_status pdist_put_fits(struct node root, const pdist_data *data,
+                            const struct analysis_options *options, struct failure *failure)
 {
     static const struct series_analysis fit = {sizeof(struct findings), analyse, put, release};
     struct model_choice choice;
@@ -113,7 +114,7 @@ pdist_status pdist_put_fits(struct node root, const pdist_data *data, const stru
     return PDIST_OK;
 }
 
-pdist_status pdist_analyse_fit(const pdist_data *data, const struct options *options,
+pdist_status pdist_analyse_fit(const pdist_data *data, const struct analysis_options *options,
                                pdist_result **result, struct failure *failure)
 {
     struct node root = pdist_result_start("fit");

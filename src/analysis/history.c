@@ -9,7 +9,7 @@
 #include "stats/changes.h"
 
 struct making {
-    const struct options *options;
+    const struct analysis_options *options;
     struct history *history;
     struct failure *failure;
     double factor; /* of the part at hand */
@@ -174,7 +174,7 @@ static void judge_end(const struct series *const *parts, size_t count, struct hi
 }
 
 pdist_status pdist_make_history(const struct series *const *parts, size_t count,
-                                const struct options *options, struct history *history,
+                                const struct analysis_options *options, struct history *history,
                                 struct failure *failure)
 {
     struct making m = {.options = options, .history = history, .failure = failure};

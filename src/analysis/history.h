@@ -2,7 +2,8 @@
 #ifndef PDIST_ANALYSIS_HISTORY_H
 #define PDIST_ANALYSIS_HISTORY_H
 
-#include "base/options.h"
+#include "base/failure.h"
+#include "options/analysis.h"
 #include "sample/series.h"
 
 struct build {
@@ -26,7 +27,7 @@ struct history {
  * series has a build for each run, or else each time, or else each row. Of several, each is one
  * build. Free the history even after a failure. */
 pdist_status pdist_make_history(const struct series *const *parts, size_t count,
-                                const struct options *options, struct history *history,
+                                const struct analysis_options *options, struct history *history,
                                 struct failure *failure);
 void pdist_history_free(struct history *history);
 

@@ -8,7 +8,7 @@
 #include "stats/statistic.h"
 
 bool pdist_reduce(const struct series *series, struct statistic statistic,
-                  const struct options *options, struct reduction *reduction,
+                  const struct analysis_options *options, struct reduction *reduction,
                   struct caveats *caveats)
 {
     struct sample sample;

@@ -2,7 +2,7 @@
 #ifndef PDIST_ANALYSIS_REDUCTION_H
 #define PDIST_ANALYSIS_REDUCTION_H
 
-#include "base/options.h"
+#include "options/analysis.h"
 #include "sample/series.h"
 
 struct reduction {
@@ -19,7 +19,7 @@ struct caveats {
 
 /* After --skip. Adds to the caveats. False if memory ran out. */
 bool pdist_reduce(const struct series *series, struct statistic statistic,
-                  const struct options *options, struct reduction *reduction,
+                  const struct analysis_options *options, struct reduction *reduction,
                   struct caveats *caveats);
 
 void pdist_note_caveats(struct notes *notes, struct caveats caveats);

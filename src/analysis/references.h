@@ -3,7 +3,9 @@
 #ifndef PDIST_ANALYSIS_REFERENCES_H
 #define PDIST_ANALYSIS_REFERENCES_H
 
-#include "base/options.h"
+#include "base/failure.h"
+#include "base/statistic.h"
+#include "options/gate.h"
 #include "result/tree.h"
 #include "sample/series.h"
 
@@ -32,8 +34,8 @@ struct references {
 };
 
 /* Free the references even after a failure. */
-pdist_status pdist_load_references(const struct options *options, struct references *references,
-                                   struct failure *failure);
+pdist_status pdist_load_references(const struct gate_options *options,
+                                   struct references *references, struct failure *failure);
 void pdist_references_free(struct references *references);
 
 /* Walks the entries that have this name or none: pass NULL first, and then the last one. */

@@ -214,8 +214,8 @@ static bool index_entries(struct references *references, size_t from_file)
     return true;
 }
 
-pdist_status pdist_load_references(const struct options *options, struct references *references,
-                                   struct failure *failure)
+pdist_status pdist_load_references(const struct gate_options *options,
+                                   struct references *references, struct failure *failure)
 {
     pdist_result holder = {.root = references->list = json_object_new_array()};
     struct node entries = {&holder, holder.root};

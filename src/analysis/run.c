@@ -73,7 +73,7 @@ static bool add_series(struct outcome *outcome, struct subject *subject, double 
     return !experiment->trouble.no_memory;
 }
 
-static void note_ending(struct outcome *outcome, const struct options *options)
+static void note_ending(struct outcome *outcome, const struct analysis_options *options)
 {
     const pdist_experiment *experiment = outcome->experiment;
     size_t n = measured_rounds(experiment);
@@ -137,14 +137,15 @@ static void put_failure(struct node root, struct trouble *trouble)
 }
 
 static pdist_status put_figures(struct node root, struct outcome *outcome,
-                                const struct options *given, struct failure *failure)
+                                const struct analysis_options *given, struct gate_options gating,
+                                struct failure *failure)
 {
     const pdist_experiment *experiment = outcome->experiment;
-    struct options options = *given;
+    struct analysis_options options = *given;
     options.paired = true;
     options.skip = (struct skip){0};
     /* Doubt that is left because the job was cancelled must not pass a gate. */
-    options.strict |= options.gate && experiment->ending == INTERRUPTED;
+    gating.strict |= gating.gate && experiment->ending == INTERRUPTED;
     pdist_put_null(root, "failure");
     pdist_status status = pdist_put_fits(root, &outcome->data, &options, failure);
     struct matches matches = {calloc(experiment->count + 1, sizeof(struct match)), 0};
@@ -164,26 +165,28 @@ static pdist_status put_figures(struct node root, struct outcome *outcome,
         pdist_notes_free(&outcome->data.series[i]->notes);
     }
     if (status == PDIST_OK)
-        status = pdist_put_comparisons(root, &matches, &options, &outcome->notes, failure);
+        status = pdist_put_comparisons(root, &matches, &options, &gating, &outcome->notes, failure);
     free(matches.items);
     return status;
 }
 
 pdist_status pdist_check_experiment(const pdist_experiment *experiment,
-                                    const struct options *options, struct failure *failure)
+                                    const struct analysis_options *options,
+                                    const struct gate_options *gating, struct failure *failure)
 {
     if (experiment->count == 0)
         return pdist_fail(failure, PDIST_BAD_ARGUMENT,
                           "there is nothing to measure; give a command");
-    if (experiment->count == 1 && (options->gate || options->strict))
+    if (experiment->count == 1 && (gating->gate || gating->strict))
         return pdist_fail(failure, PDIST_BAD_ARGUMENT,
                           "a gate compares with the first command; give a second");
     struct model_choice choice;
     return pdist_choose_models(options->models, &choice, failure);
 }
 
-pdist_status pdist_analyse_run(pdist_experiment *experiment, const struct options *options,
-                               pdist_result **result, struct failure *failure)
+pdist_status pdist_analyse_run(pdist_experiment *experiment, const struct analysis_options *options,
+                               const struct gate_options *gating, pdist_result **result,
+                               struct failure *failure)
 {
     static const char *const endings[] = {"precise", "max_time", "max_samples", "interrupted",
                                           "failed"};
@@ -201,7 +204,7 @@ pdist_status pdist_analyse_run(pdist_experiment *experiment, const struct option
     pdist_put_number(root, "precision_reached", experiment->precision);
     if (done && measured && experiment->ending != FAILED) {
         note_ending(&outcome, options);
-        status = put_figures(root, &outcome, options, failure);
+        status = put_figures(root, &outcome, options, *gating, failure);
     } else {
         put_failure(root, &experiment->trouble);
     }

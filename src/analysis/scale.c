@@ -12,8 +12,8 @@ enum { MOST_SAMPLES_AS_POINTS = 200000 };
 
 static pdist_status read_wanted(struct scaling *s, struct failure *failure)
 {
-    for (size_t i = 0; i < s->options->predict.count; i++) {
-        const char *text = s->options->predict.at[i], *at = text;
+    for (size_t i = 0; i < s->asked->predict.count; i++) {
+        const char *text = s->asked->predict.at[i], *at = text;
         for (size_t axis = 0; axis < s->curves->axis_count; axis++) {
             char *end;
             s->wanted[i][axis] = strtod(at, &end);
@@ -59,7 +59,7 @@ void pdist_put_prediction(struct node list, struct scaling *scaling, size_t inde
         value = interval.low = interval.high = NAN;
         pdist_note(&scaling->notes, NOTE_NO_INTERVAL,
                    "The law gives no possible value at %s. Measure there.",
-                   s->options->predict.at[index]);
+                   s->asked->predict.at[index]);
     }
     interval.low = interval.low < least ? least : interval.low;
     pdist_put_number(node, "value", value < least ? least : value);
@@ -68,7 +68,8 @@ void pdist_put_prediction(struct node list, struct scaling *scaling, size_t inde
 }
 
 /* The least of a cost, or the most of a score, is what noise disturbs least. */
-static struct statistic statistic_for(const struct options *options, const struct curve *curve)
+static struct statistic statistic_for(const struct analysis_options *options,
+                                      const struct curve *curve)
 {
     if (options->stat.kind == STATISTIC_ALL)
         return MEDIAN;
@@ -157,12 +158,13 @@ static pdist_status put_curve(struct node node, struct scaling *s, const struct 
     return done ? PDIST_OK : pdist_fail_memory(failure);
 }
 
-pdist_status pdist_analyse_scale(const pdist_data *data, const struct options *options,
-                                 pdist_result **result, struct failure *failure)
+pdist_status pdist_analyse_scale(const pdist_data *data, const struct analysis_options *options,
+                                 const struct curve_options *asked, pdist_result **result,
+                                 struct failure *failure)
 {
     struct curves curves = {0};
-    struct scaling scaling = {.options = options, .curves = &curves};
-    pdist_status status = pdist_gather_curves(data, options, MAX_AXES, &curves, failure);
+    struct scaling scaling = {.options = options, .asked = asked, .curves = &curves};
+    pdist_status status = pdist_gather_curves(data, asked, MAX_AXES, &curves, failure);
     if (status == PDIST_OK)
         status = read_wanted(&scaling, failure);
     struct node root = pdist_result_start("scale");

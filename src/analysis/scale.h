@@ -3,6 +3,7 @@
 #define PDIST_ANALYSIS_SCALE_H
 
 #include "analysis/curves.h"
+#include "options/analysis.h"
 #include "stats/intervals.h"
 #include "stats/line.h"
 
@@ -10,7 +11,8 @@
 #define POOR_GROWTH_FIT 0.1
 
 struct scaling {
-    const struct options *options;
+    const struct analysis_options *options;
+    const struct curve_options *asked;
     const struct curves *curves;
     double wanted[MAX_LIST_ITEMS][MAX_AXES]; /* by --predict */
 

@@ -87,7 +87,7 @@ void pdist_put_bilinear(struct node node, struct scaling *scaling)
                    s->curves->axes[0], s->curves->axes[1]);
     }
     struct node predictions = pdist_put_list(node, "predictions");
-    for (size_t i = 0; solved && i < s->options->predict.count; i++) {
+    for (size_t i = 0; solved && i < s->asked->predict.count; i++) {
         const double *at = s->wanted[i], terms[] = {1, at[0], at[1], at[0] * at[1]};
         double value = pdist_fitted_value(&fit, terms);
         double reach =

@@ -162,7 +162,7 @@ static void put_regimes(struct node node, struct scaling *s, const struct regime
         put_law(item, &regime->growth.laws[regime->growth.best], regime->count);
     }
     struct node predictions = pdist_put_list(node, "predictions");
-    for (size_t i = 0; i < s->options->predict.count; i++) {
+    for (size_t i = 0; i < s->asked->predict.count; i++) {
         double x = s->wanted[i][0];
         const struct regime *regime = regime_at(regimes, x);
         pdist_put_prediction(predictions, s, i, fitted_at(regimes, x),

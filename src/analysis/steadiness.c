@@ -113,7 +113,8 @@ static bool study_order(const struct sample *sample, const struct timeline *time
 /* An interval narrows as 1 / sqrt(n). One that lies within a single tick has no width to go by, so
  * the width is at least what the density there implies. */
 static double samples_needed(const struct sorted *sorted, struct description *d,
-                             const struct intervals *intervals, const struct options *options)
+                             const struct intervals *intervals,
+                             const struct analysis_options *options)
 {
     size_t median = 0;
     while (options->quantiles.at[median] < 50)
@@ -140,7 +141,7 @@ static double samples_needed(const struct sorted *sorted, struct description *d,
 }
 
 static void note_limits(const struct sample *sample, const struct steadiness *steadiness,
-                        const struct options *options, struct description *d)
+                        const struct analysis_options *options, struct description *d)
 {
     struct buffer unbounded = {0};
     for (size_t i = 0; i < options->quantiles.count; i++)
@@ -168,7 +169,7 @@ static void note_limits(const struct sample *sample, const struct steadiness *st
                    "intervals. Measure several, and give them with --pool or --run.");
 }
 
-bool pdist_study_steadiness(const struct sample *sample, const struct options *options,
+bool pdist_study_steadiness(const struct sample *sample, const struct analysis_options *options,
                             struct description *description, struct steadiness *steadiness)
 {
     struct description *d = description;
@@ -186,7 +187,8 @@ bool pdist_study_steadiness(const struct sample *sample, const struct options *o
     struct timeline *timeline = NULL;
     bool done = true;
     if (ordered && d->n >= FEWEST_FOR_TIMELINE && d->moments.sd > 0) {
-        timeline = pdist_timeline(sample, &d->moments, &options->quantiles, options->threads);
+        timeline =
+            pdist_timeline(sample, &d->moments, &options->quantiles, options->workers.threads);
         done = timeline && study_order(sample, timeline, d, steadiness);
     }
     done = done && pdist_find_intervals(sample, &d->moments, timeline, &options->quantiles,
@@ -205,7 +207,7 @@ bool pdist_study_steadiness(const struct sample *sample, const struct options *o
 }
 
 void pdist_put_steadiness(struct node series, const struct steadiness *steadiness,
-                          const struct options *options)
+                          const struct analysis_options *options)
 {
     pdist_put_number(series, "effective_n", steadiness->effective_n);
     pdist_put_number(series, "warmup", steadiness->warmup);

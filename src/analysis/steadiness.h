@@ -14,10 +14,10 @@ struct steadiness {
 };
 
 /* Adds its notes to the description. False if memory ran out. */
-bool pdist_study_steadiness(const struct sample *sample, const struct options *options,
+bool pdist_study_steadiness(const struct sample *sample, const struct analysis_options *options,
                             struct description *description, struct steadiness *steadiness);
 
 void pdist_put_steadiness(struct node series, const struct steadiness *steadiness,
-                          const struct options *options);
+                          const struct analysis_options *options);
 
 #endif

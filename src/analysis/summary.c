@@ -3,13 +3,14 @@
 #include "analysis/description.h"
 #include "analysis/each_series.h"
 
-static bool analyse(const struct sample *sample, const struct options *options, void *findings)
+static bool analyse(const struct sample *sample, const struct analysis_options *options,
+                    void *findings)
 {
     pdist_describe_sample(sample, options, findings);
     return true;
 }
 
-static void put(struct node series, const void *findings, const struct options *options)
+static void put(struct node series, const void *findings, const struct analysis_options *options)
 {
     const struct description *description = findings;
     pdist_put_description(series, description, options);
@@ -22,14 +23,15 @@ static void release(void *findings)
     pdist_notes_free(&((struct description *)findings)->notes);
 }
 
-void pdist_put_summaries(struct node root, const pdist_data *data, const struct options *options)
+void pdist_put_summaries(struct node root, const pdist_data *data,
+                         const struct analysis_options *options)
 {
     static const struct series_analysis summary = {sizeof(struct description), analyse, put,
                                                    release};
     pdist_put_each_series(root, data, options, &summary);
 }
 
-pdist_status pdist_analyse_summary(const pdist_data *data, const struct options *options,
+pdist_status pdist_analyse_summary(const pdist_data *data, const struct analysis_options *options,
                                    pdist_result **result, struct failure *failure)
 {
     (void)failure;

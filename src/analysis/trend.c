@@ -37,7 +37,8 @@ static void put_place(struct node node, const char *key, const struct history *h
 /* Returns whether the level that the history has come to is a confirmed, recent change for the
  * worse. */
 static bool put_changes(struct node node, const struct history *history,
-                        const struct changes *changes, const struct options *options)
+                        const struct changes *changes, const struct analysis_options *options,
+                        const struct gate_options *gating)
 {
     double threshold = threshold_of(options), level = NAN, before_recent = NAN;
     double sign = history->first->higher_is_better ? -1 : 1;
@@ -57,7 +58,7 @@ static bool put_changes(struct node node, const struct history *history,
                          c->before > 0 && c->after >= 0 ? c->after / c->before : NAN);
         pdist_put_text(change, "verdict", sign * (c->after - c->before) > 0 ? "worse" : "better");
         pdist_put_flag(change, "provisional", provisional);
-        if (since <= options->recent && !provisional) {
+        if (since <= gating->recent && !provisional) {
             before_recent = isnan(before_recent) ? c->before : before_recent;
             level = c->after;
         }
@@ -95,7 +96,8 @@ struct gate {
     bool judged, missed, broken;
 };
 
-static bool put_history(struct node node, struct history *history, const struct options *options,
+static bool put_history(struct node node, struct history *history,
+                        const struct analysis_options *options, const struct gate_options *gating,
                         struct gate *gate)
 {
     struct series values = {.values = calloc(history->count + 1, sizeof(double)),
@@ -118,7 +120,7 @@ static bool put_history(struct node node, struct history *history, const struct 
                          changes.count > 0    ? changes.at[changes.count - 1].after
                          : history->count > 0 ? pdist_percentile(&sample.sorted, 50)
                                               : NAN);
-        gate->missed |= put_changes(node, history, &changes, options);
+        gate->missed |= put_changes(node, history, &changes, options, gating);
         gate->broken |= history->ends_broken;
         gate->judged |= history->count >= FEWEST_FOR_CHANGES;
         if (history->count < FEWEST_FOR_CHANGES)
@@ -163,8 +165,9 @@ static bool group_by_identity(const pdist_data *data, struct part *parts,
     return done;
 }
 
-pdist_status pdist_analyse_trend(const pdist_data *data, const struct options *options,
-                                 pdist_result **result, struct failure *failure)
+pdist_status pdist_analyse_trend(const pdist_data *data, const struct analysis_options *options,
+                                 const struct gate_options *gating, pdist_result **result,
+                                 struct failure *failure)
 {
     struct part *parts = calloc(data->count + 1, sizeof *parts);
     const struct series **series = calloc(data->count + 1, sizeof(const struct series *));
@@ -173,7 +176,7 @@ pdist_status pdist_analyse_trend(const pdist_data *data, const struct options *o
                               : pdist_fail_memory(failure);
     struct node root = pdist_result_start("trend");
     pdist_put_text(root, "stat", pdist_statistic_key(options->stat).text);
-    pdist_put_count(root, "recent", options->recent);
+    pdist_put_count(root, "recent", gating->recent);
     struct node list = pdist_put_list(root, "series");
     struct gate gate = {0};
     for (size_t start = 0, end = 0; status == PDIST_OK && start < data->count; start = end) {
@@ -182,13 +185,13 @@ pdist_status pdist_analyse_trend(const pdist_data *data, const struct options *o
         struct history history = {0};
         status = pdist_make_history(series + start, end - start, options, &history, failure);
         if (status == PDIST_OK &&
-            !put_history(pdist_put_object(list, NULL), &history, options, &gate))
+            !put_history(pdist_put_object(list, NULL), &history, options, gating, &gate))
             status = pdist_fail_memory(failure);
         pdist_history_free(&history);
     }
     if (status == PDIST_OK)
         pdist_put_labels(list);
-    if (options->gate)
+    if (gating->gate)
         pdist_put_text(root, "gate",
                        gate.missed                   ? "miss"
                        : gate.judged && !gate.broken ? "pass"

@@ -76,8 +76,7 @@ const char *pdist_error_message(const pdist_context *context)
 
 void pdist_set_progress(pdist_context *context, pdist_progress_function *function, void *user)
 {
-    context->options.progress = function;
-    context->options.progress_user = user;
+    pdist_options_set_progress(&context->options, function, user);
 }
 
 pdist_status pdist_hand_over(struct buffer buffer, char **bytes, size_t *size)

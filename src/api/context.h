@@ -4,8 +4,8 @@
 
 #include <locale.h>
 
-#include "base/options.h"
 #include "base/text.h"
+#include "options/options.h"
 
 struct pdist_context {
     struct options options;

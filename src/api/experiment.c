@@ -77,11 +77,11 @@ pdist_status pdist_add_command(pdist_context *context, pdist_experiment *experim
 {
     pdist_enter(context);
     pdist_reset_experiment(experiment);
-    return pdist_leave(
-        context, pdist_is_utf8(command)
-                     ? pdist_add_scan(experiment, command, &context->options, &context->failure)
-                     : pdist_fail(&context->failure, PDIST_BAD_ARGUMENT,
-                                  "the command '%.200s' is not UTF-8", command));
+    return pdist_leave(context, pdist_is_utf8(command)
+                                    ? pdist_add_scan(experiment, command,
+                                                     &context->options.measuring, &context->failure)
+                                    : pdist_fail(&context->failure, PDIST_BAD_ARGUMENT,
+                                                 "the command '%.200s' is not UTF-8", command));
 }
 
 /* The subjects are the caller's code, so they run in the caller's locale. */
@@ -90,13 +90,15 @@ pdist_status pdist_measure(pdist_context *context, pdist_experiment *experiment,
 {
     *result = NULL;
     pdist_enter(context);
-    pdist_status status = pdist_check_experiment(experiment, &context->options, &context->failure);
+    pdist_status status = pdist_check_experiment(experiment, &context->options.analysis,
+                                                 &context->options.gate, &context->failure);
     uselocale(context->callers_locale);
-    if (status == PDIST_OK && !pdist_run_experiment(experiment, &context->options))
+    if (status == PDIST_OK && !pdist_run_experiment(experiment, &context->options.measuring))
         status = PDIST_NO_MEMORY;
     uselocale(context->c_locale);
     if (status == PDIST_OK)
-        status = pdist_analyse_run(experiment, &context->options, result, &context->failure);
+        status = pdist_analyse_run(experiment, &context->options.analysis, &context->options.gate,
+                                   result, &context->failure);
     return pdist_leave(context, status);
 }
 

@@ -8,8 +8,8 @@ pdist_status pdist_render(pdist_context *context, const pdist_result *result, co
                           char **text)
 {
     pdist_enter(context);
-    return pdist_leave(
-        context, pdist_report(result->root, format, &context->options, text, &context->failure));
+    return pdist_leave(context, pdist_report(result->root, format, &context->options.report, text,
+                                             &context->failure));
 }
 
 void pdist_text_free(char *text)

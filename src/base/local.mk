@@ -9,8 +9,6 @@ libengine_la_SOURCES += \
 	src/base/gzip.h \
 	src/base/notes.c \
 	src/base/notes.h \
-	src/base/options.c \
-	src/base/options.h \
 	src/base/phrase.c \
 	src/base/phrase.h \
 	src/base/span.h \
@@ -20,6 +18,7 @@ libengine_la_SOURCES += \
 	src/base/stored.h \
 	src/base/text.c \
 	src/base/text.h \
+	src/base/text_list.h \
 	src/base/threads.c \
 	src/base/threads.h \
 	src/base/units.c \

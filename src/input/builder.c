@@ -10,8 +10,8 @@
 enum { BYTES_A_SERIES = 8 << 10 };
 
 pdist_status pdist_builder_start(struct builder *builder, const char *label,
-                                 const struct pdist_data *earlier, const struct options *options,
-                                 struct failure *failure)
+                                 const struct pdist_data *earlier,
+                                 const struct reading_options *options, struct failure *failure)
 {
     uint64_t limit = options->memory_limit;
     *builder = (struct builder){.label = label,
@@ -19,7 +19,7 @@ pdist_status pdist_builder_start(struct builder *builder, const char *label,
                                 .failure = failure,
                                 .bytes_left = limit > earlier->bytes ? limit - earlier->bytes : 0};
     builder->data.bytes = builder->bytes_left;
-    if (options->stream && (options->run || options->paired))
+    if (options->stream && (options->run || options->for_pairs))
         return pdist_fail(
             failure, PDIST_BAD_ARGUMENT,
             "--stream keeps neither runs nor order, which --%s needs; leave one of them out",

@@ -15,7 +15,7 @@ enum { MAX_SERIES = 1000000 };
 
 struct builder {
     const char *label; /* of the input, in UTF-8; NULL for values from memory */
-    const struct options *options;
+    const struct reading_options *options;
     struct failure *failure;
     struct selection selection; /* a reader marks here what it has applied to the rows itself */
 
@@ -34,8 +34,8 @@ struct builder {
 
 /* `earlier` is the data that the input will join. Free the builder even after a failure. */
 pdist_status pdist_builder_start(struct builder *builder, const char *label,
-                                 const struct pdist_data *earlier, const struct options *options,
-                                 struct failure *failure);
+                                 const struct pdist_data *earlier,
+                                 const struct reading_options *options, struct failure *failure);
 
 /* Sets *series to the number of the series with these facts, which is added if it is new; or to
  * UNWANTED. Text that is not UTF-8 is refused. Of the facts beyond the identity, the first count;

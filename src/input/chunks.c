@@ -17,7 +17,7 @@ struct chunk {
 
 struct pipeline {
     const struct chunk_reader *reader;
-    const struct options *options;
+    const struct workers *workers;
     struct chunk ring[MAX_READERS + SPARE_CHUNKS];
     size_t ring_size;
 
@@ -126,7 +126,7 @@ static void report_progress(struct pipeline *pipeline)
 {
     double progress = pipeline->progress;
     pthread_mutex_unlock(&pipeline->lock);
-    pdist_report_progress(pipeline->options, "reading", progress);
+    pdist_report_progress(pipeline->workers, "reading", progress);
     pthread_mutex_lock(&pipeline->lock);
 }
 
@@ -139,7 +139,7 @@ static void work(void *shared, size_t index, size_t worker)
     while (!is_over(pipeline)) {
         if (try_fill(pipeline) || try_commit(pipeline) || try_parse(pipeline)) {
             pthread_cond_broadcast(&pipeline->changed);
-            if (worker == 0 && pipeline->options->progress)
+            if (worker == 0 && pipeline->workers->progress)
                 report_progress(pipeline);
         } else {
             pthread_cond_wait(&pipeline->changed, &pipeline->lock);
@@ -149,11 +149,11 @@ static void work(void *shared, size_t index, size_t worker)
 }
 
 pdist_status pdist_read_chunks(struct source *source, const struct chunk_reader *reader,
-                               const struct options *options, struct failure *failure)
+                               const struct workers *workers, struct failure *failure)
 {
-    size_t threads = pdist_source_is_short(source) ? 1 : min_size(options->threads, MAX_READERS);
+    size_t threads = pdist_source_is_short(source) ? 1 : min_size(workers->threads, MAX_READERS);
     struct pipeline pipeline = {.reader = reader,
-                                .options = options,
+                                .workers = workers,
                                 .ring_size = threads == 1 ? 1 : threads + SPARE_CHUNKS,
                                 .source = source,
                                 .carry = span_of(""),

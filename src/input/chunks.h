@@ -4,8 +4,9 @@
 #ifndef PDIST_INPUT_CHUNKS_H
 #define PDIST_INPUT_CHUNKS_H
 
-#include "base/options.h"
+#include "base/failure.h"
 #include "input/source.h"
+#include "options/workers.h"
 
 enum { CHUNK_BYTES = 512 << 10, MAX_ROW_BYTES = 256 << 10 };
 
@@ -25,6 +26,6 @@ struct chunk_reader {
 };
 
 pdist_status pdist_read_chunks(struct source *source, const struct chunk_reader *reader,
-                               const struct options *options, struct failure *failure);
+                               const struct workers *workers, struct failure *failure);
 
 #endif

@@ -35,7 +35,7 @@ static const char *field_or_name(void *owner, struct span key)
 pdist_status pdist_add_event(struct event_log *log, void *fields, struct series_facts facts,
                              struct record record)
 {
-    const struct options *options = log->builder->options;
+    const struct reading_options *options = log->builder->options;
     const char *by = options->by ? log->find(fields, span_of(options->by)) : NULL;
     const char *run = options->run ? log->find(fields, span_of(options->run)) : NULL;
     log->saw_event = true;
@@ -73,7 +73,7 @@ static pdist_status refuse_field(const struct event_log *log, const char *option
 pdist_status pdist_events_end(struct event_log *log, pdist_status status)
 {
     pdist_parameters_free(&log->parameters);
-    const struct options *options = log->builder->options;
+    const struct reading_options *options = log->builder->options;
     if (status != PDIST_OK || !log->saw_event)
         return status;
     if (options->by && !log->saw_by)

@@ -97,7 +97,7 @@ static const struct format *recognise(struct span head, const char *name)
 
 static pdist_status check_options(const struct format *format, struct builder *builder)
 {
-    const struct options *options = builder->options;
+    const struct reading_options *options = builder->options;
     const char *option = options->by      ? "by"
                          : options->run   ? "run"
                          : options->count ? "count"
@@ -113,7 +113,7 @@ static pdist_status check_options(const struct format *format, struct builder *b
 pdist_status pdist_choose_format(struct span head, struct builder *builder,
                                  const struct format **format)
 {
-    const struct options *options = builder->options;
+    const struct reading_options *options = builder->options;
     for (size_t i = 0; i < COUNT_OF(strangers); i++)
         if (starts_with(head, strangers[i].signature))
             return pdist_builder_refuse(builder, "this is %s; %s", strangers[i].kind,

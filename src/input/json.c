@@ -122,7 +122,7 @@ pdist_status pdist_parse_json(struct source *source, struct builder *builder,
     pdist_status status = parse.tokener && bytes ? PDIST_OK : pdist_fail_memory(builder->failure);
     uint64_t size = 0, memory = 0;
     for (size_t got = READ_BYTES; status == PDIST_OK && got == READ_BYTES;) {
-        pdist_report_progress(builder->options, "reading", pdist_source_progress(source));
+        pdist_report_progress(&builder->options->workers, "reading", pdist_source_progress(source));
         status = pdist_source_read(source, bytes, READ_BYTES, &got, builder->failure);
         if (status != PDIST_OK)
             break;

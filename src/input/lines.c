@@ -31,7 +31,7 @@ static pdist_status refill(struct window *window, struct source *source, struct 
         window->capacity = capacity;
     }
     memmove(window->bytes, window->bytes + window->start, kept);
-    pdist_report_progress(builder->options, "reading", pdist_source_progress(source));
+    pdist_report_progress(&builder->options->workers, "reading", pdist_source_progress(source));
     size_t room = window->capacity - kept;
     pdist_status status =
         pdist_source_read(source, window->bytes + kept, room, &got, builder->failure);

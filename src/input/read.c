@@ -29,7 +29,7 @@ static pdist_status build(struct origin origin, struct builder *builder)
 static pdist_status build_and_judge(struct origin origin, struct builder *builder,
                                     struct notes *notes)
 {
-    const struct options *options = builder->options;
+    const struct reading_options *options = builder->options;
     struct sanity sanity = {0};
     if (options->sanity) {
         pdist_status status = pdist_compile_pattern(&sanity.pattern, "sanity", options->sanity,
@@ -39,7 +39,7 @@ static pdist_status build_and_judge(struct origin origin, struct builder *builde
         origin.sanity = &sanity;
     }
     pdist_status status = build(origin, builder);
-    if (status == PDIST_BAD_INPUT && builder->is_empty && (options->gate || options->strict)) {
+    if (status == PDIST_BAD_INPUT && builder->is_empty && options->for_gate) {
         pdist_note(notes, NOTE_NO_SAMPLES, "%s.", builder->failure->message);
         builder->data.bytes = 0;
         status = PDIST_OK;
@@ -58,7 +58,7 @@ static pdist_status build_and_judge(struct origin origin, struct builder *builde
     return notes->failed ? pdist_fail_memory(builder->failure) : status;
 }
 
-pdist_status pdist_read(struct origin origin, const struct options *options,
+pdist_status pdist_read(struct origin origin, const struct reading_options *options,
                         struct pdist_data *data, struct failure *failure)
 {
     char *label = strdup(origin.label);

@@ -39,8 +39,8 @@ pdist_status pdist_compile_pattern(regex_t *regex, const char *option, const cha
                       pattern, why);
 }
 
-pdist_status pdist_selection_start(struct selection *selection, const struct options *options,
-                                   struct failure *failure)
+pdist_status pdist_selection_start(struct selection *selection,
+                                   const struct reading_options *options, struct failure *failure)
 {
     *selection =
         (struct selection){.condition_count = options->where.count, .metric = options->column};

@@ -5,7 +5,8 @@
 #include <regex.h>
 
 #include "base/dictionary.h"
-#include "base/options.h"
+#include "base/failure.h"
+#include "options/reading.h"
 #include "sample/series.h"
 
 /* One --where KEY=VALUE. Those with the same key are alternatives. */
@@ -27,8 +28,8 @@ struct selection {
 };
 
 /* Free the selection even after a failure. */
-pdist_status pdist_selection_start(struct selection *selection, const struct options *options,
-                                   struct failure *failure);
+pdist_status pdist_selection_start(struct selection *selection,
+                                   const struct reading_options *options, struct failure *failure);
 void pdist_selection_free(struct selection *selection);
 
 /* The text of the field that has this name in any letter case, or NULL. */

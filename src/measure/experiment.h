@@ -5,7 +5,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "base/options.h"
+#include "base/failure.h"
+#include "options/measuring.h"
 #include "sample/series.h"
 
 enum { HOOKS = PDIST_TEARDOWN + 1, MAX_SUBJECTS = 10000 };

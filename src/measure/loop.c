@@ -18,7 +18,7 @@ static const double USUAL_WARMUP_SECONDS = 0.05, WARMUP_SHARE = 0.1;
 
 struct loop {
     pdist_experiment *experiment;
-    const struct options *options;
+    const struct measuring_options *options;
     struct random random;
     struct subject **order;
     uint64_t start;
@@ -61,7 +61,7 @@ static bool take_round(struct loop *loop)
         if (!take_sample(experiment, loop->order[i]))
             return false;
     experiment->rounds++;
-    pdist_report_progress(loop->options, loop->progress,
+    pdist_report_progress(&loop->options->workers, loop->progress,
                           lesser(seconds_spent(loop) / loop->options->max_time, 1));
     return true;
 }
@@ -139,7 +139,7 @@ static bool work_out_precision(struct loop *loop)
 static bool has_ended(struct loop *loop)
 {
     pdist_experiment *experiment = loop->experiment;
-    const struct options *options = loop->options;
+    const struct measuring_options *options = loop->options;
     size_t n = measured_rounds(experiment);
     bool out_of_time = seconds_spent(loop) >= options->max_time,
          at_limit = out_of_time || n >= options->max_samples;
@@ -177,7 +177,7 @@ static bool sample(struct loop *loop)
     return true;
 }
 
-bool pdist_run_experiment(pdist_experiment *experiment, const struct options *options)
+bool pdist_run_experiment(pdist_experiment *experiment, const struct measuring_options *options)
 {
     pdist_reset_experiment(experiment);
     experiment->precision = INFINITY;

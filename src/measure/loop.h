@@ -7,6 +7,6 @@
 
 /* Sets up, warms up, measures and tears down, and records in the experiment how that ended. False
  * if memory ran out. */
-bool pdist_run_experiment(pdist_experiment *experiment, const struct options *options);
+bool pdist_run_experiment(pdist_experiment *experiment, const struct measuring_options *options);
 
 #endif

@@ -18,7 +18,7 @@ static const char *after(const char *text)
     return text + strlen(text) + 1;
 }
 
-static pdist_status start_scan(struct scan *scan, const struct options *options,
+static pdist_status start_scan(struct scan *scan, const struct measuring_options *options,
                                struct failure *failure)
 {
     for (; scan->count < options->scan.count; scan->count++) {
@@ -59,7 +59,7 @@ static bool advance(struct scan *scan)
 }
 
 static pdist_status add_command(pdist_experiment *experiment, const char *command,
-                                struct series_facts facts, const struct options *options,
+                                struct series_facts facts, const struct measuring_options *options,
                                 struct failure *failure)
 {
     if (experiment->count == MAX_SUBJECTS)
@@ -108,7 +108,7 @@ static void pair_with_first_command(pdist_experiment *experiment, size_t start)
 }
 
 pdist_status pdist_add_scan(pdist_experiment *experiment, const char *command,
-                            const struct options *options, struct failure *failure)
+                            const struct measuring_options *options, struct failure *failure)
 {
     size_t start = experiment->count;
     struct scan scan = {0};

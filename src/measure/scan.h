@@ -6,6 +6,6 @@
 
 /* On failure the experiment has no more subjects than before. */
 pdist_status pdist_add_scan(pdist_experiment *experiment, const char *command,
-                            const struct options *options, struct failure *failure);
+                            const struct measuring_options *options, struct failure *failure);
 
 #endif

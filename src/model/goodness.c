@@ -40,7 +40,7 @@ struct workspace {
 };
 
 struct bootstrap {
-    const struct options *options;
+    const struct analysis_options *options;
     struct copula copula;
     size_t size;      /* of a replicate */
     double stand_for; /* the number of samples whose distance a replicate's is scaled to */
@@ -142,7 +142,7 @@ static void run_replicate(void *shared, size_t index, size_t worker)
         workspace->tallies[i].as_far_as_weak += distance >= WEAK_DISTANCE;
     }
     if (worker == 0 && index % 64 == 63)
-        pdist_report_progress(bootstrap->options, "testing",
+        pdist_report_progress(&bootstrap->options->workers, "testing",
                               (double)(bootstrap->done + index) / (double)bootstrap->target);
 }
 
@@ -174,7 +174,7 @@ static void run_rounds(struct bootstrap *bootstrap, size_t threads)
 {
     /* Replicates + 1, in units of 1 / alpha: 99, 199, 399 and 999 replicates at 0.05. */
     static const double round_ends[MOST_ROUNDS] = {5, 10, 20, 50};
-    const struct options *options = bootstrap->options;
+    const struct analysis_options *options = bootstrap->options;
     for (size_t i = 0; i < MOST_ROUNDS; i++) {
         bootstrap->target = options->replicates > 0
                                 ? options->replicates
@@ -194,9 +194,10 @@ static double bound_on_p(double distance, double independent_samples)
 }
 
 static bool run_bootstrap(struct ks_test *const *tests, size_t count,
-                          const struct conditions *conditions, const struct options *options)
+                          const struct conditions *conditions,
+                          const struct analysis_options *options)
 {
-    size_t threads = min_size(options->threads, 32);
+    size_t threads = min_size(options->workers.threads, 32);
     struct bootstrap *bootstrap = calloc(1, sizeof *bootstrap + threads * sizeof(struct workspace));
     if (!bootstrap)
         return false;
@@ -219,7 +220,7 @@ static bool run_bootstrap(struct ks_test *const *tests, size_t count,
 }
 
 bool pdist_test_models(struct ks_test *const *tests, size_t count,
-                       const struct conditions *conditions, const struct options *options)
+                       const struct conditions *conditions, const struct analysis_options *options)
 {
     double worth = pdist_testable_size(&conditions->sample->sorted) / conditions->dependence;
     struct ks_test *undecided[FAMILY_COUNT];

@@ -3,8 +3,8 @@
 #ifndef PDIST_MODEL_GOODNESS_H
 #define PDIST_MODEL_GOODNESS_H
 
-#include "base/options.h"
 #include "model/distance.h"
+#include "options/analysis.h"
 #include "sample/sample.h"
 #include "sample/ticks.h"
 
@@ -32,6 +32,6 @@ double pdist_testable_size(const struct sorted *sorted);
 
 /* Completes up to FAMILY_COUNT tests, whose models and gaps are set. False if memory ran out. */
 bool pdist_test_models(struct ks_test *const *tests, size_t count,
-                       const struct conditions *conditions, const struct options *options);
+                       const struct conditions *conditions, const struct analysis_options *options);
 
 #endif

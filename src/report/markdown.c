@@ -118,7 +118,7 @@ static void write_notes(struct buffer *out, const struct block *block)
     }
 }
 
-void pdist_write_markdown(const struct document *document, const struct options *options,
+void pdist_write_markdown(const struct document *document, const struct report_options *options,
                           struct buffer *out)
 {
     (void)options;

@@ -54,7 +54,7 @@ static void write_references(json_object *root, struct buffer *out)
 static const struct format {
     const char *name;
     void (*write_tree)(json_object *root, struct buffer *out);
-    void (*write_document)(const struct document *document, const struct options *options,
+    void (*write_document)(const struct document *document, const struct report_options *options,
                            struct buffer *out);
     const char *needs; /* a key that the result must have, or NULL */
     bool is_page;      /* it has room for every detail, and for pictures */
@@ -80,7 +80,7 @@ static void lay_out(const struct layout *layout, json_object *root, bool scrolls
 }
 
 static void write_for_people(json_object *root, const struct format *format,
-                             const struct options *options, struct buffer *out)
+                             const struct report_options *options, struct buffer *out)
 {
     struct document document = {.details = options->details || format->is_page,
                                 .pictures = format->is_page};
@@ -109,8 +109,9 @@ static pdist_status refuse_format(const char *format, struct failure *failure)
     return status;
 }
 
-pdist_status pdist_report(json_object *root, const char *format, const struct options *options,
-                          char **text, struct failure *failure)
+pdist_status pdist_report(json_object *root, const char *format,
+                          const struct report_options *options, char **text,
+                          struct failure *failure)
 {
     *text = NULL;
     const struct format *row = format_table, *end = row + COUNT_OF(format_table);

@@ -2,11 +2,13 @@
 #ifndef PDIST_REPORT_REPORT_H
 #define PDIST_REPORT_REPORT_H
 
-#include "base/options.h"
+#include "base/failure.h"
+#include "options/report.h"
 #include "result/tree.h"
 
 /* As pdist_render, for the tree at `root`. The caller frees *text. */
-pdist_status pdist_report(json_object *root, const char *format, const struct options *options,
-                          char **text, struct failure *failure);
+pdist_status pdist_report(json_object *root, const char *format,
+                          const struct report_options *options, char **text,
+                          struct failure *failure);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef PDIST_STATS_COMPACT_H
 #define PDIST_STATS_COMPACT_H
 
-#include "base/options.h"
+#include "base/statistic.h"
 #include "sample/moments.h"
 
 /* How well "floor plus exponential noise" stands for the samples. NaN where there is no noise. */

@@ -2,7 +2,7 @@
 #ifndef PDIST_STATS_STATISTIC_H
 #define PDIST_STATS_STATISTIC_H
 
-#include "base/options.h"
+#include "base/statistic.h"
 #include "sample/sample.h"
 
 /* A value with its standard error, which is NaN where it cannot be known. */

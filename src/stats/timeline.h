@@ -2,7 +2,7 @@
 #ifndef PDIST_STATS_TIMELINE_H
 #define PDIST_STATS_TIMELINE_H
 
-#include "base/options.h"
+#include "base/statistic.h"
 #include "sample/moments.h"
 #include "sample/sample.h"
 #include "stats/long_run.h"

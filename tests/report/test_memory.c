@@ -31,10 +31,8 @@ START_TEST(every_failed_allocation_is_reported)
 {
     json_object *root = fit_tree(2);
     change(root, "series/0", "notes", "[{'code': 'drift', 'message': 'It drifts.'}]");
-    struct options options;
+    const struct report_options options = {.details = true};
     struct failure failure;
-    pdist_options_init(&options);
-    options.details = true;
 
     long failures = 0;
     for (bool failed = true; failed; failures += failed) {

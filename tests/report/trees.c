@@ -3,6 +3,7 @@
 #include <json_tokener.h>
 #include <stdlib.h>
 
+#include "options/options.h"
 #include "report/report.h"
 #include "support.h"
 
@@ -73,6 +74,6 @@ const char *render(json_object *root, const char *option)
     if (option)
         ck_assert_int_eq(pdist_options_set(&options, option, NULL, &failure), PDIST_OK);
     free(text);
-    ck_assert_int_eq(pdist_report(root, "text", &options, &text, &failure), PDIST_OK);
+    ck_assert_int_eq(pdist_report(root, "text", &options.report, &text, &failure), PDIST_OK);
     return text;
 }

@@ -192,7 +192,7 @@ static pdist_status parse(struct xml_log *log, struct source *source)
         char *bytes = XML_GetBuffer(log->parser, READ_BYTES);
         if (!bytes)
             return pdist_fail_memory(builder->failure);
-        pdist_report_progress(builder->options, "reading", pdist_source_progress(source));
+        pdist_report_progress(&builder->options->workers, "reading", pdist_source_progress(source));
         pdist_status status = pdist_source_read(source, bytes, READ_BYTES, &got, builder->failure);
         if (status != PDIST_OK)
             return status;

@@ -1,5 +1,6 @@
 /* pdist's own files: the perflog of `check --log`, and the samples of `run --save`. */
 #include "base/stored.h"
+#include "base/phrase.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -104,7 +105,7 @@ static const struct saved_metric {
 
 static pdist_status read_saved(struct stored *self, const struct span *cells, uint64_t line)
 {
-    const struct options *options = self->builder->options;
+    const struct reading_options *options = self->builder->options;
     const struct saved_metric *metric = saved_metrics;
     while (options->column && !is_one_of(span_of(options->column), metric->spellings))
         if (++metric == saved_metrics + COUNT_OF(saved_metrics))

@@ -170,7 +170,7 @@ static void complete_plain_table(const struct planner *planner, size_t *by)
 pdist_status pdist_assign_roles(const struct planner *planner)
 {
     struct plan *plan = planner->plan;
-    const struct options *options = planner->builder->options;
+    const struct reading_options *options = planner->builder->options;
     size_t by = NO_COLUMN;
     pdist_status status = find_role(planner, "--by", options->by, plan->preset->name, &by);
     if (status == PDIST_OK)

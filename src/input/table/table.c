@@ -157,8 +157,8 @@ static pdist_status read_rows(struct source *source, struct table *table)
     struct chunk_reader reader = {
         table,     table->plan.dialect.newline, sizeof(struct batch), whole_rows, parse, commit,
         free_batch};
-    pdist_status status =
-        pdist_read_chunks(source, &reader, table->builder->options, table->builder->failure);
+    pdist_status status = pdist_read_chunks(source, &reader, &table->builder->options->workers,
+                                            table->builder->failure);
     if (status == PDIST_OK)
         status = finish_preset(table);
     return status == PDIST_OK ? judge_sightings(table) : status;

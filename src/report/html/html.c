@@ -173,7 +173,7 @@ static void write_head(struct buffer *out, const struct document *document)
     pdist_append(out, "</head>\n");
 }
 
-void pdist_write_html(const struct document *document, const struct options *options,
+void pdist_write_html(const struct document *document, const struct report_options *options,
                       struct buffer *out)
 {
     (void)options;

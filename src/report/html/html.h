@@ -2,11 +2,11 @@
 #ifndef PDIST_REPORT_HTML_HTML_H
 #define PDIST_REPORT_HTML_HTML_H
 
-#include "base/options.h"
 #include "base/text.h"
+#include "options/report.h"
 #include "report/document.h"
 
-void pdist_write_html(const struct document *document, const struct options *options,
+void pdist_write_html(const struct document *document, const struct report_options *options,
                       struct buffer *out);
 
 #endif

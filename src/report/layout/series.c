@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/options.h"
+#include "base/statistic.h"
 #include "report/layout/layout.h"
 #include "result/members.h"
 

@@ -88,7 +88,7 @@ static void draw_block(struct screen *screen, const struct block *block, bool de
     }
 }
 
-void pdist_write_terminal(const struct document *document, const struct options *options,
+void pdist_write_terminal(const struct document *document, const struct report_options *options,
                           struct buffer *out)
 {
     /* wcwidth knows wide and combining characters only in a UTF-8 locale. Where there is none,

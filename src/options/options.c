@@ -1,4 +1,4 @@
-#include "base/options.h"
+#include "options/options.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -170,67 +170,74 @@ static pdist_status parse_statistic(const struct option_row *row, const char *te
 #define COLUMN parse_text, "a column's name or number", 0, 0
 
 static const struct option_row option_table[] = {
-    {"from", FIELD(from), parse_text, "the name of a format", 0, 0},
-    {"column", FIELD(column), COLUMN},
-    {"by", FIELD(by), COLUMN},
-    {"run", FIELD(run), COLUMN},
-    {"count", FIELD(count), COLUMN},
-    {"time", FIELD(time), COLUMN},
-    {"param", FIELD(param), parse_list_item, "the name of a column or a parameter", 0, 0},
-    {"where", FIELD(where), parse_list_item, "COLUMN=VALUE", 0, 0},
-    {"match", FIELD(match), parse_text, "a regular expression", 0, 0},
-    {"extract", FIELD(extract), parse_text, "a regular expression", 0, 0},
-    {"keep-failed", FIELD(keep_failed), SWITCH},
-    {"stream", FIELD(stream), SWITCH},
-    {"skip-bad", FIELD(skip_bad), SWITCH},
-    {"memory-limit", FIELD(memory_limit), parse_bytes, "a size from 1M, such as 512M or 16G",
-     0x1p20, 0x1p60},
-    {"unit", FIELD(unit), parse_text, "a unit, such as ms or MB/s", 0, 0},
-    {"higher-is-better", FIELD(higher_is_better), SWITCH},
-    {"pool", FIELD(pool), SWITCH},
-    {"skip", FIELD(skip), parse_skip, "a number of samples, or auto", 0, 4e9},
-    {"resolution", FIELD(resolution), parse_real, "the timer's tick, or 0 for none", 0, 1e150},
-    {"quantiles", FIELD(quantiles), parse_percentiles,
+    {"from", FIELD(reading.from), parse_text, "the name of a format", 0, 0},
+    {"column", FIELD(reading.column), COLUMN},
+    {"by", FIELD(reading.by), COLUMN},
+    {"run", FIELD(reading.run), COLUMN},
+    {"count", FIELD(reading.count), COLUMN},
+    {"time", FIELD(reading.time), COLUMN},
+    {"param", FIELD(reading.param), parse_list_item, "the name of a column or a parameter", 0, 0},
+    {"where", FIELD(reading.where), parse_list_item, "COLUMN=VALUE", 0, 0},
+    {"match", FIELD(reading.match), parse_text, "a regular expression", 0, 0},
+    {"extract", FIELD(reading.extract), parse_text, "a regular expression", 0, 0},
+    {"keep-failed", FIELD(reading.keep_failed), SWITCH},
+    {"stream", FIELD(reading.stream), SWITCH},
+    {"skip-bad", FIELD(reading.skip_bad), SWITCH},
+    {"memory-limit", FIELD(reading.memory_limit), parse_bytes,
+     "a size from 1M, such as 512M or 16G", 0x1p20, 0x1p60},
+    {"unit", FIELD(reading.unit), parse_text, "a unit, such as ms or MB/s", 0, 0},
+    {"higher-is-better", FIELD(reading.higher_is_better), SWITCH},
+    {"pool", FIELD(reading.pool), SWITCH},
+    {"skip", FIELD(analysis.skip), parse_skip, "a number of samples, or auto", 0, 4e9},
+    {"resolution", FIELD(analysis.resolution), parse_real, "the timer's tick, or 0 for none", 0,
+     1e150},
+    {"quantiles", FIELD(analysis.quantiles), parse_percentiles,
      "up to 32 percentages from 0 to 100, such as 99,99.9", 0, 100},
-    {"quantile-type", FIELD(quantile_type), parse_quantile_type, "7, 6 or 1", 1, 7},
-    {"models", FIELD(models), parse_text, "names of models, such as exponential,exgauss", 0, 0},
-    {"alpha", FIELD(alpha), parse_real, "a probability from 0.0001 to 0.5", 1e-4, 0.5},
-    {"tolerance", FIELD(tolerance), parse_real, "a distance from 0 to 1", 0, 1},
-    {"precision", FIELD(precision), parse_fraction,
+    {"quantile-type", FIELD(analysis.quantile_type), parse_quantile_type, "7, 6 or 1", 1, 7},
+    {"models", FIELD(analysis.models), parse_text, "names of models, such as exponential,exgauss",
+     0, 0},
+    {"alpha", FIELD(analysis.alpha), parse_real, "a probability from 0.0001 to 0.5", 1e-4, 0.5},
+    {"tolerance", FIELD(analysis.tolerance), parse_real, "a distance from 0 to 1", 0, 1},
+    {"precision", FIELD(analysis.precision), parse_fraction,
      "a fraction from 0.000001 to 1, or a percentage", 1e-6, 1},
-    {"replicates", FIELD(replicates), parse_size, "a whole number from 1 to 1000000", 1, 1e6},
-    {"seed", FIELD(seed), parse_uint64, "a whole number below 2^64", 0, 0x1p64},
-    {"stat", FIELD(stat), parse_statistic, "min, mean or a percentile such as p50 or p99.9", 0, 0},
-    {"threshold", FIELD(threshold), parse_fraction,
+    {"replicates", FIELD(analysis.replicates), parse_size, "a whole number from 1 to 1000000", 1,
+     1e6},
+    {"seed", FIELD(analysis.seed), parse_uint64, "a whole number below 2^64", 0, 0x1p64},
+    {"stat", FIELD(analysis.stat), parse_statistic,
+     "min, mean or a percentile such as p50 or p99.9", 0, 0},
+    {"threshold", FIELD(analysis.threshold), parse_fraction,
      "a fraction up to 1 or a percentage up to 1000%, such as 0.05 or 5%", 0, 10},
-    {"paired", FIELD(paired), SWITCH},
-    {"gate", FIELD(gate), SWITCH},
-    {"strict", FIELD(strict), SWITCH},
-    {"baseline", FIELD(baseline), SWITCH},
-    {"ref", FIELD(ref), parse_list_item, "STAT=VALUE,LOWER,UPPER[,UNIT]", 0, 0},
-    {"refs", FIELD(refs), parse_text, "the name of a file", 0, 0},
-    {"system", FIELD(system), parse_text, "a name such as system:partition", 0, 0},
-    {"shape", FIELD(shape), parse_text, "the name of a model", 0, 0},
-    {"sanity", FIELD(sanity), parse_text, "a regular expression", 0, 0},
-    {"warmup", FIELD(warmup), parse_size, "a number of rounds, up to 10000000", 0, 1e7},
-    {"min-samples", FIELD(min_samples), parse_size, "a whole number from 1 to 10000000", 1, 1e7},
-    {"max-samples", FIELD(max_samples), parse_size, "a whole number from 1 to 10000000", 1, 1e7},
-    {"max-time", FIELD(max_time), parse_real, "a number of seconds above 0", 1e-9, 1e9},
-    {"setup", FIELD(setup), COMMAND},
-    {"prepare", FIELD(prepare), COMMAND},
-    {"cleanup", FIELD(cleanup), COMMAND},
-    {"teardown", FIELD(teardown), COMMAND},
-    {"scan", FIELD(scan), parse_list_item, "NAME=VALUE,VALUE...", 0, 0},
-    {"shell", FIELD(shell), SWITCH},
-    {"predict", FIELD(predict), parse_list_item, "a size", 0, 0},
-    {"arrival", FIELD(arrival), parse_real, "a rate above 0, in the throughput's unit", 1e-30,
-     1e30},
-    {"burst", FIELD(burst), parse_real, "the number in a group, from 1", 1, 1e12},
-    {"fixed-work", FIELD(fixed_work), SWITCH},
-    {"recent", FIELD(recent), parse_size, "a number of builds, from 5", 5, 1e9},
-    {"color", FIELD(color), SWITCH},
-    {"details", FIELD(details), SWITCH},
-    {"threads", FIELD(threads), parse_size, "a whole number from 1 to 256", 1, MAX_THREADS},
+    {"paired", FIELD(analysis.paired), SWITCH},
+    {"gate", FIELD(gate.gate), SWITCH},
+    {"strict", FIELD(gate.strict), SWITCH},
+    {"baseline", FIELD(gate.baseline), SWITCH},
+    {"ref", FIELD(gate.ref), parse_list_item, "STAT=VALUE,LOWER,UPPER[,UNIT]", 0, 0},
+    {"refs", FIELD(gate.refs), parse_text, "the name of a file", 0, 0},
+    {"system", FIELD(gate.system), parse_text, "a name such as system:partition", 0, 0},
+    {"shape", FIELD(gate.shape), parse_text, "the name of a model", 0, 0},
+    {"sanity", FIELD(reading.sanity), parse_text, "a regular expression", 0, 0},
+    {"warmup", FIELD(measuring.warmup), parse_size, "a number of rounds, up to 10000000", 0, 1e7},
+    {"min-samples", FIELD(measuring.min_samples), parse_size, "a whole number from 1 to 10000000",
+     1, 1e7},
+    {"max-samples", FIELD(measuring.max_samples), parse_size, "a whole number from 1 to 10000000",
+     1, 1e7},
+    {"max-time", FIELD(measuring.max_time), parse_real, "a number of seconds above 0", 1e-9, 1e9},
+    {"setup", FIELD(measuring.setup), COMMAND},
+    {"prepare", FIELD(measuring.prepare), COMMAND},
+    {"cleanup", FIELD(measuring.cleanup), COMMAND},
+    {"teardown", FIELD(measuring.teardown), COMMAND},
+    {"scan", FIELD(measuring.scan), parse_list_item, "NAME=VALUE,VALUE...", 0, 0},
+    {"shell", FIELD(measuring.shell), SWITCH},
+    {"predict", FIELD(curves.predict), parse_list_item, "a size", 0, 0},
+    {"arrival", FIELD(curves.arrival), parse_real, "a rate above 0, in the throughput's unit",
+     1e-30, 1e30},
+    {"burst", FIELD(curves.burst), parse_real, "the number in a group, from 1", 1, 1e12},
+    {"fixed-work", FIELD(curves.fixed_work), SWITCH},
+    {"recent", FIELD(gate.recent), parse_size, "a number of builds, from 5", 5, 1e9},
+    {"color", FIELD(report.color), SWITCH},
+    {"details", FIELD(report.details), SWITCH},
+    {"threads", FIELD(analysis.workers.threads), parse_size, "a whole number from 1 to 256", 1,
+     MAX_THREADS},
 };
 
 /* Half of what the process may have, since arrays grow by doubling; and at most 8 GiB. */
@@ -243,26 +250,38 @@ static uint64_t default_memory_limit(void)
     return (uint64_t)lesser((double)available / 2, 0x1p33);
 }
 
+/* Gives each group what it needs to know of the others. */
+static void share_among_groups(struct options *options)
+{
+    const struct analysis_options *analysis = &options->analysis;
+    options->reading.for_gate = is_gated(&options->gate);
+    options->reading.for_pairs = analysis->paired;
+    options->reading.workers = options->measuring.workers = analysis->workers;
+    options->gate.input_is_filtered = options->reading.match || options->reading.where.count > 0;
+    options->curves.param = options->reading.param;
+    options->measuring.alpha = analysis->alpha;
+    options->measuring.precision = analysis->precision;
+    options->measuring.seed = analysis->seed;
+}
+
 void pdist_options_init(struct options *options)
 {
     *options = (struct options){
-        .memory_limit = default_memory_limit(),
-        .resolution = -1,
-        .quantiles = standard_percentiles(),
-        .quantile_type = 7,
-        .alpha = 0.05,
-        .tolerance = 0.03,
-        .precision = 0.01,
-        .seed = 1,
-        .stat = MEDIAN,
-        .threshold = -1,
-        .recent = 20,
-        .warmup = SIZE_MAX,
-        .min_samples = 30,
-        .max_samples = 100000,
-        .max_time = 10,
-        .threads = pdist_processors(),
+        .reading = {.memory_limit = default_memory_limit()},
+        .analysis = {.resolution = -1,
+                     .quantiles = standard_percentiles(),
+                     .quantile_type = 7,
+                     .alpha = 0.05,
+                     .tolerance = 0.03,
+                     .precision = 0.01,
+                     .seed = 1,
+                     .stat = MEDIAN,
+                     .threshold = -1,
+                     .workers = {.threads = pdist_processors()}},
+        .gate = {.recent = 20},
+        .measuring = {.warmup = SIZE_MAX, .min_samples = 30, .max_samples = 100000, .max_time = 10},
     };
+    share_among_groups(options);
 }
 
 static void release(struct options *options, const struct option_row *row)
@@ -280,6 +299,7 @@ static void restore_default(struct options *options, const struct option_row *ro
     pdist_options_init(&defaults);
     release(options, row);
     memcpy((char *)options + row->offset, (char *)&defaults + row->offset, row->size);
+    share_among_groups(options);
 }
 
 void pdist_options_free(struct options *options)
@@ -302,6 +322,7 @@ pdist_status pdist_options_set(struct options *options, const char *name, const 
     }
     value = value ? value : "true";
     pdist_status status = row->parse(row, value, (char *)options + row->offset);
+    share_among_groups(options);
     if (status == PDIST_OVER_LIMIT)
         return pdist_fail(failure, status, "--%s may be given at most %d times", name,
                           MAX_LIST_ITEMS);
@@ -310,8 +331,10 @@ pdist_status pdist_options_set(struct options *options, const char *name, const 
     return status == PDIST_OK ? status : pdist_fail_memory(failure);
 }
 
-void pdist_report_progress(const struct options *options, const char *stage, double fraction)
+void pdist_options_set_progress(struct options *options, pdist_progress_function *function,
+                                void *user)
 {
-    if (options->progress)
-        options->progress(options->progress_user, stage, fraction);
+    options->analysis.workers.progress = function;
+    options->analysis.workers.progress_user = user;
+    share_among_groups(options);
 }

@@ -1,0 +1,39 @@
+/* Which figures to work out, and how sure they must be. */
+#ifndef PDIST_OPTIONS_ANALYSIS_H
+#define PDIST_OPTIONS_ANALYSIS_H
+
+#include "base/statistic.h"
+#include "options/workers.h"
+
+struct skip {
+    size_t count;
+    bool automatic;
+};
+
+struct analysis_options {
+    struct skip skip;
+    double resolution; /* negative: find the tick from the samples */
+    struct percentiles quantiles;
+    size_t quantile_type;
+    char *models;
+    double alpha, tolerance, precision;
+    size_t replicates; /* 0: as many as the verdict needs */
+    uint64_t seed;
+
+    /* What is compared, between two sides or along a history. */
+    struct statistic stat;
+    double threshold; /* negative: the command's own default */
+    bool paired;
+
+    struct workers workers;
+};
+
+/* The least change that matters, as a fraction. By default it is about what a change of the code's
+ * layout in memory alone can do. */
+static inline double threshold_of(const struct analysis_options *options)
+{
+    const double usual_threshold = 0.02;
+    return options->threshold < 0 ? usual_threshold : options->threshold;
+}
+
+#endif

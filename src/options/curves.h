@@ -1,0 +1,16 @@
+/* What to ask of a law of growth or of capacity. */
+#ifndef PDIST_OPTIONS_CURVES_H
+#define PDIST_OPTIONS_CURVES_H
+
+#include "base/text_list.h"
+
+struct curve_options {
+    struct text_list predict;
+    double arrival, burst; /* 0: none */
+    bool fixed_work;
+
+    /* This follows from other options. */
+    struct text_list param; /* shares its text with the reading options */
+};
+
+#endif

@@ -1,0 +1,25 @@
+/* What a gate demands. */
+#ifndef PDIST_OPTIONS_GATE_H
+#define PDIST_OPTIONS_GATE_H
+
+#include "base/text_list.h"
+
+struct gate_options {
+    bool gate, strict;
+    size_t recent; /* of trend */
+
+    /* Of check. */
+    bool baseline;
+    struct text_list ref;
+    char *refs, *system, *shape;
+
+    /* This follows from other options. */
+    bool input_is_filtered; /* so a series that is absent may have been left out on purpose */
+};
+
+static inline bool is_gated(const struct gate_options *options)
+{
+    return options->gate || options->strict;
+}
+
+#endif

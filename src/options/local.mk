@@ -1,0 +1,10 @@
+libengine_la_SOURCES += \
+	src/options/analysis.h \
+	src/options/curves.h \
+	src/options/gate.h \
+	src/options/measuring.h \
+	src/options/options.c \
+	src/options/options.h \
+	src/options/reading.h \
+	src/options/report.h \
+	src/options/workers.h

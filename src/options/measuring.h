@@ -1,0 +1,22 @@
+/* How to run the subjects of an experiment, and when to stop. */
+#ifndef PDIST_OPTIONS_MEASURING_H
+#define PDIST_OPTIONS_MEASURING_H
+
+#include "base/text_list.h"
+#include "options/workers.h"
+
+struct measuring_options {
+    size_t warmup; /* SIZE_MAX: as seems fit */
+    size_t min_samples, max_samples;
+    double max_time;
+    char *setup, *prepare, *cleanup, *teardown;
+    struct text_list scan;
+    bool shell;
+
+    /* These are the analysis's own, so that the loop stops on the interval that is reported. */
+    double alpha, precision;
+    uint64_t seed;
+    struct workers workers;
+};
+
+#endif

@@ -1,0 +1,20 @@
+/* Which samples to take from an input, and what to keep of each. */
+#ifndef PDIST_OPTIONS_READING_H
+#define PDIST_OPTIONS_READING_H
+
+#include "base/text_list.h"
+#include "options/workers.h"
+
+struct reading_options {
+    char *from, *column, *by, *run, *count, *time, *unit, *match, *extract, *sanity;
+    struct text_list where, param;
+    bool higher_is_better, pool, keep_failed, skip_bad, stream;
+    uint64_t memory_limit; /* in bytes */
+
+    /* These follow from other options. */
+    bool for_gate;  /* an input without samples is then a finding, and no error */
+    bool for_pairs; /* the samples will be paired in their order */
+    struct workers workers;
+};
+
+#endif

@@ -1,0 +1,11 @@
+/* How a report looks. */
+#ifndef PDIST_OPTIONS_REPORT_H
+#define PDIST_OPTIONS_REPORT_H
+
+#include "base/common.h"
+
+struct report_options {
+    bool color, details;
+};
+
+#endif
