@@ -1,6 +1,11 @@
 /* The public way into each analysis, which gets the groups of options that it needs. */
-#include "analysis/analyses.h"
-
+#include "analysis/capacity/capacity.h"
+#include "analysis/check/check.h"
+#include "analysis/compare/compare.h"
+#include "analysis/fit/fit.h"
+#include "analysis/scale/scale.h"
+#include "analysis/summary/summary.h"
+#include "analysis/trend/trend.h"
 #include "api/context.h"
 
 static const struct options *enter(pdist_context *context, pdist_result **result)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "analysis/analyses.h"
+#include "analysis/run/run.h"
 #include "api/context.h"
 #include "base/gzip.h"
 #include "measure/function.h"

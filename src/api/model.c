@@ -1,5 +1,5 @@
 /* Evaluating a fitted model. */
-#include "analysis/model_keys.h"
+#include "analysis/fit/model_keys.h"
 
 static pdist_status find_model(const pdist_result *result, const char *key, struct model *model)
 {

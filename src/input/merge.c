@@ -6,7 +6,7 @@
 
 #include "base/units.h"
 #include "input/builder.h"
-#include "sample/sample.h"
+#include "sample/evidence.h"
 #include "sample/sketch.h"
 
 /* What becomes of one fresh series. */
@@ -60,12 +60,12 @@ static pdist_status convert(struct series *series, const char *unit, struct fail
 
 static bool add_totals_of(const struct series *series, struct totals *totals)
 {
-    struct sample sample = {0};
+    struct evidence evidence = {0};
     bool exact = series->totals.n == 0 && series->length > 0,
-         done = !exact || pdist_sample_open(&sample, series, NULL, NULL, 1);
+         done = !exact || pdist_evidence_open(&evidence, series, NULL, NULL, 1);
     if (done)
-        pdist_add_totals(totals, exact ? pdist_totals_of(&sample.sorted) : series->totals);
-    pdist_sample_free(&sample);
+        pdist_add_totals(totals, exact ? pdist_totals_of(&evidence.sorted) : series->totals);
+    pdist_evidence_free(&evidence);
     return done;
 }
 

@@ -95,10 +95,10 @@ static bool estimate_subject(const pdist_experiment *experiment, const struct su
     bool done = series.values && (baseline || !subject->baseline);
     for (size_t i = 0; done && baseline && i < series.length; i++)
         series.values[i] = pdist_log_ratio(baseline[i], series.values[i]);
-    struct sample sample = {0};
-    done = done && pdist_sample_open(&sample, &series, NULL, NULL, 1) &&
-           pdist_estimate_statistic(&sample, MEDIAN, 7, estimate);
-    pdist_sample_free(&sample);
+    struct evidence evidence = {0};
+    done = done && pdist_evidence_open(&evidence, &series, NULL, NULL, 1) &&
+           pdist_estimate_statistic(&evidence, MEDIAN, 7, estimate);
+    pdist_evidence_free(&evidence);
     free(series.values);
     free(baseline);
     return done;

@@ -60,13 +60,13 @@ double pdist_testable_size(const struct sorted *sorted)
  * Where even the largest is not, it stands for every stride-th sample, which overstates p. */
 static void plan_replicates(struct bootstrap *bootstrap, const struct conditions *conditions)
 {
-    double n = pdist_testable_size(&conditions->sample->sorted);
+    double n = pdist_testable_size(&conditions->evidence->sorted);
     double wanted = greater(WORTH_OF_A_REPLICATE * conditions->dependence, REFERENCE_SIZE);
     double stride = ceil(lesser(wanted, n) / LARGEST_REPLICATE);
     bootstrap->stand_for = floor(n / stride);
     bootstrap->size = (size_t)lesser(lesser(wanted, LARGEST_REPLICATE), bootstrap->stand_for);
     if (conditions->dependence > 1)
-        pdist_fit_copula(conditions->sample, (size_t)stride, &bootstrap->copula);
+        pdist_fit_copula(conditions->evidence, (size_t)stride, &bootstrap->copula);
 }
 
 static void start_trial(struct trial *trial, struct ks_test *test, struct ticks ticks)
@@ -222,7 +222,7 @@ static bool run_bootstrap(struct ks_test *const *tests, size_t count,
 bool pdist_test_models(struct ks_test *const *tests, size_t count,
                        const struct conditions *conditions, const struct analysis_options *options)
 {
-    double worth = pdist_testable_size(&conditions->sample->sorted) / conditions->dependence;
+    double worth = pdist_testable_size(&conditions->evidence->sorted) / conditions->dependence;
     struct ks_test *undecided[FAMILY_COUNT];
     size_t undecided_count = 0;
     for (size_t i = 0; i < count; i++) {

@@ -5,7 +5,7 @@
 
 #include "model/distance.h"
 #include "options/analysis.h"
-#include "sample/sample.h"
+#include "sample/evidence.h"
 #include "sample/ticks.h"
 
 struct ks_test {
@@ -21,7 +21,7 @@ struct ks_test {
 
 /* What replicates must have in common with the samples. */
 struct conditions {
-    const struct sample *sample;
+    const struct evidence *evidence;
     struct ticks ticks;
     double dependence; /* samples to one independent sample's worth */
 };

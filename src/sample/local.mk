@@ -1,8 +1,8 @@
 libengine_la_SOURCES += \
+	src/sample/evidence.c \
+	src/sample/evidence.h \
 	src/sample/moments.c \
 	src/sample/moments.h \
-	src/sample/sample.c \
-	src/sample/sample.h \
 	src/sample/series.c \
 	src/sample/series.h \
 	src/sample/series_arrays.c \

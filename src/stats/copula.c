@@ -15,16 +15,16 @@ static double normal_score(const struct sorted *sorted, double value)
 }
 
 /* Adds up the products of scores at each lag, and returns how many scores went in. */
-static size_t sum_lagged_products(const struct sample *sample, size_t stride, double *products)
+static size_t sum_lagged_products(const struct evidence *evidence, size_t stride, double *products)
 {
-    size_t available = sample->length / stride;
+    size_t available = evidence->length / stride;
     size_t windows = min_size((available - 1) / WINDOW + 1, MOST_WINDOWS);
     size_t count = min_size(available / windows, WINDOW);
     for (size_t window = 0; window < windows; window++) {
-        const double *values = sample->values + available / windows * window * stride;
+        const double *values = evidence->values + available / windows * window * stride;
         double scores[WINDOW];
         for (size_t i = 0; i < count; i++) {
-            scores[i] = normal_score(&sample->sorted, values[i * stride]);
+            scores[i] = normal_score(&evidence->sorted, values[i * stride]);
             for (size_t lag = 0; lag <= min_size(i, MAX_COPULA_ORDER); lag++)
                 products[lag] += scores[i] * scores[i - lag];
         }
@@ -33,10 +33,10 @@ static size_t sum_lagged_products(const struct sample *sample, size_t stride, do
 }
 
 /* The Yule-Walker equations by Levinson and Durbin's recursion, with the order chosen by AIC. */
-void pdist_fit_copula(const struct sample *sample, size_t stride, struct copula *copula)
+void pdist_fit_copula(const struct evidence *evidence, size_t stride, struct copula *copula)
 {
     double products[MAX_COPULA_ORDER + 1] = {0};
-    size_t count = sum_lagged_products(sample, stride, products);
+    size_t count = sum_lagged_products(evidence, stride, products);
     *copula = (struct copula){.noise = {1}};
     double unexplained = 1, best_aic = 0;
     for (size_t k = 1; k <= min_size(count / 10, MAX_COPULA_ORDER) && products[0] > 0; k++) {

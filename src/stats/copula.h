@@ -4,7 +4,7 @@
 #define PDIST_STATS_COPULA_H
 
 #include "numeric/random.h"
-#include "sample/sample.h"
+#include "sample/evidence.h"
 
 enum { MAX_COPULA_ORDER = 16 };
 
@@ -18,7 +18,7 @@ struct copula {
 };
 
 /* Fits the dependence between every `stride`-th value of an ordered sample. */
-void pdist_fit_copula(const struct sample *sample, size_t stride, struct copula *copula);
+void pdist_fit_copula(const struct evidence *evidence, size_t stride, struct copula *copula);
 
 /* Draws a sequence of standard normal values. */
 void pdist_draw_scores(const struct copula *copula, struct random *random, double *scores,

@@ -54,18 +54,19 @@ struct run_sums {
     double mean, below[MAX_QUANTILES], quantile[MAX_QUANTILES], quantile_squares[MAX_QUANTILES];
 };
 
-static bool sum_over_runs(const struct sample *sample, const struct moments *moments,
+static bool sum_over_runs(const struct evidence *evidence, const struct moments *moments,
                           const struct percentiles *percentiles, struct run_sums *sums)
 {
     double pooled[MAX_QUANTILES], shares[MAX_QUANTILES];
     for (size_t i = 0; i < percentiles->count; i++) {
-        pooled[i] = pdist_percentile(&sample->sorted, percentiles->at[i]);
-        shares[i] = (double)pdist_count_up_to(&sample->sorted, pooled[i]) / (double)sample->length;
+        pooled[i] = pdist_percentile(&evidence->sorted, percentiles->at[i]);
+        shares[i] =
+            (double)pdist_count_up_to(&evidence->sorted, pooled[i]) / (double)evidence->length;
     }
-    for (size_t run = 0; run < sample->run_count; run++) {
-        size_t length = run_length(sample, run);
+    for (size_t run = 0; run < evidence->run_count; run++) {
+        size_t length = run_length(evidence, run);
         struct sorted own = plain_sorted(
-            pdist_sorted_copy(sample->values + sample->run_starts[run], length, 1), length);
+            pdist_sorted_copy(evidence->values + evidence->run_starts[run], length, 1), length);
         if (!own.values)
             return false;
         sums->mean += square(pdist_sum_of_ranks(&own, 0, length, moments->mean) / moments->sd);
@@ -83,29 +84,29 @@ static bool sum_over_runs(const struct sample *sample, const struct moments *mom
     return true;
 }
 
-static struct uncertainty run_inflation(const struct sample *sample, double squared_totals)
+static struct uncertainty run_inflation(const struct evidence *evidence, double squared_totals)
 {
-    double runs = (double)sample->run_count;
+    double runs = (double)evidence->run_count;
     return (struct uncertainty){
-        greater(squared_totals / (double)sample->length * runs / (runs - 1), 1), runs - 1};
+        greater(squared_totals / (double)evidence->length * runs / (runs - 1), 1), runs - 1};
 }
 
-static bool find_between_runs(const struct sample *sample, const struct moments *moments,
+static bool find_between_runs(const struct evidence *evidence, const struct moments *moments,
                               const struct percentiles *percentiles, double alpha,
                               struct intervals *intervals)
 {
     struct run_sums sums = {0};
-    if (!sum_over_runs(sample, moments, percentiles, &sums))
+    if (!sum_over_runs(evidence, moments, percentiles, &sums))
         return false;
-    const struct sorted *sorted = &sample->sorted;
-    intervals->mean = mean_interval(moments, sorted, run_inflation(sample, sums.mean), alpha);
+    const struct sorted *sorted = &evidence->sorted;
+    intervals->mean = mean_interval(moments, sorted, run_inflation(evidence, sums.mean), alpha);
 
-    double runs = (double)sample->run_count, t = pdist_student_quantile(1 - alpha / 2, runs - 1);
+    double runs = (double)evidence->run_count, t = pdist_student_quantile(1 - alpha / 2, runs - 1);
     for (size_t i = 0; i < percentiles->count; i++) {
         double percent = percentiles->at[i];
         struct interval *interval = &intervals->quantiles[i];
         struct interval by_rank =
-            quantile_interval(sorted, percent, run_inflation(sample, sums.below[i]), alpha);
+            quantile_interval(sorted, percent, run_inflation(evidence, sums.below[i]), alpha);
         *interval = quantile_interval(sorted, percent, (struct uncertainty){1, runs}, alpha);
         if (!isnan(by_rank.low))
             *interval = by_rank;
@@ -120,13 +121,13 @@ static bool find_between_runs(const struct sample *sample, const struct moments 
     return true;
 }
 
-bool pdist_find_intervals(const struct sample *sample, const struct moments *moments,
+bool pdist_find_intervals(const struct evidence *evidence, const struct moments *moments,
                           const struct timeline *timeline, const struct percentiles *percentiles,
                           double alpha, struct intervals *intervals)
 {
-    const struct sorted *sorted = &sample->sorted;
-    if (sample->run_count > 1 && sample->run_count < sample->length && moments->sd > 0)
-        return find_between_runs(sample, moments, percentiles, alpha, intervals);
+    const struct sorted *sorted = &evidence->sorted;
+    if (evidence->run_count > 1 && evidence->run_count < evidence->length && moments->sd > 0)
+        return find_between_runs(evidence, moments, percentiles, alpha, intervals);
 
     struct uncertainty none = {1, (double)sorted->n - 1};
     intervals->mean =

@@ -16,7 +16,7 @@ struct intervals {
 /* Intervals that miss with probability `alpha`. They allow for the variation between runs where
  * there are several, and else for the dependence in `timeline`, which may be NULL. False if memory
  * ran out. */
-bool pdist_find_intervals(const struct sample *sample, const struct moments *moments,
+bool pdist_find_intervals(const struct evidence *evidence, const struct moments *moments,
                           const struct timeline *timeline, const struct percentiles *percentiles,
                           double alpha, struct intervals *intervals);
 

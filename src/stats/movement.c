@@ -38,13 +38,13 @@ static void visit(void *shared, size_t index, const struct sorted *segment)
         d->parts[part * d->count + index] = parts[part];
 }
 
-static bool dissect(const struct sample *sample, struct dissection d, double *whole,
+static bool dissect(const struct evidence *evidence, struct dissection d, double *whole,
                     struct estimate *estimates)
 {
-    measure_parts(&d, &sample->sorted, whole);
-    d.count = pdist_segment_count(sample);
+    measure_parts(&d, &evidence->sorted, whole);
+    d.count = pdist_segment_count(evidence);
     d.parts = calloc(PARTS * d.count, sizeof *d.parts);
-    bool done = d.parts && pdist_visit_segments(sample, visit, &d);
+    bool done = d.parts && pdist_visit_segments(evidence, visit, &d);
     for (size_t part = 0; done && part < PARTS; part++)
         estimates[part] = pdist_mean_of(d.parts + part * d.count, d.count);
     free(d.parts);
@@ -79,7 +79,7 @@ static bool follows(const struct movement *m, enum part part)
     return relative < IN_PROPORTION && relative > 1 / IN_PROPORTION;
 }
 
-bool pdist_find_movement(const struct sample *old, const struct sample *new, double threshold,
+bool pdist_find_movement(const struct evidence *old, const struct evidence *new, double threshold,
                          struct movement *movement)
 {
     struct movement *m = movement;

@@ -2,7 +2,7 @@
 #ifndef PDIST_STATS_MOVEMENT_H
 #define PDIST_STATS_MOVEMENT_H
 
-#include "sample/sample.h"
+#include "sample/evidence.h"
 
 /* Where lower is better; where higher is, each is mirrored, so that the floor is the best speed. */
 enum part {
@@ -21,7 +21,7 @@ struct movement {
 
 /* A part has moved if its segments show that clearly, by `threshold` of the median or more, and
  * beyond what follows from the part below it. False if memory ran out. */
-bool pdist_find_movement(const struct sample *old, const struct sample *new, double threshold,
+bool pdist_find_movement(const struct evidence *old, const struct evidence *new, double threshold,
                          struct movement *movement);
 
 #endif

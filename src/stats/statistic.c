@@ -17,27 +17,27 @@ double pdist_statistic_of(const struct sorted *sorted, struct statistic statisti
     return pdist_percentile_of_type(sorted, statistic.percent, quantile_type);
 }
 
-bool pdist_has_runs(const struct sample *sample)
+bool pdist_has_runs(const struct evidence *evidence)
 {
-    return sample->run_count > 1 && sample->run_count < sample->sorted.n;
+    return evidence->run_count > 1 && evidence->run_count < evidence->sorted.n;
 }
 
-size_t pdist_segment_count(const struct sample *sample)
+size_t pdist_segment_count(const struct evidence *evidence)
 {
-    if (pdist_has_runs(sample))
-        return sample->run_count;
-    return sample->ordered && sample->length >= (size_t)BLOCKS * FEWEST_A_BLOCK ? BLOCKS : 0;
+    if (pdist_has_runs(evidence))
+        return evidence->run_count;
+    return evidence->ordered && evidence->length >= (size_t)BLOCKS * FEWEST_A_BLOCK ? BLOCKS : 0;
 }
 
-bool pdist_visit_segments(const struct sample *sample, segment_visitor *visit, void *shared)
+bool pdist_visit_segments(const struct evidence *evidence, segment_visitor *visit, void *shared)
 {
-    size_t count = pdist_segment_count(sample);
+    size_t count = pdist_segment_count(evidence);
     for (size_t i = 0; i < count; i++) {
-        bool runs = pdist_has_runs(sample);
-        size_t start = runs ? sample->run_starts[i] : sample->length * i / count;
-        size_t end = runs ? sample->run_starts[i + 1] : sample->length * (i + 1) / count;
+        bool runs = pdist_has_runs(evidence);
+        size_t start = runs ? evidence->run_starts[i] : evidence->length * i / count;
+        size_t end = runs ? evidence->run_starts[i + 1] : evidence->length * (i + 1) / count;
         struct sorted segment;
-        bool done = pdist_sort_part(sample, start, end, 1, &segment);
+        bool done = pdist_sort_part(evidence, start, end, 1, &segment);
         if (done)
             visit(shared, i, &segment);
         pdist_sorted_free(&segment);
@@ -59,12 +59,12 @@ static void gather(void *shared, size_t index, const struct sorted *segment)
     g->values[index] = pdist_statistic_of(segment, g->statistic, g->quantile_type);
 }
 
-double *pdist_segment_statistics(const struct sample *sample, struct statistic statistic,
+double *pdist_segment_statistics(const struct evidence *evidence, struct statistic statistic,
                                  size_t quantile_type)
 {
     struct gathering g = {statistic, quantile_type,
-                          calloc(pdist_segment_count(sample) + 1, sizeof(double))};
-    if (g.values && pdist_visit_segments(sample, gather, &g))
+                          calloc(pdist_segment_count(evidence) + 1, sizeof(double))};
+    if (g.values && pdist_visit_segments(evidence, gather, &g))
         return g.values;
     free(g.values);
     return NULL;
@@ -126,23 +126,23 @@ static void allow_for_wander(struct estimate *estimate, struct estimate blocks, 
     estimate->df = blocks.df;
 }
 
-bool pdist_estimate_statistic(const struct sample *sample, struct statistic statistic,
+bool pdist_estimate_statistic(const struct evidence *evidence, struct statistic statistic,
                               size_t quantile_type, struct estimate *estimate)
 {
-    *estimate = if_independent(&sample->sorted, statistic, quantile_type);
-    size_t count = pdist_segment_count(sample);
+    *estimate = if_independent(&evidence->sorted, statistic, quantile_type);
+    size_t count = pdist_segment_count(evidence);
     if (count == 0)
         return true;
-    double *values = pdist_segment_statistics(sample, statistic, quantile_type);
+    double *values = pdist_segment_statistics(evidence, statistic, quantile_type);
     if (!values)
         return false;
     struct estimate segments = pdist_mean_of(values, count);
     free(values);
-    if (pdist_has_runs(sample))
+    if (pdist_has_runs(evidence))
         *estimate = (struct estimate){segments.value, greater(segments.error, estimate->error),
                                       segments.df};
     else
-        allow_for_wander(estimate, segments, (double)sample->length);
+        allow_for_wander(estimate, segments, (double)evidence->length);
     return true;
 }
 

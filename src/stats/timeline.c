@@ -11,7 +11,7 @@ static const double LEVEL_PERCENTS[] = {10, 25, 50, 75, 90};
 enum { LEVELS = COUNT_OF(LEVEL_PERCENTS), BLOCKS_A_TASK = 64, FEWEST_FOR_THREADS = 1 << 18 };
 
 struct scan {
-    const struct sample *sample;
+    const struct evidence *evidence;
     const struct moments *moments;
     /* The levels, then those quantiles that are not among them, with room to fill a last tally. */
     double limits[LEVELS + MAX_QUANTILES + LIMITS_AT_ONCE];
@@ -22,12 +22,12 @@ struct scan {
 static void scan_block(const struct scan *scan, size_t block)
 {
     struct timeline *timeline = scan->timeline;
-    size_t start = scan->sample->length * block / timeline->block_count;
-    size_t count = scan->sample->length * (block + 1) / timeline->block_count - start;
+    size_t start = scan->evidence->length * block / timeline->block_count;
+    size_t count = scan->evidence->length * (block + 1) / timeline->block_count - start;
 
     double shares[COUNT_OF(scan->limits)] = {0}, level = 0;
     for (size_t first = 0; first < scan->limit_count; first += LIMITS_AT_ONCE) {
-        struct tallies tallies = pdist_tally(scan->sample->values + start, count,
+        struct tallies tallies = pdist_tally(scan->evidence->values + start, count,
                                              scan->moments->mean, scan->limits + first);
         timeline->value.blocks[block] = tallies.sum / (double)count / scan->moments->sd;
         for (size_t k = 0; k < LIMITS_AT_ONCE; k++)
@@ -67,21 +67,21 @@ static double indicator_covariance(const struct sorted *sorted, double a, double
     return low * (1 - (double)pdist_count_up_to(sorted, greater(a, b)) / n);
 }
 
-struct timeline *pdist_timeline(const struct sample *sample, const struct moments *moments,
+struct timeline *pdist_timeline(const struct evidence *evidence, const struct moments *moments,
                                 const struct percentiles *percentiles, size_t threads)
 {
-    const struct sorted *sorted = &sample->sorted;
+    const struct sorted *sorted = &evidence->sorted;
     struct timeline *timeline =
         malloc(sizeof *timeline + percentiles->count * sizeof(struct track));
     if (!timeline)
         return NULL;
     /* Blocks of one or two samples would be far from equal. */
-    timeline->block_count = sample->length / ((sample->length - 1) / MAX_SEQUENCE + 1);
+    timeline->block_count = evidence->length / ((evidence->length - 1) / MAX_SEQUENCE + 1);
     timeline->n = sorted->n;
     timeline->value.sample_variance = 1;
     timeline->level.sample_variance = 0;
 
-    struct scan scan = {sample, moments, .limit_count = LEVELS,
+    struct scan scan = {evidence, moments, .limit_count = LEVELS,
                         .quantile_count = percentiles->count, .timeline = timeline};
     for (size_t i = 0; i < LEVELS; i++)
         scan.limits[i] = pdist_percentile(sorted, LEVEL_PERCENTS[i]);
@@ -93,7 +93,7 @@ struct timeline *pdist_timeline(const struct sample *sample, const struct moment
         scan.limit_of_quantile[i] = add_limit(&scan, quantile);
         timeline->below[i].sample_variance = indicator_covariance(sorted, quantile, quantile);
     }
-    pdist_parallel(sample->length < FEWEST_FOR_THREADS ? 1 : threads,
+    pdist_parallel(evidence->length < FEWEST_FOR_THREADS ? 1 : threads,
                    (timeline->block_count - 1) / BLOCKS_A_TASK + 1, scan_blocks, &scan);
     return timeline;
 }

@@ -3,8 +3,8 @@
 #define PDIST_STATS_TIMELINE_H
 
 #include "base/statistic.h"
+#include "sample/evidence.h"
 #include "sample/moments.h"
-#include "sample/sample.h"
 #include "stats/long_run.h"
 
 /* Fewer samples cannot show whether their order matters. */
@@ -26,7 +26,7 @@ struct timeline {
 };
 
 /* For an ordered sample with some spread. Returns memory for free(), or NULL if there is none. */
-struct timeline *pdist_timeline(const struct sample *sample, const struct moments *moments,
+struct timeline *pdist_timeline(const struct evidence *evidence, const struct moments *moments,
                                 const struct percentiles *percentiles, size_t threads);
 
 /* How many times the order inflates the variance of a track's mean, and how well that is known.

@@ -4,7 +4,7 @@
 #include "engine/references.h"
 #include "engine/samples.h"
 #include "numeric/random.h"
-#include "sample/sample.h"
+#include "sample/evidence.h"
 #include "sample/sort.h"
 #include "sample/ticks.h"
 #include "stats/counting.h"
@@ -121,17 +121,17 @@ START_TEST(counts_stand_for_repeated_values)
     double values[] = {4, 1, 9, 4}, expanded[] = {1, 1, 4, 4, 4, 4, 9, 9, 9, 9, 9};
     uint64_t counts[] = {3, 2, 5, 1};
     struct series series = {.values = values, .counts = counts, .length = COUNT_OF(values)};
-    struct sample sample;
-    ck_assert(pdist_sample_open(&sample, &series, NULL, NULL, 1));
+    struct evidence evidence;
+    ck_assert(pdist_evidence_open(&evidence, &series, NULL, NULL, 1));
     struct sorted plain = plain_sorted(expanded, COUNT_OF(expanded));
-    ck_assert(!sample.ordered);
+    ck_assert(!evidence.ordered);
     for (int percent = 0; percent <= 100; percent++)
-        ck_assert_double_eq(pdist_percentile(&sample.sorted, percent),
+        ck_assert_double_eq(pdist_percentile(&evidence.sorted, percent),
                             pdist_percentile(&plain, percent));
-    assert_near(pdist_moments(&sample.sorted, 1).variance, pdist_moments(&plain, 1).variance,
+    assert_near(pdist_moments(&evidence.sorted, 1).variance, pdist_moments(&plain, 1).variance,
                 1e-15);
-    ck_assert_double_eq(pdist_sum_of_ranks(&sample.sorted, 1, 8, 0), 1 + 4 * 4 + 2 * 9);
-    pdist_sample_free(&sample);
+    ck_assert_double_eq(pdist_sum_of_ranks(&evidence.sorted, 1, 8, 0), 1 + 4 * 4 + 2 * 9);
+    pdist_evidence_free(&evidence);
 }
 
 static size_t skip_two(const void *shared, const double *values, size_t length)
@@ -145,13 +145,13 @@ START_TEST(runs_are_gathered_and_each_is_trimmed)
     double values[] = {10, 20, 30, 11, 31, 12, 32, 33, 21}, want[] = {12, 32, 33};
     uint32_t runs[] = {0, 1, 2, 0, 2, 0, 2, 2, 1};
     struct series series = {.values = values, .runs = runs, .run_count = 3, .length = 9};
-    struct sample sample;
-    ck_assert(pdist_sample_open(&sample, &series, skip_two, NULL, 1));
-    ck_assert_uint_eq(sample.skipped, 6);
-    ck_assert_uint_eq(sample.run_count, 2);
-    ck_assert_uint_eq(run_length(&sample, 1), 2);
-    ck_assert_mem_eq(sample.values, want, sizeof want);
-    pdist_sample_free(&sample);
+    struct evidence evidence;
+    ck_assert(pdist_evidence_open(&evidence, &series, skip_two, NULL, 1));
+    ck_assert_uint_eq(evidence.skipped, 6);
+    ck_assert_uint_eq(evidence.run_count, 2);
+    ck_assert_uint_eq(run_length(&evidence, 1), 2);
+    ck_assert_mem_eq(evidence.values, want, sizeof want);
+    pdist_evidence_free(&evidence);
 }
 
 static const struct timer {

@@ -8,16 +8,17 @@ cd "$source_tree/src" || exit
 # The folders that each may include, besides itself.
 declare -A below=(
     [base]=""
+    [options]="base"
     [numeric]="base"
     [sample]="base numeric"
-    [input]="base numeric sample"
+    [input]="base options numeric sample"
     [stats]="base numeric sample"
-    [model]="base numeric sample stats"
-    [measure]="base numeric sample stats"
+    [model]="base options numeric sample stats"
+    [measure]="base options numeric sample stats"
     [result]="base"
-    [analysis]="base numeric sample stats model measure result"
-    [report]="base result"
-    [api]="base numeric sample input stats model measure result analysis report"
+    [analysis]="base options numeric sample stats model measure result"
+    [report]="base options result"
+    [api]="base options numeric sample input stats model measure result analysis report"
     [cli]=""
 )
 

@@ -1,0 +1,15 @@
+/* How does throughput grow with users or cores, and when does it collapse? */
+#ifndef PDIST_ANALYSIS_CAPACITY_CAPACITY_H
+#define PDIST_ANALYSIS_CAPACITY_CAPACITY_H
+
+#include "base/failure.h"
+#include "options/analysis.h"
+#include "options/curves.h"
+#include "result/tree.h"
+
+/* As pdist_capacity. */
+pdist_status pdist_analyse_capacity(const pdist_data *data, const struct analysis_options *options,
+                                    const struct curve_options *asked, pdist_result **result,
+                                    struct failure *failure);
+
+#endif

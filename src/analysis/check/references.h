@@ -1,0 +1,58 @@
+/* What figures are expected to be: from --refs and --ref, as one list in the file's own form.
+ * docs/gating.md describes that form. */
+#ifndef PDIST_ANALYSIS_CHECK_REFERENCES_H
+#define PDIST_ANALYSIS_CHECK_REFERENCES_H
+
+#include "base/failure.h"
+#include "base/statistic.h"
+#include "options/gate.h"
+#include "result/tree.h"
+#include "sample/series.h"
+
+enum { REFERENCES_VERSION = 1 };
+
+struct entry {
+    json_object *json; /* valid, with "stat" spelled as the result's key is */
+    const char *stat;
+    bool from_file;
+    struct entry *next; /* of the same name, or likewise without one */
+
+    /* For the one who applies them. */
+    long rank;     /* for the series at hand; negative if the entry is not for it */
+    double factor; /* to that series' unit */
+    bool used, replaced;
+    const struct series *in_other_unit;
+};
+
+/* Starts zeroed. */
+struct references {
+    json_object *list;
+    struct entry *entries; /* the file's first */
+    size_t count;
+    struct dictionary names;
+    struct entry **named, *nameless; /* the first of each chain */
+};
+
+/* Free the references even after a failure. */
+pdist_status pdist_load_references(const struct gate_options *options,
+                                   struct references *references, struct failure *failure);
+void pdist_references_free(struct references *references);
+
+/* Walks the entries that have this name or none: pass NULL first, and then the last one. */
+struct entry *pdist_next_entry(const struct references *references, const char *name,
+                               const struct entry *last);
+
+/* How specifically an entry is meant for `system`, which may be NULL: 2 for its system:partition, 1
+ * for its system, 0 for any, and -1 if it is for another. */
+int pdist_system_rank(json_object *entry, const char *system);
+
+/* How specifically an entry names a series, from 0; or -1 if it is for another. */
+int pdist_series_rank(json_object *entry, const struct series *series);
+
+/* The entry's absolute bounds, multiplied by `factor`. Its value is NaN if it has only bounds. */
+struct reference pdist_bounds_of(json_object *entry, double factor);
+
+/* The power of the series' unit that a statistic is in: 0 for a count, 2 for the variance. */
+int pdist_unit_power(const char *stat);
+
+#endif

@@ -1,0 +1,22 @@
+/* Is the new one worse than the old one? */
+#ifndef PDIST_ANALYSIS_COMPARE_COMPARE_H
+#define PDIST_ANALYSIS_COMPARE_COMPARE_H
+
+#include "analysis/compare/matching.h"
+#include "base/failure.h"
+#include "options/analysis.h"
+#include "options/gate.h"
+#include "result/tree.h"
+
+/* As pdist_compare. `sides` are old, new and control; the last two may be NULL. */
+pdist_status pdist_analyse_compare(const pdist_data *const sides[3],
+                                   const struct analysis_options *options,
+                                   const struct gate_options *gating, pdist_result **result,
+                                   struct failure *failure);
+
+pdist_status pdist_put_comparisons(struct node root, const struct matches *matches,
+                                   const struct analysis_options *options,
+                                   const struct gate_options *gating, struct notes *notes,
+                                   struct failure *failure);
+
+#endif

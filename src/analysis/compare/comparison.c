@@ -1,0 +1,160 @@
+#include "analysis/compare/comparison.h"
+
+#include <stdlib.h>
+
+#include "analysis/shared/description.h"
+#include "analysis/shared/each_series.h"
+#include "base/units.h"
+
+/* A series in the old side's unit and direction, opened. */
+struct converted {
+    struct series series; /* shares all but `values` with the original */
+    double *values;
+    struct evidence evidence;
+};
+
+static bool open_like(struct converted *converted, const struct series *series,
+                      const struct series *old, const struct analysis_options *options)
+{
+    double factor;
+    pdist_unit_factor(series->unit, old->unit, &factor);
+    converted->series = *series;
+    converted->series.higher_is_better = old->higher_is_better;
+    if (factor != 1) {
+        converted->series.values = converted->values = calloc(series->length + 1, sizeof(double));
+        if (!converted->values)
+            return false;
+        for (size_t i = 0; i < series->length; i++)
+            converted->values[i] = series->values[i] * factor;
+        pdist_scale_totals(&converted->series.totals, factor);
+    }
+    return pdist_open_as_asked(&converted->evidence, &converted->series, options);
+}
+
+/* The readers' notes, and what --skip removed. */
+static void note_side(const struct evidence *evidence, const char *side, struct notes *notes)
+{
+    const struct notes *read = &evidence->series->notes;
+    for (size_t i = 0; i < read->count; i++)
+        pdist_note(notes, read->items[i].code, "%s: %s", side, read->items[i].message);
+    if (evidence->skipped > 0)
+        pdist_note(notes, NOTE_SKIPPED, "%s: left out %s sample%s as warm-up.", side,
+                   pdist_say_count(evidence->skipped).text, pdist_plural(evidence->skipped));
+    if (evidence->sorted.n == 0)
+        pdist_note(notes, NOTE_TOO_FEW_SAMPLES,
+                   "%s: no samples are left, so nothing can be compared.", side);
+}
+
+static bool can_pair(struct sides sides)
+{
+    bool alike =
+        sides.old->length == sides.new->length &&sides.old->run_count == sides.new->run_count;
+    for (size_t run = 0; alike && run < sides.old->run_count; run++)
+        alike = run_length(sides.old, run) == run_length(sides.new, run);
+    const struct series *old = sides.old->series, *new = sides.new->series;
+    /* A sample that was left out would put every later pair out of step. */
+    return alike && !old->counts && !new->counts && !old->unordered && !new->unordered &&
+           old->failed + old->missing + new->failed + new->missing == 0;
+}
+
+static pdist_status study(struct sides sides, const struct analysis_options *options,
+                          struct comparison *c)
+{
+    const struct evidence *both[] = {sides.old, sides.new};
+    for (size_t i = 0; i < 2; i++) {
+        c->n[i] = both[i]->sorted.n;
+        c->runs[i] = both[i]->run_count;
+        note_side(both[i], i ? "New" : "Old", &c->notes);
+    }
+    if (sides.old->sorted.totals || sides.new->sorted.totals)
+        pdist_note_approximation(&c->notes, greater(pdist_rank_error(&sides.old->sorted),
+                                                    pdist_rank_error(&sides.new->sorted)));
+    if (c->n[0] == 0 || c->n[1] == 0)
+        return PDIST_OK;
+    if (options->paired && !can_pair(sides))
+        return PDIST_BAD_INPUT;
+    pdist_count_histograms(&sides.old->sorted, &sides.new->sorted, c->histograms);
+    double threshold = threshold_of(options);
+    bool done = pdist_contrast(sides, options, &c->contrast, &c->notes) &&
+                pdist_textbook_tests(&sides.old->sorted, &sides.new->sorted, &c->tests) &&
+                pdist_find_movement(sides.old, sides.new, threshold, &c->movement);
+    return done ? PDIST_OK : PDIST_NO_MEMORY;
+}
+
+void pdist_make_comparison(struct comparison *comparison, const struct analysis_options *options)
+{
+    struct comparison *c = comparison;
+    c->contrast = (struct contrast){NAN, NAN, NAN, NAN, NAN, {NAN, NAN}, INCONCLUSIVE, NAN};
+    c->tests = (struct textbook_tests){NAN, NAN, NAN, NAN};
+    const struct series *series[] = {c->match.old, c->match.new, c->match.control};
+    struct converted opened[COUNT_OF(series)] = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < (c->match.control ? 3U : 2U); i++)
+        done = open_like(&opened[i], series[i], c->match.old, options);
+    struct sides sides = {&opened[0].evidence, &opened[1].evidence,
+                          opened[2].evidence.length > 0 ? &opened[2].evidence : NULL};
+    c->status = done ? study(sides, options, c) : PDIST_NO_MEMORY;
+    for (size_t i = 0; i < COUNT_OF(series); i++) {
+        pdist_evidence_free(&opened[i].evidence);
+        free(opened[i].values);
+    }
+}
+
+static void put_tests(struct node tests, const struct textbook_tests *found)
+{
+    pdist_put_number(pdist_put_object(tests, "welch"), "p", found->welch_p);
+    pdist_put_number(pdist_put_object(tests, "mann_whitney"), "p", found->mann_whitney_p);
+    struct node ks = pdist_put_object(tests, "ks");
+    pdist_put_number(ks, "d", found->ks_d);
+    pdist_put_number(ks, "p", found->ks_p);
+}
+
+static void put_movement(struct node node, const struct movement *movement)
+{
+    static const char *const names[PARTS] = {"floor", "noise", "tail", "mode"};
+    if (!movement->known) {
+        pdist_put_null(node, "parts");
+        return;
+    }
+    struct node parts = pdist_put_object(node, "parts");
+    for (size_t i = 0; i < PARTS; i++) {
+        struct node part = pdist_put_object(parts, names[i]);
+        pdist_put_number(part, "old", movement->old[i]);
+        pdist_put_number(part, "new", movement->new[i]);
+        pdist_put_flag(part, "moved", movement->moved[i]);
+    }
+}
+
+void pdist_put_comparison(struct node node, const struct comparison *comparison)
+{
+    static const char *const verdicts[] = {
+        [INCONCLUSIVE] = "inconclusive", [SAME] = "same", [BETTER] = "better", [WORSE] = "worse"};
+    static const char *const sides[] = {"old", "new"};
+    const struct comparison *c = comparison;
+    struct series shown = *c->match.new;
+    shown.unit = c->match.old->unit;
+    shown.higher_is_better = c->match.old->higher_is_better;
+    pdist_put_identity(node, &shown);
+    pdist_put_number(node, "old", c->contrast.old);
+    pdist_put_number(node, "new", c->contrast.new);
+    pdist_put_number(node, "overhead", c->contrast.overhead);
+    pdist_put_number(node, "ratio", c->contrast.ratio);
+    pdist_put_interval(node, "interval", c->contrast.interval.low, c->contrast.interval.high);
+    pdist_put_number(node, "p", c->contrast.p);
+    pdist_put_number(node, "p_adjusted", c->p_adjusted);
+    pdist_put_text(node, "verdict", verdicts[c->contrast.outcome]);
+    pdist_put_number(node, "more_runs", c->contrast.more_runs);
+    put_movement(node, &c->movement);
+    put_tests(pdist_put_object(node, "tests"), &c->tests);
+
+    struct node samples = pdist_put_object(node, "samples");
+    for (size_t i = 0; i < 2; i++) {
+        struct node side = pdist_put_object(samples, sides[i]);
+        pdist_put_text(side, "name", (i ? c->match.new : c->match.old)->name);
+        pdist_put_count(side, "n", c->n[i]);
+        pdist_put_count(side, "failed", (i ? c->match.new : c->match.old)->failed);
+        pdist_put_count(side, "runs", c->runs[i]);
+        pdist_put_histogram(pdist_put_object(side, "plots"), &c->histograms[i]);
+    }
+    pdist_put_notes(node, &c->notes);
+}

@@ -1,0 +1,257 @@
+#include "analysis/compare/contrast.h"
+
+#include <stdlib.h>
+
+#include "base/phrase.h"
+#include "numeric/special.h"
+#include "sample/ticks.h"
+
+/* With fewer runs a side, their spread is too poorly known to decide much. */
+enum { FEWEST_USEFUL_RUNS = 5 };
+
+/* The log of new / old where both are positive, and otherwise new - old. */
+struct change {
+    struct estimate estimate;
+    bool is_logarithm;
+};
+
+static struct estimate logarithm_of(struct estimate e)
+{
+    return (struct estimate){log(e.value), e.error / e.value, e.df};
+}
+
+/* A quantile of readings is a whole tick, however many there are. */
+static double rounding_error(const struct evidence *evidence)
+{
+    return pdist_find_ticks(&evidence->sorted).size / sqrt(12);
+}
+
+static bool estimate_side(const struct evidence *evidence, const struct analysis_options *options,
+                          struct estimate *estimate)
+{
+    if (!pdist_estimate_statistic(evidence, options->stat, options->quantile_type, estimate))
+        return false;
+    if (options->stat.kind != STATISTIC_MEAN && !pdist_has_runs(evidence))
+        estimate->error = greater(rounding_error(evidence), estimate->error);
+    return true;
+}
+
+static bool is_one_run(const struct evidence *evidence)
+{
+    return evidence->run_count == 1;
+}
+
+/* One run is no better known than any one of the other side's several. */
+static void borrow_spread(struct estimate *single, struct estimate several,
+                          const struct evidence *with_runs)
+{
+    double spread = several.error * sqrt((double)with_runs->run_count);
+    if (several.value > 0 && single->value > 0)
+        spread *= single->value / several.value;
+    if (!(single->error >= spread))
+        *single = (struct estimate){single->value, spread, several.df};
+}
+
+static struct change independent_change(struct sides sides, struct estimate old,
+                                        struct estimate new)
+{
+    if (is_one_run(sides.old) && !is_one_run(sides.new))
+        borrow_spread(&old, new, sides.new);
+    if (is_one_run(sides.new) && !is_one_run(sides.old))
+        borrow_spread(&new, old, sides.old);
+    if (old.value > 0 && new.value > 0)
+        return (struct change){pdist_difference(logarithm_of(old), logarithm_of(new)), true};
+    return (struct change){pdist_difference(old, new), false};
+}
+
+/* Pairs that mostly tie on a coarse clock do not show that the sides are equal. */
+static double rounding_of_pairs(struct sides sides, double overhead, bool is_logarithm)
+{
+    double old = is_logarithm ? pdist_percentile(&sides.old->sorted, 50) - overhead : 1,
+           new = is_logarithm ? pdist_percentile(&sides.new->sorted, 50) - overhead : 1;
+    return old > 0 && new > 0
+               ? hypot(rounding_error(sides.old) / old, rounding_error(sides.new) / new)
+               : 0;
+}
+
+/* The median of the pairs' own changes. Whatever both of a pair met cancels in it. */
+static bool median_of_pairs(struct sides sides, double overhead, struct change *change)
+{
+    size_t n = sides.old->length;
+    struct series pairs = {.values = calloc(n, sizeof(double)), .length = n};
+    if (!pairs.values)
+        return false;
+    for (size_t i = 0; i < n; i++) {
+        double old = sides.old->values[i] - overhead, new = sides.new->values[i] - overhead;
+        pairs.values[i] = change->is_logarithm ? pdist_log_ratio(old, new) : new - old;
+    }
+    struct evidence evidence;
+    bool done = pdist_evidence_open(&evidence, &pairs, NULL, NULL, 1) &&
+                pdist_estimate_statistic(&evidence, MEDIAN, 7, &change->estimate);
+    change->estimate.error =
+        greater(rounding_of_pairs(sides, overhead, change->is_logarithm), change->estimate.error);
+    pdist_evidence_free(&evidence);
+    free(pairs.values);
+    return done;
+}
+
+/* For any other statistic, and for runs, whole segments are the pairs. */
+static bool spread_of_segments(struct sides sides, double overhead,
+                               const struct analysis_options *options, struct change *change)
+{
+    size_t count = pdist_segment_count(sides.old);
+    double *old = pdist_segment_statistics(sides.old, options->stat, options->quantile_type);
+    double *new = pdist_segment_statistics(sides.new, options->stat, options->quantile_type);
+    bool done = old && new;
+    for (size_t i = 0; done && i < count; i++)
+        new[i] =
+            change->is_logarithm ? log((new[i] - overhead) / (old[i] - overhead)) : new[i] - old[i];
+    struct estimate pairs = done ? pdist_mean_of(new, count) : change->estimate;
+    if (isfinite(pairs.error))
+        change->estimate = (struct estimate){change->estimate.value, pairs.error, pairs.df};
+    free(old);
+    free(new);
+    return done;
+}
+
+static bool pair_up(struct sides sides, double overhead, const struct analysis_options *options,
+                    struct change *change)
+{
+    bool is_median = options->stat.kind == STATISTIC_QUANTILE && options->stat.percent == 50;
+    if (is_median && !pdist_has_runs(sides.old))
+        return median_of_pairs(sides, overhead, change);
+    size_t count = pdist_segment_count(sides.old);
+    return count == 0 || count != pdist_segment_count(sides.new) ||
+           spread_of_segments(sides, overhead, options, change);
+}
+
+/* The overhead of a typical call: its mean or minimum if that is compared, and else its median. */
+static bool estimate_overhead(const struct evidence *control,
+                              const struct analysis_options *options, struct estimate *overhead)
+{
+    bool own = options->stat.kind == STATISTIC_MEAN || options->stat.percent == 0;
+    if (!pdist_estimate_statistic(control, own ? options->stat : MEDIAN, options->quantile_type,
+                                  overhead))
+        return false;
+    overhead->error = isnan(overhead->error) ? 0 : overhead->error;
+    return true;
+}
+
+static void note_overhead(struct sides sides, const struct contrast *c, struct notes *notes)
+{
+    const struct sorted *control = &sides.control->sorted;
+    const char *unit = sides.old->series->unit;
+    double noise = pdist_percentile(control, 90) - pdist_percentile(control, 10),
+           least = lesser(c->old, c->new);
+    if (least <= noise)
+        pdist_note(notes, NOTE_NEAR_OVERHEAD,
+                   "Only %s remains after an overhead of %s, whose own noise is %s. Put more work "
+                   "in each sample.",
+                   pdist_say_value(least, unit).text, pdist_say_value(c->overhead, unit).text,
+                   pdist_say_value(noise, unit).text);
+}
+
+/* With no spread on either side, the known is only that the samples fall in two clean groups:
+ * one of all the ways to deal them out, or its mirror. */
+static double p_without_spread(struct sides sides)
+{
+    double a = (double)sides.old->sorted.n, b = (double)sides.new->sorted.n;
+    return lesser(
+        2 * exp(pdist_log_gamma(a + 1) + pdist_log_gamma(b + 1) - pdist_log_gamma(a + b + 1)), 1);
+}
+
+/* Enough for an 80% chance to show the change that is seen, or that it is within the threshold.
+ * One paired run already shows its whole error, so it needs no least number of runs. */
+static double more_runs(struct sides sides, struct change change, double old, double threshold,
+                        const struct analysis_options *options)
+{
+    static const double Z_OF_POWER = 0.8416;
+    double unit = change.is_logarithm ? 1 : fabs(old), seen = fabs(change.estimate.value);
+    double margin =
+        seen > threshold * unit ? seen : greater(threshold * unit - seen, threshold * unit / 2);
+    double runs = (double)min_size(sides.old->run_count, sides.new->run_count);
+    bool known = change.estimate.error > 0;
+    double z = pdist_student_quantile(1 - options->alpha / 2, 1e6);
+    /* z^2 / 4 is Guenther's allowance for estimating the spread from the runs themselves. */
+    double needed = known ? runs * square((z + Z_OF_POWER) * change.estimate.error / margin) +
+                                (runs > 1 ? z * z / 4 : 0)
+                          : 0;
+    double fewest = known && options->paired && runs == 1 ? 1 : FEWEST_USEFUL_RUNS;
+    return greater(ceil(greater(needed, fewest) - runs), 1);
+}
+
+static void decide(struct sides sides, struct change change, const struct analysis_options *options,
+                   struct contrast *c)
+{
+    struct estimate e = change.estimate;
+    c->p = e.error == 0 && e.value != 0 ? p_without_spread(sides) : pdist_p_of_zero(e);
+    double reach = e.error * pdist_student_quantile(1 - options->alpha / 2, e.df);
+    if (e.error == 0 && e.value != 0 && c->p >= options->alpha)
+        reach = NAN;
+    /* As fractions of the old value. Of an old value of 0, any change is past the threshold. */
+    double relative[] = {e.value - reach, e.value, e.value + reach};
+    for (size_t i = 0; i < COUNT_OF(relative); i++)
+        relative[i] = change.is_logarithm ? expm1(lesser(700, relative[i]))
+                      : relative[i] == 0  ? 0
+                                          : relative[i] / fabs(c->old);
+    if (c->old > 0 && c->new >= 0) {
+        c->ratio = options->paired ? 1 + relative[1] : c->new / c->old;
+        c->interval = (struct interval){greater(0, 1 + relative[0]), 1 + relative[2]};
+    }
+
+    double threshold = threshold_of(options);
+    if (c->p < options->alpha && fabs(relative[1]) > threshold)
+        c->outcome = (e.value > 0) == sides.old->series->higher_is_better ? BETTER : WORSE;
+    else if (!isnan(reach) && relative[0] >= -threshold && relative[2] <= threshold)
+        c->outcome = SAME;
+    else
+        c->more_runs = more_runs(sides, change, c->old, threshold, options);
+}
+
+static void note_limits(struct sides sides, const struct analysis_options *options,
+                        const struct contrast *c, struct notes *notes)
+{
+    if (isnan(c->interval.high) && (isnan(c->p) || !isnan(c->ratio)))
+        pdist_note(notes, NOTE_TOO_FEW_SAMPLES,
+                   "So few samples cannot show how much they vary, so there is no interval. "
+                   "Take at least %d %s.",
+                   FEWEST_USEFUL_RUNS, options->paired ? "pairs" : "runs a side");
+    else if (is_one_run(sides.old) && is_one_run(sides.new) && !options->paired &&
+             !sides.old->sorted.totals && !sides.new->sorted.totals)
+        pdist_note(
+            notes, NOTE_SINGLE_RUN,
+            "One run a side shows the wander within runs, but not between them: unchanged code "
+            "often differs so. Give %d or more runs a side, or interleave them with pdist run.",
+            FEWEST_USEFUL_RUNS);
+    if (isnan(c->ratio))
+        pdist_note(
+            notes, NOTE_NO_RATIO,
+            "There is no ratio to a value of zero or less, so the verdict is on the difference.");
+}
+
+bool pdist_contrast(struct sides sides, const struct analysis_options *options,
+                    struct contrast *contrast, struct notes *notes)
+{
+    struct estimate old, new, overhead = {0, 0, 1};
+    if (!estimate_side(sides.old, options, &old) || !estimate_side(sides.new, options, &new) ||
+        (sides.control && !estimate_overhead(sides.control, options, &overhead)))
+        return false;
+    old.value -= overhead.value;
+    new.value -= overhead.value;
+    *contrast = (struct contrast){old.value,    new.value, sides.control ? overhead.value : NAN,
+                                  NAN,          NAN,       {NAN, NAN},
+                                  INCONCLUSIVE, NAN};
+
+    struct change change = independent_change(sides, old, new);
+    if (options->paired && !pair_up(sides, overhead.value, options, &change))
+        return false;
+    /* An error in the overhead cancels in a difference, and in a ratio of equals. */
+    if (change.is_logarithm)
+        change.estimate.error =
+            hypot(change.estimate.error, overhead.error / old.value - overhead.error / new.value);
+    decide(sides, change, options, contrast);
+    if (sides.control)
+        note_overhead(sides, contrast, notes);
+    note_limits(sides, options, contrast, notes);
+    return true;
+}

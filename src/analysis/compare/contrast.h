@@ -1,0 +1,31 @@
+/* One benchmark, old against new: the change, how sure it is, and the verdict. */
+#ifndef PDIST_ANALYSIS_COMPARE_CONTRAST_H
+#define PDIST_ANALYSIS_COMPARE_CONTRAST_H
+
+#include "options/analysis.h"
+#include "sample/evidence.h"
+#include "stats/intervals.h"
+#include "stats/statistic.h"
+
+enum outcome { INCONCLUSIVE, SAME, BETTER, WORSE };
+
+/* Samples in one unit, with at least one value each. */
+struct sides {
+    const struct evidence *old, *new;
+    const struct evidence *control; /* the overhead in both, or NULL */
+};
+
+/* What cannot be known is NaN. */
+struct contrast {
+    double old, new, overhead; /* the first two are net of the third */
+    double ratio, p;
+    struct interval interval; /* of the ratio */
+    enum outcome outcome;
+    double more_runs; /* a side, to decide an inconclusive one */
+};
+
+/* Under options->paired, the sides must be equally long and ordered. False if memory ran out. */
+bool pdist_contrast(struct sides sides, const struct analysis_options *options,
+                    struct contrast *contrast, struct notes *notes);
+
+#endif

@@ -1,0 +1,123 @@
+#include "analysis/fit/fit.h"
+
+#include "analysis/fit/fit_plots.h"
+#include "analysis/fit/model_keys.h"
+#include "analysis/fit/shape.h"
+#include "analysis/fit/steadiness.h"
+#include "analysis/shared/each_series.h"
+
+struct findings {
+    struct description description;
+    struct noise_shape shape;
+    struct steadiness steadiness;
+    struct model_selection selection;
+    struct fit_plots plots;
+};
+
+static bool study(const struct evidence *evidence, const struct sorted *on_ticks,
+                  const struct analysis_options *options, struct findings *f)
+{
+    pdist_study_shape(evidence, on_ticks, &f->description, &f->shape);
+    if (!pdist_study_steadiness(evidence, options, &f->description, &f->steadiness))
+        return false;
+    struct model_choice choice;
+    struct failure checked_before;
+    pdist_choose_models(options->models, &choice, &checked_before);
+    struct prior_findings known = {
+        {evidence, f->description.ticks, f->steadiness.dependence}, on_ticks, f->shape.fences};
+    if (!pdist_select_model(&choice, &known, options, &f->description, &f->selection))
+        return false;
+    /* Outliers that sway the mean this much matter more than the shape of the rest. */
+    if (f->shape.outliers_share_of_total > 0.25)
+        pdist_promote_notes(&f->description.notes, NOTE_OUTLIERS, NOTE_WARMUP);
+    const struct candidate *shown = featured(&f->selection);
+    if (shown)
+        pdist_trace_fit(on_ticks, &f->description.histogram, &shown->test.model, shown->test.gap,
+                        &f->plots);
+    return true;
+}
+
+static bool analyse(const struct evidence *evidence, const struct analysis_options *options,
+                    void *findings)
+{
+    struct findings *f = findings;
+    pdist_describe_sample(evidence, options, &f->description);
+    if (f->description.ticks.size == 0)
+        return study(evidence, &evidence->sorted, options, f);
+    struct sorted on_ticks;
+    bool done = pdist_group_by_tick(&evidence->sorted, f->description.ticks, &on_ticks) &&
+                study(evidence, &on_ticks, options, f);
+    pdist_sorted_free(&on_ticks);
+    return done;
+}
+
+/* The closest of the models that are not featured, or NULL. */
+static const struct candidate *rival(const struct model_selection *selection)
+{
+    const struct candidate *found = NULL;
+    for (const struct candidate *e = selection->candidates;
+         e < selection->candidates + selection->count; e++)
+        if (e != featured(selection) && e->verdict != UNTESTABLE &&
+            (!found || e->test.gap.size < found->test.gap.size))
+            found = e;
+    return found;
+}
+
+static void put_expectation(struct node node, const struct candidate *candidate,
+                            const struct description *description)
+{
+    pdist_put_text(node, "model", candidate ? candidate->name : NULL);
+    if (candidate)
+        pdist_put_expected_counts(node, &description->histogram, &candidate->test.model,
+                                  description->n);
+    else
+        pdist_put_null(node, "expected");
+}
+
+static void put_plots(struct node series, const struct findings *f)
+{
+    struct node plots = pdist_put_object(series, "plots");
+    struct node histogram = pdist_put_histogram(plots, &f->description.histogram);
+    put_expectation(histogram, featured(&f->selection), &f->description);
+    put_expectation(pdist_put_object(histogram, "rival"), rival(&f->selection), &f->description);
+    pdist_put_fit_plots(plots, &f->plots);
+    pdist_put_order_plot(plots, &f->steadiness.plot);
+}
+
+static void put(struct node series, const void *findings, const struct analysis_options *options)
+{
+    const struct findings *f = findings;
+    pdist_put_description(series, &f->description, options);
+    pdist_put_models(series, &f->selection);
+    pdist_put_shape(series, &f->shape, &f->description);
+    pdist_put_steadiness(series, &f->steadiness, options);
+    pdist_put_notes(series, &f->description.notes);
+    put_plots(series, f);
+}
+
+static void release(void *findings)
+{
+    pdist_notes_free(&((struct findings *)findings)->description.notes);
+}
+
+pdist_status pdist_put_fits(struct node root, const pdist_data *data,
+                            const struct analysis_options *options, struct failure *failure)
+{
+    static const struct series_analysis fit = {sizeof(struct findings), analyse, put, release};
+    struct model_choice choice;
+    pdist_status status = pdist_choose_models(options->models, &choice, failure);
+    if (status != PDIST_OK)
+        return status;
+    pdist_put_number(root, "alpha", options->alpha);
+    pdist_put_number(root, "tolerance", options->tolerance);
+    pdist_put_number(root, "precision", options->precision);
+    pdist_put_each_series(root, data, options, &fit);
+    return PDIST_OK;
+}
+
+pdist_status pdist_analyse_fit(const pdist_data *data, const struct analysis_options *options,
+                               pdist_result **result, struct failure *failure)
+{
+    struct node root = pdist_result_start("fit");
+    return pdist_result_finish(root, pdist_put_fits(root, data, options, failure), result);
+}

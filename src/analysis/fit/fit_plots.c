@@ -1,0 +1,107 @@
+#include "analysis/fit/fit_plots.h"
+
+static double share_up_to(const struct sorted *sorted, double x)
+{
+    return (double)pdist_count_up_to(sorted, x) / (double)sorted->n;
+}
+
+/* Four decimals are more than a plot shows. */
+static double rounded(double share)
+{
+    return round(1e4 * share) / 1e4;
+}
+
+static void trace_cdf(const struct sorted *sorted, const struct histogram *histogram,
+                      const struct model *model, struct gap gap, struct cdf_plot *cdf)
+{
+    cdf->low = fmin(histogram->low, gap.at);
+    cdf->high = fmax(histogram->high, gap.at);
+    for (size_t i = 0; i < CDF_POINTS; i++) {
+        double x = cdf->low + (cdf->high - cdf->low) * (double)i / (CDF_POINTS - 1);
+        cdf->samples[i] = rounded(share_up_to(sorted, x));
+        cdf->model[i] = rounded(pdist_cdf(model, x));
+    }
+    /* The samples' CDF may jump there, and the gap is to the farther end of the jump. */
+    double before = (double)pdist_count_below(sorted, gap.at) / (double)sorted->n;
+    double after = share_up_to(sorted, gap.at);
+    cdf->gap_at = gap.at;
+    cdf->gap_model = pdist_cdf(model, gap.at);
+    cdf->gap_samples = cdf->gap_model - before > after - cdf->gap_model ? before : after;
+}
+
+/* Any x is the model's quantile of the share F(x), so the model need not be inverted. The values
+ * of x are those of evenly spaced ranks. */
+static void trace_qq(const struct sorted *sorted, const struct histogram *histogram,
+                     const struct model *model, struct qq_plot *qq)
+{
+    uint64_t first = pdist_count_below(sorted, histogram->low);
+    uint64_t inside = pdist_count_up_to(sorted, histogram->high) - first;
+    size_t points = inside < QQ_POINTS ? (size_t)inside : QQ_POINTS;
+    double n = (double)sorted->n;
+    for (size_t i = 0; i < points; i++) {
+        double offset = (double)inside * ((double)i + 0.5) / (double)points;
+        double x = pdist_value_at_rank(sorted, first + (uint64_t)offset);
+        double share = pdist_cdf(model, x);
+        if (!(share > 0 && share < 1) || (qq->count > 0 && x == qq->model[qq->count - 1]))
+            continue;
+        qq->model[qq->count] = x;
+        qq->samples[qq->count++] = pdist_value_at_rank(sorted, (uint64_t)lesser(share * n, n - 1));
+    }
+}
+
+/* The counts that remain fall geometrically from half the samples to one. */
+static void trace_tail(const struct sorted *sorted, const struct model *model,
+                       struct tail_plot *tail)
+{
+    double n = (double)sorted->n;
+    for (size_t i = 0; i < TAIL_POINTS; i++) {
+        double remaining = round(pow(n / 2, 1 - (double)i / (TAIL_POINTS - 1)));
+        double x = pdist_value_at_rank(sorted, sorted->n - (uint64_t)clamp(remaining, 1, n));
+        if (tail->count > 0 && x == tail->x[tail->count - 1])
+            continue;
+        tail->x[tail->count] = x;
+        tail->samples[tail->count] = (double)(sorted->n - pdist_count_below(sorted, x)) / n;
+        tail->model[tail->count++] = greater(1 - pdist_cdf(model, x - sorted->tick / 2), 0);
+    }
+}
+
+void pdist_trace_fit(const struct sorted *sorted, const struct histogram *histogram,
+                     const struct model *model, struct gap gap, struct fit_plots *plots)
+{
+    *plots = (struct fit_plots){.traced = histogram->bin_count > 0};
+    if (!plots->traced)
+        return;
+    trace_cdf(sorted, histogram, model, gap, &plots->cdf);
+    trace_qq(sorted, histogram, model, &plots->qq);
+    trace_tail(sorted, model, &plots->tail);
+}
+
+static void put_cdf(struct node node, const struct cdf_plot *cdf)
+{
+    pdist_put_number(node, "low", cdf->low);
+    pdist_put_number(node, "high", cdf->high);
+    pdist_put_numbers(node, "samples", cdf->samples, CDF_POINTS);
+    pdist_put_numbers(node, "model", cdf->model, CDF_POINTS);
+    struct node gap = pdist_put_object(node, "gap");
+    pdist_put_number(gap, "at", cdf->gap_at);
+    pdist_put_number(gap, "samples", cdf->gap_samples);
+    pdist_put_number(gap, "model", cdf->gap_model);
+}
+
+void pdist_put_fit_plots(struct node node, const struct fit_plots *plots)
+{
+    if (!plots->traced) {
+        pdist_put_null(node, "cdf");
+        pdist_put_null(node, "qq");
+        pdist_put_null(node, "tail");
+        return;
+    }
+    put_cdf(pdist_put_object(node, "cdf"), &plots->cdf);
+    struct node qq = pdist_put_object(node, "qq");
+    pdist_put_numbers(qq, "model", plots->qq.model, plots->qq.count);
+    pdist_put_numbers(qq, "samples", plots->qq.samples, plots->qq.count);
+    struct node tail = pdist_put_object(node, "tail");
+    pdist_put_numbers(tail, "x", plots->tail.x, plots->tail.count);
+    pdist_put_numbers(tail, "samples", plots->tail.samples, plots->tail.count);
+    pdist_put_numbers(tail, "model", plots->tail.model, plots->tail.count);
+}

@@ -1,0 +1,24 @@
+/* The shape of the noise without a model: its modes, its far outliers, its timer. */
+#ifndef PDIST_ANALYSIS_FIT_SHAPE_H
+#define PDIST_ANALYSIS_FIT_SHAPE_H
+
+#include "analysis/shared/description.h"
+#include "stats/modes.h"
+#include "stats/outliers.h"
+
+struct noise_shape {
+    struct modes modes; /* none without samples */
+    struct fences fences;
+    bool capped; /* samples pile up at the maximum, as at a timeout */
+    uint64_t low_outliers, high_outliers;
+    double outliers_share_of_total; /* of the sum of all values; NaN if any is negative */
+};
+
+/* `on_ticks` is the sample's sorted values, grouped by tick if it has ticks. Adds its notes. */
+void pdist_study_shape(const struct evidence *evidence, const struct sorted *on_ticks,
+                       struct description *description, struct noise_shape *shape);
+
+void pdist_put_shape(struct node series, const struct noise_shape *shape,
+                     const struct description *description);
+
+#endif

@@ -1,0 +1,23 @@
+/* What the order of the samples shows, and how sure the figures therefore are. */
+#ifndef PDIST_ANALYSIS_FIT_STEADINESS_H
+#define PDIST_ANALYSIS_FIT_STEADINESS_H
+
+#include "analysis/shared/description.h"
+#include "stats/intervals.h"
+
+struct steadiness {
+    double dependence; /* samples to one independent sample's worth; 1 where it cannot be seen */
+    double effective_n, warmup; /* NaN without an order */
+    struct intervals intervals;
+    double samples_needed; /* NaN where unknown */
+    struct order_plot plot;
+};
+
+/* Adds its notes to the description. False if memory ran out. */
+bool pdist_study_steadiness(const struct evidence *evidence, const struct analysis_options *options,
+                            struct description *description, struct steadiness *steadiness);
+
+void pdist_put_steadiness(struct node series, const struct steadiness *steadiness,
+                          const struct analysis_options *options);
+
+#endif

@@ -1,0 +1,20 @@
+/* What did an experiment find? It is what `fit` and a paired `compare` would say of its samples. */
+#ifndef PDIST_ANALYSIS_RUN_RUN_H
+#define PDIST_ANALYSIS_RUN_RUN_H
+
+#include "base/failure.h"
+#include "options/analysis.h"
+#include "options/gate.h"
+#include "result/tree.h"
+
+/* As pdist_measure. */
+pdist_status pdist_analyse_run(pdist_experiment *experiment, const struct analysis_options *options,
+                               const struct gate_options *gating, pdist_result **result,
+                               struct failure *failure);
+
+/* Refuses, before any time is spent, what could not be reported on once it has run. */
+pdist_status pdist_check_experiment(const pdist_experiment *experiment,
+                                    const struct analysis_options *options,
+                                    const struct gate_options *gating, struct failure *failure);
+
+#endif

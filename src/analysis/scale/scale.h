@@ -1,0 +1,15 @@
+/* How does time grow with the size of the job? */
+#ifndef PDIST_ANALYSIS_SCALE_SCALE_H
+#define PDIST_ANALYSIS_SCALE_SCALE_H
+
+#include "base/failure.h"
+#include "options/analysis.h"
+#include "options/curves.h"
+#include "result/tree.h"
+
+/* As pdist_scale. */
+pdist_status pdist_analyse_scale(const pdist_data *data, const struct analysis_options *options,
+                                 const struct curve_options *asked, pdist_result **result,
+                                 struct failure *failure);
+
+#endif

@@ -1,0 +1,167 @@
+#include "analysis/shared/description.h"
+
+#include "stats/warmup.h"
+
+static void note_skipping(const struct evidence *evidence, const struct analysis_options *options,
+                          struct notes *notes)
+{
+    if (!options->skip.automatic && options->skip.count == 0)
+        return;
+    if (evidence->sorted.totals)
+        pdist_note(notes, NOTE_SKIPPED,
+                   "--skip removed nothing: a sketch does not know which samples came first. Leave "
+                   "out --stream, or remove them before sketching.");
+    else if (!evidence->ordered)
+        pdist_note(
+            notes, NOTE_SKIPPED,
+            "--skip removed nothing: the values are sorted or counted, so the first ones are "
+            "not the earliest. Save them in the order measured.");
+    else if (evidence->skipped == 0 && evidence->length < FEWEST_FOR_WARMUP * evidence->run_count)
+        pdist_note(notes, NOTE_SKIPPED,
+                   "--skip auto removed nothing: it cannot see warm-up in a run of under %d "
+                   "samples. Give --skip a number.",
+                   FEWEST_FOR_WARMUP);
+    else if (evidence->skipped == 0)
+        pdist_note(notes, NOTE_SKIPPED, "--skip auto found no warm-up, and removed nothing.");
+    else
+        pdist_note(
+            notes, NOTE_SKIPPED, "Left out as warm-up: %s sample%s (%s) at the start%s.",
+            pdist_say_count(evidence->skipped).text, pdist_plural(evidence->skipped),
+            pdist_say_share((double)evidence->skipped / (double)evidence->series->length).text,
+            evidence->series->run_count > 1 ? " of the runs" : "");
+}
+
+static void note_scarcity(struct description *d)
+{
+    if (d->n == 0)
+        pdist_note(&d->notes, NOTE_TOO_FEW_SAMPLES,
+                   "No samples are left, so there are no figures. See what was left out, and why.");
+    else if (d->n == 1)
+        pdist_note(&d->notes, NOTE_TOO_FEW_SAMPLES,
+                   "One sample has no spread and no shape. Take at least %d.", FEWEST_FOR_COMPACT);
+    else if (d->min == d->max)
+        pdist_note(&d->notes, NOTE_CONSTANT,
+                   "All %s samples are equal, so there is no noise to describe. If they are "
+                   "timings, the timer is too coarse: time more work in each.",
+                   pdist_say_count(d->n).text);
+    else if (d->n < FEWEST_FOR_COMPACT)
+        pdist_note(&d->notes, NOTE_TOO_FEW_SAMPLES,
+                   "%s samples say little about the shape of the noise. Take at least %d, and some "
+                   "hundreds to tell models apart.",
+                   pdist_say_count(d->n).text, FEWEST_FOR_COMPACT);
+}
+
+void pdist_note_approximation(struct notes *notes, double rank_error)
+{
+    pdist_note(notes, NOTE_APPROXIMATE,
+               "This is from a sketch: n, min, max, mean and variance are exact, and quantiles "
+               "good to %s in rank. Order and runs are lost, so intervals and tests take the "
+               "samples for independent, and may be far too sure.",
+               pdist_say_share(rank_error).text);
+}
+
+static struct ticks choose_ticks(const struct sorted *sorted,
+                                 const struct analysis_options *options)
+{
+    if (options->resolution < 0)
+        return pdist_find_ticks(sorted);
+    return (struct ticks){options->resolution, pdist_value_at_rank(sorted, sorted->n / 2)};
+}
+
+void pdist_describe_sample(const struct evidence *evidence, const struct analysis_options *options,
+                           struct description *description)
+{
+    const struct sorted *sorted = &evidence->sorted;
+    struct description *d = description;
+    *d = (struct description){.series = evidence->series,
+                              .n = sorted->n,
+                              .skipped = evidence->skipped,
+                              .run_count = evidence->run_count,
+                              .min = NAN,
+                              .max = NAN,
+                              .moments = {NAN, NAN, NAN, NAN, NAN},
+                              .compact = {NAN, NAN, false}};
+    for (size_t i = 0; i < options->quantiles.count; i++)
+        d->quantiles[i] = d->n == 0 ? NAN
+                                    : pdist_percentile_of_type(sorted, options->quantiles.at[i],
+                                                               options->quantile_type);
+    if (d->n > 0) {
+        d->min = sorted->values[0];
+        d->max = sorted->values[sorted->length - 1];
+        d->moments = pdist_moments(sorted, options->workers.threads);
+        d->compact = pdist_judge_compact(sorted, &d->moments, &options->quantiles, d->quantiles);
+        d->ticks = choose_ticks(sorted, options);
+        pdist_count_histogram(sorted, d->ticks, &d->histogram);
+    }
+    pdist_notes_add_all(&d->notes, &evidence->series->notes);
+    note_skipping(evidence, options, &d->notes);
+    note_scarcity(d);
+    if (sorted->totals)
+        pdist_note_approximation(&d->notes, pdist_rank_error(sorted));
+}
+
+void pdist_put_parameters(struct node node, const struct series *series)
+{
+    struct node parameters = pdist_put_object(node, "parameters");
+    for (size_t i = 0; i < series->parameter_count; i++)
+        pdist_put_text(parameters, series->parameters[i].name, series->parameters[i].value);
+}
+
+void pdist_put_identity(struct node node, const struct series *series)
+{
+    pdist_put_text(node, "name", series->name);
+    pdist_put_text(node, "metric", series->metric);
+    pdist_put_parameters(node, series);
+    pdist_put_text(node, "unit", series->unit);
+    pdist_put_flag(node, "higher_is_better", series->higher_is_better);
+}
+
+/* What a harness may record beside the samples. */
+static void put_origin(struct node node, const struct series *series)
+{
+    double first = NAN, last = NAN;
+    for (size_t i = 0; series->times && i < series->length; i++) {
+        first = fmin(first, series->times[i]);
+        last = fmax(last, series->times[i]);
+    }
+    pdist_put_interval(node, "times", first, last);
+    if (!series->reference.given) {
+        pdist_put_null(node, "reference");
+        return;
+    }
+    struct node reference = pdist_put_object(node, "reference");
+    pdist_put_number(reference, "value", series->reference.value);
+    pdist_put_number(reference, "lower", series->reference.lower);
+    pdist_put_number(reference, "upper", series->reference.upper);
+}
+
+void pdist_put_description(struct node node, const struct description *description,
+                           const struct analysis_options *options)
+{
+    const struct description *d = description;
+    pdist_put_identity(node, d->series);
+    pdist_put_text(node, "file", d->series->file);
+    pdist_put_count(node, "n", d->n);
+    pdist_put_count(node, "failed", d->series->failed);
+    pdist_put_count(node, "missing", d->series->missing);
+    pdist_put_count(node, "skipped", d->skipped);
+    pdist_put_count(node, "runs", d->run_count);
+    put_origin(node, d->series);
+    pdist_put_number(node, "min", d->min);
+    pdist_put_number(node, "max", d->max);
+    pdist_put_number(node, "mean", d->moments.mean);
+    pdist_put_number(node, "variance", d->moments.variance);
+    pdist_put_number(node, "sd", d->moments.sd);
+
+    struct node quantiles = pdist_put_object(node, "quantiles");
+    for (size_t i = 0; i < options->quantiles.count; i++)
+        pdist_put_number(quantiles, pdist_quantile_key(options->quantiles.at[i]).text,
+                         d->quantiles[i]);
+
+    struct node compact = pdist_put_object(node, "compact");
+    pdist_put_number(compact, "floor", d->min);
+    pdist_put_number(compact, "scale", d->moments.excess);
+    pdist_put_number(compact, "sd_ratio", d->compact.sd_ratio);
+    pdist_put_number(compact, "quantile_error", d->compact.quantile_error);
+    pdist_put_flag(compact, "adequate", d->compact.adequate);
+}

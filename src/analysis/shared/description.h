@@ -1,0 +1,37 @@
+/* What every report says of a series: who it is, its exact figures, and a histogram. */
+#ifndef PDIST_ANALYSIS_SHARED_DESCRIPTION_H
+#define PDIST_ANALYSIS_SHARED_DESCRIPTION_H
+
+#include "analysis/shared/plot_data.h"
+#include "base/phrase.h"
+#include "options/analysis.h"
+#include "stats/compact.h"
+
+/* Figures are NaN where there are too few samples. */
+struct description {
+    const struct series *series;
+    uint64_t n, skipped;
+    size_t run_count;
+    double min, max, quantiles[MAX_QUANTILES];
+    struct moments moments;
+    struct compact compact;
+    struct ticks ticks;
+    struct histogram histogram;
+    struct notes notes; /* later steps add theirs; the owner frees them */
+};
+
+void pdist_describe_sample(const struct evidence *evidence, const struct analysis_options *options,
+                           struct description *description);
+
+/* Says that the figures come from a sketch. */
+void pdist_note_approximation(struct notes *notes, double rank_error);
+
+/* The keys that identify a series and say how to read its values. */
+void pdist_put_identity(struct node node, const struct series *series);
+void pdist_put_parameters(struct node node, const struct series *series);
+
+/* The identity and the figures. Notes and plots are left to the caller, to come last. */
+void pdist_put_description(struct node node, const struct description *description,
+                           const struct analysis_options *options);
+
+#endif

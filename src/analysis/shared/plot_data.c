@@ -1,0 +1,170 @@
+#include "analysis/shared/plot_data.h"
+
+#include <stdlib.h>
+
+#include "sample/sort.h"
+
+static double bin_edge(const struct histogram *histogram, size_t edge)
+{
+    if (edge == histogram->bin_count)
+        return histogram->high;
+    return histogram->low +
+           (histogram->high - histogram->low) * (double)edge / (double)histogram->bin_count;
+}
+
+/* All the samples if they fit; but a tail may take only so much room from the bulk. */
+static void choose_range(const struct sorted *sorted, struct histogram *histogram)
+{
+    double p5 = pdist_percentile(sorted, 5), p90 = pdist_percentile(sorted, 90), bulk = p90 - p5;
+    histogram->low = sorted->values[0];
+    histogram->high = sorted->values[sorted->length - 1];
+    if (bulk > 0) {
+        histogram->low = greater(histogram->low, p5 - 0.75 * bulk);
+        histogram->high = lesser(histogram->high, p90 + 1.25 * bulk);
+        /* No empty margins where the limits fell in a gap. */
+        histogram->low = pdist_value_at_rank(sorted, pdist_count_below(sorted, histogram->low));
+        histogram->high =
+            pdist_value_at_rank(sorted, pdist_count_up_to(sorted, histogram->high) - 1);
+    }
+    if (!(histogram->high > histogram->low)) {
+        histogram->low = sorted->values[0];
+        histogram->high = sorted->values[sorted->length - 1];
+    }
+}
+
+static void choose_bins(uint64_t n, struct ticks ticks, struct histogram *histogram)
+{
+    if (!(histogram->high > histogram->low))
+        return;
+    double bins = clamp(floor(2 * sqrt((double)n)), 8, MAX_BINS);
+    double first = nearest_tick(ticks, histogram->low);
+    double tick_count = round((nearest_tick(ticks, histogram->high) - first) / ticks.size) + 1;
+    if (ticks.size > 0 && tick_count < 1e15) {
+        double ticks_a_bin = ceil(tick_count / bins);
+        bins = ceil(tick_count / ticks_a_bin);
+        histogram->low = first - ticks.size / 2;
+        histogram->high = histogram->low + bins * ticks_a_bin * ticks.size;
+    }
+    histogram->bin_count = (size_t)bins;
+}
+
+static void fill_bins(const struct sorted *sorted, struct histogram *histogram)
+{
+    uint64_t counted = histogram->below = pdist_count_below(sorted, histogram->low);
+    for (size_t bin = 0; bin < histogram->bin_count; bin++) {
+        histogram->counts[bin] = pdist_count_up_to(sorted, bin_edge(histogram, bin + 1)) - counted;
+        counted += histogram->counts[bin];
+    }
+    histogram->above = sorted->n - counted;
+}
+
+void pdist_count_histogram(const struct sorted *sorted, struct ticks ticks,
+                           struct histogram *histogram)
+{
+    *histogram = (struct histogram){0};
+    choose_range(sorted, histogram);
+    choose_bins(sorted->n, ticks, histogram);
+    fill_bins(sorted, histogram);
+}
+
+void pdist_count_histograms(const struct sorted *a, const struct sorted *b,
+                            struct histogram histograms[2])
+{
+    choose_range(a, &histograms[0]);
+    choose_range(b, &histograms[1]);
+    histograms[0] = (struct histogram){.low = lesser(histograms[0].low, histograms[1].low),
+                                       .high = greater(histograms[0].high, histograms[1].high)};
+    /* Small samples far apart still need enough bins to show each one's shape. */
+    choose_bins(a->n + b->n + 200, pdist_find_ticks(a), &histograms[0]);
+    histograms[1] = histograms[0];
+    fill_bins(a, &histograms[0]);
+    fill_bins(b, &histograms[1]);
+}
+
+struct node pdist_put_histogram(struct node plots, const struct histogram *histogram)
+{
+    if (histogram->bin_count == 0) {
+        pdist_put_null(plots, "histogram");
+        return (struct node){0};
+    }
+    struct node node = pdist_put_object(plots, "histogram");
+    pdist_put_number(node, "low", histogram->low);
+    pdist_put_number(node, "high", histogram->high);
+    struct node counts = pdist_put_list(node, "counts");
+    for (size_t bin = 0; bin < histogram->bin_count; bin++)
+        pdist_put_count(counts, NULL, histogram->counts[bin]);
+    pdist_put_count(node, "below", histogram->below);
+    pdist_put_count(node, "above", histogram->above);
+    return node;
+}
+
+void pdist_put_expected_counts(struct node node, const struct histogram *histogram,
+                               const struct model *model, uint64_t n)
+{
+    struct node expected = pdist_put_list(node, "expected");
+    double below = pdist_cdf(model, histogram->low);
+    for (size_t bin = 0; bin < histogram->bin_count; bin++) {
+        double cdf = pdist_cdf(model, bin_edge(histogram, bin + 1));
+        /* A hundredth of a sample is more than any plot shows. */
+        pdist_put_number(expected, NULL, round(100 * (double)n * greater(cdf - below, 0)) / 100);
+        below = cdf;
+    }
+}
+
+bool pdist_slice_order(const struct evidence *evidence, struct order_plot *plot)
+{
+    enum { MOST_A_SLICE = 256 }; /* a longer slice is thinned evenly */
+    struct sorter *sorter = pdist_sorter_new(MOST_A_SLICE);
+    if (!sorter)
+        return false;
+    plot->sample_count = evidence->length;
+    plot->slice_count = min_size(evidence->length, MAX_SLICES);
+    for (size_t slice = 0; slice < plot->slice_count; slice++) {
+        size_t start = evidence->length * slice / plot->slice_count;
+        size_t length = evidence->length * (slice + 1) / plot->slice_count - start;
+        size_t count = min_size(length, MOST_A_SLICE);
+        double values[MOST_A_SLICE];
+        for (size_t i = 0; i < count; i++)
+            values[i] = evidence->values[start + length * i / count];
+        pdist_sort_in_place(sorter, values, count);
+        struct sorted sorted = plain_sorted(values, count);
+        plot->low[slice] = pdist_percentile_of_type(&sorted, 10, 1);
+        plot->middle[slice] = pdist_percentile_of_type(&sorted, 50, 1);
+        plot->high[slice] = pdist_percentile_of_type(&sorted, 90, 1);
+    }
+    free(sorter);
+    return true;
+}
+
+void pdist_put_order_plot(struct node plots, const struct order_plot *plot)
+{
+    if (plot->slice_count == 0) {
+        pdist_put_null(plots, "order");
+        return;
+    }
+    struct node node = pdist_put_object(plots, "order");
+    pdist_put_count(node, "count", plot->sample_count);
+    pdist_put_numbers(node, "low", plot->low, plot->slice_count);
+    pdist_put_numbers(node, "middle", plot->middle, plot->slice_count);
+    pdist_put_numbers(node, "high", plot->high, plot->slice_count);
+}
+
+void pdist_put_curve_plot(struct node node, const struct point *points, size_t count,
+                          curve_function *function, const void *shared)
+{
+    enum { STEPS = 80 };
+    double low = points[0].x, high = points[count - 1].x;
+    /* Points that double each time would otherwise crowd into one corner. */
+    bool logarithmic = low > 0 && high > 30 * low && points[(count - 1) / 2].x < 0.15 * high;
+    struct node plot = pdist_put_object(pdist_put_object(node, "plots"), "curve");
+    pdist_put_flag(plot, "logarithmic", logarithmic);
+    struct node xs = pdist_put_list(plot, "x"), ys = pdist_put_list(plot, "y");
+    for (int step = 0; step <= STEPS; step++) {
+        double share = (double)step / STEPS;
+        double x = step == STEPS ? high
+                   : logarithmic ? low * pow(high / low, share)
+                                 : low + share * (high - low);
+        pdist_put_number(xs, NULL, x);
+        pdist_put_number(ys, NULL, function(shared, x));
+    }
+}

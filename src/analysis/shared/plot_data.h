@@ -1,0 +1,49 @@
+/* The samples reduced to what a plot needs, so that reports compute nothing and stay small. */
+#ifndef PDIST_ANALYSIS_SHARED_PLOT_DATA_H
+#define PDIST_ANALYSIS_SHARED_PLOT_DATA_H
+
+#include "model/model.h"
+#include "result/tree.h"
+#include "sample/evidence.h"
+#include "sample/ticks.h"
+#include "stats/line.h"
+
+enum { MAX_BINS = 60, MAX_SLICES = 72 };
+
+/* Equal bins over the bulk of the samples, each a whole number of ticks. */
+struct histogram {
+    double low, high;
+    size_t bin_count; /* 0 where the samples have no spread */
+    uint64_t counts[MAX_BINS], below, above;
+};
+
+void pdist_count_histogram(const struct sorted *sorted, struct ticks ticks,
+                           struct histogram *histogram);
+
+/* Counts two samples in the same bins. */
+void pdist_count_histograms(const struct sorted *a, const struct sorted *b,
+                            struct histogram histograms[2]);
+
+/* Adds `histogram` to `plots`, and returns it for more keys; or adds null, and returns no node. */
+struct node pdist_put_histogram(struct node plots, const struct histogram *histogram);
+
+/* Adds the count that `model` expects in each bin. */
+void pdist_put_expected_counts(struct node node, const struct histogram *histogram,
+                               const struct model *model, uint64_t n);
+
+/* The p10, median and p90 of equal slices of the samples in order. */
+struct order_plot {
+    size_t sample_count, slice_count; /* 0 where there is no order */
+    double low[MAX_SLICES], middle[MAX_SLICES], high[MAX_SLICES];
+};
+
+/* False if memory ran out. */
+bool pdist_slice_order(const struct evidence *evidence, struct order_plot *plot);
+void pdist_put_order_plot(struct node plots, const struct order_plot *plot);
+
+/* Adds `plots.curve`, with the values of `function` over the range of the points. */
+typedef double curve_function(const void *shared, double x);
+void pdist_put_curve_plot(struct node node, const struct point *points, size_t count,
+                          curve_function *function, const void *shared);
+
+#endif

@@ -1,0 +1,211 @@
+#include "analysis/trend/history.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/shared/reduction.h"
+#include "base/array.h"
+#include "base/units.h"
+#include "stats/changes.h"
+
+struct making {
+    const struct analysis_options *options;
+    struct history *history;
+    struct failure *failure;
+    double factor; /* of the part at hand */
+    struct caveats caveats;
+};
+
+/* `samples` may be a view of some of a series. */
+static pdist_status add_build(struct making *m, const struct series *samples, double time,
+                              const char *label)
+{
+    struct history *h = m->history;
+    if (h->count == MAX_HISTORY)
+        return pdist_fail(m->failure, PDIST_OVER_LIMIT,
+                          "'%.100s' has more than %s builds; if its rows are samples, name each "
+                          "one's build with --run",
+                          h->first->name, pdist_say_count(MAX_HISTORY).text);
+    struct build *builds = with_room(h->builds, h->count, sizeof *builds);
+    if (!builds)
+        return pdist_fail_memory(m->failure);
+    h->builds = builds;
+    /* A build of one value has no warm-up to skip. */
+    struct reduction r = {samples->length == 1 ? samples->values[0] : NAN, 1};
+    if (samples->length != 1 &&
+        !pdist_reduce(samples, m->options->stat, m->options, &r, &m->caveats))
+        return pdist_fail_memory(m->failure);
+
+    if (r.n > 0) {
+        h->builds[h->count] = (struct build){r.value * m->factor, time, label, h->count};
+        h->count++;
+    }
+    return PDIST_OK;
+}
+
+struct row {
+    double key; /* equal for the rows of one build */
+    size_t index;
+};
+
+static int compare_rows(const void *left, const void *right)
+{
+    const struct row *a = left, *b = right;
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
+                            : (a->index > b->index) - (a->index < b->index);
+}
+
+/* The room is for as many rows, values and counts as the series has. */
+static pdist_status add_builds(struct making *m, const struct series *series, struct row *rows,
+                               double *values, uint64_t *counts)
+{
+    bool dated = series->times != NULL;
+    for (size_t i = 0; dated && i < series->length; i++)
+        dated = !isnan(series->times[i]);
+    for (size_t i = 0; i < series->length; i++)
+        rows[i] = (struct row){series->runs ? series->runs[i]
+                               : dated      ? series->times[i]
+                                            : (double)i,
+                               i};
+    qsort(rows, series->length, sizeof *rows, compare_rows);
+
+    pdist_status status = PDIST_OK;
+    for (size_t start = 0, end = 0; start < series->length && status == PDIST_OK; start = end) {
+        struct series view = {.values = values,
+                              .counts = series->counts ? counts : NULL,
+                              .unordered = series->unordered,
+                              .higher_is_better = series->higher_is_better};
+        double time = NAN;
+        for (; end < series->length && rows[end].key == rows[start].key; end++) {
+            counts[view.length] = series->counts ? series->counts[rows[end].index] : 1;
+            values[view.length++] = series->values[rows[end].index];
+            time = series->times ? fmin(time, series->times[rows[end].index]) : NAN;
+        }
+        status = add_build(m, &view, time,
+                           series->runs ? pdist_run_name(series, series->runs[rows[start].index])
+                                        : NULL);
+    }
+    return status;
+}
+
+/* As a perflog has, which keeps its builds even beside other inputs. */
+static bool has_a_build_a_row(const struct series *series)
+{
+    return series->times && series->run_count == series->length;
+}
+
+static pdist_status add_part(struct making *m, const struct series *series, bool alone)
+{
+    const struct series *first = m->history->first;
+    if (!pdist_unit_factor(series->unit, first->unit, &m->factor))
+        return pdist_fail(m->failure, PDIST_BAD_INPUT,
+                          "%s: '%.100s' is not in the kind of unit that it was in before; keep a "
+                          "history to one quantity",
+                          series->file ? series->file : "values", series->name);
+    if (!alone && !has_a_build_a_row(series)) {
+        double time = NAN;
+        for (size_t i = 0; series->times && i < series->length; i++)
+            time = fmin(time, series->times[i]);
+        return add_build(m, series, time, series->file);
+    }
+    struct row *rows = calloc(series->length + 1, sizeof *rows);
+    double *values = calloc(series->length + 1, sizeof *values);
+    uint64_t *counts = calloc(series->length + 1, sizeof *counts);
+    pdist_status status = rows && values && counts ? add_builds(m, series, rows, values, counts)
+                                                   : pdist_fail_memory(m->failure);
+    free(rows);
+    free(values);
+    free(counts);
+    return status;
+}
+
+static int compare_builds(const void *left, const void *right)
+{
+    const struct build *a = left, *b = right;
+    return compare_rows(&(struct row){a->time, a->place}, &(struct row){b->time, b->place});
+}
+
+static int compare_labels(const void *left, const void *right)
+{
+    return strverscmp(((const struct build *)left)->label, ((const struct build *)right)->label);
+}
+
+/* A shell lists build10 before build9. Only files that came in its order are reordered. */
+static void order_files_by_number(struct history *history)
+{
+    bool misplaced = false;
+    for (const struct build *b = history->builds; b + 1 < history->builds + history->count; b++) {
+        if (!b->label || !b[1].label || strcmp(b->label, b[1].label) >= 0)
+            return;
+        misplaced |= compare_labels(b, b + 1) > 0;
+    }
+    if (!misplaced)
+        return;
+    qsort(history->builds, history->count, sizeof *history->builds, compare_labels);
+    pdist_note(
+        &history->notes, NOTE_UNORDERED,
+        "The files are taken in the order of the numbers in their names, as ls -v lists them.");
+}
+
+/* Whether something was left out after the last valid sample, and was a build of its own. */
+static bool ends_with_dated_failure(const struct series *const *parts, size_t count)
+{
+    double valid = 0, left_out = 0;
+    for (size_t k = 0; k < count; k++) {
+        const struct series *part = parts[k];
+        for (size_t i = 0; part->times && i < part->length; i++)
+            valid = greater(part->times[i], valid);
+        if (count == 1 || part->total == 0 || has_a_build_a_row(part))
+            left_out = greater(part->left_out_at, left_out);
+    }
+    return left_out > valid;
+}
+
+static void judge_end(const struct series *const *parts, size_t count, struct history *history)
+{
+    if (history->count == 0)
+        return;
+    history->ends_broken = history->is_dated ? ends_with_dated_failure(parts, count)
+                                             : count > 1 && parts[count - 1]->total == 0;
+    if (history->ends_broken)
+        pdist_note(&history->notes, NOTE_NO_SAMPLES,
+                   "The latest build has no valid sample, so this describes only earlier ones. See "
+                   "why it failed.");
+}
+
+pdist_status pdist_make_history(const struct series *const *parts, size_t count,
+                                const struct analysis_options *options, struct history *history,
+                                struct failure *failure)
+{
+    struct making m = {.options = options, .history = history, .failure = failure};
+    uint64_t missing = 0, failed = 0, dated = 0;
+    pdist_status status = PDIST_OK;
+    history->first = parts[0];
+    for (size_t i = 0; i < count && status == PDIST_OK; i++) {
+        status = add_part(&m, parts[i], count == 1);
+        missing += parts[i]->missing;
+        failed += parts[i]->failed;
+        pdist_copy_other_notes(&history->notes, &parts[i]->notes);
+    }
+    pdist_note_left_out(&history->notes, missing, failed);
+    pdist_note_caveats(&history->notes, m.caveats);
+    for (size_t i = 0; i < history->count; i++)
+        dated += isnan(history->builds[i].time) ? 0 : 1;
+    history->is_dated = dated > 0 && dated == history->count;
+    if (history->is_dated)
+        qsort(history->builds, history->count, sizeof *history->builds, compare_builds);
+    else if (dated > 0)
+        pdist_note(&history->notes, NOTE_UNORDERED,
+                   "Only %s of the builds have a time, so all are taken in the order of the input.",
+                   pdist_say_count(dated).text);
+    else if (count > 1)
+        order_files_by_number(history);
+    judge_end(parts, count, history);
+    return status;
+}
+
+void pdist_history_free(struct history *history)
+{
+    free(history->builds);
+    pdist_notes_free(&history->notes);
+}

@@ -1,0 +1,34 @@
+/* A benchmark's builds in order, each reduced to one value. */
+#ifndef PDIST_ANALYSIS_TREND_HISTORY_H
+#define PDIST_ANALYSIS_TREND_HISTORY_H
+
+#include "base/failure.h"
+#include "options/analysis.h"
+#include "sample/series.h"
+
+struct build {
+    double value;
+    double time;       /* NaN where unknown */
+    const char *label; /* its run or its file, or NULL */
+    size_t place;      /* in the input */
+};
+
+/* Starts zeroed. */
+struct history {
+    const struct series *first;
+    struct build *builds; /* by time if all have one, and else as in the input */
+    size_t count;
+    bool is_dated;
+    bool ends_broken; /* the latest build has no valid sample */
+    struct notes notes;
+};
+
+/* `parts` are the series of one identity, from one input each. Alone, or if it is a perflog, a
+ * series has a build for each run, or else each time, or else each row. Of several, each is one
+ * build. Free the history even after a failure. */
+pdist_status pdist_make_history(const struct series *const *parts, size_t count,
+                                const struct analysis_options *options, struct history *history,
+                                struct failure *failure);
+void pdist_history_free(struct history *history);
+
+#endif

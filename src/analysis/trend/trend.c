@@ -1,0 +1,203 @@
+#include "analysis/trend/trend.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "analysis/compare/contrast.h"
+#include "analysis/shared/description.h"
+#include "analysis/trend/history.h"
+#include "stats/changes.h"
+
+/* A smaller time is a build's number, not a date. */
+static const double EARLIEST_DATE = 1e8;
+
+enum { MOST_PLOTTED = 600 };
+
+static struct phrase say_time(double time)
+{
+    struct phrase phrase = pdist_say_exactly(time);
+    struct tm date;
+    if (time >= EARLIEST_DATE && time < 1e11)
+        strftime(phrase.text, sizeof phrase.text,
+                 fmod(time, 86400) == 0 ? "%Y-%m-%d" : "%Y-%m-%dT%H:%M:%SZ",
+                 gmtime_r(&(time_t){(time_t)time}, &date));
+    return phrase;
+}
+
+static void put_place(struct node node, const char *key, const struct history *history,
+                      size_t index)
+{
+    const struct build *build = &history->builds[index];
+    if (build->label || !history->is_dated)
+        pdist_put_text(node, key, build->label);
+    else
+        pdist_put_text(node, key, say_time(build->time).text);
+}
+
+/* Returns whether the level that the history has come to is a confirmed, recent change for the
+ * worse. */
+static bool put_changes(struct node node, const struct history *history,
+                        const struct changes *changes, const struct analysis_options *options,
+                        const struct gate_options *gating)
+{
+    double threshold = threshold_of(options), level = NAN, before_recent = NAN;
+    double sign = history->first->higher_is_better ? -1 : 1;
+    struct node list = pdist_put_list(node, "changes");
+    for (const struct change_point *c = changes->at; c < changes->at + changes->count; c++) {
+        size_t since = history->count - c->index;
+        bool provisional = since < POINTS_TO_CONFIRM && c + 1 == changes->at + changes->count;
+        struct node change = pdist_put_object(list, NULL);
+        pdist_put_count(change, "index", c->index);
+        put_place(change, "at", history, c->index);
+        pdist_put_text(change, "date",
+                       history->is_dated ? say_time(history->builds[c->index].time).text : NULL);
+        pdist_put_number(change, "time", history->builds[c->index].time);
+        pdist_put_number(change, "before", c->before);
+        pdist_put_number(change, "after", c->after);
+        pdist_put_number(change, "ratio",
+                         c->before > 0 && c->after >= 0 ? c->after / c->before : NAN);
+        pdist_put_text(change, "verdict", sign * (c->after - c->before) > 0 ? "worse" : "better");
+        pdist_put_flag(change, "provisional", provisional);
+        if (since <= gating->recent && !provisional) {
+            before_recent = isnan(before_recent) ? c->before : before_recent;
+            level = c->after;
+        }
+    }
+    bool regressed = sign * (level - before_recent) > threshold * fabs(before_recent);
+    pdist_put_flag(node, "regressed", regressed);
+    return regressed;
+}
+
+/* The range shows every level and the bulk of the builds, but no spike. */
+static void put_plot(struct node node, const struct history *history, const struct sorted *sorted,
+                     const struct changes *changes)
+{
+    size_t count = min_size(history->count, MOST_PLOTTED);
+    struct node plot = pdist_put_object(pdist_put_object(node, "plots"), "history");
+    double low = count ? pdist_percentile(sorted, 3) : NAN,
+           high = count ? pdist_percentile(sorted, 97) : NAN;
+    for (size_t i = 0; i < changes->count; i++) {
+        low = lesser(low, lesser(changes->at[i].before, changes->at[i].after));
+        high = greater(high, greater(changes->at[i].before, changes->at[i].after));
+    }
+    pdist_put_number(plot, "low", count ? greater(low - (high - low) / 2, sorted->values[0]) : NAN);
+    pdist_put_number(plot, "high",
+                     count ? lesser(high + (high - low) / 2, sorted->values[sorted->length - 1])
+                           : NAN);
+    struct node xs = pdist_put_list(plot, "x"), ys = pdist_put_list(plot, "y");
+    for (size_t i = 0; i < count; i++) {
+        size_t index = (history->count - 1) * i / max_size(count - 1, 1);
+        pdist_put_count(xs, NULL, index);
+        pdist_put_number(ys, NULL, history->builds[index].value);
+    }
+}
+
+struct gate {
+    bool judged, missed, broken;
+};
+
+static bool put_history(struct node node, struct history *history,
+                        const struct analysis_options *options, const struct gate_options *gating,
+                        struct gate *gate)
+{
+    struct series values = {.values = calloc(history->count + 1, sizeof(double)),
+                            .length = history->count};
+    for (size_t i = 0; values.values && i < history->count; i++)
+        values.values[i] = history->builds[i].value;
+    struct changes changes = {0};
+    struct evidence evidence = {0};
+    bool done = values.values && pdist_find_changes(values.values, history->count, &changes) &&
+                pdist_evidence_open(&evidence, &values, NULL, NULL, 1);
+    if (done) {
+        pdist_put_identity(node, history->first);
+        pdist_put_count(node, "n", history->count);
+        for (size_t end = 0; end < 2; end++)
+            if (history->count > 0)
+                put_place(node, end ? "to" : "from", history, end * (history->count - 1));
+            else
+                pdist_put_null(node, end ? "to" : "from");
+        pdist_put_number(node, "level",
+                         changes.count > 0    ? changes.at[changes.count - 1].after
+                         : history->count > 0 ? pdist_percentile(&evidence.sorted, 50)
+                                              : NAN);
+        gate->missed |= put_changes(node, history, &changes, options, gating);
+        gate->broken |= history->ends_broken;
+        gate->judged |= history->count >= FEWEST_FOR_CHANGES;
+        if (history->count < FEWEST_FOR_CHANGES)
+            pdist_note(
+                &history->notes, NOTE_TOO_FEW_SAMPLES,
+                "A history of %zu build%s is too short to show a change. It takes at least %d.",
+                history->count, pdist_plural(history->count), FEWEST_FOR_CHANGES);
+        pdist_put_notes(node, &history->notes);
+        put_plot(node, history, &evidence.sorted, &changes);
+    }
+    pdist_evidence_free(&evidence);
+    free(changes.at);
+    free(values.values);
+    return done;
+}
+
+struct part {
+    size_t identity, index;
+};
+
+static int compare_parts(const void *left, const void *right)
+{
+    const struct part *a = left, *b = right;
+    return a->identity != b->identity ? (a->identity > b->identity) - (a->identity < b->identity)
+                                      : (a->index > b->index) - (a->index < b->index);
+}
+
+/* Brings the series of each identity together, in order of first appearance. */
+static bool group_by_identity(const pdist_data *data, struct part *parts,
+                              const struct series **series)
+{
+    struct dictionary identities = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < data->count; i++) {
+        parts[i].index = i;
+        done = pdist_number_identity(&identities, data->series[i], &parts[i].identity);
+    }
+    pdist_dictionary_free(&identities);
+    qsort(parts, data->count, sizeof *parts, compare_parts);
+    for (size_t i = 0; i < data->count; i++)
+        series[i] = data->series[parts[i].index];
+    return done;
+}
+
+pdist_status pdist_analyse_trend(const pdist_data *data, const struct analysis_options *options,
+                                 const struct gate_options *gating, pdist_result **result,
+                                 struct failure *failure)
+{
+    struct part *parts = calloc(data->count + 1, sizeof *parts);
+    const struct series **series = calloc(data->count + 1, sizeof(const struct series *));
+    pdist_status status = parts && series && group_by_identity(data, parts, series)
+                              ? PDIST_OK
+                              : pdist_fail_memory(failure);
+    struct node root = pdist_result_start("trend");
+    pdist_put_text(root, "stat", pdist_statistic_key(options->stat).text);
+    pdist_put_count(root, "recent", gating->recent);
+    struct node list = pdist_put_list(root, "series");
+    struct gate gate = {0};
+    for (size_t start = 0, end = 0; status == PDIST_OK && start < data->count; start = end) {
+        while (end < data->count && parts[end].identity == parts[start].identity)
+            end++;
+        struct history history = {0};
+        status = pdist_make_history(series + start, end - start, options, &history, failure);
+        if (status == PDIST_OK &&
+            !put_history(pdist_put_object(list, NULL), &history, options, gating, &gate))
+            status = pdist_fail_memory(failure);
+        pdist_history_free(&history);
+    }
+    if (status == PDIST_OK)
+        pdist_put_labels(list);
+    if (gating->gate)
+        pdist_put_text(root, "gate",
+                       gate.missed                   ? "miss"
+                       : gate.judged && !gate.broken ? "pass"
+                                                     : "invalid");
+    pdist_put_notes(root, &data->notes);
+    free(parts);
+    free(series);
+    return pdist_result_finish(root, status, result);
+}

@@ -1,0 +1,15 @@
+/* When did this benchmark's history change? */
+#ifndef PDIST_ANALYSIS_TREND_TREND_H
+#define PDIST_ANALYSIS_TREND_TREND_H
+
+#include "base/failure.h"
+#include "options/analysis.h"
+#include "options/gate.h"
+#include "result/tree.h"
+
+/* As pdist_trend. */
+pdist_status pdist_analyse_trend(const pdist_data *data, const struct analysis_options *options,
+                                 const struct gate_options *gating, pdist_result **result,
+                                 struct failure *failure);
+
+#endif

@@ -1,0 +1,175 @@
+#include "sample/evidence.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sample/sort.h"
+
+/* Fewer values than this are too often in order by chance. */
+enum { FEWEST_TO_SEEM_SORTED = 10 };
+
+/* The commonest value counts once: a slow start and then equal readings is no sorted file. */
+static bool seems_sorted(const double *values, size_t length)
+{
+    bool rises = false, falls = false;
+    size_t repeats = 0, most_repeats = 0;
+    for (size_t i = 1; i < length && !(rises && falls); i++) {
+        rises |= values[i] > values[i - 1];
+        falls |= values[i] < values[i - 1];
+        repeats = values[i] == values[i - 1] ? repeats + 1 : 0;
+        most_repeats = max_size(repeats, most_repeats);
+    }
+    return length - most_repeats >= FEWEST_TO_SEEM_SORTED && rises != falls;
+}
+
+static bool each_run_seems_sorted(const struct evidence *evidence)
+{
+    for (size_t run = 0; run < evidence->run_count; run++)
+        if (!seems_sorted(evidence->values + evidence->run_starts[run], run_length(evidence, run)))
+            return false;
+    return true;
+}
+
+/* Brings each run's values together, keeping their order. */
+static bool gather_runs(struct evidence *evidence)
+{
+    const struct series *series = evidence->series;
+    evidence->own_values = calloc(series->length, sizeof *evidence->own_values);
+    if (series->counts)
+        evidence->counts = evidence->own_counts =
+            calloc(series->length, sizeof *evidence->own_counts);
+    if (!evidence->own_values || (series->counts && !evidence->own_counts))
+        return false;
+    /* Counted two places on, each start is advanced into its place by the copying. */
+    size_t *starts = evidence->run_starts;
+    for (size_t i = 0; i < series->length; i++)
+        starts[series->runs[i] + 2]++;
+    for (size_t run = 2; run <= evidence->run_count; run++)
+        starts[run] += starts[run - 1];
+    for (size_t i = 0; i < series->length; i++) {
+        size_t place = starts[series->runs[i] + 1]++;
+        evidence->own_values[place] = series->values[i];
+        if (series->counts)
+            evidence->own_counts[place] = series->counts[i];
+    }
+    evidence->values = evidence->own_values;
+    return true;
+}
+
+/* Takes what `skip` says off the front of each run, and forgets runs that have nothing left. */
+static bool trim_runs(struct evidence *evidence, skip_function *skip, const void *shared)
+{
+    size_t runs = 0, kept = 0;
+    for (size_t run = 0, start = 0; run < evidence->run_count; run++) {
+        size_t end = evidence->run_starts[run + 1];
+        size_t count = skip ? skip(shared, evidence->values + start, end - start) : 0;
+        if (count == SIZE_MAX)
+            return false;
+        start += min_size(count, end - start);
+        if (evidence->own_values)
+            memmove(evidence->own_values + kept, evidence->values + start,
+                    (end - start) * sizeof(double));
+        else
+            evidence->values += start;
+        kept += end - start;
+        if (end > start)
+            evidence->run_starts[++runs] = kept;
+        start = end;
+    }
+    evidence->skipped = evidence->length - kept;
+    evidence->length = kept;
+    evidence->run_count = runs;
+    return true;
+}
+
+/* Gives the sorted values of a histogram their counts. Equal values become one entry. */
+static bool attach_counts(const double *values, const uint64_t *given, struct sorted *sorted)
+{
+    size_t distinct = 0, length = sorted->length;
+    for (size_t i = 0; i < sorted->length; i++)
+        if (i == 0 || sorted->values[i] != sorted->values[distinct - 1])
+            sorted->values[distinct++] = sorted->values[i];
+    sorted->length = distinct;
+    uint64_t *counts = calloc(max_size(distinct, 1), sizeof *counts);
+    if (!counts)
+        return false;
+    for (size_t i = 0; i < length; i++)
+        counts[pdist_count_up_to(sorted, values[i]) - 1] += given[i];
+    for (size_t i = 1; i < distinct; i++)
+        counts[i] += counts[i - 1];
+    sorted->cumulative = counts;
+    sorted->n = samples_before(sorted, distinct);
+    return true;
+}
+
+bool pdist_sort_part(const struct evidence *evidence, size_t start, size_t end, size_t threads,
+                     struct sorted *sorted)
+{
+    const double *values = evidence->values + start;
+    *sorted = plain_sorted(pdist_sorted_copy(values, end - start, threads), end - start);
+    return sorted->values &&
+           (!evidence->counts || attach_counts(values, evidence->counts + start, sorted));
+}
+
+/* The extremes of a sketch are known, though it may not have kept them: each takes one sample from
+ * the value next to it. */
+static bool attach_totals(const struct totals *totals, struct sorted *sorted)
+{
+    double *values = calloc(sorted->length + 2, sizeof *values);
+    uint64_t *cumulative = calloc(sorted->length + 2, sizeof *cumulative);
+    struct sorted whole = {values, cumulative, .n = sorted->n, .totals = totals};
+    for (size_t i = 0; values && cumulative && i < sorted->length + 2; i++) {
+        bool last = i == sorted->length + 1;
+        uint64_t up_to = i == 0 ? 1
+                         : last ? whole.n
+                                : samples_before(sorted, i) - (i == sorted->length);
+        if (up_to > samples_before(&whole, whole.length)) {
+            values[whole.length] = i == 0 ? totals->min
+                                   : last ? totals->max
+                                          : sorted->values[i - 1];
+            cumulative[whole.length++] = up_to;
+        }
+    }
+    pdist_sorted_free(sorted);
+    *sorted = whole;
+    return values && cumulative;
+}
+
+bool pdist_evidence_open(struct evidence *evidence, const struct series *series,
+                         skip_function *skip, const void *shared, size_t threads)
+{
+    bool has_runs = series->runs != NULL;
+    *evidence = (struct evidence){
+        .series = series,
+        .values = series->values,
+        .counts = series->counts,
+        .length = series->length,
+        .run_count = has_runs ? series->run_count : 1,
+        .ordered =
+            !series->unordered && !series->counts && !seems_sorted(series->values, series->length),
+    };
+    if (series->length == 0) {
+        evidence->run_count = 0;
+        return true;
+    }
+    evidence->run_starts = calloc(evidence->run_count + 2, sizeof *evidence->run_starts);
+    if (!evidence->run_starts || (has_runs && !gather_runs(evidence)))
+        return false;
+    evidence->run_starts[evidence->run_count] = series->length;
+    if (has_runs && each_run_seems_sorted(evidence))
+        evidence->ordered = false;
+    if (!trim_runs(evidence, evidence->ordered ? skip : NULL, shared))
+        return false;
+
+    return pdist_sort_part(evidence, 0, evidence->length, threads, &evidence->sorted) &&
+           (series->totals.n == 0 || attach_totals(&series->totals, &evidence->sorted));
+}
+
+void pdist_evidence_free(struct evidence *evidence)
+{
+    pdist_sorted_free(&evidence->sorted);
+    free(evidence->run_starts);
+    free(evidence->own_values);
+    free(evidence->own_counts);
+    *evidence = (struct evidence){0};
+}
