@@ -88,7 +88,7 @@ static enum exit_code take_versus(struct request *request, const char *value)
 #define REPORTERS (EVERY & ~(unsigned)SKETCH)
 #define STATISTICS "min mean p50 p90 p95 p99"
 #define MEASURING .group = GROUP_MEASURING, .commands = RUN
-#define PATH(field) .path_at = offsetof(struct request, field)
+#define STORES_PATH(field) .path_at = offsetof(struct request, field)
 #define GATE(bits) .group = GROUP_GATE, .commands = (bits)
 #define INPUT(bits) .group = GROUP_INPUT, .commands = (bits)
 #define ANALYSIS(bits) .group = GROUP_ANALYSIS, .commands = (bits)
@@ -117,7 +117,7 @@ const struct option_row option_table[] = {
      INPUT(FIT | CHECK)},
     {"vs", NULL, "the files after this are the new side", INPUT(COMPARE), .take = take_versus},
     {"control", "FILE", "an empty benchmark, whose cost is subtracted", INPUT(COMPARE),
-     PATH(control)},
+     STORES_PATH(control)},
     {"stream", NULL, "keep only a sketch of each series, in bounded memory",
      INPUT(SUMMARY | FIT | COMPARE | CHECK | SCALE | CAPACITY)},
     {"memory-limit", "SIZE", "refuse input that needs more, such as 16G", INPUT(READERS)},
@@ -133,7 +133,8 @@ const struct option_row option_table[] = {
     {"teardown", "COMMAND", "run this once, last", MEASURING},
     {"scan", "NAME=A,B,C", "measure with {NAME} replaced by each value", MEASURING},
     {"shell", NULL, "run commands in sh, and subtract its own cost", MEASURING},
-    {"save", "FILE", "write every sample as CSV; gzipped if named .gz", MEASURING, PATH(save)},
+    {"save", "FILE", "write every sample as CSV; gzipped if named .gz", MEASURING,
+     STORES_PATH(save)},
 
     {"quantiles", "LIST", "percentiles besides 10,50,90,95, such as 99,99.9",
      ANALYSIS(SUMMARY | FIT | CHECK | RUN)},
@@ -175,9 +176,10 @@ const struct option_row option_table[] = {
     {"system", "NAME", "the system:partition whose references apply", GATE(CHECK)},
     {"shape", "MODEL", "the model that the noise should follow", GATE(CHECK)},
     {"sanity", "REGEX", "the input is invalid unless a line matches", GATE(CHECK)},
-    {"write-refs", "FILE", "save these figures as references", GATE(CHECK), PATH(write_refs)},
+    {"write-refs", "FILE", "save these figures as references", GATE(CHECK),
+     STORES_PATH(write_refs)},
     {"threshold", "FRACTION", "how much worse saved figures may get (default 0.1)", GATE(CHECK)},
-    {"log", "FILE", "append the figures to this perflog", GATE(CHECK), PATH(log)},
+    {"log", "FILE", "append the figures to this perflog", GATE(CHECK), STORES_PATH(log)},
 
     {"format", "FORMAT", FORMATS(AS_PROSE) " (default text)", OUTPUT(REPORTERS),
      .take = take_format, .choices = FORMATS(AS_WORD)},

@@ -51,7 +51,8 @@ static pdist_status check_key(const struct plan *plan, const char *key, struct b
 {
     for (size_t i = 0; i < plan->key_count; key += strlen(key) + 1, i++) {
         struct span content = cell_content(batch->row.cells[plan->keys[i].column]);
-        if (strlen(key) != content.length || (plan->keys[i].role != KEY_RUN && !pdist_is_utf8(key)))
+        if (strlen(key) != content.length ||
+            (plan->keys[i].role != ROLE_RUN && !pdist_is_utf8(key)))
             return pdist_refuse_cell(&batch->failure, content,
                                      "is in another encoding; save the file as UTF-8");
     }

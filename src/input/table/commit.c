@@ -9,15 +9,15 @@ static void fill_draft(const struct plan *plan, const char *cells, struct draft 
         draft->traits[i] = "";
     for (size_t i = 0; i < plan->key_count; i++, cells += strlen(cells) + 1) {
         const struct key *key = &plan->keys[i];
-        if (key->role >= KEY_TRAIT)
-            draft->traits[key->role - KEY_TRAIT] = cells;
-        else if (key->role == KEY_NAME)
+        if (key->role >= ROLE_TRAIT)
+            draft->traits[key->role - ROLE_TRAIT] = cells;
+        else if (key->role == ROLE_NAME)
             draft->facts.name = *cells || !draft->builder->options->by ? cells : "(blank)";
-        else if (key->role == KEY_METRIC && (*cells || plan->preset->value))
+        else if (key->role == ROLE_METRIC && (*cells || plan->preset->value))
             draft->facts.metric = cells;
-        else if (key->role == KEY_UNIT && *cells)
+        else if (key->role == ROLE_UNIT && *cells)
             draft->facts.unit = cells;
-        else if (key->role == KEY_PARAMETER && *cells)
+        else if (key->role == ROLE_PARAMETER && *cells)
             pdist_add_parameter(draft->parameters, span_of(key->heading.text), span_of(cells));
     }
 }
@@ -25,7 +25,7 @@ static void fill_draft(const struct plan *plan, const char *cells, struct draft 
 static const char *name_for_none(const struct plan *plan, const struct series_facts *facts)
 {
     for (size_t i = 0; i < plan->key_count; i++)
-        if (plan->keys[i].role == KEY_NAME)
+        if (plan->keys[i].role == ROLE_NAME)
             return "(blank)";
     return facts->metric;
 }

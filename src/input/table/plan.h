@@ -22,8 +22,8 @@ struct measure {
     bool higher_is_better;
 };
 
-/* A preset's traits follow KEY_TRAIT in their order. */
-enum key_role { KEY_RUN, KEY_NAME, KEY_METRIC, KEY_UNIT, KEY_PARAMETER, KEY_TRAIT };
+/* A preset's traits follow ROLE_TRAIT in their order. */
+enum key_role { ROLE_RUN, ROLE_NAME, ROLE_METRIC, ROLE_UNIT, ROLE_PARAMETER, ROLE_TRAIT };
 
 /* A column that tells the rows of one series or run from another's. */
 struct key {
@@ -32,7 +32,7 @@ struct key {
     struct buffer heading;
 };
 
-enum { MAX_KEYS = KEY_TRAIT + MAX_TRAITS + MAX_SERIES_PARAMETERS };
+enum { MAX_KEYS = ROLE_TRAIT + MAX_TRAITS + MAX_SERIES_PARAMETERS };
 
 /* One --where. Those on the same column are alternatives. */
 struct filter {

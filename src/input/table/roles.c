@@ -51,7 +51,7 @@ static pdist_status add_parameters(const struct planner *planner)
         pdist_status status = pdist_find_column(planner, "--param", names->at[i], &column);
         if (status != PDIST_OK)
             return status;
-        add_key(planner, column, KEY_PARAMETER);
+        add_key(planner, column, ROLE_PARAMETER);
     }
     return PDIST_OK;
 }
@@ -143,10 +143,10 @@ static void follow_preset(const struct planner *planner)
 {
     struct plan *plan = planner->plan;
     const struct preset *preset = plan->preset;
-    add_key(planner, known_column(planner, preset->row_metric), KEY_METRIC);
-    add_key(planner, known_column(planner, preset->row_unit), KEY_UNIT);
+    add_key(planner, known_column(planner, preset->row_metric), ROLE_METRIC);
+    add_key(planner, known_column(planner, preset->row_unit), ROLE_UNIT);
     for (unsigned i = 0; i < MAX_TRAITS; i++)
-        add_key(planner, known_column(planner, preset->traits[i]), KEY_TRAIT + i);
+        add_key(planner, known_column(planner, preset->traits[i]), ROLE_TRAIT + i);
     const char *metric = planner->builder->options->column;
     bool marked = !metric || !preset->is_marked || preset->is_marked(span_of(metric));
     for (size_t i = 0; marked && i < MAX_MARKS && preset->marks[i].column; i++)
@@ -162,8 +162,8 @@ static void complete_plain_table(const struct planner *planner, size_t *by)
     pdist_choose_companions(planner, by);
     if (!column || column->has_role || column->is_filtered || column->numbers >= column->texts)
         return;
-    add_key(planner, metric, KEY_METRIC);
-    add_key(planner, planner->plan->measures->units, KEY_UNIT);
+    add_key(planner, metric, ROLE_METRIC);
+    add_key(planner, planner->plan->measures->units, ROLE_UNIT);
     planner->plan->measures->units = NO_COLUMN;
 }
 
@@ -191,7 +191,7 @@ pdist_status pdist_assign_roles(const struct planner *planner)
         follow_preset(planner);
     else
         complete_plain_table(planner, &by);
-    add_key(planner, by, KEY_NAME);
-    add_key(planner, plan->run, KEY_RUN);
+    add_key(planner, by, ROLE_NAME);
+    add_key(planner, plan->run, ROLE_RUN);
     return PDIST_OK;
 }

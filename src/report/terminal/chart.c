@@ -3,7 +3,7 @@
 
 #include "report/terminal/canvas.h"
 
-enum { SMALL_ROWS = 4, USUAL_ROWS = 6, KEY_GAP = 2, TICK_GAP = 2, MOST_TICKS = 8 };
+enum { SMALL_ROWS = 4, USUAL_ROWS = 6, LEGEND_GAP = 2, TICK_GAP = 2, MOST_TICKS = 8 };
 
 /* Bars look uneven unless each takes the same number of columns. */
 static size_t columns_for(const struct plot *plot)
@@ -69,7 +69,7 @@ static void draw_x_axis(struct screen *screen, const struct plot *plot, size_t c
         size_t column = INDENT + (size_t)clamp(share * (double)columns, 0, (double)columns - 1);
         struct phrase label = pdist_tick_label(&plot->x, &ticks, i);
         if (i > 0 && (column <= screen->column ||
-                      column + pdist_text_width(label.text) >= INDENT + columns + KEY_GAP + 1))
+                      column + pdist_text_width(label.text) >= INDENT + columns + LEGEND_GAP + 1))
             continue;
         pdist_screen_move(screen, column);
         pdist_screen_put(screen, DIM, "└");
@@ -80,7 +80,7 @@ static void draw_x_axis(struct screen *screen, const struct plot *plot, size_t c
         snprintf(phrase.text, sizeof phrase.text, " %s", unit);
         put_phrase(screen, phrase);
     }
-    pdist_screen_move(screen, max_size(INDENT + columns + KEY_GAP, screen->column + 1));
+    pdist_screen_move(screen, max_size(INDENT + columns + LEGEND_GAP, screen->column + 1));
     put_phrase(screen, plot->x_title);
     pdist_screen_end_line(screen);
 }
@@ -96,7 +96,7 @@ void pdist_draw_plot(struct screen *screen, const struct plot *plot)
     for (size_t line = 0; line < canvas.rows; line++) {
         pdist_screen_move(screen, INDENT);
         pdist_draw_canvas_row(screen, &canvas, canvas.rows - 1 - line);
-        pdist_screen_move(screen, screen->column + KEY_GAP);
+        pdist_screen_move(screen, screen->column + LEGEND_GAP);
         draw_key(screen, plot, line, canvas.rows);
         pdist_screen_end_line(screen);
     }

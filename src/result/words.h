@@ -1,0 +1,57 @@
+/* The fixed words that stand as values in a result: analyses write them, and reports compare them.
+ * The codes of notes are in base/notes.h. */
+#ifndef PDIST_RESULT_WORDS_H
+#define PDIST_RESULT_WORDS_H
+
+/* The command that made the result. */
+#define WORD_SUMMARY "summary"
+#define WORD_FIT "fit"
+#define WORD_COMPARE "compare"
+#define WORD_CHECK "check"
+#define WORD_RUN "run"
+#define WORD_SCALE "scale"
+#define WORD_CAPACITY "capacity"
+#define WORD_TREND "trend"
+
+/* The verdict on a comparison, or on a change in a history. */
+#define WORD_WORSE "worse"
+#define WORD_BETTER "better"
+#define WORD_SAME "same"
+#define WORD_INCONCLUSIVE "inconclusive"
+
+/* The side of a series that has no partner. */
+#define WORD_OLD "old"
+#define WORD_NEW "new"
+
+/* The verdict on a model. */
+#define WORD_CONSISTENT "consistent"
+#define WORD_CLOSE "close"
+#define WORD_REJECTED "rejected"
+#define WORD_UNTESTABLE "untestable"
+
+/* How the p-value of a model was found. */
+#define WORD_BOOTSTRAP "bootstrap"
+#define WORD_BOUND "bound"
+#define WORD_NONE "none"
+
+/* The status of a checked figure. */
+#define WORD_RECORDED "recorded"
+#define WORD_PASS "pass"
+#define WORD_MISS "miss"
+#define WORD_INVALID "invalid"
+
+/* The state of a system under a rate of arrivals. */
+#define WORD_STATIONARY "stationary"
+#define WORD_COLLAPSE "collapse"
+
+/* Why measuring ended. */
+#define WORD_PRECISE "precise"
+#define WORD_MAX_TIME "max_time"
+#define WORD_MAX_SAMPLES "max_samples"
+#define WORD_INTERRUPTED "interrupted"
+#define WORD_FAILED "failed"
+
+/* The statistic of a curve that is fitted to every sample. */
+#define WORD_ALL "all"
+
+#endif
