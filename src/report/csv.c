@@ -7,7 +7,10 @@
 
 #include "base/stored.h"
 #include "report/layout/layout.h"
+#include "report/layout/models.h"
+#include "result/keys.h"
 #include "result/members.h"
+#include "result/words.h"
 
 /* ---- What the columns are ---- */
 
@@ -40,17 +43,19 @@ static json_object *model_shown(json_object *root, json_object *series)
 static json_object *last_change(json_object *root, json_object *series)
 {
     (void)root;
-    size_t count = pdist_get_length(series, "changes");
-    return count > 0 ? pdist_get_item(series, "changes", count - 1) : NULL;
+    size_t count = pdist_get_length(series, KEY_CHANGES);
+    return count > 0 ? pdist_get_item(series, KEY_CHANGES, count - 1) : NULL;
 }
 
 static json_object *comparison_with_first(json_object *root, json_object *series)
 {
-    for (size_t i = 0; i < pdist_get_length(root, "comparisons"); i++) {
-        json_object *comparison = pdist_get_item(root, "comparisons", i);
-        if (series != pdist_get_item(root, "series", 0) &&
-            pdist_text_is(comparison, "samples/new/name", pdist_text_or_empty(series, "name")) &&
-            json_object_equal(pdist_get(comparison, "parameters"), pdist_get(series, "parameters")))
+    for (size_t i = 0; i < pdist_get_length(root, KEY_COMPARISONS); i++) {
+        json_object *comparison = pdist_get_item(root, KEY_COMPARISONS, i);
+        if (series != pdist_get_item(root, KEY_SERIES, 0) &&
+            pdist_text_is(comparison, PATH(KEY_SAMPLES, KEY_NEW, KEY_NAME),
+                          pdist_text_or_empty(series, KEY_NAME)) &&
+            json_object_equal(pdist_get(comparison, KEY_PARAMETERS),
+                              pdist_get(series, KEY_PARAMETERS)))
             return comparison;
     }
     return NULL;
@@ -58,58 +63,67 @@ static json_object *comparison_with_first(json_object *root, json_object *series
 
 /* Scripts rely on these titles: add to them, and never rename one. */
 /* clang-format off */
-#define KEY(key) {.title = (key)}
+#define SAME(key) {.title = (key)} /* titled by its key */
 #define AT(name, key) {.title = (name), .path = (key)}
 #define AS(name, key, how) {.title = (name), .path = (key), .kind = (how)}
 
 static const struct column identity[] = {
-    KEY("name"), KEY("metric"), AS("parameters", NULL, CELL_PAIRS), KEY("unit"),
-    KEY("higher_is_better"), {0}};
+    SAME(KEY_NAME), SAME(KEY_METRIC), AS(KEY_PARAMETERS, NULL, CELL_PAIRS), SAME(KEY_UNIT),
+    SAME(KEY_HIGHER_IS_BETTER), {0}};
 static const struct column figures[] = {
-    KEY("file"), KEY("n"), KEY("runs"), KEY("failed"), KEY("missing"), KEY("skipped"), KEY("min"),
-    AS("quantiles", NULL, CELL_MEMBERS), KEY("max"), KEY("mean"), KEY("variance"), KEY("sd"),
-    AT("floor", "compact/floor"), AT("scale", "compact/scale"), AT("adequate", "compact/adequate"),
+    SAME(KEY_FILE), SAME(KEY_N), SAME(KEY_RUNS), SAME(KEY_FAILED), SAME(KEY_MISSING),
+    SAME(KEY_SKIPPED), SAME(KEY_MIN), AS(KEY_QUANTILES, NULL, CELL_MEMBERS), SAME(KEY_MAX),
+    SAME(KEY_MEAN), SAME(KEY_VARIANCE), SAME(KEY_SD), AT("floor", PATH(KEY_COMPACT, KEY_FLOOR)),
+    AT("scale", PATH(KEY_COMPACT, KEY_SCALE)), AT("adequate", PATH(KEY_COMPACT, KEY_ADEQUATE)),
     {0}};
 static const struct column noise[] = {
-    AT("p50_low", "intervals/p50/0"), AT("p50_high", "intervals/p50/1"), KEY("effective_n"),
-    KEY("modes"), KEY("warmup"), AT("outliers", "outliers/count"), KEY("resolution"),
-    KEY("samples_needed"), KEY("best"), KEY("closest"), {0}};
+    AT("p50_low", PATH(KEY_INTERVALS, KEY_P50, "0")),
+    AT("p50_high", PATH(KEY_INTERVALS, KEY_P50, "1")), SAME(KEY_EFFECTIVE_N), SAME(KEY_MODES),
+    SAME(KEY_WARMUP), AT("outliers", PATH(KEY_OUTLIERS, KEY_COUNT)), SAME(KEY_RESOLUTION),
+    SAME(KEY_SAMPLES_NEEDED), SAME(KEY_BEST), SAME(KEY_CLOSEST), {0}};
 static const struct column model[] = {
-    AT("model", "name"), AS("model_params", "params", CELL_PAIRS), AT("model_d", "ks/d"),
-    AT("model_p", "ks/p"), AT("model_p_method", "ks/method"), AT("model_verdict", "verdict"), {0}};
+    AT("model", KEY_NAME), AS("model_params", KEY_PARAMS, CELL_PAIRS),
+    AT("model_d", PATH(KEY_KS, KEY_D)), AT("model_p", PATH(KEY_KS, KEY_P)),
+    AT("model_p_method", PATH(KEY_KS, KEY_METHOD)), AT("model_verdict", KEY_VERDICT), {0}};
 static const struct column sides[] = {
-    AT("old_name", "samples/old/name"), AT("old_n", "samples/old/n"), AT("new_n", "samples/new/n"),
-    KEY("old"), KEY("new"), {0}};
+    AT("old_name", PATH(KEY_SAMPLES, KEY_OLD, KEY_NAME)),
+    AT("old_n", PATH(KEY_SAMPLES, KEY_OLD, KEY_N)), AT("new_n", PATH(KEY_SAMPLES, KEY_NEW, KEY_N)),
+    SAME(KEY_OLD), SAME(KEY_NEW), {0}};
 static const struct column ratio[] = {
-    KEY("ratio"), AT("ratio_low", "interval/0"), AT("ratio_high", "interval/1"), KEY("p"),
-    KEY("p_adjusted"), KEY("verdict"), {0}};
+    SAME(KEY_RATIO), AT("ratio_low", PATH(KEY_INTERVAL, "0")),
+    AT("ratio_high", PATH(KEY_INTERVAL, "1")), SAME(KEY_P), SAME(KEY_P_ADJUSTED),
+    SAME(KEY_VERDICT), {0}};
 static const struct column usage[] = {
-    AT("user", "measurement/user"), AT("system", "measurement/system"),
-    AT("peak_memory", "measurement/peak_memory"), {0}};
+    AT("user", PATH(KEY_MEASUREMENT, KEY_USER)), AT("system", PATH(KEY_MEASUREMENT, KEY_SYSTEM)),
+    AT("peak_memory", PATH(KEY_MEASUREMENT, KEY_PEAK_MEMORY)), {0}};
 static const struct column check[] = {
-    KEY("stat"), KEY("value"), KEY("reference"), KEY("lower"), KEY("upper"), KEY("model"),
-    KEY("status"), KEY("reason"), {0}};
+    SAME(KEY_STAT), SAME(KEY_VALUE), SAME(KEY_REFERENCE), SAME(KEY_LOWER), SAME(KEY_UPPER),
+    SAME(KEY_MODEL), SAME(KEY_STATUS), SAME(KEY_REASON), {0}};
 static const struct column growth[] = {
-    KEY("stat"), AS("points", NULL, CELL_LENGTH), KEY("best"), AT("overhead", "linear/overhead"),
-    AT("overhead_se", "linear/overhead_se"), AT("slope", "linear/slope"),
-    AT("slope_se", "linear/slope_se"), AT("pearson", "linear/pearson"), KEY("breaks"),
-    AT("bilinear_overhead", "bilinear/overhead"),
-    AS("bilinear_terms", "bilinear/terms", CELL_PAIRS), KEY("predictions"), {0}};
+    SAME(KEY_STAT), AS(KEY_POINTS, NULL, CELL_LENGTH), SAME(KEY_BEST),
+    AT("overhead", PATH(KEY_LINEAR, KEY_OVERHEAD)),
+    AT("overhead_se", PATH(KEY_LINEAR, KEY_OVERHEAD_SE)), AT("slope", PATH(KEY_LINEAR, KEY_SLOPE)),
+    AT("slope_se", PATH(KEY_LINEAR, KEY_SLOPE_SE)), AT("pearson", PATH(KEY_LINEAR, KEY_PEARSON)),
+    SAME(KEY_BREAKS), AT("bilinear_overhead", PATH(KEY_BILINEAR, KEY_OVERHEAD)),
+    AS("bilinear_terms", PATH(KEY_BILINEAR, KEY_TERMS), CELL_PAIRS), SAME(KEY_PREDICTIONS), {0}};
 static const struct column laws[] = {
-    KEY("throughput_unit"), AS("points", NULL, CELL_LENGTH),
-    AT("serial_fraction", "amdahl/serial_fraction"), AT("speedup_limit", "amdahl/limit"),
-    AT("alpha", "usl/alpha"), AT("beta", "usl/beta"), AT("gamma", "usl/gamma"),
-    AT("peak_load", "usl/peak_load"), AT("peak_throughput", "usl/peak_throughput"),
-    AT("arrival_state", "arrival/state"), AT("arrival_users", "arrival/users"),
-    AT("arrival_response_time", "arrival/response_time"), {0}};
+    SAME(KEY_THROUGHPUT_UNIT), AS(KEY_POINTS, NULL, CELL_LENGTH),
+    AT("serial_fraction", PATH(KEY_AMDAHL, KEY_SERIAL_FRACTION)),
+    AT("speedup_limit", PATH(KEY_AMDAHL, KEY_LIMIT)), AT("alpha", PATH(KEY_USL, KEY_ALPHA)),
+    AT("beta", PATH(KEY_USL, KEY_BETA)), AT("gamma", PATH(KEY_USL, KEY_GAMMA)),
+    AT("peak_load", PATH(KEY_USL, KEY_PEAK_LOAD)),
+    AT("peak_throughput", PATH(KEY_USL, KEY_PEAK_THROUGHPUT)),
+    AT("arrival_state", PATH(KEY_ARRIVAL, KEY_STATE)),
+    AT("arrival_users", PATH(KEY_ARRIVAL, KEY_USERS)),
+    AT("arrival_response_time", PATH(KEY_ARRIVAL, KEY_RESPONSE_TIME)), {0}};
 static const struct column history[] = {
-    KEY("n"), KEY("from"), KEY("to"), KEY("level"), KEY("regressed"),
-    AS("changes", NULL, CELL_LENGTH), {0}};
+    SAME(KEY_N), SAME(KEY_FROM), SAME(KEY_TO), SAME(KEY_LEVEL), SAME(KEY_REGRESSED),
+    AS(KEY_CHANGES, NULL, CELL_LENGTH), {0}};
 static const struct column change[] = {
-    AT("last_index", "index"), AT("last_at", "at"), AT("last_before", "before"),
-    AT("last_after", "after"), AT("last_ratio", "ratio"), AT("last_verdict", "verdict"),
-    AT("last_provisional", "provisional"), {0}};
-static const struct column notes[] = {KEY("notes"), {0}};
+    AT("last_index", KEY_INDEX), AT("last_at", KEY_AT), AT("last_before", KEY_BEFORE),
+    AT("last_after", KEY_AFTER), AT("last_ratio", KEY_RATIO), AT("last_verdict", KEY_VERDICT),
+    AT("last_provisional", KEY_PROVISIONAL), {0}};
+static const struct column notes[] = {SAME(KEY_NOTES), {0}};
 
 #define OWN(list) {.columns = (list)}
 
@@ -117,15 +131,16 @@ static const struct sheet {
     const char *command, *rows;
     struct column_group groups[8]; /* ends with one that has no columns */
 } sheet_table[] = {
-    {"summary", "series", {OWN(identity), OWN(figures), OWN(notes)}},
-    {"fit", "series", {OWN(identity), OWN(figures), OWN(noise), {model, model_shown}, OWN(notes)}},
-    {"compare", "comparisons", {OWN(identity), OWN(sides), OWN(ratio), OWN(notes)}},
-    {"check", "checks", {OWN(identity), OWN(check)}},
-    {"run", "series", {OWN(identity), OWN(figures), OWN(noise), {model, model_shown}, OWN(usage),
-                       {ratio, comparison_with_first}, OWN(notes)}},
-    {"scale", "series", {OWN(identity), OWN(growth), OWN(notes)}},
-    {"capacity", "series", {OWN(identity), OWN(laws), OWN(notes)}},
-    {"trend", "series", {OWN(identity), OWN(history), {change, last_change}, OWN(notes)}},
+    {WORD_SUMMARY, KEY_SERIES, {OWN(identity), OWN(figures), OWN(notes)}},
+    {WORD_FIT, KEY_SERIES, {OWN(identity), OWN(figures), OWN(noise), {model, model_shown},
+                            OWN(notes)}},
+    {WORD_COMPARE, KEY_COMPARISONS, {OWN(identity), OWN(sides), OWN(ratio), OWN(notes)}},
+    {WORD_CHECK, KEY_CHECKS, {OWN(identity), OWN(check)}},
+    {WORD_RUN, KEY_SERIES, {OWN(identity), OWN(figures), OWN(noise), {model, model_shown},
+                            OWN(usage), {ratio, comparison_with_first}, OWN(notes)}},
+    {WORD_SCALE, KEY_SERIES, {OWN(identity), OWN(growth), OWN(notes)}},
+    {WORD_CAPACITY, KEY_SERIES, {OWN(identity), OWN(laws), OWN(notes)}},
+    {WORD_TREND, KEY_SERIES, {OWN(identity), OWN(history), {change, last_change}, OWN(notes)}},
 };
 /* clang-format on */
 
@@ -171,11 +186,11 @@ static const char *spell(json_object *value, struct phrase *room)
 }
 
 /* A note stands for its code, and a prediction for its value. */
-static json_object *essence_of(json_object *item)
+static json_object *listed_part_of(json_object *item)
 {
     if (!json_object_is_type(item, json_type_object))
         return item;
-    return pdist_get(item, pdist_get(item, "code") ? "code" : "value");
+    return pdist_get(item, pdist_get(item, KEY_CODE) ? KEY_CODE : KEY_VALUE);
 }
 
 static void append_value(struct buffer *out, json_object *value, enum cell_kind kind)
@@ -192,7 +207,7 @@ static void append_value(struct buffer *out, json_object *value, enum cell_kind 
     } else {
         for (; index < pdist_get_length(value, ""); index++)
             pdist_append(&joined, "%s%s", index > 0 ? ";" : "",
-                         spell(essence_of(pdist_get_item(value, "", index)), &room));
+                         spell(listed_part_of(pdist_get_item(value, "", index)), &room));
     }
     out->failed |= joined.failed;
     append_text(out, joined.text ? joined.text : spell(value, &room),
@@ -233,7 +248,7 @@ void pdist_write_csv(json_object *root, struct buffer *out)
 {
     for (const struct sheet *sheet = sheet_table; sheet < sheet_table + COUNT_OF(sheet_table);
          sheet++) {
-        if (!pdist_text_is(root, "command", sheet->command))
+        if (!pdist_text_is(root, KEY_COMMAND, sheet->command))
             continue;
         append_row(out, sheet, root, pdist_get_item(root, sheet->rows, 0), true);
         for (size_t i = 0; i < pdist_get_length(root, sheet->rows); i++)

@@ -11,23 +11,40 @@ libengine_la_SOURCES += \
 	src/report/html/markup.h \
 	src/report/html/ticks.c \
 	src/report/layout/capacity.c \
+	src/report/layout/capacity.h \
 	src/report/layout/check.c \
+	src/report/layout/check.h \
 	src/report/layout/compare.c \
+	src/report/layout/compare.h \
 	src/report/layout/curves.c \
+	src/report/layout/curves.h \
 	src/report/layout/fit.c \
+	src/report/layout/fit.h \
 	src/report/layout/fit_plots.c \
+	src/report/layout/fit_plots.h \
 	src/report/layout/gate.c \
+	src/report/layout/gate.h \
 	src/report/layout/layout.h \
 	src/report/layout/models.c \
+	src/report/layout/models.h \
 	src/report/layout/notes.c \
+	src/report/layout/notes.h \
 	src/report/layout/overview.c \
+	src/report/layout/overview.h \
 	src/report/layout/plots.c \
+	src/report/layout/plots.h \
 	src/report/layout/ratio_plot.c \
+	src/report/layout/ratio_plot.h \
 	src/report/layout/run.c \
+	src/report/layout/run.h \
 	src/report/layout/scale.c \
+	src/report/layout/scale.h \
 	src/report/layout/series.c \
+	src/report/layout/series.h \
 	src/report/layout/summary.c \
+	src/report/layout/summary.h \
 	src/report/layout/trend.c \
+	src/report/layout/trend.h \
 	src/report/markdown.c \
 	src/report/markdown.h \
 	src/report/perflog.c \

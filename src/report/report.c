@@ -6,24 +6,35 @@
 
 #include "report/csv.h"
 #include "report/html/html.h"
+#include "report/layout/capacity.h"
+#include "report/layout/check.h"
+#include "report/layout/compare.h"
+#include "report/layout/fit.h"
+#include "report/layout/gate.h"
 #include "report/layout/layout.h"
+#include "report/layout/run.h"
+#include "report/layout/scale.h"
+#include "report/layout/summary.h"
+#include "report/layout/trend.h"
 #include "report/markdown.h"
 #include "report/perflog.h"
 #include "report/terminal/terminal.h"
+#include "result/keys.h"
+#include "result/words.h"
 
 static const struct layout {
     const char *command;
     void (*lay_out)(struct document *document, json_object *root);
     void (*add_gate)(struct document *document, json_object *root); /* NULL: none, or its own */
 } layout_table[] = {
-    {"summary", pdist_lay_out_summary, NULL},
-    {"fit", pdist_lay_out_fit, NULL},
-    {"compare", pdist_lay_out_compare, pdist_add_comparison_gate},
-    {"check", pdist_lay_out_check, NULL},
-    {"run", pdist_lay_out_run, pdist_add_comparison_gate},
-    {"scale", pdist_lay_out_scale, NULL},
-    {"capacity", pdist_lay_out_capacity, NULL},
-    {"trend", pdist_lay_out_trend, pdist_add_trend_gate},
+    {WORD_SUMMARY, pdist_lay_out_summary, NULL},
+    {WORD_FIT, pdist_lay_out_fit, NULL},
+    {WORD_COMPARE, pdist_lay_out_compare, pdist_add_comparison_gate},
+    {WORD_CHECK, pdist_lay_out_check, NULL},
+    {WORD_RUN, pdist_lay_out_run, pdist_add_comparison_gate},
+    {WORD_SCALE, pdist_lay_out_scale, NULL},
+    {WORD_CAPACITY, pdist_lay_out_capacity, NULL},
+    {WORD_TREND, pdist_lay_out_trend, pdist_add_trend_gate},
 };
 
 static void write_json(json_object *root, struct buffer *out)
@@ -47,7 +58,7 @@ static void write_json(json_object *root, struct buffer *out)
 
 static void write_references(json_object *root, struct buffer *out)
 {
-    write_json(pdist_get(root, "baseline"), out);
+    write_json(pdist_get(root, KEY_BASELINE), out);
 }
 
 /* A format for programs writes the tree itself, and one for people writes its document. */
@@ -64,8 +75,8 @@ static const struct format {
     {"csv", .write_tree = pdist_write_csv},
     {"markdown", .write_document = pdist_write_markdown},
     {"html", .write_document = pdist_write_html, .is_page = true},
-    {"perflog", .write_tree = pdist_write_perflog, .needs = "checks"},
-    {"references", .write_tree = write_references, .needs = "baseline"},
+    {"perflog", .write_tree = pdist_write_perflog, .needs = KEY_CHECKS},
+    {"references", .write_tree = write_references, .needs = KEY_BASELINE},
 };
 
 /* The gate's verdict goes where the eye falls first: at the top, but in a terminal at the end. */
@@ -85,7 +96,7 @@ static void write_for_people(json_object *root, const struct format *format,
     struct document document = {.details = options->details || format->is_page,
                                 .pictures = format->is_page};
     for (size_t i = 0; i < COUNT_OF(layout_table); i++)
-        if (pdist_text_is(root, "command", layout_table[i].command))
+        if (pdist_text_is(root, KEY_COMMAND, layout_table[i].command))
             lay_out(&layout_table[i], root, format->write_document == pdist_write_terminal,
                     &document);
     out->failed = document.failed;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/phrase.h"
+#include "result/keys.h"
 
 enum { SCHEMA_VERSION = 1 };
 
@@ -39,9 +40,9 @@ struct node pdist_result_start(const char *command)
     struct node root = {calloc(1, sizeof *root.result), NULL};
     if (root.result)
         root.json = root.result->root = json_object_new_object();
-    pdist_put_text(root, "pdist", PACKAGE_VERSION);
-    pdist_put_count(root, "schema", SCHEMA_VERSION);
-    pdist_put_text(root, "command", command);
+    pdist_put_text(root, KEY_PDIST, PACKAGE_VERSION);
+    pdist_put_count(root, KEY_SCHEMA, SCHEMA_VERSION);
+    pdist_put_text(root, KEY_COMMAND, command);
     return root;
 }
 
@@ -137,10 +138,11 @@ void pdist_put_interval(struct node parent, const char *key, double low, double 
 
 void pdist_put_notes(struct node parent, const struct notes *notes)
 {
-    struct node list = notes->failed ? put(parent, "notes", NULL) : pdist_put_list(parent, "notes");
+    struct node list =
+        notes->failed ? put(parent, KEY_NOTES, NULL) : pdist_put_list(parent, KEY_NOTES);
     for (size_t i = 0; i < notes->count; i++) {
         struct node note = pdist_put_object(list, NULL);
-        pdist_put_text(note, "code", pdist_note_name(notes->items[i].code));
-        pdist_put_text(note, "message", notes->items[i].message);
+        pdist_put_text(note, KEY_CODE, pdist_note_name(notes->items[i].code));
+        pdist_put_text(note, KEY_MESSAGE, notes->items[i].message);
     }
 }

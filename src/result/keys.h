@@ -209,6 +209,7 @@
 #define KEY_ORDER "order"
 #define KEY_QQ "qq"
 #define KEY_RIVAL "rival"
+#define KEY_SCATTERED "scattered"
 #define KEY_X "x"
 #define KEY_Y "y"
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/dictionary.h"
+#include "result/keys.h"
 #include "result/members.h"
 
 struct labelling {
@@ -16,7 +17,7 @@ struct labelling {
 static struct span pair_key(struct labelling *self, json_object *item, const char *parameter)
 {
     self->key.length = 0;
-    pdist_append(&self->key, "%s\n%s", pdist_get_text(item, "name"), parameter);
+    pdist_append(&self->key, "%s\n%s", pdist_get_text(item, KEY_NAME), parameter);
     self->failed |= self->key.failed;
     return self->failed ? span_of("") : (struct span){self->key.text, self->key.length};
 }
@@ -24,9 +25,9 @@ static struct span pair_key(struct labelling *self, json_object *item, const cha
 static void find_differences(struct labelling *self, json_object *item, json_object *other)
 {
     size_t ignored;
-    for (struct members at = pdist_members(item, "parameters"); pdist_next_member(&at);)
+    for (struct members at = pdist_members(item, KEY_PARAMETERS); pdist_next_member(&at);)
         if (!json_object_equal(at.value,
-                               json_object_object_get(pdist_get(other, "parameters"), at.key)))
+                               json_object_object_get(pdist_get(other, KEY_PARAMETERS), at.key)))
             self->failed |=
                 !pdist_dictionary_add(&self->telling, pair_key(self, item, at.key), &ignored);
 }
@@ -34,12 +35,12 @@ static void find_differences(struct labelling *self, json_object *item, json_obj
 static void put_label(struct labelling *self, struct node item)
 {
     struct buffer label = {0};
-    pdist_append(&label, "%s", pdist_get_text(item.json, "name"));
-    for (struct members at = pdist_members(item.json, "parameters"); pdist_next_member(&at);)
+    pdist_append(&label, "%s", pdist_get_text(item.json, KEY_NAME));
+    for (struct members at = pdist_members(item.json, KEY_PARAMETERS); pdist_next_member(&at);)
         if (pdist_dictionary_has(&self->telling, pair_key(self, item.json, at.key)))
             pdist_append(&label, " %s=%s", at.key, pdist_get_text(at.value, ""));
     self->failed |= label.failed;
-    pdist_put_text(item, "label", label.text);
+    pdist_put_text(item, KEY_LABEL, label.text);
     free(label.text);
 }
 
@@ -53,7 +54,7 @@ void pdist_put_labels(struct node list)
     for (size_t i = 0, name = 0; i < count && !self.failed; i++) {
         json_object *item = pdist_get_item(list.json, "", i);
         self.failed =
-            !pdist_dictionary_add(&self.names, span_of(pdist_get_text(item, "name")), &name);
+            !pdist_dictionary_add(&self.names, span_of(pdist_get_text(item, KEY_NAME)), &name);
         if (self.failed)
             break;
         self.firsts[name] = self.firsts[name] ? self.firsts[name] : item;

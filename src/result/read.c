@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "result/keys.h"
+
 /* Whether the first `length` bytes of `step` spell `name`, with ~1 for '/' and ~0 for '~'. */
 static bool step_is(const char *step, size_t length, const char *name)
 {
@@ -35,8 +37,8 @@ static bool find_member(json_object *object, const char *step, size_t length, js
 static const char *label_of(json_object *item)
 {
     json_object *label = NULL;
-    if (!json_object_object_get_ex(item, "name", &label))
-        json_object_object_get_ex(item, "code", &label);
+    if (!json_object_object_get_ex(item, KEY_NAME, &label))
+        json_object_object_get_ex(item, KEY_CODE, &label);
     return json_object_is_type(label, json_type_string) ? json_object_get_string(label) : NULL;
 }
 
@@ -118,4 +120,9 @@ json_object *pdist_get_item(json_object *json, const char *path, size_t index)
 {
     json_object *list = get_typed(json, path, json_type_array);
     return list ? json_object_array_get_idx(list, index) : NULL;
+}
+
+json_object *pdist_get_note(json_object *owner, enum note_code code)
+{
+    return pdist_get(pdist_get(owner, KEY_NOTES), pdist_note_name(code));
 }

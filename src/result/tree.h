@@ -63,4 +63,7 @@ bool pdist_get_flag(json_object *json, const char *path);
 size_t pdist_get_length(json_object *json, const char *path);
 json_object *pdist_get_item(json_object *json, const char *path, size_t index);
 
+/* The first note of `owner` with this code, or NULL. */
+json_object *pdist_get_note(json_object *owner, enum note_code code);
+
 #endif

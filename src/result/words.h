@@ -29,6 +29,9 @@
 #define WORD_REJECTED "rejected"
 #define WORD_UNTESTABLE "untestable"
 
+/* The name of the model that has components. */
+#define WORD_MIXTURE "mixture"
+
 /* How the p-value of a model was found. */
 #define WORD_BOOTSTRAP "bootstrap"
 #define WORD_BOUND "bound"

@@ -1,20 +1,29 @@
-/* `pdist compare`: is the new one worse than the old one? */
+#include "report/layout/compare.h"
+
 #include <math.h>
 #include <stdio.h>
 
 #include "base/units.h"
 #include "report/layout/layout.h"
+#include "report/layout/notes.h"
+#include "report/layout/plots.h"
+#include "report/layout/ratio_plot.h"
+#include "report/layout/series.h"
+#include "result/keys.h"
+#include "result/words.h"
 
 static const struct verdict {
     const char *name;
     enum emphasis emphasis;
-} verdicts[] = {{"worse", BAD}, {"better", GOOD}, {"same", PLAIN}, {"inconclusive", CAUTION}};
+} verdicts[] = {
+    {WORD_WORSE, BAD}, {WORD_BETTER, GOOD}, {WORD_SAME, PLAIN}, {WORD_INCONCLUSIVE, CAUTION}};
 enum { WORSE, BETTER, SAME, INCONCLUSIVE };
 
 static size_t verdict_of(json_object *comparison)
 {
     size_t verdict = WORSE;
-    while (verdict < INCONCLUSIVE && !pdist_text_is(comparison, "verdict", verdicts[verdict].name))
+    while (verdict < INCONCLUSIVE &&
+           !pdist_text_is(comparison, KEY_VERDICT, verdicts[verdict].name))
         verdict++;
     return verdict;
 }
@@ -26,8 +35,8 @@ static enum emphasis emphasis_of(json_object *comparison)
 
 static struct notation notation_of(json_object *comparison)
 {
-    double old = pdist_get_number(comparison, "old"), new = pdist_get_number(comparison, "new");
-    return pdist_notation(pdist_get_text(comparison, "unit"),
+    double old = pdist_get_number(comparison, KEY_OLD), new = pdist_get_number(comparison, KEY_NEW);
+    return pdist_notation(pdist_get_text(comparison, KEY_UNIT),
                           old != 0 && isfinite(old) ? fabs(old)
                           : isfinite(new)           ? fabs(new)
                                                     : 0,
@@ -37,13 +46,14 @@ static struct notation notation_of(json_object *comparison)
 /* "1.67 times faster", "4.2% slower", "3 B higher". */
 static struct phrase say_change(json_object *comparison)
 {
-    const char *unit = pdist_get_text(comparison, "unit");
+    const char *unit = pdist_get_text(comparison, KEY_UNIT);
     const struct unit *known = unit ? pdist_unit_find(unit, strlen(unit)) : NULL;
-    double ratio = pdist_get_number(comparison, "ratio");
-    double difference = pdist_get_number(comparison, "new") - pdist_get_number(comparison, "old");
+    double ratio = pdist_get_number(comparison, KEY_RATIO);
+    double difference =
+        pdist_get_number(comparison, KEY_NEW) - pdist_get_number(comparison, KEY_OLD);
     bool rose = isnan(ratio) ? difference > 0 : ratio > 1;
     const char *word = known && known->dimension == DIMENSION_TIME &&
-                               !pdist_get_flag(comparison, "higher_is_better")
+                               !pdist_get_flag(comparison, KEY_HIGHER_IS_BETTER)
                            ? (rose ? "slower" : "faster")
                        : pdist_unit_is_rate(unit) ? (rose ? "faster" : "slower")
                                                   : (rose ? "higher" : "lower");
@@ -73,33 +83,34 @@ static struct phrase say_ratio(double ratio)
 static struct phrase say_interval(json_object *comparison)
 {
     struct phrase phrase = {"-"};
-    if (pdist_get_number(comparison, "interval/1") >
-        1e6 * pdist_get_number(comparison, "ratio") + 1e6)
+    if (pdist_get_number(comparison, PATH(KEY_INTERVAL, "1")) >
+        1e6 * pdist_get_number(comparison, KEY_RATIO) + 1e6)
         phrase = (struct phrase){"unbounded"};
-    else if (pdist_get(comparison, "interval"))
+    else if (pdist_get(comparison, KEY_INTERVAL))
         snprintf(phrase.text, sizeof phrase.text, "%.30s to %.30s",
-                 say_ratio(pdist_get_number(comparison, "interval/0")).text,
-                 say_ratio(pdist_get_number(comparison, "interval/1")).text);
+                 say_ratio(pdist_get_number(comparison, PATH(KEY_INTERVAL, "0"))).text,
+                 say_ratio(pdist_get_number(comparison, PATH(KEY_INTERVAL, "1"))).text);
     return phrase;
 }
 
 /* In one paired run, another run is as many pairs again. */
 static bool counts_pairs(json_object *root, json_object *comparison)
 {
-    return pdist_get_flag(root, "paired") && pdist_get_count(comparison, "samples/old/runs") == 1;
+    return pdist_get_flag(root, KEY_PAIRED) &&
+           pdist_get_count(comparison, PATH(KEY_SAMPLES, KEY_OLD, KEY_RUNS)) == 1;
 }
 
 static void add_doubt(struct document *document, json_object *root, json_object *comparison)
 {
-    double more = pdist_get_number(comparison, "more_runs");
+    double more = pdist_get_number(comparison, KEY_MORE_RUNS);
     pdist_add_span(document, CAUTION, "Inconclusive");
-    if (pdist_get_number(comparison, "p") < pdist_get_number(root, "alpha"))
+    if (pdist_get_number(comparison, KEY_P) < pdist_get_number(root, KEY_ALPHA))
         pdist_add_span(document, PLAIN,
                        ": it is %s, but may be on either side of the %g%% that matters",
-                       say_change(comparison).text, 100 * pdist_get_number(root, "threshold"));
-    else if (pdist_get(comparison, "old") &&
-             pdist_get_number(comparison, "old") != pdist_get_number(comparison, "new") &&
-             pdist_get_number(comparison, "ratio") != 1)
+                       say_change(comparison).text, 100 * pdist_get_number(root, KEY_THRESHOLD));
+    else if (pdist_get(comparison, KEY_OLD) &&
+             pdist_get_number(comparison, KEY_OLD) != pdist_get_number(comparison, KEY_NEW) &&
+             pdist_get_number(comparison, KEY_RATIO) != 1)
         pdist_add_span(document, PLAIN, ": it looks %s, but that may be noise",
                        say_change(comparison).text);
     pdist_extend_span(document, ".");
@@ -117,7 +128,7 @@ static void add_verdict(struct document *document, json_object *root, json_objec
     pdist_add_block(document, BLOCK_SENTENCE);
     if (verdict == SAME) {
         pdist_add_span(document, STRONG, "The same, to within %g%%.",
-                       100 * pdist_get_number(root, "threshold"));
+                       100 * pdist_get_number(root, KEY_THRESHOLD));
     } else if (verdict == INCONCLUSIVE) {
         add_doubt(document, root, comparison);
     } else {
@@ -129,11 +140,11 @@ static void add_verdict(struct document *document, json_object *root, json_objec
 static const struct part {
     const char *key, *subject, *if_worse, *if_better;
 } parts[] = {
-    {"floor", "The floor", "the code got slower", "the code got faster"},
-    {"noise", "The noise above the floor", "the machine got busier", "the machine got quieter"},
-    {"tail", "The tail from p50 to p95", "stalls got longer or commoner",
+    {KEY_FLOOR, "The floor", "the code got slower", "the code got faster"},
+    {KEY_NOISE, "The noise above the floor", "the machine got busier", "the machine got quieter"},
+    {KEY_TAIL, "The tail from p50 to p95", "stalls got longer or commoner",
      "stalls got shorter or rarer"},
-    {"mode", "The share in the slow mode", "the slow path is taken more",
+    {KEY_MODE, "The share in the slow mode", "the slow path is taken more",
      "the slow path is taken less"},
 };
 
@@ -141,14 +152,14 @@ static const struct part {
 static void add_movement(struct document *document, json_object *comparison, bool paired)
 {
     bool explained = paired;
-    const char *unit = pdist_get_text(comparison, "unit");
+    const char *unit = pdist_get_text(comparison, KEY_UNIT);
     for (const struct part *part = parts; part < parts + COUNT_OF(parts); part++) {
-        json_object *found = pdist_get(pdist_get(comparison, "parts"), part->key);
-        if (!pdist_get_flag(found, "moved"))
+        json_object *found = pdist_get(pdist_get(comparison, KEY_PARTS), part->key);
+        if (!pdist_get_flag(found, KEY_MOVED))
             continue;
-        double old = pdist_get_number(found, "old"), new = pdist_get_number(found, "new");
-        bool is_share = strcmp(part->key, "mode") == 0,
-             mirrored = part == parts && pdist_get_flag(comparison, "higher_is_better");
+        double old = pdist_get_number(found, KEY_OLD), new = pdist_get_number(found, KEY_NEW);
+        bool is_share = strcmp(part->key, KEY_MODE) == 0,
+             mirrored = part == parts && pdist_get_flag(comparison, KEY_HIGHER_IS_BETTER);
         struct notation notation = pdist_notation(unit, greater(fabs(old), fabs(new)), 0);
         pdist_add_block(document, BLOCK_SENTENCE);
         pdist_add_span(document, PLAIN, "%s went from %s to %s",
@@ -165,12 +176,14 @@ static void add_movement(struct document *document, json_object *comparison, boo
 
 static void add_heading(struct document *document, json_object *comparison)
 {
-    pdist_add_heading(document, comparison, pdist_text_or_empty(comparison, "samples/old/name"));
-    pdist_add_span(document, PLAIN, " · %s and %s samples",
-                   pdist_say_count(pdist_get_count(comparison, "samples/old/n")).text,
-                   pdist_say_count(pdist_get_count(comparison, "samples/new/n")).text);
-    uint64_t old = pdist_get_count(comparison, "samples/old/runs"),
-             new = pdist_get_count(comparison, "samples/new/runs");
+    pdist_add_heading(document, comparison,
+                      pdist_text_or_empty(comparison, PATH(KEY_SAMPLES, KEY_OLD, KEY_NAME)));
+    pdist_add_span(
+        document, PLAIN, " · %s and %s samples",
+        pdist_say_count(pdist_get_count(comparison, PATH(KEY_SAMPLES, KEY_OLD, KEY_N))).text,
+        pdist_say_count(pdist_get_count(comparison, PATH(KEY_SAMPLES, KEY_NEW, KEY_N))).text);
+    uint64_t old = pdist_get_count(comparison, PATH(KEY_SAMPLES, KEY_OLD, KEY_RUNS)),
+             new = pdist_get_count(comparison, PATH(KEY_SAMPLES, KEY_NEW, KEY_RUNS));
     if (old > 1 || new > 1)
         pdist_extend_span(document, " in %s and %s runs", pdist_say_count(old).text,
                           pdist_say_count(new).text);
@@ -179,7 +192,7 @@ static void add_heading(struct document *document, json_object *comparison)
 static void add_figure_columns(struct document *document, json_object *root)
 {
     char title[24];
-    snprintf(title, sizeof title, "%g%% interval", 100 * (1 - pdist_get_number(root, "alpha")));
+    snprintf(title, sizeof title, "%g%% interval", 100 * (1 - pdist_get_number(root, KEY_ALPHA)));
     pdist_add_column(document, COLUMN_NUMBER, "old");
     pdist_add_column(document, COLUMN_NUMBER, "new");
     pdist_add_column(document, COLUMN_NAME, "");
@@ -190,10 +203,10 @@ static void add_figure_columns(struct document *document, json_object *root)
 static void add_figure_cells(struct document *document, json_object *comparison)
 {
     struct notation notation = notation_of(comparison);
-    pdist_add_figure(document, notation, pdist_get_number(comparison, "old"));
-    pdist_add_figure(document, notation, pdist_get_number(comparison, "new"));
+    pdist_add_figure(document, notation, pdist_get_number(comparison, KEY_OLD));
+    pdist_add_figure(document, notation, pdist_get_number(comparison, KEY_NEW));
     pdist_add_span(document, PLAIN, "%s", notation.unit);
-    pdist_add_span(document, PLAIN, "%s", say_ratio(pdist_get_number(comparison, "ratio")).text);
+    pdist_add_span(document, PLAIN, "%s", say_ratio(pdist_get_number(comparison, KEY_RATIO)).text);
     pdist_add_span(document, DIM, "%s", say_interval(comparison).text);
 }
 
@@ -201,34 +214,34 @@ static void add_report(struct document *document, json_object *root, json_object
 {
     add_heading(document, comparison);
     add_verdict(document, root, comparison);
-    add_movement(document, comparison, pdist_get_flag(root, "paired"));
+    add_movement(document, comparison, pdist_get_flag(root, KEY_PAIRED));
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NAME, "");
     add_figure_columns(document, root);
     pdist_add_column(document, COLUMN_NUMBER, "p");
     pdist_add_span(document, PLAIN, "%s",
-                   pdist_quantile_title(pdist_text_or_empty(root, "stat")).text);
+                   pdist_quantile_title(pdist_text_or_empty(root, KEY_STAT)).text);
     add_figure_cells(document, comparison);
-    pdist_add_span(document, PLAIN, "%s", pdist_say_p(pdist_get_number(comparison, "p")).text);
-    if (counts_pairs(root, comparison) && pdist_text_is(root, "stat", "p50")) {
+    pdist_add_span(document, PLAIN, "%s", pdist_say_p(pdist_get_number(comparison, KEY_P)).text);
+    if (counts_pairs(root, comparison) && pdist_text_is(root, KEY_STAT, KEY_P50)) {
         pdist_add_block(document, BLOCK_CAPTION);
         pdist_add_span(document, DIM, "The ratio is the median of the pairs' own ratios.");
     }
-    if (pdist_get(comparison, "overhead")) {
+    if (pdist_get(comparison, KEY_OVERHEAD)) {
         pdist_add_block(document, BLOCK_CAPTION);
         pdist_add_span(document, DIM, "Both are net of an overhead of %s.",
-                       pdist_say_value(pdist_get_number(comparison, "overhead"),
-                                       pdist_get_text(comparison, "unit"))
+                       pdist_say_value(pdist_get_number(comparison, KEY_OVERHEAD),
+                                       pdist_get_text(comparison, KEY_UNIT))
                            .text);
     }
     pdist_add_block(document, BLOCK_CAPTION);
-    pdist_add_span(document, DIM,
-                   "If samples were independent, p: Welch %s, Mann-Whitney %s, KS %s.",
-                   pdist_say_p(pdist_get_number(comparison, "tests/welch/p")).text,
-                   pdist_say_p(pdist_get_number(comparison, "tests/mann_whitney/p")).text,
-                   pdist_say_p(pdist_get_number(comparison, "tests/ks/p")).text);
+    pdist_add_span(
+        document, DIM, "If samples were independent, p: Welch %s, Mann-Whitney %s, KS %s.",
+        pdist_say_p(pdist_get_number(comparison, PATH(KEY_TESTS, KEY_WELCH, KEY_P))).text,
+        pdist_say_p(pdist_get_number(comparison, PATH(KEY_TESTS, KEY_MANN_WHITNEY, KEY_P))).text,
+        pdist_say_p(pdist_get_number(comparison, PATH(KEY_TESTS, KEY_KS, KEY_P))).text);
     pdist_add_both_histograms(document, comparison, notation_of(comparison));
-    if (pdist_get_length(root, "comparisons") == 1)
+    if (pdist_get_length(root, KEY_COMPARISONS) == 1)
         pdist_add_ratio_plot(document, root, emphasis_of);
     pdist_add_notes(document, comparison);
 }
@@ -241,11 +254,13 @@ static void add_tally(struct document *document, json_object *root, json_object 
     pdist_add_block(document, BLOCK_HEADING);
     pdist_add_span(document, STRONG, "%s comparisons", pdist_say_count(count).text);
     pdist_add_span(document, PLAIN, " of %s",
-                   pdist_quantile_title(pdist_text_or_empty(root, "stat")).text);
-    if (!pdist_text_is(list, "0/samples/old/name", pdist_text_or_empty(list, "0/name")))
-        pdist_add_span(document, PLAIN, " against %s%s",
-                       pdist_text_or_empty(list, "0/samples/old/name"),
-                       pdist_items_differ(list, "samples/old/name") ? " or its like" : "");
+                   pdist_quantile_title(pdist_text_or_empty(root, KEY_STAT)).text);
+    if (!pdist_text_is(list, PATH("0", KEY_SAMPLES, KEY_OLD, KEY_NAME),
+                       pdist_text_or_empty(list, PATH("0", KEY_NAME))))
+        pdist_add_span(
+            document, PLAIN, " against %s%s",
+            pdist_text_or_empty(list, PATH("0", KEY_SAMPLES, KEY_OLD, KEY_NAME)),
+            pdist_items_differ(list, PATH(KEY_SAMPLES, KEY_OLD, KEY_NAME)) ? " or its like" : "");
     for (size_t i = 0, said = 0; i < COUNT_OF(verdicts); i++) {
         if (tally[i] == 0)
             continue;
@@ -261,14 +276,14 @@ static void add_verdict_cell(struct document *document, json_object *root, json_
     pdist_add_span(document, verdicts[verdict].emphasis, "%s", verdicts[verdict].name);
     if (verdict <= BETTER)
         pdist_extend_span(document, ": %s", say_change(comparison).text);
-    double more = pdist_get_number(comparison, "more_runs");
+    double more = pdist_get_number(comparison, KEY_MORE_RUNS);
     if (more > 0 && counts_pairs(root, comparison))
         pdist_extend_span(document, " (pairs \u00d7%s)", pdist_say_whole(more + 1).text);
     else if (more > 0)
         pdist_extend_span(document, " (+%s run%s)", pdist_say_whole(more).text,
                           more > 1 ? "s" : "");
     for (size_t i = 0, said = 0; verdict <= BETTER && i < COUNT_OF(parts); i++)
-        if (pdist_get_flag(pdist_get(pdist_get(comparison, "parts"), parts[i].key), "moved"))
+        if (pdist_get_flag(pdist_get(pdist_get(comparison, KEY_PARTS), parts[i].key), KEY_MOVED))
             pdist_extend_span(document, "%s%s", said++ ? ", " : "; ", parts[i].key);
 }
 
@@ -277,20 +292,20 @@ static void add_verdict_key(struct document *document, json_object *root, json_o
     bool decided = false, undecided = false;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
         json_object *comparison = pdist_get_item(list, "", i);
-        decided |= verdict_of(comparison) <= BETTER && pdist_get(comparison, "parts");
-        undecided |= pdist_get(comparison, "more_runs") != NULL;
+        decided |= verdict_of(comparison) <= BETTER && pdist_get(comparison, KEY_PARTS);
+        undecided |= pdist_get(comparison, KEY_MORE_RUNS) != NULL;
     }
     pdist_add_block(document, BLOCK_CAPTION);
     pdist_add_span(document, DIM, "Within %g%% counts as the same.%s%s",
-                   100 * pdist_get_number(root, "threshold"),
+                   100 * pdist_get_number(root, KEY_THRESHOLD),
                    decided ? " After a semicolon is what moved." : "",
                    undecided ? " In brackets is about what would decide it." : "");
 }
 
 static double failed_share(json_object *side)
 {
-    double failed = pdist_get_number(side, "failed");
-    return failed / (failed + pdist_get_number(side, "n"));
+    double failed = pdist_get_number(side, KEY_FAILED);
+    return failed / (failed + pdist_get_number(side, KEY_N));
 }
 
 /* The figures are of the samples that succeeded, and so may even improve as more fail. */
@@ -298,13 +313,13 @@ static void add_new_failures(struct document *document, json_object *list)
 {
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
         json_object *comparison = pdist_get_item(list, "", i);
-        double old = failed_share(pdist_get(comparison, "samples/old")),
-               new = failed_share(pdist_get(comparison, "samples/new"));
+        double old = failed_share(pdist_get(comparison, PATH(KEY_SAMPLES, KEY_OLD))),
+               new = failed_share(pdist_get(comparison, PATH(KEY_SAMPLES, KEY_NEW)));
         if (!(new > old + 0.01))
             continue;
         pdist_add_block(document, BLOCK_SENTENCE);
         pdist_add_span(document, BAD,
-                       "%s fails more often:", pdist_text_or_empty(comparison, "label"));
+                       "%s fails more often:", pdist_text_or_empty(comparison, KEY_LABEL));
         pdist_add_span(document, PLAIN, " %s, up from %s. The verdict is on the rest.",
                        pdist_say_share(new).text, pdist_say_share(old).text);
     }
@@ -312,23 +327,23 @@ static void add_new_failures(struct document *document, json_object *list)
 
 static void add_geometric_means(struct document *document, json_object *root, bool name_metrics)
 {
-    for (size_t i = 0; i < pdist_get_length(root, "geometric_means"); i++) {
-        json_object *mean = pdist_get_item(root, "geometric_means", i);
-        if (pdist_get_count(mean, "count") < 2)
+    for (size_t i = 0; i < pdist_get_length(root, KEY_GEOMETRIC_MEANS); i++) {
+        json_object *mean = pdist_get_item(root, KEY_GEOMETRIC_MEANS, i);
+        if (pdist_get_count(mean, KEY_COUNT) < 2)
             continue;
         pdist_add_block(document, BLOCK_CAPTION);
         pdist_add_span(document, PLAIN, "Geometric mean of %s ratios%s%s: %s",
-                       pdist_say_count(pdist_get_count(mean, "count")).text,
+                       pdist_say_count(pdist_get_count(mean, KEY_COUNT)).text,
                        name_metrics ? " of " : "",
-                       name_metrics ? pdist_text_or_empty(mean, "metric") : "",
-                       say_ratio(pdist_get_number(mean, "ratio")).text);
+                       name_metrics ? pdist_text_or_empty(mean, KEY_METRIC) : "",
+                       say_ratio(pdist_get_number(mean, KEY_RATIO)).text);
     }
 }
 
 static void add_overview(struct document *document, json_object *root, json_object *list)
 {
     size_t count = pdist_get_length(list, "");
-    bool metrics = pdist_items_differ(list, "metric"), single_runs = false;
+    bool metrics = pdist_items_differ(list, KEY_METRIC), single_runs = false;
     add_tally(document, root, list);
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NAME, "name");
@@ -342,11 +357,11 @@ static void add_overview(struct document *document, json_object *root, json_obje
         pdist_add_series_name(document, PLAIN, comparison);
         pdist_set_subject(document, comparison);
         if (metrics)
-            pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(comparison, "metric"));
+            pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(comparison, KEY_METRIC));
         add_figure_cells(document, comparison);
         add_verdict_cell(document, root, comparison);
         pdist_add_note_flags(document, comparison);
-        single_runs |= pdist_get(comparison, "notes/single_run") != NULL;
+        single_runs |= pdist_get_note(comparison, NOTE_SINGLE_RUN) != NULL;
     }
     add_verdict_key(document, root, list);
     add_geometric_means(document, root, metrics);
@@ -364,25 +379,25 @@ static void add_overview(struct document *document, json_object *root, json_obje
 
 static void add_unmatched(struct document *document, json_object *list, const char *side)
 {
-    bool metrics = pdist_items_differ(list, "metric");
+    bool metrics = pdist_items_differ(list, KEY_METRIC);
     for (size_t i = 0, said = 0; i < pdist_get_length(list, ""); i++) {
         json_object *series = pdist_get_item(list, "", i);
-        if (!pdist_text_is(series, "side", side))
+        if (!pdist_text_is(series, KEY_SIDE, side))
             continue;
         if (said++ == 0) {
             pdist_add_block(document, BLOCK_SENTENCE);
             pdist_add_span(document, CAUTION, "Only in the %s:", side);
         }
         pdist_add_span(document, PLAIN, "%s %s", said > 1 ? "," : "",
-                       pdist_text_or_empty(series, "label"));
+                       pdist_text_or_empty(series, KEY_LABEL));
         if (metrics)
-            pdist_extend_span(document, " (%s)", pdist_text_or_empty(series, "metric"));
+            pdist_extend_span(document, " (%s)", pdist_text_or_empty(series, KEY_METRIC));
     }
 }
 
 void pdist_add_comparisons(struct document *document, json_object *root)
 {
-    json_object *list = pdist_get(root, "comparisons");
+    json_object *list = pdist_get(root, KEY_COMPARISONS);
     size_t count = pdist_get_length(list, "");
     if (count > 1)
         add_overview(document, root, list);
@@ -392,12 +407,12 @@ void pdist_add_comparisons(struct document *document, json_object *root)
 
 void pdist_lay_out_compare(struct document *document, json_object *root)
 {
-    if (pdist_get_length(root, "comparisons") == 0) {
+    if (pdist_get_length(root, KEY_COMPARISONS) == 0) {
         pdist_add_block(document, BLOCK_HEADING);
         pdist_add_span(document, BAD, "Nothing could be compared.");
     }
     pdist_add_comparisons(document, root);
-    add_unmatched(document, pdist_get(root, "unmatched"), "old");
-    add_unmatched(document, pdist_get(root, "unmatched"), "new");
+    add_unmatched(document, pdist_get(root, KEY_UNMATCHED), WORD_OLD);
+    add_unmatched(document, pdist_get(root, KEY_UNMATCHED), WORD_NEW);
     pdist_add_notes(document, root);
 }

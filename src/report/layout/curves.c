@@ -1,8 +1,13 @@
-/* What the reports on curves and histories share. */
+#include "report/layout/curves.h"
+
 #include <math.h>
 #include <stdio.h>
 
 #include "report/layout/layout.h"
+#include "report/layout/notes.h"
+#include "report/layout/plots.h"
+#include "report/layout/series.h"
+#include "result/keys.h"
 
 struct phrase pdist_say_plain(double value)
 {
@@ -24,7 +29,8 @@ static void widen(struct axis *axis, double value)
 void pdist_add_curve_plot(struct document *document, json_object *series,
                           const struct curve_plot *keys)
 {
-    json_object *points = pdist_get(series, "points"), *curve = pdist_get(series, "plots/curve");
+    json_object *points = pdist_get(series, KEY_POINTS),
+                *curve = pdist_get(series, PATH(KEY_PLOTS, KEY_CURVE));
     size_t count = pdist_get_length(points, "");
     struct plot plot = {.x = {.low = NAN, .high = NAN},
                         .y = {.low = NAN, .high = NAN},
@@ -34,11 +40,11 @@ void pdist_add_curve_plot(struct document *document, json_object *series,
         widen(&plot.x, pdist_get_number(pdist_get_item(points, "", i), keys->x));
         widen(&plot.y, pdist_get_number(pdist_get_item(points, "", i), keys->y));
     }
-    plot.x.logarithmic = pdist_get_flag(curve, "logarithmic");
+    plot.x.logarithmic = pdist_get_flag(curve, KEY_LOGARITHMIC);
     plot.y.logarithmic = plot.x.logarithmic && plot.y.low > 0 && plot.y.high > 30 * plot.y.low;
     /* A law that overshoots must be seen to, but may not flatten the points. */
     plot.y.high =
-        fmax(plot.y.high, fmin(pdist_extreme(pdist_get(curve, "y"), fmax), 1.5 * plot.y.high));
+        fmax(plot.y.high, fmin(pdist_extreme(pdist_get(curve, KEY_Y), fmax), 1.5 * plot.y.high));
     /* From zero, so that a level cost looks level. */
     if (!plot.y.logarithmic)
         plot.y =
@@ -51,10 +57,10 @@ void pdist_add_curve_plot(struct document *document, json_object *series,
         return;
 
     pdist_add_plot(document, &plot);
-    bool scattered = pdist_get_flag(curve, "scattered");
+    bool scattered = pdist_get_flag(curve, KEY_SCATTERED);
     if (curve && !scattered)
-        pdist_add_pairs_of(document, LAYER_LINE, ACCENT, keys->curve_label, pdist_get(curve, "x"),
-                           pdist_get(curve, "y"));
+        pdist_add_pairs_of(document, LAYER_LINE, ACCENT, keys->curve_label, pdist_get(curve, KEY_X),
+                           pdist_get(curve, KEY_Y));
     struct mark *marks = keys->rule_count ? pdist_add_layer(document, LAYER_RULES, CAUTION,
                                                             keys->rule_label, keys->rule_count)
                                           : NULL;
@@ -65,8 +71,8 @@ void pdist_add_curve_plot(struct document *document, json_object *series,
         marks[i] = (struct mark){pdist_get_number(pdist_get_item(points, "", i), keys->x),
                                  pdist_get_number(pdist_get_item(points, "", i), keys->y), NAN};
     if (scattered)
-        pdist_add_pairs_of(document, LAYER_POINTS, ACCENT, keys->curve_label, pdist_get(curve, "x"),
-                           pdist_get(curve, "y"));
+        pdist_add_pairs_of(document, LAYER_POINTS, ACCENT, keys->curve_label,
+                           pdist_get(curve, KEY_X), pdist_get(curve, KEY_Y));
 }
 
 size_t pdist_rows_to_skip(const struct document *document, size_t count)
@@ -89,9 +95,9 @@ void pdist_add_skipped_rows(struct document *document, size_t skip, size_t count
 void pdist_add_each_curve(struct document *document, json_object *root,
                           const struct curve_report *report)
 {
-    json_object *list = pdist_get(root, "series");
+    json_object *list = pdist_get(root, KEY_SERIES);
     size_t count = pdist_get_length(list, "");
-    bool metrics = pdist_items_differ(list, "metric");
+    bool metrics = pdist_items_differ(list, KEY_METRIC);
     if (count > 1) {
         pdist_add_block(document, BLOCK_HEADING);
         pdist_add_span(document, STRONG, "%s %s", pdist_say_count(count).text, report->plural);
@@ -106,7 +112,7 @@ void pdist_add_each_curve(struct document *document, json_object *root,
             pdist_add_series_name(document, PLAIN, series);
             pdist_set_subject(document, series);
             if (metrics)
-                pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(series, "metric"));
+                pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(series, KEY_METRIC));
             pdist_add_note_flags(document, series);
             report->add_answer(document, root, series);
         }

@@ -1,7 +1,15 @@
-/* `pdist fit`: what shape is the noise, and which two numbers describe it? */
+#include "report/layout/fit.h"
+
 #include <math.h>
 
+#include "report/layout/fit_plots.h"
 #include "report/layout/layout.h"
+#include "report/layout/models.h"
+#include "report/layout/overview.h"
+#include "report/layout/plots.h"
+#include "report/layout/series.h"
+#include "result/keys.h"
+#include "result/words.h"
 
 /* How many models are listed: fewer where a second plot needs the lines. */
 enum { MODEL_ROWS = 3, CROWDED_MODEL_ROWS = 2 };
@@ -16,7 +24,7 @@ static struct phrase say_location(json_object *series, json_object *owner, const
 
 static struct phrase say_size(json_object *series, json_object *owner, const char *path)
 {
-    return pdist_say_value(pdist_get_number(owner, path), pdist_get_text(series, "unit"));
+    return pdist_say_value(pdist_get_number(owner, path), pdist_get_text(series, KEY_UNIT));
 }
 
 /* "62% near 1.75 ms, 38% near 2.35 ms" */
@@ -34,62 +42,64 @@ static void describe_parts(struct document *document, json_object *series, json_
 /* A beta's scale is its whole range, which may be far beyond any sample. */
 static void describe_beta(struct document *document, json_object *series, json_object *params)
 {
-    double a = pdist_get_number(params, "a"), b = pdist_get_number(params, "b");
-    double shift = pdist_get_number(params, "shift"), scale = pdist_get_number(params, "scale");
+    double a = pdist_get_number(params, KEY_A), b = pdist_get_number(params, KEY_B);
+    double shift = pdist_get_number(params, KEY_SHIFT), scale = pdist_get_number(params, KEY_SCALE);
     pdist_add_span(
         document, STRONG, "%s %s beta noise averaging %s",
         pdist_say_measured(pdist_series_notation(series), a > b ? shift + scale : shift).text,
         a > b ? "-" : "+",
-        pdist_say_value(scale * lesser(a, b) / (a + b), pdist_get_text(series, "unit")).text);
+        pdist_say_value(scale * lesser(a, b) / (a + b), pdist_get_text(series, KEY_UNIT)).text);
 }
 
 /* Such a shift places the curve, but is no floor that the samples come near. */
 static bool shift_is_remote(json_object *series, json_object *params)
 {
-    double min = pdist_get_number(series, "min");
-    return min - pdist_get_number(params, "shift") >
-           pdist_get_number(series, "quantiles/p90") - min;
+    double min = pdist_get_number(series, KEY_MIN);
+    return min - pdist_get_number(params, KEY_SHIFT) >
+           pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P90)) - min;
 }
 
 static void describe_model(struct document *document, json_object *series, json_object *model)
 {
-    const char *name = pdist_text_or_empty(model, "name");
-    json_object *params = pdist_get(model, "params");
-    if (pdist_get(params, "components")) {
+    const char *name = pdist_text_or_empty(model, KEY_NAME);
+    json_object *params = pdist_get(model, KEY_PARAMS);
+    if (pdist_get(params, KEY_COMPONENTS)) {
         bool overlap =
-            (double)pdist_get_length(params, "components") > pdist_get_number(series, "modes");
+            (double)pdist_get_length(params, KEY_COMPONENTS) > pdist_get_number(series, KEY_MODES);
         pdist_add_span(document, STRONG,
                        overlap ? "A mixture of overlapping parts, " : "A mixture of ");
-        describe_parts(document, series, pdist_get(params, "components"), "weight", "median");
-    } else if (pdist_get(params, "mu")) {
+        describe_parts(document, series, pdist_get(params, KEY_COMPONENTS), KEY_WEIGHT, KEY_MEDIAN);
+    } else if (pdist_get(params, KEY_MU)) {
         pdist_add_span(document, STRONG, "%s + normal noise of %s",
-                       say_location(series, params, "mu").text,
-                       say_size(series, params, "sigma").text);
-        if (pdist_get(params, "tau"))
+                       say_location(series, params, KEY_MU).text,
+                       say_size(series, params, KEY_SIGMA).text);
+        if (pdist_get(params, KEY_TAU))
             pdist_extend_span(document, " + exponential noise of %s",
-                              say_size(series, params, "tau").text);
-    } else if (pdist_get(params, "a")) {
+                              say_size(series, params, KEY_TAU).text);
+    } else if (pdist_get(params, KEY_A)) {
         describe_beta(document, series, params);
     } else if (shift_is_remote(series, params)) {
         pdist_add_span(document, STRONG, "About %s with %s noise",
-                       say_location(series, series, "quantiles/p50").text, name);
+                       say_location(series, series, PATH(KEY_QUANTILES, KEY_P50)).text, name);
     } else {
         pdist_add_span(document, STRONG, "%s + %s noise of %s%s",
-                       say_location(series, params, "shift").text, name,
+                       say_location(series, params, KEY_SHIFT).text, name,
                        strcmp(name, "exponential") == 0 ? "" : "scale ",
-                       say_size(series, params, "scale").text);
+                       say_size(series, params, KEY_SCALE).text);
     }
 }
 
 /* The name of the only model that was tried, or NULL. */
 static const char *lone_model(json_object *series)
 {
-    return pdist_get(series, "models/1") ? NULL : pdist_get_text(series, "models/0/name");
+    return pdist_get(series, PATH(KEY_MODELS, "1"))
+               ? NULL
+               : pdist_get_text(series, PATH(KEY_MODELS, "0", KEY_NAME));
 }
 
 static void describe_failure(struct document *document, json_object *series, json_object *closest)
 {
-    const char *name = pdist_text_or_empty(closest, "name");
+    const char *name = pdist_text_or_empty(closest, KEY_NAME);
     if (lone_model(series)) {
         pdist_add_span(document, BAD, "The %s model does not fit", name);
         pdist_add_span(document, PLAIN, ": it");
@@ -98,9 +108,10 @@ static void describe_failure(struct document *document, json_object *series, jso
         pdist_add_span(document, PLAIN, ": the closest, %s,", name);
     }
     pdist_extend_span(document, " misplaces %s of samples",
-                      pdist_say_share(pdist_get_number(closest, "ks/d")).text);
-    if (pdist_get(closest, "ks/at"))
-        pdist_extend_span(document, " at %s", say_location(series, closest, "ks/at").text);
+                      pdist_say_share(pdist_get_number(closest, PATH(KEY_KS, KEY_D))).text);
+    if (pdist_get(closest, PATH(KEY_KS, KEY_AT)))
+        pdist_extend_span(document, " at %s",
+                          say_location(series, closest, PATH(KEY_KS, KEY_AT)).text);
 }
 
 static void add_answer(struct document *document, json_object *root, json_object *series)
@@ -115,18 +126,18 @@ static void add_answer(struct document *document, json_object *root, json_object
     pdist_add_block(document, BLOCK_SENTENCE);
     if (judgement.kind == NOT_TESTED) {
         pdist_add_span(document, CAUTION, "Too few samples or distinct values to tell the shape");
-    } else if (pdist_get_number(series, "quantiles/p10") ==
-               pdist_get_number(series, "quantiles/p90")) {
+    } else if (pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P10)) ==
+               pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P90))) {
         pdist_add_span(document, CAUTION,
                        "Most samples read %s, which hides the shape of the noise",
-                       say_location(series, series, "quantiles/p50").text);
+                       say_location(series, series, PATH(KEY_QUANTILES, KEY_P50)).text);
     } else if (judgement.kind == DOES_NOT_FIT) {
         describe_failure(document, series, model);
     } else {
         describe_model(document, series, model);
         pdist_add_span(document, PLAIN, ": ");
-        double distance = pdist_get_number(model, "ks/d");
-        if (judgement.kind == FITS && distance > 2 * pdist_get_number(root, "tolerance"))
+        double distance = pdist_get_number(model, PATH(KEY_KS, KEY_D));
+        if (judgement.kind == FITS && distance > 2 * pdist_get_number(root, KEY_TOLERANCE))
             pdist_add_span(document, CAUTION, "not ruled out, but misplaces %s",
                            pdist_say_share(distance).text);
         else
@@ -137,9 +148,9 @@ static void add_answer(struct document *document, json_object *root, json_object
 
 static void add_samples_needed(struct document *document, json_object *root, json_object *series)
 {
-    double needed = pdist_get_number(series, "samples_needed");
-    double precision = pdist_get_number(root, "precision");
-    if (isnan(precision) || !(needed > (document->details ? 0 : pdist_get_number(series, "n"))))
+    double needed = pdist_get_number(series, KEY_SAMPLES_NEEDED);
+    double precision = pdist_get_number(root, KEY_PRECISION);
+    if (isnan(precision) || !(needed > (document->details ? 0 : pdist_get_number(series, KEY_N))))
         return;
     double step = pow(10, greater(floor(log10(needed)) - 1, 0)); /* keeps two digits */
     pdist_add_span(document, DIM, "; p50 to ±%g%% takes about %s samples", 100 * precision,
@@ -152,10 +163,10 @@ static void add_findings(struct document *document, json_object *series)
     static const struct {
         const char *path, *title;
     } counts[] = {
-        {"effective_n", "effective samples"},
-        {"warmup", "warm-up samples"},
-        {"outliers/count", "far outliers"},
-        {"modes", "modes"},
+        {KEY_EFFECTIVE_N, "effective samples"},
+        {KEY_WARMUP, "warm-up samples"},
+        {PATH(KEY_OUTLIERS, KEY_COUNT), "far outliers"},
+        {KEY_MODES, "modes"},
     };
     pdist_add_block(document, BLOCK_TABLE);
     for (size_t i = 0; i < COUNT_OF(counts); i++)
@@ -165,21 +176,21 @@ static void add_findings(struct document *document, json_object *series)
         double count = pdist_get_number(series, counts[i].path);
         pdist_add_span(document, PLAIN, "%s", isnan(count) ? "-" : pdist_say_whole(count).text);
     }
-    bool ticks = pdist_get_number(series, "resolution") > 0;
+    bool ticks = pdist_get_number(series, KEY_RESOLUTION) > 0;
     pdist_add_span(document, PLAIN, "%s",
-                   ticks ? say_size(series, series, "resolution").text : "none");
-    if (pdist_get_length(series, "mode_locations") > 1) {
+                   ticks ? say_size(series, series, KEY_RESOLUTION).text : "none");
+    if (pdist_get_length(series, KEY_MODE_LOCATIONS) > 1) {
         pdist_add_block(document, BLOCK_CAPTION);
         pdist_add_span(document, DIM, "Modes: ");
-        describe_parts(document, series, pdist_get(series, "mode_locations"), "share", "at");
+        describe_parts(document, series, pdist_get(series, KEY_MODE_LOCATIONS), KEY_SHARE, KEY_AT);
     }
 }
 
 static bool order_matters(json_object *series)
 {
-    return pdist_get(series, "plots/order") &&
-           (pdist_get(series, "notes/warmup") || pdist_get(series, "notes/drift") ||
-            pdist_get(series, "notes/serial_dependence"));
+    return pdist_get(series, PATH(KEY_PLOTS, KEY_ORDER)) &&
+           (pdist_get_note(series, NOTE_WARMUP) || pdist_get_note(series, NOTE_DRIFT) ||
+            pdist_get_note(series, NOTE_SERIAL_DEPENDENCE));
 }
 
 static void add_report(struct document *document, json_object *root, json_object *series)
@@ -187,10 +198,10 @@ static void add_report(struct document *document, json_object *root, json_object
     bool details = document->details, crowded = !details && order_matters(series);
     add_answer(document, root, series);
     pdist_add_compact_verdict(document, series);
-    pdist_add_figures(document, series, 1 - pdist_get_number(root, "alpha"));
+    pdist_add_figures(document, series, 1 - pdist_get_number(root, KEY_ALPHA));
     add_samples_needed(document, root, series);
     pdist_add_histogram(document, series, crowded);
-    if (pdist_get_length(root, "series") <= MOST_FULLY_PICTURED)
+    if (pdist_get_length(root, KEY_SERIES) <= MOST_FULLY_PICTURED)
         pdist_add_fit_plots(document, series);
     if (details || crowded)
         pdist_add_order_plot(document, series, crowded);
@@ -200,16 +211,16 @@ static void add_report(struct document *document, json_object *root, json_object
                          : crowded ? CROWDED_MODEL_ROWS
                                    : MODEL_ROWS);
     if (details) {
-        pdist_add_components(document, series, pdist_get(series, "models/mixture"));
+        pdist_add_components(document, series, pdist_get(series, PATH(KEY_MODELS, WORD_MIXTURE)));
         add_findings(document, series);
     }
 }
 
 static void add_overall_answer(struct document *document, json_object *root)
 {
-    size_t count = pdist_get_length(root, "series"), tally[JUDGEMENTS] = {0};
+    size_t count = pdist_get_length(root, KEY_SERIES), tally[JUDGEMENTS] = {0};
     for (size_t i = 0; i < count; i++) {
-        json_object *model = pdist_featured_model(pdist_get_item(root, "series", i));
+        json_object *model = pdist_featured_model(pdist_get_item(root, KEY_SERIES, i));
         tally[pdist_judge_model(root, model).kind]++;
     }
     pdist_add_block(document, BLOCK_SENTENCE);
@@ -217,7 +228,7 @@ static void add_overall_answer(struct document *document, json_object *root)
         pdist_add_span(document, CAUTION, "None has enough independent samples to tell its shape.");
         return;
     }
-    const char *lone = lone_model(pdist_get_item(root, "series", 0));
+    const char *lone = lone_model(pdist_get_item(root, KEY_SERIES, 0));
     pdist_add_span(document, STRONG, "%s%s model fits %s of them", lone ? "The " : "A",
                    lone ? lone : "",
                    pdist_say_how_many(tally[FITS] + tally[FITS_CLOSELY], count).text);
@@ -246,7 +257,7 @@ static void add_cells(struct document *document, json_object *root, json_object 
                        : lone_model(series)         ? "rejected"
                                                     : "none fits");
     else
-        pdist_add_span(document, judgement.emphasis, "%s%s", pdist_text_or_empty(model, "name"),
+        pdist_add_span(document, judgement.emphasis, "%s%s", pdist_text_or_empty(model, KEY_NAME),
                        judgement.kind == NOT_RULED_OUT ? "?" : "");
     pdist_add_distance(document, model);
 }

@@ -1,8 +1,12 @@
-/* The plots of a model against its samples, which only a page has room for. */
+#include "report/layout/fit_plots.h"
+
 #include <math.h>
 #include <stdio.h>
 
 #include "report/layout/layout.h"
+#include "report/layout/plots.h"
+#include "report/layout/series.h"
+#include "result/keys.h"
 
 static const struct notation percent = {.factor = 100, .unit = "%"};
 
@@ -20,29 +24,29 @@ static void add_curve(struct document *document, const struct axis *x, enum emph
 static void add_cdf_plot(struct document *document, json_object *cdf, struct plot plot,
                          const char *model)
 {
-    plot.x.low = pdist_get_number(cdf, "low");
-    plot.x.high = pdist_get_number(cdf, "high");
+    plot.x.low = pdist_get_number(cdf, KEY_LOW);
+    plot.x.high = pdist_get_number(cdf, KEY_HIGH);
     plot.y = (struct axis){.low = 0, .high = 1, .notation = percent};
     plot.title = (struct phrase){"Cumulative distribution"};
     plot.y_title = (struct phrase){"at or below"};
     if (!(plot.x.low < plot.x.high))
         return;
-    double at = pdist_get_number(cdf, "gap/at");
-    struct mark ends[] = {{.x = at, .y = pdist_get_number(cdf, "gap/samples")},
-                          {.x = at, .y = pdist_get_number(cdf, "gap/model")}};
+    double at = pdist_get_number(cdf, PATH(KEY_GAP, KEY_AT));
+    struct mark ends[] = {{.x = at, .y = pdist_get_number(cdf, PATH(KEY_GAP, KEY_SAMPLES))},
+                          {.x = at, .y = pdist_get_number(cdf, PATH(KEY_GAP, KEY_MODEL))}};
     struct phrase gap;
     snprintf(gap.text, sizeof gap.text, "largest gap, %.20s",
              pdist_say_share(fabs(ends[0].y - ends[1].y)).text);
     pdist_add_plot(document, &plot);
-    add_curve(document, &plot.x, PLAIN, "samples", pdist_get(cdf, "samples"));
-    add_curve(document, &plot.x, ACCENT, model, pdist_get(cdf, "model"));
+    add_curve(document, &plot.x, PLAIN, "samples", pdist_get(cdf, KEY_SAMPLES));
+    add_curve(document, &plot.x, ACCENT, model, pdist_get(cdf, KEY_MODEL));
     pdist_add_marks(document, LAYER_MARKERS, BAD, gap.text, ends, COUNT_OF(ends));
 }
 
 static void add_qq_plot(struct document *document, json_object *qq, struct plot plot,
                         const char *model)
 {
-    json_object *expected = pdist_get(qq, "model"), *found = pdist_get(qq, "samples");
+    json_object *expected = pdist_get(qq, KEY_MODEL), *found = pdist_get(qq, KEY_SAMPLES);
     double low = pdist_extreme(expected, fmin), high = pdist_extreme(expected, fmax),
            span = high - low;
     if (!(span > 0))
@@ -66,7 +70,7 @@ static void add_qq_plot(struct document *document, json_object *qq, struct plot 
 static void add_tail_plot(struct document *document, json_object *tail, struct plot plot,
                           const char *model)
 {
-    json_object *x = pdist_get(tail, "x"), *shares = pdist_get(tail, "samples");
+    json_object *x = pdist_get(tail, KEY_X), *shares = pdist_get(tail, KEY_SAMPLES);
     plot.x.low = pdist_extreme(x, fmin);
     plot.x.high = pdist_extreme(x, fmax);
     plot.x.logarithmic = plot.x.low > 0 && plot.x.high > 3 * plot.x.low;
@@ -76,7 +80,7 @@ static void add_tail_plot(struct document *document, json_object *tail, struct p
     if (!(plot.x.low < plot.x.high && plot.y.low > 0))
         return;
     pdist_add_plot(document, &plot);
-    pdist_add_pairs_of(document, LAYER_LINE, ACCENT, model, x, pdist_get(tail, "model"));
+    pdist_add_pairs_of(document, LAYER_LINE, ACCENT, model, x, pdist_get(tail, KEY_MODEL));
     pdist_add_pairs_of(document, LAYER_POINTS, PLAIN, "samples", x, shares);
 }
 
@@ -84,11 +88,11 @@ void pdist_add_fit_plots(struct document *document, json_object *series)
 {
     if (!document->pictures)
         return;
-    const char *model = pdist_text_or_empty(series, "plots/histogram/model");
+    const char *model = pdist_text_or_empty(series, PATH(KEY_PLOTS, KEY_HISTOGRAM, KEY_MODEL));
     struct plot plot = {.x.notation = pdist_series_notation(series),
                         .y_matters = true,
                         .x_title = pdist_say_quantity(series)};
-    add_cdf_plot(document, pdist_get(series, "plots/cdf"), plot, model);
-    add_qq_plot(document, pdist_get(series, "plots/qq"), plot, model);
-    add_tail_plot(document, pdist_get(series, "plots/tail"), plot, model);
+    add_cdf_plot(document, pdist_get(series, PATH(KEY_PLOTS, KEY_CDF)), plot, model);
+    add_qq_plot(document, pdist_get(series, PATH(KEY_PLOTS, KEY_QQ)), plot, model);
+    add_tail_plot(document, pdist_get(series, PATH(KEY_PLOTS, KEY_TAIL)), plot, model);
 }

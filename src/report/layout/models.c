@@ -1,39 +1,42 @@
-/* The table of fitted models. */
+#include "report/layout/models.h"
+
 #include <math.h>
 
 #include "report/layout/layout.h"
+#include "report/layout/series.h"
+#include "result/keys.h"
 #include "result/members.h"
+#include "result/words.h"
 
 json_object *pdist_featured_model(json_object *series)
 {
-    const char *name = pdist_get_text(series, pdist_get(series, "best") ? "best" : "closest");
-    return name ? pdist_get(pdist_get(series, "models"), name) : NULL;
+    const char *name = pdist_get_text(series, pdist_get(series, KEY_BEST) ? KEY_BEST : KEY_CLOSEST);
+    return name ? pdist_get(pdist_get(series, KEY_MODELS), name) : NULL;
 }
 
 static const struct judgement judgements[JUDGEMENTS] = {
-    {FITS, GOOD, "consistent"},
-    {FITS_CLOSELY, GOOD, "close"},
-    {NOT_RULED_OUT, CAUTION, "weak test"},
-    {DOES_NOT_FIT, BAD, "rejected"},
-    {NOT_TESTED, DIM, "untestable"},
+    {FITS, GOOD, WORD_CONSISTENT},         {FITS_CLOSELY, GOOD, WORD_CLOSE},
+    {NOT_RULED_OUT, CAUTION, "weak test"}, {DOES_NOT_FIT, BAD, WORD_REJECTED},
+    {NOT_TESTED, DIM, WORD_UNTESTABLE},
 };
 
 struct judgement pdist_judge_model(json_object *root, json_object *model)
 {
-    if (pdist_text_is(model, "verdict", "consistent") && pdist_get_flag(model, "ks/weak") &&
-        pdist_get_number(model, "ks/d") > pdist_get_number(root, "tolerance"))
+    if (pdist_text_is(model, KEY_VERDICT, WORD_CONSISTENT) &&
+        pdist_get_flag(model, PATH(KEY_KS, KEY_WEAK)) &&
+        pdist_get_number(model, PATH(KEY_KS, KEY_D)) > pdist_get_number(root, KEY_TOLERANCE))
         return judgements[NOT_RULED_OUT];
     for (size_t i = 0; i < JUDGEMENTS; i++)
-        if (pdist_text_is(model, "verdict", judgements[i].word))
+        if (pdist_text_is(model, KEY_VERDICT, judgements[i].word))
             return judgements[i];
     return judgements[NOT_TESTED];
 }
 
 static void add_p_value(struct document *document, json_object *ks)
 {
-    double p = pdist_get_number(ks, "p"), replicates = pdist_get_number(ks, "replicates");
+    double p = pdist_get_number(ks, KEY_P), replicates = pdist_get_number(ks, KEY_REPLICATES);
     /* The least p of a bootstrap, 1 / (replicates + 1), means that no replicate was as far. */
-    bool at_most = pdist_text_is(ks, "method", "bound") || p * (replicates + 1) < 1.5;
+    bool at_most = pdist_text_is(ks, KEY_METHOD, WORD_BOUND) || p * (replicates + 1) < 1.5;
     double scale = p < 0.0995 ? 1000 : 100;
     bool rounds_up = at_most && p >= 0.001;
     pdist_add_span(document, isnan(p) ? DIM : PLAIN, "%s%s", rounds_up ? "≤" : "",
@@ -43,29 +46,29 @@ static void add_p_value(struct document *document, json_object *ks)
 /* What takes a parameter to the unit that is shown. Shapes have no unit. */
 static double factor_of(struct notation notation, const char *key)
 {
-    bool shape = strcmp(key, "a") == 0 || strcmp(key, "b") == 0 || strcmp(key, "shape") == 0;
+    bool shape = strcmp(key, KEY_A) == 0 || strcmp(key, KEY_B) == 0 || strcmp(key, KEY_SHAPE) == 0;
     return shape ? 1 : notation.factor;
 }
 
 /* A location needs all the digits of the samples; anything else needs three. */
 static struct phrase say_parameter(struct notation notation, const char *key, double value)
 {
-    if (strcmp(key, "shift") == 0 || strcmp(key, "mu") == 0)
+    if (strcmp(key, KEY_SHIFT) == 0 || strcmp(key, KEY_MU) == 0)
         return pdist_say_bare(notation, value);
     return pdist_say_value(value * factor_of(notation, key), NULL);
 }
 
 static void add_parameters(struct document *document, struct notation notation, json_object *model)
 {
-    size_t components = pdist_get_length(model, "params/components");
+    size_t components = pdist_get_length(model, PATH(KEY_PARAMS, KEY_COMPONENTS));
     if (components > 0) {
         pdist_add_span(document, PLAIN, "%zu components", components);
         return;
     }
-    json_object *errors = document->details ? pdist_get(model, "standard_errors") : NULL;
+    json_object *errors = document->details ? pdist_get(model, KEY_STANDARD_ERRORS) : NULL;
     const char *separator = "";
     pdist_add_span(document, PLAIN, "%s", "");
-    for (struct members at = pdist_members(model, "params"); pdist_next_member(&at);) {
+    for (struct members at = pdist_members(model, KEY_PARAMS); pdist_next_member(&at);) {
         double value = pdist_get_number(at.value, ""), error = pdist_get_number(errors, at.key);
         if (isnan(value))
             continue;
@@ -88,16 +91,16 @@ static void add_parameters_column(struct document *document, struct notation not
 static void add_model_row(struct document *document, json_object *root, json_object *series,
                           json_object *model)
 {
-    const char *name = pdist_text_or_empty(model, "name");
-    bool best = pdist_text_is(series, "best", name);
+    const char *name = pdist_text_or_empty(model, KEY_NAME);
+    bool best = pdist_text_is(series, KEY_BEST, name);
     struct judgement judgement = pdist_judge_model(root, model);
     if (best)
         pdist_mark_next_row(document);
     pdist_add_span(document, best ? STRONG : PLAIN, "%s", name);
     pdist_add_distance(document, model);
-    add_p_value(document, pdist_get(model, "ks"));
+    add_p_value(document, pdist_get(model, KEY_KS));
     if (document->details)
-        pdist_add_figure(document, (struct notation){1, "", 1}, pdist_get_number(model, "bic"));
+        pdist_add_figure(document, (struct notation){1, "", 1}, pdist_get_number(model, KEY_BIC));
     pdist_add_span(document, judgement.emphasis, "%s", judgement.word);
     bool of_use = document->details || judgement.kind != DOES_NOT_FIT ||
                   model == pdist_featured_model(series);
@@ -106,23 +109,25 @@ static void add_model_row(struct document *document, json_object *root, json_obj
 
 void pdist_add_distance(struct document *document, json_object *model)
 {
-    double distance = pdist_get_number(model, "ks/d");
+    double distance = pdist_get_number(model, PATH(KEY_KS, KEY_D));
     pdist_add_figure(document, (struct notation){1, "", distance < 0.00095 ? 4 : 3}, distance);
 }
 
 /* Lower for a model that is listed earlier. A distance is at most 1. */
 static double precedence(json_object *series, json_object *model)
 {
-    return model == pdist_featured_model(series) ? -1 : lesser(pdist_get_number(model, "ks/d"), 2);
+    return model == pdist_featured_model(series)
+               ? -1
+               : lesser(pdist_get_number(model, PATH(KEY_KS, KEY_D)), 2);
 }
 
 /* Where the model at `index` is listed, from 0. */
 static size_t rank_of(json_object *series, size_t index)
 {
-    double own = precedence(series, pdist_get_item(series, "models", index));
+    double own = precedence(series, pdist_get_item(series, KEY_MODELS, index));
     size_t rank = 0;
-    for (size_t i = 0; i < pdist_get_length(series, "models"); i++) {
-        double other = precedence(series, pdist_get_item(series, "models", i));
+    for (size_t i = 0; i < pdist_get_length(series, KEY_MODELS); i++) {
+        double other = precedence(series, pdist_get_item(series, KEY_MODELS, i));
         rank += other < own || (other == own && i < index);
     }
     return rank;
@@ -149,7 +154,7 @@ static void add_tally(struct document *document, const size_t tally[JUDGEMENTS],
 void pdist_add_models(struct document *document, json_object *root, json_object *series,
                       size_t rows)
 {
-    size_t count = pdist_get_length(series, "models"), tally[JUDGEMENTS] = {0};
+    size_t count = pdist_get_length(series, KEY_MODELS), tally[JUDGEMENTS] = {0};
     if (count - 1 <= rows) /* the last model takes no more room than its tally */
         rows = count;
     pdist_add_block(document, BLOCK_TABLE);
@@ -165,7 +170,7 @@ void pdist_add_models(struct document *document, json_object *root, json_object 
         size_t index = 0;
         while (rank_of(series, index) != rank)
             index++;
-        json_object *model = pdist_get_item(series, "models", index);
+        json_object *model = pdist_get_item(series, KEY_MODELS, index);
         if (rank < rows)
             add_model_row(document, root, series, model);
         else
@@ -177,7 +182,7 @@ void pdist_add_models(struct document *document, json_object *root, json_object 
 
 void pdist_add_components(struct document *document, json_object *series, json_object *model)
 {
-    size_t count = pdist_get_length(model, "params/components");
+    size_t count = pdist_get_length(model, PATH(KEY_PARAMS, KEY_COMPONENTS));
     if (count == 0)
         return;
     struct notation notation = pdist_series_notation(series);
@@ -187,11 +192,11 @@ void pdist_add_components(struct document *document, json_object *series, json_o
     pdist_add_column(document, COLUMN_NUMBER, "median");
     add_parameters_column(document, notation);
     for (size_t i = 0; i < count; i++) {
-        json_object *component = pdist_get_item(model, "params/components", i);
-        pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(component, "name"));
+        json_object *component = pdist_get_item(model, PATH(KEY_PARAMS, KEY_COMPONENTS), i);
+        pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(component, KEY_NAME));
         pdist_add_span(document, PLAIN, "%s",
-                       pdist_say_share(pdist_get_number(component, "weight")).text);
-        pdist_add_figure(document, notation, pdist_get_number(component, "median"));
+                       pdist_say_share(pdist_get_number(component, KEY_WEIGHT)).text);
+        pdist_add_figure(document, notation, pdist_get_number(component, KEY_MEDIAN));
         add_parameters(document, notation, component);
     }
 }

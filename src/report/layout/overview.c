@@ -1,9 +1,13 @@
-/* Many series, a row each, in the order of the input. */
+#include "report/layout/overview.h"
+
 #include "report/layout/layout.h"
+#include "report/layout/notes.h"
+#include "report/layout/series.h"
+#include "result/keys.h"
 #include "result/members.h"
 
 /* Text that gets a column only if it tells the series apart. */
-static const char *const label_keys[] = {"metric", "file"};
+static const char *const label_keys[] = {KEY_METRIC, KEY_FILE};
 
 struct columns {
     bool labels[COUNT_OF(label_keys)];
@@ -19,11 +23,11 @@ static struct columns columns_of(json_object *list)
         for (size_t k = 0; k < COUNT_OF(label_keys); k++) {
             const char *label = pdist_text_or_empty(series, label_keys[k]);
             columns.labels[k] |= !pdist_text_is(columns.first, label_keys[k], label) &&
-                                 !pdist_text_is(series, "name", label);
+                                 !pdist_text_is(series, KEY_NAME, label);
         }
-        if (!pdist_get(columns.first, "quantiles"))
+        if (!pdist_get(columns.first, KEY_QUANTILES))
             columns.first = series;
-        columns.notes |= pdist_get_length(series, "notes") > 0;
+        columns.notes |= pdist_get_length(series, KEY_NOTES) > 0;
     }
     return columns;
 }
@@ -32,7 +36,7 @@ static struct columns columns_of(json_object *list)
 static bool next_quantile(struct members *at)
 {
     while (pdist_next_member(at))
-        if (strcmp(at->key, "p10") != 0 && strcmp(at->key, "p90") != 0)
+        if (strcmp(at->key, KEY_P10) != 0 && strcmp(at->key, KEY_P90) != 0)
             return true;
     return false;
 }
@@ -46,7 +50,7 @@ static void add_titles(struct document *document, const struct columns *columns,
             pdist_add_column(document, COLUMN_NAME, label_keys[k]);
     pdist_add_column(document, COLUMN_NUMBER, "n");
     pdist_add_column(document, COLUMN_NUMBER, "min");
-    for (struct members at = pdist_members(columns->first, "quantiles"); next_quantile(&at);)
+    for (struct members at = pdist_members(columns->first, KEY_QUANTILES); next_quantile(&at);)
         pdist_add_column(document, COLUMN_NUMBER, pdist_quantile_title(at.key).text);
     pdist_add_column(document, COLUMN_NUMBER, "mean");
     pdist_add_column(document, COLUMN_NAME, ""); /* the unit */
@@ -58,29 +62,29 @@ static void add_common_cells(struct document *document, const struct columns *co
                              json_object *series)
 {
     struct notation notation = pdist_series_notation(series);
-    json_object *quantiles = pdist_get(series, "quantiles");
+    json_object *quantiles = pdist_get(series, KEY_QUANTILES);
     pdist_add_series_name(document, PLAIN, series);
     pdist_set_subject(document, series);
     for (size_t k = 0; k < COUNT_OF(label_keys); k++)
         if (columns->labels[k])
             pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(series, label_keys[k]));
-    pdist_add_span(document, PLAIN, "%s", pdist_say_count(pdist_get_count(series, "n")).text);
-    pdist_add_figure(document, notation, pdist_get_number(series, "min"));
-    for (struct members at = pdist_members(columns->first, "quantiles"); next_quantile(&at);)
+    pdist_add_span(document, PLAIN, "%s", pdist_say_count(pdist_get_count(series, KEY_N)).text);
+    pdist_add_figure(document, notation, pdist_get_number(series, KEY_MIN));
+    for (struct members at = pdist_members(columns->first, KEY_QUANTILES); next_quantile(&at);)
         pdist_add_figure(document, notation, pdist_get_number(quantiles, at.key));
-    pdist_add_figure(document, notation, pdist_get_number(series, "mean"));
+    pdist_add_figure(document, notation, pdist_get_number(series, KEY_MEAN));
     pdist_add_span(document, PLAIN, "%s", notation.unit);
 }
 
 static void add_opening(struct document *document, json_object *root,
                         const struct overview *overview)
 {
-    uint64_t count = pdist_get_length(root, "series"), samples = 0, failed = 0, adequate = 0,
+    uint64_t count = pdist_get_length(root, KEY_SERIES), samples = 0, failed = 0, adequate = 0,
              judged = 0;
     for (size_t i = 0; i < count; i++) {
-        samples += pdist_get_count(pdist_get_item(root, "series", i), "n");
-        failed += pdist_get_count(pdist_get_item(root, "series", i), "failed");
-        enum emphasis verdict = pdist_compact_verdict(pdist_get_item(root, "series", i)).emphasis;
+        samples += pdist_get_count(pdist_get_item(root, KEY_SERIES, i), KEY_N);
+        failed += pdist_get_count(pdist_get_item(root, KEY_SERIES, i), KEY_FAILED);
+        enum emphasis verdict = pdist_compact_verdict(pdist_get_item(root, KEY_SERIES, i)).emphasis;
         adequate += verdict == GOOD;
         judged += verdict != DIM;
     }
@@ -109,7 +113,7 @@ struct phrase pdist_say_how_many(uint64_t some, uint64_t all)
 static void add_overview(struct document *document, json_object *root,
                          const struct overview *overview)
 {
-    json_object *list = pdist_get(root, "series");
+    json_object *list = pdist_get(root, KEY_SERIES);
     struct columns columns = columns_of(list);
     add_opening(document, root, overview);
     pdist_add_block(document, BLOCK_TABLE);
@@ -130,11 +134,11 @@ static void add_overview(struct document *document, json_object *root,
 void pdist_add_all_series(struct document *document, json_object *root,
                           const struct overview *overview)
 {
-    size_t count = pdist_get_length(root, "series");
+    size_t count = pdist_get_length(root, KEY_SERIES);
     if (count != 1)
         add_overview(document, root, overview);
     for (size_t i = 0; i < count && (count == 1 || document->details); i++) {
-        json_object *series = pdist_get_item(root, "series", i);
+        json_object *series = pdist_get_item(root, KEY_SERIES, i);
         pdist_add_series_heading(document, series);
         if (!pdist_add_flat_answer(document, series))
             overview->add_report(document, root, series);

@@ -1,12 +1,14 @@
-/* The ratios of a comparison with their intervals, a row each. */
+#include "report/layout/ratio_plot.h"
+
 #include <math.h>
 #include <stdio.h>
 
 #include "report/layout/layout.h"
+#include "result/keys.h"
 
 static bool has_ratio(json_object *comparison)
 {
-    return pdist_get_number(comparison, "ratio") > 0;
+    return pdist_get_number(comparison, KEY_RATIO) > 0;
 }
 
 /* Every ratio and the threshold, and intervals as far as twice or half their ratio. */
@@ -15,11 +17,13 @@ static struct axis ratio_axis(json_object *list, double threshold)
     double low = greater(1 - threshold, 0.5), high = 1 + threshold;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
         json_object *comparison = pdist_get_item(list, "", i);
-        double ratio = pdist_get_number(comparison, "ratio");
+        double ratio = pdist_get_number(comparison, KEY_RATIO);
         if (!has_ratio(comparison))
             continue;
-        low = fmin(fmin(low, ratio), fmax(pdist_get_number(comparison, "interval/0"), ratio / 2));
-        high = fmax(fmax(high, ratio), fmin(pdist_get_number(comparison, "interval/1"), ratio * 2));
+        low = fmin(fmin(low, ratio),
+                   fmax(pdist_get_number(comparison, PATH(KEY_INTERVAL, "0")), ratio / 2));
+        high = fmax(fmax(high, ratio),
+                    fmin(pdist_get_number(comparison, PATH(KEY_INTERVAL, "1")), ratio * 2));
     }
     double margin = greater(pow(high / low, 0.05), 1.001);
     return (struct axis){low / margin, high * margin, pdist_notation(NULL, 1, 0),
@@ -29,36 +33,36 @@ static struct axis ratio_axis(json_object *list, double threshold)
 void pdist_add_ratio_plot(struct document *document, json_object *root,
                           enum emphasis (*emphasis_of)(json_object *comparison))
 {
-    json_object *list = pdist_get(root, "comparisons");
+    json_object *list = pdist_get(root, KEY_COMPARISONS);
     size_t count = pdist_get_length(list, ""), rows = 0;
     for (size_t i = 0; i < count; i++)
         rows += has_ratio(pdist_get_item(list, "", i));
     if (!document->pictures || rows == 0)
         return;
-    double threshold = fmax(pdist_get_number(root, "threshold"), 0);
+    double threshold = fmax(pdist_get_number(root, KEY_THRESHOLD), 0);
     struct mark limits[] = {{.x = 1 - threshold}, {.x = 1 + threshold}};
     struct phrase interval;
     snprintf(interval.text, sizeof interval.text, "%g%% interval",
-             100 * (1 - pdist_get_number(root, "alpha")));
+             100 * (1 - pdist_get_number(root, KEY_ALPHA)));
     pdist_add_plot(document, &(struct plot){.x = ratio_axis(list, threshold),
                                             .title = {"Ratio of new to old"},
                                             .x_title = {"ratio"}});
     pdist_add_marks(document, LAYER_RULES, DIM, "no change", &(struct mark){.x = 1}, 1);
     pdist_add_marks(document, LAYER_RULES, DIM, "threshold", limits, COUNT_OF(limits));
     struct mark *mark = pdist_add_layer(document, LAYER_INTERVALS, PLAIN, interval.text, rows);
-    bool metrics = pdist_items_differ(list, "metric");
+    bool metrics = pdist_items_differ(list, KEY_METRIC);
     for (size_t i = 0; mark && i < count; i++) {
         json_object *comparison = pdist_get_item(list, "", i);
         if (!has_ratio(comparison))
             continue;
-        *mark++ = (struct mark){.x = pdist_get_number(comparison, "ratio"),
-                                .base = pdist_get_number(comparison, "interval/0"),
-                                .y = pdist_get_number(comparison, "interval/1")};
+        *mark++ = (struct mark){.x = pdist_get_number(comparison, KEY_RATIO),
+                                .base = pdist_get_number(comparison, PATH(KEY_INTERVAL, "0")),
+                                .y = pdist_get_number(comparison, PATH(KEY_INTERVAL, "1"))};
         /* A narrow screen clips the end. */
         pdist_add_span(document, emphasis_of(comparison), "%s: %s",
-                       pdist_text_or_empty(comparison, "verdict"),
-                       pdist_text_or_empty(comparison, "label"));
+                       pdist_text_or_empty(comparison, KEY_VERDICT),
+                       pdist_text_or_empty(comparison, KEY_LABEL));
         if (metrics)
-            pdist_extend_span(document, " · %s", pdist_text_or_empty(comparison, "metric"));
+            pdist_extend_span(document, " · %s", pdist_text_or_empty(comparison, KEY_METRIC));
     }
 }

@@ -1,37 +1,43 @@
-/* `pdist run`: the verdicts first, then what each command cost. */
+#include "report/layout/run.h"
+
 #include <math.h>
 
+#include "report/layout/compare.h"
+#include "report/layout/fit.h"
 #include "report/layout/layout.h"
+#include "report/layout/notes.h"
+#include "report/layout/series.h"
+#include "result/keys.h"
 
 enum { OUTPUT_LINES = 12 };
 
 static void add_failure(struct document *document, json_object *failure)
 {
-    size_t count = pdist_get_length(failure, "output");
+    size_t count = pdist_get_length(failure, KEY_OUTPUT);
     pdist_add_block(document, BLOCK_HEADING);
     pdist_add_span(document, BAD, "Invalid: ");
-    if (pdist_get(failure, "name"))
-        pdist_add_span(document, STRONG, "%s: ", pdist_text_or_empty(failure, "name"));
-    pdist_add_span(document, PLAIN, "%s.%s", pdist_text_or_empty(failure, "reason"),
+    if (pdist_get(failure, KEY_NAME))
+        pdist_add_span(document, STRONG, "%s: ", pdist_text_or_empty(failure, KEY_NAME));
+    pdist_add_span(document, PLAIN, "%s.%s", pdist_text_or_empty(failure, KEY_REASON),
                    count > 0 ? " Its output ends:" : "");
     for (size_t i = document->details || count < OUTPUT_LINES ? 0 : count - OUTPUT_LINES; i < count;
          i++) {
         pdist_add_block(document, BLOCK_LINE);
         pdist_add_span(document, DIM, "  | %s",
-                       pdist_text_or_empty(pdist_get_item(failure, "output", i), ""));
+                       pdist_text_or_empty(pdist_get_item(failure, KEY_OUTPUT, i), ""));
     }
 }
 
 static const struct cost {
     const char *path, *title, *unit;
 } costs[] = {
-    {"quantiles/p50", "p50", "s"},
-    {"min", "min", "s"},
-    {"quantiles/p95", "p95", "s"},
-    {"measurement/user", "user", "s"},
-    {"measurement/system", "system", "s"},
-    {"measurement/peak_memory", "peak", "B"},
-    {"measurement/overhead", "subtracted", "s"},
+    {PATH(KEY_QUANTILES, KEY_P50), "p50", "s"},
+    {KEY_MIN, "min", "s"},
+    {PATH(KEY_QUANTILES, KEY_P95), "p95", "s"},
+    {PATH(KEY_MEASUREMENT, KEY_USER), "user", "s"},
+    {PATH(KEY_MEASUREMENT, KEY_SYSTEM), "system", "s"},
+    {PATH(KEY_MEASUREMENT, KEY_PEAK_MEMORY), "peak", "B"},
+    {PATH(KEY_MEASUREMENT, KEY_OVERHEAD), "subtracted", "s"},
 };
 
 static void add_costs(struct document *document, json_object *list)
@@ -64,26 +70,26 @@ static void add_costs(struct document *document, json_object *list)
 /* These qualify the figures themselves, so the first of each kind is said in full. */
 static void add_caveats(struct document *document, json_object *list)
 {
-    static const char *const paths[] = {"notes/near_overhead", "notes/batched"};
-    for (size_t k = 0; k < COUNT_OF(paths); k++) {
+    static const enum note_code codes[] = {NOTE_NEAR_OVERHEAD, NOTE_BATCHED};
+    for (size_t k = 0; k < COUNT_OF(codes); k++) {
         size_t i = 0, count = pdist_get_length(list, "");
-        while (i < count && !pdist_get(pdist_get_item(list, "", i), paths[k]))
+        while (i < count && !pdist_get_note(pdist_get_item(list, "", i), codes[k]))
             i++;
         json_object *series = pdist_get_item(list, "", i);
         if (!series)
             continue;
         pdist_add_block(document, BLOCK_SENTENCE);
-        pdist_add_span(document, CAUTION, "%s: ", pdist_text_or_empty(series, "label"));
+        pdist_add_span(document, CAUTION, "%s: ", pdist_text_or_empty(series, KEY_LABEL));
         pdist_add_span(document, PLAIN, "%s",
-                       pdist_text_or_empty(pdist_get(series, paths[k]), "message"));
+                       pdist_text_or_empty(pdist_get_note(series, codes[k]), KEY_MESSAGE));
     }
 }
 
 void pdist_lay_out_run(struct document *document, json_object *root)
 {
-    json_object *list = pdist_get(root, "series");
-    if (pdist_get(root, "failure")) {
-        add_failure(document, pdist_get(root, "failure"));
+    json_object *list = pdist_get(root, KEY_SERIES);
+    if (pdist_get(root, KEY_FAILURE)) {
+        add_failure(document, pdist_get(root, KEY_FAILURE));
         return;
     }
     bool alone = pdist_get_length(list, "") == 1;

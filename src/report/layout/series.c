@@ -1,21 +1,23 @@
-/* What every report says of one series. */
+#include "report/layout/series.h"
+
 #include <math.h>
 #include <stdio.h>
 
 #include "base/statistic.h"
 #include "report/layout/layout.h"
+#include "result/keys.h"
 #include "result/members.h"
 
 struct notation pdist_series_notation(json_object *series)
 {
-    double min = pdist_get_number(series, "min"), max = pdist_get_number(series, "max");
-    double p10 = pdist_get_number(series, "quantiles/p10");
-    double p90 = pdist_get_number(series, "quantiles/p90");
+    double min = pdist_get_number(series, KEY_MIN), max = pdist_get_number(series, KEY_MAX);
+    double p10 = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P10));
+    double p90 = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P90));
     double spread = p90 > p10 ? p90 - p10 : max - min;
     /* A median near zero says nothing of the size of values on both sides of it. */
-    double median = pdist_get_number(series, "quantiles/p50");
+    double median = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
     double magnitude = min < 0 || median == 0 ? greater(fabs(median), spread) : median;
-    return pdist_notation(pdist_get_text(series, "unit"), greater(magnitude, 0), spread / 4);
+    return pdist_notation(pdist_get_text(series, KEY_UNIT), greater(magnitude, 0), spread / 4);
 }
 
 void pdist_add_figure(struct document *document, struct notation notation, double value)
@@ -28,8 +30,9 @@ void pdist_add_figure(struct document *document, struct notation notation, doubl
 
 void pdist_add_series_name(struct document *document, enum emphasis emphasis, json_object *series)
 {
-    pdist_add_span(document, emphasis, "%s",
-                   pdist_text_or_empty(series, pdist_get(series, "label") ? "label" : "name"));
+    pdist_add_span(
+        document, emphasis, "%s",
+        pdist_text_or_empty(series, pdist_get(series, KEY_LABEL) ? KEY_LABEL : KEY_NAME));
 }
 
 void pdist_add_heading(struct document *document, json_object *series, const char *against)
@@ -37,10 +40,10 @@ void pdist_add_heading(struct document *document, json_object *series, const cha
     pdist_add_block(document, BLOCK_HEADING);
     pdist_add_series_name(document, STRONG, series);
     pdist_set_subject(document, series);
-    if (against && !pdist_text_is(series, "name", against))
+    if (against && !pdist_text_is(series, KEY_NAME, against))
         pdist_add_span(document, PLAIN, " against %s", against);
-    const char *metric = pdist_text_or_empty(series, "metric");
-    if (*metric && !pdist_text_is(series, "name", metric))
+    const char *metric = pdist_text_or_empty(series, KEY_METRIC);
+    if (*metric && !pdist_text_is(series, KEY_NAME, metric))
         pdist_add_span(document, PLAIN, " · %s", metric);
 }
 
@@ -54,29 +57,29 @@ static void add_left_out(struct document *document, json_object *series, const c
 void pdist_add_series_heading(struct document *document, json_object *series)
 {
     pdist_add_heading(document, series, NULL);
-    uint64_t n = pdist_get_count(series, "n"), runs = pdist_get_count(series, "runs");
+    uint64_t n = pdist_get_count(series, KEY_N), runs = pdist_get_count(series, KEY_RUNS);
     pdist_add_span(document, PLAIN, " · %s sample%s", pdist_say_count(n).text, pdist_plural(n));
     if (runs > 1)
         pdist_extend_span(document, " in %s runs", pdist_say_count(runs).text);
-    double effective_n = pdist_get_number(series, "effective_n");
-    if (pdist_get(series, "notes/serial_dependence") && effective_n >= 1)
+    double effective_n = pdist_get_number(series, KEY_EFFECTIVE_N);
+    if (pdist_get_note(series, NOTE_SERIAL_DEPENDENCE) && effective_n >= 1)
         pdist_extend_span(document, " (worth %s independent)", pdist_say_whole(effective_n).text);
-    add_left_out(document, series, "skipped");
-    add_left_out(document, series, "failed");
-    add_left_out(document, series, "missing");
-    if (pdist_get_flag(series, "higher_is_better"))
+    add_left_out(document, series, KEY_SKIPPED);
+    add_left_out(document, series, KEY_FAILED);
+    add_left_out(document, series, KEY_MISSING);
+    if (pdist_get_flag(series, KEY_HIGHER_IS_BETTER))
         pdist_extend_span(document, " · higher is better");
-    if (document->details && pdist_get_text(series, "file"))
-        pdist_add_span(document, DIM, " · %s", pdist_get_text(series, "file"));
+    if (document->details && pdist_get_text(series, KEY_FILE))
+        pdist_add_span(document, DIM, " · %s", pdist_get_text(series, KEY_FILE));
 }
 
 bool pdist_add_flat_answer(struct document *document, json_object *series)
 {
-    uint64_t n = pdist_get_count(series, "n");
-    double min = pdist_get_number(series, "min");
-    if (n > 0 && min != pdist_get_number(series, "max"))
+    uint64_t n = pdist_get_count(series, KEY_N);
+    double min = pdist_get_number(series, KEY_MIN);
+    if (n > 0 && min != pdist_get_number(series, KEY_MAX))
         return false;
-    const char *unit = pdist_text_or_empty(series, "unit");
+    const char *unit = pdist_text_or_empty(series, KEY_UNIT);
     pdist_add_block(document, BLOCK_SENTENCE);
     if (n == 0)
         pdist_add_span(document, BAD, "There are no usable samples.");
@@ -90,11 +93,12 @@ struct compact_verdict pdist_compact_verdict(json_object *series)
 {
     /* An error this large passes only because so few samples could not have shown it. */
     const double doubtful_error = 0.2;
-    if (!pdist_get(series, "compact/adequate") || pdist_get(series, "notes/too_few_samples"))
+    if (!pdist_get(series, PATH(KEY_COMPACT, KEY_ADEQUATE)) ||
+        pdist_get_note(series, NOTE_TOO_FEW_SAMPLES))
         return (struct compact_verdict){"-", "cannot be judged", DIM};
-    if (!pdist_get_flag(series, "compact/adequate"))
+    if (!pdist_get_flag(series, PATH(KEY_COMPACT, KEY_ADEQUATE)))
         return (struct compact_verdict){"not enough", "are not enough", CAUTION};
-    if (pdist_get_number(series, "compact/quantile_error") > doubtful_error)
+    if (pdist_get_number(series, PATH(KEY_COMPACT, KEY_QUANTILE_ERROR)) > doubtful_error)
         return (struct compact_verdict){"maybe enough", "may be enough", CAUTION};
     return (struct compact_verdict){"enough", "are enough", GOOD};
 }
@@ -104,15 +108,15 @@ struct compact_verdict pdist_compact_verdict(json_object *series)
  */
 static const char *why_not_exponential(json_object *series)
 {
-    double p10 = pdist_get_number(series, "quantiles/p10");
-    double p50 = pdist_get_number(series, "quantiles/p50");
-    double lower = p50 - p10, upper = pdist_get_number(series, "quantiles/p90") - p50;
-    bool long_tail = pdist_get_number(series, "compact/sd_ratio") > 1;
-    if (pdist_get_number(series, "modes") > 1)
+    double p10 = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P10));
+    double p50 = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
+    double lower = p50 - p10, upper = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P90)) - p50;
+    bool long_tail = pdist_get_number(series, PATH(KEY_COMPACT, KEY_SD_RATIO)) > 1;
+    if (pdist_get_number(series, KEY_MODES) > 1)
         return "it has several modes";
     if (lower == 0)
         return "many samples are equal";
-    if (long_tail && upper < 5 * lower && pdist_get(series, "notes/outliers"))
+    if (long_tail && upper < 5 * lower && pdist_get(series, PATH(KEY_NOTES, KEY_OUTLIERS)))
         return "it has far outliers";
     if (long_tail)
         return "its tail is longer";
@@ -120,7 +124,7 @@ static const char *why_not_exponential(json_object *series)
         return "it leans to the left";
     if (upper < 1.3 * lower)
         return "it is nearly symmetric";
-    if (p10 - pdist_get_number(series, "min") > 0.3 * lower)
+    if (p10 - pdist_get_number(series, KEY_MIN) > 0.3 * lower)
         return "it has no sharp floor";
     return upper < 2.7 * lower ? "its tail is shorter" : "it crowds the floor";
 }
@@ -129,22 +133,23 @@ void pdist_add_compact_verdict(struct document *document, json_object *series)
 {
     struct notation notation = pdist_series_notation(series);
     struct compact_verdict verdict = pdist_compact_verdict(series);
-    double least = pdist_get_number(series, "compact/floor");
-    double scale = pdist_get_number(series, "compact/scale");
+    double least = pdist_get_number(series, PATH(KEY_COMPACT, KEY_FLOOR));
+    double scale = pdist_get_number(series, PATH(KEY_COMPACT, KEY_SCALE));
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_add_span(document, verdict.emphasis, "Two numbers %s", verdict.predicate);
     pdist_add_span(document, PLAIN, ": floor %s, scale %s.",
                    pdist_say_measured(notation, least).text,
-                   pdist_say_value(scale, pdist_get_text(series, "unit")).text);
+                   pdist_say_value(scale, pdist_get_text(series, KEY_UNIT)).text);
     if (verdict.emphasis == CAUTION)
         pdist_extend_span(document, " Use the quantiles.");
 
-    double error = pdist_get_number(series, "compact/quantile_error");
+    double error = pdist_get_number(series, PATH(KEY_COMPACT, KEY_QUANTILE_ERROR));
     pdist_add_block(document, BLOCK_CAPTION);
     pdist_add_span(document, DIM, "min + sd = %s, mean = %s",
-                   pdist_say_bare(notation, least + pdist_get_number(series, "sd")).text,
-                   pdist_say_measured(notation, pdist_get_number(series, "mean")).text);
-    bool failed = verdict.emphasis == CAUTION && !pdist_get_flag(series, "compact/adequate");
+                   pdist_say_bare(notation, least + pdist_get_number(series, KEY_SD)).text,
+                   pdist_say_measured(notation, pdist_get_number(series, KEY_MEAN)).text);
+    bool failed =
+        verdict.emphasis == CAUTION && !pdist_get_flag(series, PATH(KEY_COMPACT, KEY_ADEQUATE));
     if (failed)
         pdist_extend_span(document, "; not exponential: %s", why_not_exponential(series));
     if (!isnan(error) && (!failed || document->details))
@@ -176,7 +181,7 @@ struct figures {
 static void collect(struct figures *figures, json_object *series, const char *key,
                     json_object *value)
 {
-    json_object *interval = pdist_get(pdist_get(series, "intervals"), key);
+    json_object *interval = pdist_get(pdist_get(series, KEY_INTERVALS), key);
     figures->has_intervals |= interval != NULL;
     if (figures->count < COUNT_OF(figures->at))
         figures->at[figures->count++] =
@@ -187,20 +192,20 @@ static void collect(struct figures *figures, json_object *series, const char *ke
 static struct figures figures_of(json_object *series)
 {
     struct figures figures = {.notation = pdist_series_notation(series)};
-    collect(&figures, series, "min", pdist_get(series, "min"));
-    for (struct members at = pdist_members(series, "quantiles"); pdist_next_member(&at);)
+    collect(&figures, series, KEY_MIN, pdist_get(series, KEY_MIN));
+    for (struct members at = pdist_members(series, KEY_QUANTILES); pdist_next_member(&at);)
         collect(&figures, series, at.key, at.value);
-    collect(&figures, series, "max", pdist_get(series, "max"));
-    collect(&figures, series, "mean", pdist_get(series, "mean"));
+    collect(&figures, series, KEY_MAX, pdist_get(series, KEY_MAX));
+    collect(&figures, series, KEY_MEAN, pdist_get(series, KEY_MEAN));
     return figures;
 }
 
 /* "sd 9.75 ms, variance 95.1 ms²", in a unit of their own: noise may be far below the values. */
 static void add_spread(struct document *document, json_object *series)
 {
-    double sd = pdist_get_number(series, "sd");
-    struct notation notation = pdist_notation(pdist_get_text(series, "unit"), sd, 0);
-    double variance = pdist_get_number(series, "variance") * square(notation.factor);
+    double sd = pdist_get_number(series, KEY_SD);
+    struct notation notation = pdist_notation(pdist_get_text(series, KEY_UNIT), sd, 0);
+    double variance = pdist_get_number(series, KEY_VARIANCE) * square(notation.factor);
     pdist_add_block(document, BLOCK_CAPTION);
     pdist_add_span(document, PLAIN, "sd %s, variance %s", pdist_say_measured(notation, sd).text,
                    pdist_say_bare(pdist_notation(NULL, variance, 0), variance).text);

@@ -1,7 +1,12 @@
-/* `pdist summary`: what are the numbers? */
+#include "report/layout/summary.h"
+
 #include <math.h>
 
 #include "report/layout/layout.h"
+#include "report/layout/overview.h"
+#include "report/layout/plots.h"
+#include "report/layout/series.h"
+#include "result/keys.h"
 
 static struct phrase say_quantile(json_object *series, const char *path)
 {
@@ -13,10 +18,10 @@ static void add_report(struct document *document, json_object *root, json_object
     (void)root;
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_add_span(document, STRONG, "The median is %s",
-                   say_quantile(series, "quantiles/p50").text);
+                   say_quantile(series, PATH(KEY_QUANTILES, KEY_P50)).text);
     pdist_add_span(document, PLAIN, "; the middle 80%% lie from %s to %s.",
-                   say_quantile(series, "quantiles/p10").text,
-                   say_quantile(series, "quantiles/p90").text);
+                   say_quantile(series, PATH(KEY_QUANTILES, KEY_P10)).text,
+                   say_quantile(series, PATH(KEY_QUANTILES, KEY_P90)).text);
     pdist_add_compact_verdict(document, series);
     pdist_add_figures(document, series, NAN);
     pdist_add_histogram(document, series, false);
@@ -31,7 +36,7 @@ static void add_columns(struct document *document)
 static void add_cells(struct document *document, json_object *root, json_object *series)
 {
     (void)root;
-    pdist_add_figure(document, pdist_series_notation(series), pdist_get_number(series, "sd"));
+    pdist_add_figure(document, pdist_series_notation(series), pdist_get_number(series, KEY_SD));
     struct compact_verdict verdict = pdist_compact_verdict(series);
     pdist_add_span(document, verdict.emphasis, "%s", verdict.word);
 }

@@ -1,0 +1,10 @@
+/* `pdist check`: a line for each check, in the form that ReFrame prints and log scrapers know. */
+#ifndef PDIST_REPORT_LAYOUT_CHECK_H
+#define PDIST_REPORT_LAYOUT_CHECK_H
+
+#include "report/document.h"
+#include "result/tree.h"
+
+void pdist_lay_out_check(struct document *document, json_object *root);
+
+#endif

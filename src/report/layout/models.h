@@ -1,0 +1,30 @@
+/* The table of fitted models. */
+#ifndef PDIST_REPORT_LAYOUT_MODELS_H
+#define PDIST_REPORT_LAYOUT_MODELS_H
+
+#include "report/document.h"
+#include "result/tree.h"
+
+/* The best model, or else the closest; NULL if there is neither. */
+json_object *pdist_featured_model(json_object *series);
+
+struct judgement {
+    enum { FITS, FITS_CLOSELY, NOT_RULED_OUT, DOES_NOT_FIT, NOT_TESTED, JUDGEMENTS } kind;
+    enum emphasis emphasis;
+    const char *word;
+};
+
+/* A model's verdict, but with a pass that only a weak test allowed set apart. */
+struct judgement pdist_judge_model(json_object *root, json_object *model);
+
+/* Adds a cell with the model's Kolmogorov-Smirnov distance. */
+void pdist_add_distance(struct document *document, json_object *model);
+
+/* The featured model and the closest others, `rows` in all; the rest are only counted. */
+void pdist_add_models(struct document *document, json_object *root, json_object *series,
+                      size_t rows);
+
+/* Adds a table of the components of `model`, if it is a mixture. */
+void pdist_add_components(struct document *document, json_object *series, json_object *model);
+
+#endif

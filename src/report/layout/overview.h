@@ -1,0 +1,24 @@
+/* Many series, a row each, in the order of the input. */
+#ifndef PDIST_REPORT_LAYOUT_OVERVIEW_H
+#define PDIST_REPORT_LAYOUT_OVERVIEW_H
+
+#include "report/document.h"
+#include "result/tree.h"
+
+/* What a command adds to the table of many series. */
+struct overview {
+    void (*add_answer)(struct document *document, json_object *root); /* may be NULL */
+    void (*add_columns)(struct document *document);
+    void (*add_cells)(struct document *document, json_object *root, json_object *series);
+    /* Between the heading and the notes of a series that has some spread. */
+    void (*add_report)(struct document *document, json_object *root, json_object *series);
+};
+
+/* "none", "all", or the number. */
+struct phrase pdist_say_how_many(uint64_t some, uint64_t all);
+
+/* Adds the report of a lone series. Of many, adds a row each, and with details their reports. */
+void pdist_add_all_series(struct document *document, json_object *root,
+                          const struct overview *overview);
+
+#endif

@@ -1,0 +1,10 @@
+/* `pdist run`: the verdicts first, then what each command cost. */
+#ifndef PDIST_REPORT_LAYOUT_RUN_H
+#define PDIST_REPORT_LAYOUT_RUN_H
+
+#include "report/document.h"
+#include "result/tree.h"
+
+void pdist_lay_out_run(struct document *document, json_object *root);
+
+#endif

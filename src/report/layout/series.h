@@ -1,0 +1,42 @@
+/* What every report says of one series. */
+#ifndef PDIST_REPORT_LAYOUT_SERIES_H
+#define PDIST_REPORT_LAYOUT_SERIES_H
+
+#include "report/document.h"
+#include "result/tree.h"
+
+/* The notation in which a series' values read well and differ visibly. */
+struct notation pdist_series_notation(json_object *series);
+
+/* Adds a cell: the bare value, or a dash for NaN. */
+void pdist_add_figure(struct document *document, struct notation notation, double value);
+
+/* Adds a span with the label, or the name of an item that has none. */
+void pdist_add_series_name(struct document *document, enum emphasis emphasis, json_object *series);
+
+/* Starts a heading with the name and the metric, and `against` if that is another name. */
+void pdist_add_heading(struct document *document, json_object *series, const char *against);
+
+/* The same, with the counts of samples. */
+void pdist_add_series_heading(struct document *document, json_object *series);
+
+/* If the series has no spread, adds the one sentence that describes it and returns true. */
+bool pdist_add_flat_answer(struct document *document, json_object *series);
+
+/* Whether a floor and a scale can stand for the series. */
+struct compact_verdict {
+    const char *word, *predicate; /* for a cell, and for a sentence on "two numbers" */
+    enum emphasis emphasis;       /* GOOD only if they can */
+};
+
+struct compact_verdict pdist_compact_verdict(json_object *series);
+void pdist_add_compact_verdict(struct document *document, json_object *series);
+
+/* The table from min to mean, with any intervals, which are at `confidence`. It ends in a caption
+ * on the spread, which the caller may continue. */
+void pdist_add_figures(struct document *document, json_object *series, double confidence);
+
+/* "p99.9" for the key "p99_9". */
+struct phrase pdist_quantile_title(const char *key);
+
+#endif
