@@ -277,6 +277,10 @@ PDIST_API pdist_status pdist_result_count(const pdist_result *result, const char
  * "series/0/models/exgauss". PDIST_NULL_VALUE if that model could not be fitted. */
 PDIST_API pdist_status pdist_model_cdf(const pdist_result *result, const char *key, double x,
                                        double *share);
+/* The share above `x`. Unlike 1 minus pdist_model_cdf, it keeps its digits far into the tail. That
+ * is the model's tail, which the samples support only as far as they reach. */
+PDIST_API pdist_status pdist_model_survival(const pdist_result *result, const char *key, double x,
+                                            double *share);
 /* The inverse of pdist_model_cdf, for 0 < share < 1. */
 PDIST_API pdist_status pdist_model_quantile(const pdist_result *result, const char *key,
                                             double share, double *x);

@@ -17,6 +17,16 @@ pdist_status pdist_model_cdf(const pdist_result *result, const char *key, double
     return status;
 }
 
+pdist_status pdist_model_survival(const pdist_result *result, const char *key, double x,
+                                  double *share)
+{
+    struct model model;
+    pdist_status status = isnan(x) ? PDIST_BAD_ARGUMENT : find_model(result, key, &model);
+    if (status == PDIST_OK)
+        *share = pdist_survival(&model, x);
+    return status;
+}
+
 pdist_status pdist_model_quantile(const pdist_result *result, const char *key, double share,
                                   double *x)
 {

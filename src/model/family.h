@@ -33,8 +33,11 @@ struct family {
 
     /* Fills in what follows from shape->value. NULL where there are no shapes. */
     void (*prepare)(struct shape *shape);
-    /* For z strictly within the support. */
+    /* Both are for z strictly within the support. */
     struct density (*density)(const struct shape *shape, double z);
+    /* The share above z. It must keep its relative accuracy however small it is, which 1 - cdf does
+     * not: that is rounding noise below 1e-16. */
+    double (*survival)(const struct shape *shape, double z);
 };
 
 /* In the order of reports. */

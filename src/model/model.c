@@ -60,6 +60,24 @@ double pdist_cdf(const struct model *model, double x)
     return lesser(cdf, 1);
 }
 
+static double standard_survival(const struct component *component, double z)
+{
+    enum support support = component->family->support;
+    if (support != WHOLE_LINE && z <= 0)
+        return 1;
+    if (support == ZERO_TO_ONE && z >= 1)
+        return 0;
+    return component->family->survival(&component->shape, clamp(z, -LARGEST_Z, LARGEST_Z));
+}
+
+double pdist_survival(const struct model *model, double x)
+{
+    double survival = 0;
+    for (const struct component *c = model->components; c < model->components + model->count; c++)
+        survival += c->weight * standard_survival(c, (x - c->location) / c->scale);
+    return lesser(survival, 1);
+}
+
 /* A mixture's quantile lies between those of its components. */
 double pdist_quantile(const struct model *model, double share)
 {

@@ -20,6 +20,9 @@ struct model {
 /* A family's standard form, of weight 1. `shapes` are brought within the family's bounds. */
 struct component pdist_standard_form(const struct family *family, const double *shapes);
 
+/* A family may square z, so z is held to where that cannot overflow. */
+static const double LARGEST_Z = 1e150;
+
 /* At any z, within the support or not. */
 static inline struct density standard_density(const struct component *component, double z)
 {
@@ -28,13 +31,15 @@ static inline struct density standard_density(const struct component *component,
         return (struct density){0, 0};
     if (support == ZERO_TO_ONE && z >= 1)
         return (struct density){1, 0};
-    return component->family->density(&component->shape, clamp(z, -1e150, 1e150));
+    return component->family->density(&component->shape, clamp(z, -LARGEST_Z, LARGEST_Z));
 }
 
 /* The z at which the standard form's CDF is Phi(score). `guess` is a nearby z, or NaN. */
 double pdist_standard_quantile(const struct component *component, double score, double guess);
 
 double pdist_cdf(const struct model *model, double x);
+/* The share above x: 1 - pdist_cdf, but accurate in relative terms down to about 1e-300. */
+double pdist_survival(const struct model *model, double x);
 double pdist_quantile(const struct model *model, double share); /* 0 < share < 1 */
 
 double pdist_component_median(const struct component *component);

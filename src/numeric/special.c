@@ -81,10 +81,29 @@ static inline bool has_converged(struct fraction *f)
     return fabs(cross - f->last_numerator * f->denominator) <= TOLERANCE * fabs(cross);
 }
 
-/* DLMF 8.7.1 below the mean and a little above, where the series is quicker; 8.9.2 beyond. */
+/* x^a exp(-x) / Gamma(a), the factor before both the series and the continued fraction. */
+static double gamma_front(double a, double log_gamma, double x)
+{
+    return exp(a * log(x) - x - log_gamma);
+}
+
+/* The even part of DLMF 8.9.2, which converges quickly for x > a + 1. */
+static inline double gamma_upper_tail(double a, double front, double x)
+{
+    struct fraction f = start_fraction(x + 1 - a);
+    for (int k = 1; k < MOST_TERMS; k++) {
+        f = add_term(f, k * (a - k), x + 1 - a + 2 * k);
+        if (has_converged(&f))
+            break;
+    }
+    return front * f.numerator / f.denominator;
+}
+
+/* The series DLMF 8.7.1 below the mean and a little above, where it is quicker than the fraction.
+ */
 struct density pdist_incomplete_gamma(double a, double log_gamma, double x)
 {
-    double front = exp(a * log(x) - x - log_gamma);
+    double front = gamma_front(a, log_gamma, x);
     if (!(front > 0))
         return (struct density){x > a, 0};
     if (x < a + 4) {
@@ -95,13 +114,16 @@ struct density pdist_incomplete_gamma(double a, double log_gamma, double x)
         }
         return (struct density){lesser(front * sum, 1), front / x};
     }
-    struct fraction f = start_fraction(x + 1 - a);
-    for (int k = 1; k < MOST_TERMS; k++) {
-        f = add_term(f, k * (a - k), x + 1 - a + 2 * k);
-        if (has_converged(&f))
-            break;
-    }
-    return (struct density){1 - front * f.numerator / f.denominator, front / x};
+    return (struct density){1 - gamma_upper_tail(a, front, x), front / x};
+}
+
+/* Over 3% lies above a + 1, so up to there the complement is as good as the series. */
+double pdist_gamma_survival(double a, double log_gamma, double x)
+{
+    if (x < a + 1)
+        return 1 - pdist_incomplete_gamma(a, log_gamma, x).cdf;
+    double front = gamma_front(a, log_gamma, x);
+    return front > 0 ? gamma_upper_tail(a, front, x) : 0;
 }
 
 /* DLMF 8.17.22, with the denominators of its terms multiplied out. Converges quickly for
@@ -118,10 +140,26 @@ static double beta_fraction(double a, double b, double x)
     return f.numerator / f.denominator;
 }
 
+/* x^a (1 - x)^b / B(a, b), the factor before the continued fraction of either tail. */
+static double beta_front(double a, double b, double log_beta, double x)
+{
+    return exp(a * log(x) + b * log1p(-x) - log_beta);
+}
+
 struct density pdist_incomplete_beta(double a, double b, double log_beta, double x)
 {
-    double front = exp(a * log(x) + b * log1p(-x) - log_beta), pdf = front / (x * (1 - x));
+    double front = beta_front(a, b, log_beta, x), pdf = front / (x * (1 - x));
     if (x * (a + b + 2) < a + 1)
         return (struct density){front * beta_fraction(a, b, x), pdf};
     return (struct density){1 - front * beta_fraction(b, a, 1 - x), pdf};
+}
+
+/* The upper tail is the lower tail of the mirror image (DLMF 8.17.4). Over 3% lies above the point
+ * where its fraction takes over, so up to there the complement is as good. */
+double pdist_beta_survival(double a, double b, double log_beta, double x)
+{
+    double front = beta_front(a, b, log_beta, x);
+    if (x * (a + b + 2) < a + 1)
+        return 1 - front * beta_fraction(a, b, x);
+    return front * beta_fraction(b, a, 1 - x);
 }

@@ -27,4 +27,8 @@ struct density pdist_incomplete_gamma(double a, double log_gamma, double x);
 /* The beta distribution at 0 < x < 1, given log B(a, b). */
 struct density pdist_incomplete_beta(double a, double b, double log_beta, double x);
 
+/* Their upper tails, accurate in relative terms, for shapes from 0.2. */
+double pdist_gamma_survival(double a, double log_gamma, double x);
+double pdist_beta_survival(double a, double b, double log_beta, double x);
+
 #endif

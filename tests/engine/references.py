@@ -32,6 +32,40 @@ def exact_cdf(name, shapes, z, form):
     return form.cdf(z)
 
 
+def exact_survival(name, shapes, z):
+    z, shapes = mpmath.mpf(z), [mpmath.mpf(shape) for shape in shapes]
+    return {
+        "exponential": lambda: mpmath.exp(-z),
+        "exgauss": lambda k: (mpmath.ncdf(-z)
+                              + mpmath.exp((0.5 / k - z) / k) * mpmath.ncdf(z - 1 / k)),
+        "beta": lambda a, b: mpmath.betainc(b, a, 0, 1 - z, regularized=True),
+        "maxwell": lambda: mpmath.gammainc(1.5, z * z / 2, regularized=True),
+        "normal": lambda: mpmath.ncdf(-z),
+        "lognormal": lambda s: mpmath.ncdf(-mpmath.log(z) / s),
+        "gamma": lambda a: mpmath.gammainc(a, z, regularized=True),
+        "weibull": lambda k: mpmath.exp(-z ** k),
+    }[name](*shapes)
+
+
+def point_with_share_above(name, shapes, share):
+    """Bisects on the log scale. A beta may not reach the share before the last double below 1."""
+    low, high = 1e-30, np.nextafter(1, 0) if name == "beta" else 1e70
+    for _ in range(64):
+        middle = float(mpmath.sqrt(mpmath.mpf(low) * high))
+        short = exact_survival(name, shapes, middle) > share
+        low, high = (middle, high) if short else (low, middle)
+    return low
+
+
+def tails():
+    for name, (all_shapes, _) in FORMS.items():
+        for shapes in all_shapes:
+            for z in sorted({point_with_share_above(name, shapes, share)
+                             for share in (0.4, 0.01, 1e-17, 1e-100, 1e-250)}):
+                values = [z, exact_survival(name, shapes, z)]
+                yield f'"{name}", {{{numbers(shapes or [0])}}}, {numbers(values)}'
+
+
 def numbers(values):
     return ", ".join(repr(float(v)) for v in values)
 
@@ -78,6 +112,8 @@ path.write_text(
     "#ifndef PDIST_TESTS_REFERENCES_H\n#define PDIST_TESTS_REFERENCES_H\n\n#include <stddef.h>\n\n"
     + table("static const struct reference_point { const char *family; "
             "double shapes[2], z, cdf, pdf; } reference_points[]", points())
+    + table("static const struct reference_tail { const char *family; "
+            "double shapes[2], z, survival; } reference_tails[]", tails())
     + f"static const double reference_sample[] = {{{numbers(sample)}}};\n"
     + f"static const double reference_skewness = {stats.skew(sample)!r};\n"
     + "/* From gamma(2, 0, 3). */\n"

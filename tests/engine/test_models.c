@@ -25,6 +25,47 @@ START_TEST(densities_and_quantiles_match_references)
     }
 }
 
+START_TEST(survival_matches_mpmath_far_into_the_tail)
+{
+    for (size_t i = 0; i < COUNT_OF(reference_tails); i++) {
+        const struct reference_tail *want = &reference_tails[i];
+        const struct family *family = pdist_find_family(want->family, strlen(want->family));
+        struct model model = {{pdist_standard_form(family, want->shapes)}, 1};
+        assert_near(pdist_survival(&model, want->z), want->survival, 1e-10);
+    }
+}
+
+START_TEST(a_mixtures_survival_is_the_weighted_sum)
+{
+    struct model mixture = {{pdist_component_from(&pdist_exponential, (double[]){10, 2}),
+                             pdist_component_from(&pdist_exponential, (double[]){20, 4})},
+                            2};
+    mixture.components[0].weight = 0.75;
+    mixture.components[1].weight = 0.25;
+    ck_assert_double_eq(pdist_survival(&mixture, 5), 1);
+    assert_near(pdist_survival(&mixture, 12), 0.75 * exp(-1) + 0.25, 1e-14);
+    assert_near(pdist_survival(&mixture, 1220), 0.25 * exp(-300), 1e-14);
+}
+
+START_TEST(survival_falls_and_complements_the_cdf_at_any_shape)
+{
+    const struct family *family = pdist_families[_i];
+    const double shapes[] = {family->least_shape, 1, family->most_shape};
+    for (size_t k = 0; k < 9; k++) {
+        struct model model = {
+            {pdist_standard_form(family, (double[]){shapes[k / 3], shapes[k % 3]})}, 1};
+        double last = pdist_survival(&model, -INFINITY);
+        ck_assert_double_eq(last, 1);
+        for (int step = -3000; step <= 3000; step++) {
+            double z = 1e-6 * sinh(step / 50.0), survival = pdist_survival(&model, z);
+            ck_assert(survival >= 0 && survival <= last * (1 + 1e-12) &&
+                      fabs(pdist_cdf(&model, z) + survival - 1) < 1e-12);
+            last = survival;
+        }
+        ck_assert_double_eq(pdist_survival(&model, INFINITY), 0);
+    }
+}
+
 START_TEST(students_t_matches_scipy)
 {
     const struct reference_student *want = &reference_students[_i];
@@ -117,6 +158,23 @@ static pdist_result *fit_own_family(int family, const double *values, size_t n)
     return fit_values(values, n, settings);
 }
 
+START_TEST(a_results_model_has_a_far_tail)
+{
+    const char *key = "series/0/models/exponential";
+    struct model truth = typical_model(0);
+    double *values = draw_values(&truth, 200, 0, 1), share = NAN;
+    pdist_result *result = fit_own_family(0, values, 200);
+    double x = figure(result, "models/0/params/shift") +
+               300 * figure(result, "models/0/params/scale");
+    ck_assert_int_eq(pdist_model_survival(result, key, NAN, &share), PDIST_BAD_ARGUMENT);
+    ck_assert_int_eq(pdist_model_survival(result, "series/1", x, &share), PDIST_UNKNOWN_KEY);
+    ck_assert_double_nan(share);
+    ck_assert_int_eq(pdist_model_survival(result, key, x, &share), PDIST_OK);
+    assert_near(share, exp(-300), 1e-10);
+    pdist_result_free(result);
+    free(values);
+}
+
 START_TEST(the_true_family_is_best_and_within_its_errors)
 {
     struct model truth = typical_model((size_t)_i);
@@ -200,6 +258,10 @@ START_TEST(p_values_of_true_models_are_uniform)
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, densities_and_quantiles_match_references);
+    tcase_add_test(tests, survival_matches_mpmath_far_into_the_tail);
+    tcase_add_test(tests, a_mixtures_survival_is_the_weighted_sum);
+    add_table_test(tests, survival_falls_and_complements_the_cdf_at_any_shape, pdist_families);
+    tcase_add_test(tests, a_results_model_has_a_far_tail);
     add_table_test(tests, students_t_matches_scipy, reference_students);
     add_table_test(tests, cdfs_rise_from_zero_to_one_at_any_shape, pdist_families);
     tcase_add_test(tests, tabulated_draws_follow_the_cdf);

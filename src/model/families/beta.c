@@ -16,6 +16,11 @@ static struct density density(const struct shape *shape, double z)
     return pdist_incomplete_beta(shape->value[0], shape->value[1], shape->log_normaliser, z);
 }
 
+static double survival(const struct shape *shape, double z)
+{
+    return pdist_beta_survival(shape->value[0], shape->value[1], shape->log_normaliser, z);
+}
+
 const struct family pdist_beta = {
     .name = "beta",
     .location_key = "shift",
@@ -30,4 +35,5 @@ const struct family pdist_beta = {
     .starts = {{1, 1}, {2, 5}, {6, 3}, {12, 12}, {1, 60}, {4, 60}, {60, 1}, {20, 0.5}},
     .prepare = prepare,
     .density = density,
+    .survival = survival,
 };

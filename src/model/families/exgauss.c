@@ -27,6 +27,12 @@ static struct density density(const struct shape *shape, double z)
     return (struct density){greater(pdist_normal_cdf(z) - waiting, 0), rate * waiting};
 }
 
+/* S(z) = Phi(-z) + k f(z) */
+static double survival(const struct shape *shape, double z)
+{
+    return pdist_normal_cdf(-z) + shape->value[0] * density(shape, z).pdf;
+}
+
 const struct family pdist_exgauss = {
     .name = "exgauss",
     .location_key = "mu",
@@ -42,4 +48,5 @@ const struct family pdist_exgauss = {
     .starts = {{0.4}, {1.2}, {4}, {15}, {100}},
     .prepare = prepare,
     .density = density,
+    .survival = survival,
 };

@@ -10,6 +10,12 @@ static struct density density(const struct shape *shape, double z)
     return (struct density){cdf, 1 - cdf};
 }
 
+static double survival(const struct shape *shape, double z)
+{
+    (void)shape;
+    return exp(-z);
+}
+
 const struct family pdist_exponential = {
     .name = "exponential",
     .location_key = "shift",
@@ -17,4 +23,5 @@ const struct family pdist_exponential = {
     .has_closed_form = true,
     .support = ABOVE_ZERO,
     .density = density,
+    .survival = survival,
 };

@@ -16,6 +16,11 @@ static struct density density(const struct shape *shape, double z)
     return pdist_incomplete_gamma(shape->value[0], shape->log_normaliser, z);
 }
 
+static double survival(const struct shape *shape, double z)
+{
+    return pdist_gamma_survival(shape->value[0], shape->log_normaliser, z);
+}
+
 const struct family pdist_gamma = {
     .name = "gamma",
     .location_key = "shift",
@@ -30,4 +35,5 @@ const struct family pdist_gamma = {
     .starts = {{0.5}, {1.2}, {3}, {10}, {80}},
     .prepare = prepare,
     .density = density,
+    .survival = survival,
 };

@@ -15,6 +15,11 @@ static struct density density(const struct shape *shape, double z)
     return (struct density){pdist_normal_cdf(score), pdist_normal_pdf(score) / (s * z)};
 }
 
+static double survival(const struct shape *shape, double z)
+{
+    return pdist_normal_cdf(-log(z) / shape->value[0]);
+}
+
 const struct family pdist_lognormal = {
     .name = "lognormal",
     .location_key = "shift",
@@ -29,4 +34,5 @@ const struct family pdist_lognormal = {
     .starts = {{0.1}, {0.4}, {0.9}, {1.8}},
     .prepare = prepare,
     .density = density,
+    .survival = survival,
 };

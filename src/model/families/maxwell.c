@@ -12,10 +12,18 @@ static struct density density(const struct shape *shape, double z)
     return (struct density){cdf, z * term};
 }
 
+/* S(z) = erfc(z / sqrt 2) + 2 z phi(z) */
+static double survival(const struct shape *shape, double z)
+{
+    (void)shape;
+    return erfc(z * M_SQRT1_2) + 2 * z * pdist_normal_pdf(z);
+}
+
 const struct family pdist_maxwell = {
     .name = "maxwell",
     .location_key = "shift",
     .scale_key = "scale",
     .support = ABOVE_ZERO,
     .density = density,
+    .survival = survival,
 };

@@ -7,10 +7,17 @@ static struct density density(const struct shape *shape, double z)
     return (struct density){pdist_normal_cdf(z), pdist_normal_pdf(z)};
 }
 
+static double survival(const struct shape *shape, double z)
+{
+    (void)shape;
+    return pdist_normal_cdf(-z);
+}
+
 const struct family pdist_normal = {
     .name = "normal",
     .location_key = "mu",
     .scale_key = "sigma",
     .support = WHOLE_LINE,
     .density = density,
+    .survival = survival,
 };

@@ -15,6 +15,11 @@ static struct density density(const struct shape *shape, double z)
     return (struct density){cdf, k * power / z * (1 - cdf)};
 }
 
+static double survival(const struct shape *shape, double z)
+{
+    return exp(-pow(z, shape->value[0]));
+}
+
 const struct family pdist_weibull = {
     .name = "weibull",
     .location_key = "shift",
@@ -29,4 +34,5 @@ const struct family pdist_weibull = {
     .starts = {{0.6}, {1.1}, {2}, {3.6}, {10}},
     .prepare = prepare,
     .density = density,
+    .survival = survival,
 };
