@@ -37,7 +37,8 @@ static uint32_t *find_slot(const struct dictionary *dictionary, struct span key,
 
 static bool grow(struct dictionary *dictionary)
 {
-    size_t slot_count = max_size(2 * dictionary->slot_count, 64);
+    enum { FIRST_SLOTS = 64 }; /* any power of two; most dictionaries never outgrow this */
+    size_t slot_count = max_size(2 * dictionary->slot_count, FIRST_SLOTS);
     if (slot_count > UINT32_MAX)
         return false;
     struct dictionary_entry *entries =

@@ -1,5 +1,6 @@
 #include "base/phrase.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -7,6 +8,18 @@
 #include <string.h>
 
 #include "base/units.h"
+
+/* A double holds 15 digits for sure, and 17 tell it from any other. */
+enum { SURE_DIGITS = DBL_DIG, ALL_DIGITS = DBL_DECIMAL_DIG };
+static const double WHOLE_DIGITS_END = 1e15; /* from here on, a whole part has unsure digits */
+/* Choices of style. An exponent takes over below 0.0001, as in printf's %g. A table shows four
+ * digits or more, and beyond seven changes to the unit of its differences. */
+enum {
+    LOWEST_PLAIN_PLACE = -4,
+    USUAL_DIGITS = 4,
+    MOST_READABLE_DIGITS = 7,
+    MOST_SHARE_DECIMALS = 8
+};
 
 /* The power of ten of the first digit. */
 static int leading_place(double x)
@@ -26,7 +39,7 @@ static struct notation notation_with_digits(const char *unit, double unit_size, 
         notation.unit = strcmp(shown->name, "us") == 0 ? "\u00b5s" : shown->name;
     }
     int place = leading_place(magnitude * notation.factor);
-    if (place < -4 || place > 14)
+    if (place < LOWEST_PLAIN_PLACE || place >= SURE_DIGITS)
         notation.decimals = -digits;
     else if (magnitude != 0 && place < digits)
         notation.decimals = digits - 1 - place;
@@ -37,8 +50,10 @@ struct notation pdist_notation(const char *unit, double magnitude, double detail
 {
     int needed = detail > 0 ? leading_place(magnitude) - leading_place(detail) + 2 : 0;
     /* On a huge offset the unit suits the differences, which would else hide behind zeros. */
-    double unit_size = needed > 7 && needed < 15 ? 10 * detail : magnitude;
-    return notation_with_digits(unit, unit_size, magnitude, (int)clamp(needed, 4, 17));
+    double unit_size =
+        needed > MOST_READABLE_DIGITS && needed < SURE_DIGITS ? 10 * detail : magnitude;
+    return notation_with_digits(unit, unit_size, magnitude,
+                                (int)clamp(needed, USUAL_DIGITS, ALL_DIGITS));
 }
 
 struct phrase pdist_say_bare(struct notation notation, double value)
@@ -51,7 +66,7 @@ struct phrase pdist_say_bare(struct notation notation, double value)
         snprintf(phrase.text, sizeof phrase.text, "?");
     else if (notation.decimals < 0)
         snprintf(phrase.text, sizeof phrase.text, "%.*g", -notation.decimals % 18, shown);
-    else if (fabs(shown) >= 1e15)
+    else if (fabs(shown) >= WHOLE_DIGITS_END)
         snprintf(phrase.text, sizeof phrase.text, "%.4g", shown);
     else
         snprintf(phrase.text, sizeof phrase.text, "%.*f", notation.decimals % 24, shown);
@@ -94,8 +109,8 @@ struct phrase pdist_say_count(uint64_t count)
 
 struct phrase pdist_say_whole(double count)
 {
-    return count >= 0 && count < 1e15 ? pdist_say_count((uint64_t)round(count))
-                                      : pdist_say_value(count, NULL);
+    return count >= 0 && count < WHOLE_DIGITS_END ? pdist_say_count((uint64_t)round(count))
+                                                  : pdist_say_value(count, NULL);
 }
 
 struct phrase pdist_say_share(double share)
@@ -104,12 +119,14 @@ struct phrase pdist_say_share(double share)
     if (isnan(share))
         return (struct phrase){"?"};
     double percent = 100 * share, size = fabs(percent);
+    /* Two digits, or one below 1%. What rounds to 10.0 counts as 10. */
     int decimals = size >= 9.95 || size == 0 ? 0 : size >= 0.1 ? 1 : -leading_place(size);
     /* Nearly all must not read as all. */
     if (size >= 99.5 && size < 100)
         decimals = -leading_place(100 - size);
-    snprintf(phrase.text, sizeof phrase.text, "%.*f%%", (int)clamp(decimals, 0, 8),
-             clamp(percent, -1e15, 1e15));
+    snprintf(phrase.text, sizeof phrase.text, "%.*f%%",
+             (int)clamp(decimals, 0, MOST_SHARE_DECIMALS),
+             clamp(percent, -WHOLE_DIGITS_END, WHOLE_DIGITS_END));
     return phrase;
 }
 
@@ -124,7 +141,7 @@ struct phrase pdist_say_p(double p)
 struct phrase pdist_say_exactly(double value)
 {
     struct phrase phrase;
-    for (int digits = 15; digits <= 17; digits++) {
+    for (int digits = SURE_DIGITS; digits <= ALL_DIGITS; digits++) {
         snprintf(phrase.text, sizeof phrase.text, "%.*g", digits, value);
         if (strtod(phrase.text, NULL) == value)
             break;

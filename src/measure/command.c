@@ -15,9 +15,10 @@
 
 #include "measure/words.h"
 
-/* Writing more than CHATTY_BYTES to a file would show in the times, so such a command's standard
- * output is discarded after its first run. */
-enum { CHATTY_BYTES = 16 << 10, KEPT_BYTES = 2000, START_UP_TRIES = 3 };
+/* Writing more than VERBOSE_BYTES to a file would show in the times, so such a command's standard
+ * output is discarded after its first run. A failure shows the last KEPT_BYTES, about a screenful.
+ * All three are choices. */
+enum { VERBOSE_BYTES = 16 << 10, KEPT_BYTES = 2000, START_UP_TRIES = 3 };
 
 struct launch {
     const char *program; /* NULL to search PATH for words[0] */
@@ -163,10 +164,10 @@ static bool run_hook(pdist_experiment *experiment, struct subject *subject, pdis
 static bool take(pdist_experiment *experiment, struct subject *subject, struct reading *reading)
 {
     struct launch launch = {subject->program, subject->words,
-                            .discards_stdout = subject->is_chatty};
+                            .discards_stdout = subject->is_verbose};
     bool taken = run_hook(experiment, subject, PDIST_PREPARE) &&
                  run(experiment, subject, &launch, "it", reading);
-    subject->is_chatty |= launch.written > CHATTY_BYTES;
+    subject->is_verbose |= launch.written > VERBOSE_BYTES;
     return run_hook(experiment, subject, PDIST_CLEANUP) && taken;
 }
 
@@ -189,20 +190,20 @@ static char *find_program(const char *name)
     return NULL;
 }
 
-/* All commands in a shell share one empty shell as their tare. */
+/* All commands in a shell share one empty shell as their control. */
 static bool add_empty_shell(pdist_experiment *experiment, struct subject *subject)
 {
-    for (size_t i = experiment->count; i < experiment->count + experiment->tare_count; i++)
+    for (size_t i = experiment->count; i < experiment->count + experiment->control_count; i++)
         if (experiment->subjects[i]->in_shell)
-            subject->tare = experiment->subjects[i];
-    if (subject->tare)
+            subject->control = experiment->subjects[i];
+    if (subject->control)
         return true;
     struct failure ignored;
-    subject->tare = pdist_add_subject(experiment, &pdist_command_kind, NULL);
-    if (!subject->tare || pdist_command_words("", &(struct series_facts){0}, true,
-                                              &subject->tare->words, &ignored) != PDIST_OK)
+    subject->control = pdist_add_subject(experiment, &pdist_command_kind, NULL);
+    if (!subject->control || pdist_command_words("", &(struct series_facts){0}, true,
+                                                 &subject->control->words, &ignored) != PDIST_OK)
         return pdist_lack_memory(experiment);
-    subject->tare->in_shell = true;
+    subject->control->in_shell = true;
     return true;
 }
 

@@ -48,7 +48,7 @@ static struct series *new_identity(const pdist_experiment *experiment, struct se
 struct subject *pdist_add_subject(pdist_experiment *experiment, const struct subject_kind *kind,
                                   const struct series_facts *facts)
 {
-    size_t total = experiment->count + experiment->tare_count;
+    size_t total = experiment->count + experiment->control_count;
     struct subject **subjects = with_room(experiment->subjects, total, sizeof(struct subject *));
     if (!subjects)
         return NULL;
@@ -61,13 +61,13 @@ struct subject *pdist_add_subject(pdist_experiment *experiment, const struct sub
     }
     *subject = (struct subject){.kind = kind, .identity = identity, .batch = 1};
     subject->baseline = facts && experiment->count > 0 ? subjects[0] : NULL;
-    ++*(facts ? &experiment->count : &experiment->tare_count);
+    ++*(facts ? &experiment->count : &experiment->control_count);
     return subjects[total] = subject;
 }
 
 void pdist_drop_subjects(pdist_experiment *experiment, size_t count)
 {
-    for (size_t i = count; i < experiment->count + experiment->tare_count; i++) {
+    for (size_t i = count; i < experiment->count + experiment->control_count; i++) {
         struct subject *subject = experiment->subjects[i];
         pdist_series_free(subject->identity);
         for (size_t hook = 0; hook < HOOKS; hook++)
@@ -78,14 +78,14 @@ void pdist_drop_subjects(pdist_experiment *experiment, size_t count)
         free(subject);
     }
     experiment->count = count;
-    experiment->tare_count = 0;
+    experiment->control_count = 0;
 }
 
 void pdist_reset_experiment(pdist_experiment *experiment)
 {
     pdist_drop_subjects(experiment, experiment->count);
     for (size_t i = 0; i < experiment->count; i++) {
-        experiment->subjects[i]->tare = NULL;
+        experiment->subjects[i]->control = NULL;
         experiment->subjects[i]->count = 0;
     }
     free(experiment->trouble.reason.text);
@@ -129,9 +129,9 @@ bool pdist_overhead_of(const pdist_experiment *experiment, const struct subject 
 {
     size_t n = measured_rounds(experiment);
     *overhead = 0;
-    if (!subject->tare || n == 0)
+    if (!subject->control || n == 0)
         return true;
-    double *times = pdist_net_times(experiment, subject->tare, 0);
+    double *times = pdist_net_times(experiment, subject->control, 0);
     *overhead = pdist_median_of(times, n);
     free(times);
     return !isnan(*overhead);

@@ -23,7 +23,7 @@ struct subject;
 /* Each returns false if it failed, and has then said why in experiment->trouble; unless the
  * experiment was interrupted. */
 struct subject_kind {
-    /* Once, after set-up and before the warm-up. It may add a tare. */
+    /* Once, after set-up and before the warm-up. It may add a control. */
     bool (*calibrate)(pdist_experiment *experiment, struct subject *subject);
     bool (*take)(pdist_experiment *experiment, struct subject *subject, struct reading *reading);
     bool (*hook)(pdist_experiment *experiment, struct subject *subject, pdist_hook hook);
@@ -31,9 +31,9 @@ struct subject_kind {
 
 struct subject {
     const struct subject_kind *kind;
-    struct series *identity;        /* its name and parameters; NULL for a tare */
+    struct series *identity;        /* its name and parameters; NULL for a control */
     const struct subject *baseline; /* what it is compared with, or NULL */
-    struct subject *tare;           /* an empty subject that is measured alike, or NULL */
+    struct subject *control;        /* an empty subject that is measured alike, or NULL */
     struct reading *readings;       /* one a round */
     size_t count;
 
@@ -47,12 +47,12 @@ struct subject {
     /* Of a command. Each is a NULL-terminated list of words, in one allocation. */
     char **words, **hook_words[HOOKS];
     char *program; /* where words[0] was found */
-    bool in_shell, is_chatty;
+    bool in_shell, is_verbose;
 };
 
 struct pdist_experiment {
-    struct subject **subjects; /* the tares come last */
-    size_t count, tare_count;
+    struct subject **subjects; /* the controls come last */
+    size_t count, control_count;
     pdist_clock_function *clock;
     void *clock_user;
 
@@ -83,8 +83,8 @@ static inline uint64_t read_clock(const pdist_experiment *experiment)
     return experiment->clock(experiment->clock_user);
 }
 
-/* Adds a subject of this identity, or without `facts` a tare. NULL if memory ran out. A name that
- * is taken gets a number. */
+/* Adds a subject of this identity, or without `facts` a control. NULL if memory ran out. A name
+ * that is taken gets a number. */
 struct subject *pdist_add_subject(pdist_experiment *experiment, const struct subject_kind *kind,
                                   const struct series_facts *facts);
 
@@ -105,7 +105,7 @@ static inline size_t measured_rounds(const pdist_experiment *experiment)
     return experiment->rounds - experiment->warmup_rounds;
 }
 
-/* Sets *overhead to the median of the subject's tare, or 0. False if memory ran out. */
+/* Sets *overhead to the median of the subject's control, or 0. False if memory ran out. */
 bool pdist_overhead_of(const pdist_experiment *experiment, const struct subject *subject,
                        double *overhead);
 

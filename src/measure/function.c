@@ -2,8 +2,14 @@
 
 #include <math.h>
 
-/* A sample should last this many times the clock's tick, and the cost of reading it. */
+/* A sample should last this many times the clock's tick, and the cost of reading it. These are
+ * choices that hold the errors to 1% and 2%. The largest batch ends the search for an empty
+ * function, and the best of a few tries is seldom one that was interrupted. */
 enum { TICKS_A_SAMPLE = 100, READINGS_A_SAMPLE = 50, LARGEST_BATCH = 1 << 22, TRIES = 3 };
+
+/* A batch stops growing once it takes, with its untimed work, this many times the wanted length and
+ * this many nanoseconds. Choices, so that slow hooks still leave time for many samples. */
+static const double MOST_UNTIMED_FACTOR = 10, TOLERATED_BATCH_NS = 2e7;
 
 struct pdist_timer {
     const pdist_experiment *experiment;
@@ -111,7 +117,8 @@ static int do_nothing(void *user, pdist_timer *timer)
  * slow to be worth it. */
 static bool calibrate(pdist_experiment *experiment, struct subject *subject)
 {
-    double wanted = study_clock(experiment), patience = greater(10 * wanted, 2e7);
+    double wanted = study_clock(experiment),
+           longest = greater(MOST_UNTIMED_FACTOR * wanted, TOLERATED_BATCH_NS);
     subject->clocks_each_call = subject->hooks[PDIST_PREPARE] || subject->hooks[PDIST_CLEANUP];
     for (subject->batch = 1; subject->batch < LARGEST_BATCH; subject->batch *= 2) {
         double timed = INFINITY, spent = INFINITY;
@@ -122,15 +129,15 @@ static bool calibrate(pdist_experiment *experiment, struct subject *subject)
             timed = lesser(timed, (double)elapsed);
             spent = lesser(spent, (double)(read_clock(experiment) - start));
         }
-        if (timed >= wanted || spent >= patience)
+        if (timed >= wanted || spent >= longest)
             break;
     }
-    subject->tare = pdist_add_subject(experiment, &pdist_function_kind, NULL);
-    if (!subject->tare)
+    subject->control = pdist_add_subject(experiment, &pdist_function_kind, NULL);
+    if (!subject->control)
         return pdist_lack_memory(experiment);
-    subject->tare->function = do_nothing;
-    subject->tare->batch = subject->batch;
-    subject->tare->clocks_each_call = subject->clocks_each_call;
+    subject->control->function = do_nothing;
+    subject->control->batch = subject->batch;
+    subject->control->clocks_each_call = subject->clocks_each_call;
     return true;
 }
 

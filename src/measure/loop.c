@@ -12,9 +12,14 @@
 #include "numeric/special.h"
 #include "stats/statistic.h"
 
-/* Without --warmup: at least so many rounds and so long, but at most a share of the time. */
+/* Without --warmup: at least so many rounds and so long, but at most a share of the time. These are
+ * choices: enough to fill caches, and too little to be missed. */
 enum { USUAL_WARMUP_ROUNDS = 3, MOST_WARMUP_ROUNDS = 1000 };
 static const double USUAL_WARMUP_SECONDS = 0.05, WARMUP_SHARE = 0.1;
+
+/* The precision is worked out each time the samples have grown by an eighth. A choice: looking then
+ * costs a fixed share of the work, and the loop overshoots by little. */
+enum { LOOK_GROWTH_DIVISOR = 8 };
 
 struct loop {
     pdist_experiment *experiment;
@@ -51,7 +56,7 @@ static bool take_sample(pdist_experiment *experiment, struct subject *subject)
 static bool take_round(struct loop *loop)
 {
     pdist_experiment *experiment = loop->experiment;
-    size_t count = experiment->count + experiment->tare_count;
+    size_t count = experiment->count + experiment->control_count;
     for (size_t i = 0; i < count; i++) {
         size_t other = (size_t)(pdist_random_bits(&loop->random) % (i + 1));
         loop->order[i] = loop->order[other];
@@ -134,8 +139,7 @@ static bool work_out_precision(struct loop *loop)
     return true;
 }
 
-/* Looks each time the samples have grown by an eighth, so looking costs a fixed share of the work.
- * One narrow interval may be luck; it takes two in a row. */
+/* One narrow interval may be luck; it takes two in a row. */
 static bool has_ended(struct loop *loop)
 {
     pdist_experiment *experiment = loop->experiment;
@@ -145,7 +149,7 @@ static bool has_ended(struct loop *loop)
          at_limit = out_of_time || n >= options->max_samples;
     if (n < loop->next_look && n != options->min_samples && !at_limit)
         return false;
-    loop->next_look = n + n / 8 + 1;
+    loop->next_look = n + n / LOOK_GROWTH_DIVISOR + 1;
     if (!work_out_precision(loop))
         return true;
     bool precise = experiment->precision <= options->precision;
@@ -163,7 +167,8 @@ static bool sample(struct loop *loop)
     for (size_t i = 0; i < experiment->count; i++)
         if (!experiment->subjects[i]->kind->calibrate(experiment, experiment->subjects[i]))
             return false;
-    loop->order = calloc(experiment->count + experiment->tare_count + 1, sizeof(struct subject *));
+    loop->order =
+        calloc(experiment->count + experiment->control_count + 1, sizeof(struct subject *));
     if (!loop->order)
         return pdist_lack_memory(experiment);
     for (; !is_warm(loop); experiment->warmup_rounds++)

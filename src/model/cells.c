@@ -6,6 +6,12 @@
 
 #include <math.h>
 
+/* Boundaries within this share of half a tick differ only by rounding. A choice: far above
+ * rounding, and far below a tick. */
+static const double SAME_BOUNDARY = 1e-3;
+/* In the cells' units. The derivatives multiply two edges, which must not overflow. */
+static const double FARTHEST_EDGE = 1e100;
+
 /* The rank of the `index`-th of `edges` cuts, spaced by a smooth step. */
 static uint64_t rank_of_cut(uint64_t n, size_t index, size_t edges)
 {
@@ -32,8 +38,8 @@ static void add_edges(const struct sorted *sorted, size_t edges, struct cells *c
         /* Each cut takes its tick's outer boundary, and the two middle ones both. A neighbour's
          * boundary is the same one, to within rounding. */
         bool lower = half_tick > 0 && i <= edges / 2, upper = half_tick == 0 || i + 1 >= edges / 2;
-        if (lower && (i == 0 || value - sorted->tick >
-                                    cells->edges[cells->edge_count - 1] - 1e-3 * half_tick))
+        if (lower && (i == 0 || value - sorted->tick > cells->edges[cells->edge_count - 1] -
+                                                           SAME_BOUNDARY * half_tick))
             add_edge(cells, value - half_tick, samples_before(sorted, entry));
         if (upper)
             add_edge(cells, value + half_tick,
@@ -65,7 +71,8 @@ size_t pdist_cut_cells(const struct sorted *sorted, struct fences fences, size_t
     if (!(cells->unit > 0))
         cells->unit = sorted->tick > 0 ? sorted->tick : 1;
     for (size_t i = 0; i < cells->edge_count; i++)
-        cells->edges[i] = clamp((cells->edges[i] - cells->origin) / cells->unit, -1e100, 1e100);
+        cells->edges[i] =
+            clamp((cells->edges[i] - cells->origin) / cells->unit, -FARTHEST_EDGE, FARTHEST_EDGE);
 
     size_t filled = 0;
     cells->counts[cells->edge_count] = cells->total;

@@ -3,6 +3,7 @@
  */
 #include "model/distance.h"
 
+/* The first probes are a choice, and change only the speed. Each of up to 64 halvings adds one. */
 enum { FIRST_STRETCHES = 16, MOST_PENDING = FIRST_STRETCHES + 64 };
 
 struct search {

@@ -4,6 +4,8 @@
 
 #include "model/model.h"
 
+/* One normal draw in 500 million lies beyond MOST_SCORE. The nodes keep the CDF of the draws within
+ * 1e-4, which the tests check. */
 enum { NODES_A_SCORE = 12, MOST_SCORE = 6, QUANTILE_NODES = 2 * MOST_SCORE * NODES_A_SCORE + 1 };
 
 /* A standard form's quantile as a function of the normal score, in cubic pieces. */

@@ -10,51 +10,66 @@
 /* A step that promises less than this in log likelihood is the last: the estimate is then within
  * a twentieth of its standard error. */
 static const double NEGLIGIBLE_GAIN = 2e-3;
-/* Added to the information of each logarithm, so that a flat direction gets a modest step. */
-static const double STIFFNESS = 0.05;
-static const double LONGEST_LOG_STEP = 1.5;
+/* Among millions of samples, a wrong model can gain for ever in digits that nobody reads. */
+static const double NEGLIGIBLE_GAIN_A_SAMPLE = 1e-8;
 
-struct climb {
+/* The rest are choices that shape the path to a maximum, and not where it lies. */
+
+/* Added to the information's diagonal, so that a flat direction gets a modest step. An anchor has
+ * no natural scale, so its ridge only keeps the matrix definite. */
+static const double LOG_RIDGE = 0.05, ANCHOR_RIDGE = 1e-9;
+/* One step changes a spread, shape or weight by a factor of 4.5 at most, and a shift's gap by 55.
+ */
+static const double LONGEST_LOG_STEP = 1.5, LONGEST_LOG_GAP_STEP = 4;
+/* Damping starts as good as absent, and after a poor step jumps to where it begins to tell. Past
+ * the most, a step is too short to gain anything. */
+static const double FIRST_DAMPING = 1e-6, LEAST_RAISED_DAMPING = 0.003, MOST_DAMPING = 1e6;
+/* Its factors after a step that lost, that gave under POOR_GAIN of its promise, and that did well.
+ */
+static const double RAISE_ON_LOSS = 8, RAISE_ON_POOR_GAIN = 3, LOWER_ON_GAIN = 6, POOR_GAIN = 0.3;
+
+struct scoring {
     double gradient[MAX_UNKNOWNS];
     struct matrix information;
     bool is_logarithm[MAX_UNKNOWNS];
 };
 
-static void hold_still(struct climb *climb, size_t unknown)
+static void fix_unknown(struct scoring *scoring, size_t unknown)
 {
-    climb->gradient[unknown] = 0;
-    for (size_t i = 0; i < climb->information.size; i++)
-        climb->information.at[max_size(i, unknown)][min_size(i, unknown)] = i == unknown;
+    scoring->gradient[unknown] = 0;
+    for (size_t i = 0; i < scoring->information.size; i++)
+        scoring->information.at[max_size(i, unknown)][min_size(i, unknown)] = i == unknown;
 }
 
 /* Takes the slopes, and holds each shape that presses against its bound. */
-static void survey(const struct cells *cells, const struct evaluation *here, struct climb *climb)
+static void take_derivatives(const struct cells *cells, const struct evaluation *here,
+                             struct scoring *scoring)
 {
-    pdist_score(cells, here, climb->gradient, &climb->information);
+    pdist_score(cells, here, scoring->gradient, &scoring->information);
     const struct model *model = &here->model;
     for (size_t i = 0, first = 0; i < model->count; first += unknowns_of(model, i++)) {
         const struct component *c = &model->components[i];
         for (size_t k = 0; k < unknowns_of(model, i); k++)
-            climb->is_logarithm[first + k] = k != ANCHOR;
+            scoring->is_logarithm[first + k] = k != ANCHOR;
         for (size_t k = 0; k < c->family->shape_count; k++) {
-            double push = climb->gradient[first + FIRST_SHAPE + k], shape = c->shape.value[k];
+            double push = scoring->gradient[first + FIRST_SHAPE + k], shape = c->shape.value[k];
             if (push < 0 ? shape <= c->family->least_shape : shape >= c->family->most_shape)
-                hold_still(climb, first + FIRST_SHAPE + k);
+                fix_unknown(scoring, first + FIRST_SHAPE + k);
         }
     }
 }
 
 /* Returns the gain in log likelihood that the step promises, or NaN if there is no step. */
-static double propose_step(const struct climb *climb, double damping, double *step)
+static double propose_step(const struct scoring *scoring, double damping, double *step)
 {
     struct matrix damped;
-    size_t size = damped.size = climb->information.size;
+    size_t size = damped.size = scoring->information.size;
     for (size_t i = 0; i < size; i++) {
         for (size_t j = 0; j <= i; j++)
-            damped.at[i][j] = climb->information.at[i][j];
-        damped.at[i][i] += climb->is_logarithm[i] ? STIFFNESS : 1e-9;
+            damped.at[i][j] = scoring->information.at[i][j];
+        damped.at[i][i] += scoring->is_logarithm[i] ? LOG_RIDGE : ANCHOR_RIDGE;
         damped.at[i][i] *= 1 + damping;
-        step[i] = climb->gradient[i];
+        step[i] = scoring->gradient[i];
     }
     if (!pdist_cholesky(&damped))
         return NAN;
@@ -62,24 +77,24 @@ static double propose_step(const struct climb *climb, double damping, double *st
 
     double shrink = 1, gain = 0;
     for (size_t i = 0; i < size; i++)
-        if (climb->is_logarithm[i])
+        if (scoring->is_logarithm[i])
             shrink = lesser(LONGEST_LOG_STEP / fabs(step[i]), shrink);
     for (size_t i = 0; i < size; i++) {
         step[i] *= shrink;
-        gain += step[i] * climb->gradient[i] / 2;
+        gain += step[i] * scoring->gradient[i] / 2;
     }
     return gain;
 }
 
 /* A shift nears the lowest samples by factors, not by steps: there the likelihood goes as the
  * logarithm of the gap. */
-static void ease_shift(const struct cells *cells, const struct model *model, double *step)
+static void limit_shift_step(const struct cells *cells, const struct model *model, double *step)
 {
     const struct component *c = model->components;
     if (c->family->support == WHOLE_LINE || c->shape.anchor > 0 || step[ANCHOR] <= 0)
         return;
     double gap = cells->edges[cells->lowest] - c->location;
-    step[ANCHOR] = -gap * expm1(-lesser(step[ANCHOR] / gap, 4));
+    step[ANCHOR] = -gap * expm1(-lesser(step[ANCHOR] / gap, LONGEST_LOG_GAP_STEP));
 }
 
 /* Works in the cells' units. `pair` holds the start, evaluated, and room for trials. */
@@ -87,22 +102,20 @@ static const struct evaluation *maximise(const struct cells *cells, struct evalu
                                          int most_steps)
 {
     struct evaluation *here = &pair[0], *trial = &pair[1];
-    double damping = 1e-6;
+    double damping = FIRST_DAMPING;
     for (int steps = 0; steps < most_steps && isfinite(here->log_likelihood); steps++) {
-        struct climb climb;
-        survey(cells, here, &climb);
-        /* Among millions of samples, a wrong model can gain for ever in digits that nobody reads.
-         */
-        double negligible = greater(NEGLIGIBLE_GAIN, 1e-8 * cells->total), gain;
+        struct scoring scoring;
+        take_derivatives(cells, here, &scoring);
+        double negligible = greater(NEGLIGIBLE_GAIN, NEGLIGIBLE_GAIN_A_SAMPLE * cells->total), gain;
         for (bool retry = false;; retry = true) {
-            damping = retry ? greater(8 * damping, 0.003) : damping;
+            damping = retry ? greater(RAISE_ON_LOSS * damping, LEAST_RAISED_DAMPING) : damping;
             double step[MAX_UNKNOWNS] = {0};
-            if (damping > 1e6)
+            if (damping > MOST_DAMPING)
                 return here;
-            gain = propose_step(&climb, damping, step);
+            gain = propose_step(&scoring, damping, step);
             if (isnan(gain))
                 continue;
-            ease_shift(cells, &here->model, step);
+            limit_shift_step(cells, &here->model, step);
             trial->model = pdist_move_model(&here->model, step);
             pdist_evaluate(cells, trial);
             if (trial->log_likelihood > here->log_likelihood)
@@ -110,9 +123,9 @@ static const struct evaluation *maximise(const struct cells *cells, struct evalu
             if (gain < negligible)
                 return here;
         }
-        /* Damp more after a step that gave much less than it promised, and else less. */
-        bool overshot = trial->log_likelihood - here->log_likelihood < 0.3 * gain;
-        damping = overshot ? greater(3 * damping, 0.003) : damping / 6;
+        bool overshot = trial->log_likelihood - here->log_likelihood < POOR_GAIN * gain;
+        damping = overshot ? greater(RAISE_ON_POOR_GAIN * damping, LEAST_RAISED_DAMPING)
+                           : damping / LOWER_ON_GAIN;
         struct evaluation *last = here;
         here = trial;
         trial = last;
@@ -144,7 +157,10 @@ static struct model mirror_beta(const struct component *beta)
     return (struct model){{mirrored}, 1};
 }
 
-/* The climb copes with a sharp floor, but stalls at a sharp ceiling. So a beta that has one is
+/* Below this b, a beta's density meets its ceiling with an infinite slope. */
+static const double SHARP_END_SHAPE = 2;
+
+/* Scoring copes with a sharp floor, but stalls at a sharp ceiling. So a beta that has one is
  * finished as its mirror image. Returns the log likelihood, and the model in the samples' units. */
 static double finish_fit(const struct cells *cells, struct evaluation pair[2], int most_steps,
                          struct model *model)
@@ -154,7 +170,7 @@ static double finish_fit(const struct cells *cells, struct evaluation pair[2], i
     double log_likelihood = best->log_likelihood;
     const struct component *c = found.components;
     if (isfinite(log_likelihood) && c->family->support == ZERO_TO_ONE &&
-        c->shape.value[1] < lesser(c->shape.value[0], 2)) {
+        c->shape.value[1] < lesser(c->shape.value[0], SHARP_END_SHAPE)) {
         struct cells mirrored = mirror_cells(cells);
         pair[0].model = mirror_beta(c);
         pdist_evaluate(&mirrored, &pair[0]);
@@ -208,7 +224,7 @@ static struct model match_shares(const struct cells *cells, struct component for
 
 double pdist_estimate(const struct cells *cells, const struct family *family, struct model *model)
 {
-    /* The last pair covers all the samples whatever the support. */
+    /* Choices: the bulk, the floor with the bulk, and all the samples whatever the support. */
     static const double share_pairs[][2] = {{0.2, 0.8}, {0, 0.7}, {0, 1}};
     if (cells->highest <= cells->lowest)
         return -INFINITY;
@@ -227,18 +243,21 @@ double pdist_estimate(const struct cells *cells, const struct family *family, st
 
 /* ---- The exponential's closed form ---- */
 
+/* Samples are left out beyond where the noise reaches in one of this many series. The scale for
+ * that comes from the upper quartile, which outliers cannot move, with a margin for its error. Both
+ * are choices that err towards keeping samples. */
+static const double SERIES_TO_AN_OUTLIER = 1000, SCALE_MARGIN = 1.5;
+
 struct model pdist_estimate_exponential(const struct sorted *sorted, struct fences fences,
                                         double mean_excess)
 {
     struct component fit = pdist_standard_form(&pdist_exponential, NULL);
     uint64_t first = pdist_count_below(sorted, fences.low), end = sorted->n;
     fit.location = pdist_value_at_rank(sorted, first);
-    /* The noise passes this many scales in one sample of a thousand such. The first scale comes
-     * from the upper quartile, which outliers cannot move, and is generous. */
-    double reach = log(1000 * (double)sorted->n);
-    double rough = 1.5 * (pdist_percentile(sorted, 75) - fit.location) / log(4);
+    double most_scales = log(SERIES_TO_AN_OUTLIER * (double)sorted->n);
+    double rough = SCALE_MARGIN * (pdist_percentile(sorted, 75) - fit.location) / log(4);
     if (rough > 0)
-        end = pdist_count_up_to(sorted, fit.location + reach * rough);
+        end = pdist_count_up_to(sorted, fit.location + most_scales * rough);
     bool all = first == 0 && end == sorted->n;
     double sum = all ? 0 : pdist_sum_of_ranks(sorted, first, end, fit.location);
     fit.scale = all ? mean_excess : sum / (double)(end - first);

@@ -8,9 +8,10 @@
  * likelihood, which is minus infinity if no start could be found. */
 double pdist_estimate(const struct cells *cells, const struct family *family, struct model *model);
 
-/* Climbs from `model` towards the nearest maximum, and returns the log likelihood reached. */
+/* Maximises the likelihood locally, starting from `model`, and returns its logarithm. */
 double pdist_refine(const struct cells *cells, struct model *model, int most_steps);
 
+/* A choice, which bounds the work where a wrong model gains slowly for ever. */
 enum { STEPS_TO_CONVERGE = 60 };
 
 /* The exponential on continuous values: shift = min, scale = mean - min, of all but far outliers.

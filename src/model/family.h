@@ -27,9 +27,11 @@ struct family {
     bool shape_is_length; /* the shape is reported times the scale, in the samples' unit */
     bool has_closed_form; /* the exponential's */
     enum support support;
+    /* Choices: beyond them a family is all but another one, and its likelihood too flat to follow.
+     */
     double least_shape, most_shape;
     const char *at_least_shape, *at_most_shape; /* what it has become there: "a normal" */
-    double starts[MAX_STARTS][MAX_SHAPES];      /* shapes to try first; the rest are zero */
+    double starts[MAX_STARTS][MAX_SHAPES]; /* spread over the usual shapes; the rest are zero */
 
     /* Fills in what follows from shape->value. NULL where there are no shapes. */
     void (*prepare)(struct shape *shape);
@@ -49,10 +51,14 @@ extern const struct family pdist_exponential, pdist_exgauss, pdist_beta, pdist_m
 /* The family that the first `length` bytes name, in any letter case, or NULL. */
 const struct family *pdist_find_family(const char *name, size_t length);
 
+/* How many spreads below the centre an anchor lies. A choice: about where a bell's samples begin.
+ * Like the spread, it shapes only the estimator's path, not its maximum. */
+static const double SPREADS_TO_FLANK = 2.5;
+
 /* The anchor of a form that starts at zero and has this centre and spread. */
 static inline double lower_flank(double centre, double spread)
 {
-    return greater(centre - 2.5 * spread, 0);
+    return greater(centre - SPREADS_TO_FLANK * spread, 0);
 }
 
 #endif

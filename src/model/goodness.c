@@ -13,14 +13,32 @@
 #include "sample/sort.h"
 #include "stats/copula.h"
 
+/* These are choices that trade time for the accuracy of p. bench/calibration.py measures how often
+ * true models are rejected under them. */
 enum {
     LARGEST_REPLICATE = 2500,
     WORTH_OF_A_REPLICATE = 50, /* independent samples that a dependent replicate should hold */
     MOST_ROUNDS = 4
 };
+/* Replicates + 1 at the end of each round, in units of 1 / alpha: 99, 199, 399 and 999 replicates
+ * at USUAL_ALPHA. A larger alpha gets no fewer. */
+static const double ROUND_ENDS[MOST_ROUNDS] = {5, 10, 20, 50}, USUAL_ALPHA = 0.05;
+/* A verdict is plain this many standard deviations from what p = alpha would give. At USUAL_ALPHA,
+ * no exceedance in 99 replicates is 2.28 away, so a clear rejection takes one round. */
+static const double PLAIN_VERDICT_SCORE = 2.25;
+/* No bootstrap is run where a bound puts p this many times below alpha: under the least p that the
+ * last round could give. */
+static const double BOUND_MARGIN = 50;
+/* A sketch's error in rank may be this much of 1 / sqrt(n), the scale of chance distances. A
+ * choice: under a third of their mean, which is 0.87 of that scale. */
+static const double TOLERATED_RANK_ERROR = 0.25;
+static const double LEAST_P = 1e-300; /* so that a bound never underflows to a p of 0 */
+
+/* Choices that change no result: more threads would have only three replicates each at first. */
+enum { MOST_BOOTSTRAP_THREADS = 32, REPLICATES_A_REPORT = 64 };
 
 /* One model under test. Its replicates are in its standard form, which loses no digits. */
-struct trial {
+struct tested_model {
     struct ks_test *test;
     struct model standard;
     struct ticks ticks;
@@ -45,15 +63,16 @@ struct bootstrap {
     size_t size;      /* of a replicate */
     double stand_for; /* the number of samples whose distance a replicate's is scaled to */
     size_t done, target;
-    struct trial trials[FAMILY_COUNT];
-    size_t trial_count;
+    struct tested_model models[FAMILY_COUNT];
+    size_t model_count;
     struct workspace workspaces[];
 };
 
 double pdist_testable_size(const struct sorted *sorted)
 {
-    return floor(lesser((double)sorted->n,
-                        greater(square(0.25 / pdist_rank_error(sorted)), REFERENCE_SIZE)));
+    return floor(
+        lesser((double)sorted->n,
+               greater(square(TOLERATED_RANK_ERROR / pdist_rank_error(sorted)), REFERENCE_SIZE)));
 }
 
 /* sqrt(n) * d settles as n grows, so a replicate need only be long enough to hold the dependence.
@@ -69,29 +88,31 @@ static void plan_replicates(struct bootstrap *bootstrap, const struct conditions
         pdist_fit_copula(conditions->evidence, (size_t)stride, &bootstrap->copula);
 }
 
-static void start_trial(struct trial *trial, struct ks_test *test, struct ticks ticks)
+static void start_tested_model(struct tested_model *tested, struct ks_test *test,
+                               struct ticks ticks)
 {
     const struct component *fitted = test->model.components;
-    trial->test = test;
-    trial->standard = (struct model){{pdist_standard_form(fitted->family, fitted->shape.value)}, 1};
-    trial->ticks = (struct ticks){ticks.size / fitted->scale,
-                                  (ticks.origin - fitted->location) / fitted->scale};
-    pdist_tabulate_quantiles(fitted, &trial->quantiles);
+    tested->test = test;
+    tested->standard =
+        (struct model){{pdist_standard_form(fitted->family, fitted->shape.value)}, 1};
+    tested->ticks = (struct ticks){ticks.size / fitted->scale,
+                                   (ticks.origin - fitted->location) / fitted->scale};
+    pdist_tabulate_quantiles(fitted, &tested->quantiles);
 }
 
-static struct sorted draw_replicate(const struct trial *trial, struct workspace *workspace,
+static struct sorted draw_replicate(const struct tested_model *tested, struct workspace *workspace,
                                     size_t size)
 {
     double *values = workspace->values;
-    pdist_values_of_scores(&trial->quantiles, workspace->scores, values, size);
+    pdist_values_of_scores(&tested->quantiles, workspace->scores, values, size);
     struct sorted replicate = plain_sorted(values, size);
-    replicate.tick = trial->ticks.size;
+    replicate.tick = tested->ticks.size;
     if (replicate.tick == 0)
         return replicate;
     replicate.cumulative = workspace->cumulative;
     replicate.length = 0;
     for (size_t i = 0; i < size;) {
-        double tick = nearest_tick(trial->ticks, values[i++]);
+        double tick = nearest_tick(tested->ticks, values[i++]);
         while (i < size && values[i] < tick + replicate.tick / 2)
             i++;
         values[replicate.length] = tick;
@@ -100,10 +121,10 @@ static struct sorted draw_replicate(const struct trial *trial, struct workspace 
     return replicate;
 }
 
-static double refitted_distance(const struct trial *trial, const struct sorted *replicate)
+static double refitted_distance(const struct tested_model *tested, const struct sorted *replicate)
 {
     const struct fences none = {-INFINITY, INFINITY};
-    struct model model = trial->standard;
+    struct model model = tested->standard;
     if (model.components->family->has_closed_form && replicate->tick == 0) {
         double excess = pdist_sum_of_ranks(replicate, 0, replicate->n, replicate->values[0]);
         model = pdist_estimate_exponential(replicate, none, excess / (double)replicate->n);
@@ -131,57 +152,56 @@ static void run_replicate(void *shared, size_t index, size_t worker)
     struct random random = pdist_random_start(bootstrap->options->seed, bootstrap->done + index);
     pdist_draw_scores(&bootstrap->copula, &random, workspace->scores, bootstrap->size);
     pdist_sort_in_place(workspace->sorter, workspace->scores, bootstrap->size);
-    for (size_t i = 0; i < bootstrap->trial_count; i++) {
-        const struct trial *trial = &bootstrap->trials[i];
-        if (trial->settled)
+    for (size_t i = 0; i < bootstrap->model_count; i++) {
+        const struct tested_model *tested = &bootstrap->models[i];
+        if (tested->settled)
             continue;
-        struct sorted replicate = draw_replicate(trial, workspace, bootstrap->size);
+        struct sorted replicate = draw_replicate(tested, workspace, bootstrap->size);
         double distance =
-            scaled_distance(bootstrap, refitted_distance(trial, &replicate), replicate.tick > 0);
-        workspace->tallies[i].as_far += distance >= trial->test->gap.size;
+            scaled_distance(bootstrap, refitted_distance(tested, &replicate), replicate.tick > 0);
+        workspace->tallies[i].as_far += distance >= tested->test->gap.size;
         workspace->tallies[i].as_far_as_weak += distance >= WEAK_DISTANCE;
     }
-    if (worker == 0 && index % 64 == 63)
+    if (worker == 0 && (index + 1) % REPLICATES_A_REPORT == 0)
         pdist_report_progress(&bootstrap->options->workers, "testing",
                               (double)(bootstrap->done + index) / (double)bootstrap->target);
 }
 
-/* Updates each test after a round, and returns whether all their verdicts are plain: the count of
- * exceedances is over two standard deviations from what p = alpha would give. */
-static bool take_stock(struct bootstrap *bootstrap, size_t threads)
+/* Updates each test after a round, and returns whether all their verdicts are plain. */
+static bool update_tests(struct bootstrap *bootstrap, size_t threads)
 {
     double done = (double)bootstrap->done, alpha = bootstrap->options->alpha;
     bool all_settled = true;
-    for (size_t i = 0; i < bootstrap->trial_count; i++) {
-        struct trial *trial = &bootstrap->trials[i];
-        if (trial->settled)
+    for (size_t i = 0; i < bootstrap->model_count; i++) {
+        struct tested_model *tested = &bootstrap->models[i];
+        if (tested->settled)
             continue;
         double as_far = 0, as_far_as_weak = 0;
         for (size_t worker = 0; worker < threads; worker++) {
             as_far += (double)bootstrap->workspaces[worker].tallies[i].as_far;
             as_far_as_weak += (double)bootstrap->workspaces[worker].tallies[i].as_far_as_weak;
         }
-        trial->test->p = (1 + as_far) / (1 + done);
-        trial->test->weak = (1 + as_far_as_weak) / (1 + done) >= alpha;
-        trial->test->replicates = bootstrap->done;
-        trial->settled = fabs(as_far - alpha * done) > 2.25 * sqrt(alpha * (1 - alpha) * done);
-        all_settled &= trial->settled;
+        tested->test->p = (1 + as_far) / (1 + done);
+        tested->test->weak = (1 + as_far_as_weak) / (1 + done) >= alpha;
+        tested->test->replicates = bootstrap->done;
+        tested->settled =
+            fabs(as_far - alpha * done) > PLAIN_VERDICT_SCORE * sqrt(alpha * (1 - alpha) * done);
+        all_settled &= tested->settled;
     }
     return all_settled;
 }
 
 static void run_rounds(struct bootstrap *bootstrap, size_t threads)
 {
-    /* Replicates + 1, in units of 1 / alpha: 99, 199, 399 and 999 replicates at 0.05. */
-    static const double round_ends[MOST_ROUNDS] = {5, 10, 20, 50};
     const struct analysis_options *options = bootstrap->options;
     for (size_t i = 0; i < MOST_ROUNDS; i++) {
-        bootstrap->target = options->replicates > 0
-                                ? options->replicates
-                                : (size_t)round(round_ends[i] / lesser(options->alpha, 0.05)) - 1;
+        bootstrap->target =
+            options->replicates > 0
+                ? options->replicates
+                : (size_t)round(ROUND_ENDS[i] / lesser(options->alpha, USUAL_ALPHA)) - 1;
         pdist_parallel(threads, bootstrap->target - bootstrap->done, run_replicate, bootstrap);
         bootstrap->done = bootstrap->target;
-        if (take_stock(bootstrap, threads) || options->replicates > 0)
+        if (update_tests(bootstrap, threads) || options->replicates > 0)
             break;
     }
 }
@@ -190,22 +210,22 @@ static void run_rounds(struct bootstrap *bootstrap, size_t threads)
  * distance, and so do ticks. */
 static double bound_on_p(double distance, double independent_samples)
 {
-    return clamp(2 * exp(-2 * independent_samples * distance * distance), 1e-300, 1);
+    return clamp(2 * exp(-2 * independent_samples * distance * distance), LEAST_P, 1);
 }
 
 static bool run_bootstrap(struct ks_test *const *tests, size_t count,
                           const struct conditions *conditions,
                           const struct analysis_options *options)
 {
-    size_t threads = min_size(options->workers.threads, 32);
+    size_t threads = min_size(options->workers.threads, MOST_BOOTSTRAP_THREADS);
     struct bootstrap *bootstrap = calloc(1, sizeof *bootstrap + threads * sizeof(struct workspace));
     if (!bootstrap)
         return false;
     bootstrap->options = options;
     plan_replicates(bootstrap, conditions);
-    bootstrap->trial_count = count;
+    bootstrap->model_count = count;
     for (size_t i = 0; i < count; i++)
-        start_trial(&bootstrap->trials[i], tests[i], conditions->ticks);
+        start_tested_model(&bootstrap->models[i], tests[i], conditions->ticks);
     bool ready = true;
     for (size_t i = 0; i < threads; i++) {
         bootstrap->workspaces[i].sorter = pdist_sorter_new(bootstrap->size);
@@ -229,7 +249,7 @@ bool pdist_test_models(struct ks_test *const *tests, size_t count,
         tests[i]->p = bound_on_p(tests[i]->gap.size, worth);
         tests[i]->replicates = 0;
         tests[i]->weak = false;
-        if (options->replicates > 0 || tests[i]->p > options->alpha / 50)
+        if (options->replicates > 0 || tests[i]->p > options->alpha / BOUND_MARGIN)
             undecided[undecided_count++] = tests[i];
     }
     return undecided_count == 0 || run_bootstrap(undecided, undecided_count, conditions, options);

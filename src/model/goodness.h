@@ -17,6 +17,8 @@ struct ks_test {
     bool weak;         /* WEAK_DISTANCE would not have been rejected */
 };
 
+/* A choice: a misfit of ten points in rank is plain to the eye, so a test that misses it says
+ * little. */
 #define WEAK_DISTANCE 0.1
 
 /* What replicates must have in common with the samples. */

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-static const double CONTAMINATION = 1e-3;
-static const double SHAPE_STEP = 1e-5; /* of the log, for a derivative by differences */
+/* Of the log, for a derivative by differences: long enough to keep 9 of the CDF's 14 digits. */
+static const double SHAPE_STEP = 1e-5;
 
 static struct component move_component(const struct component *from, const double *step)
 {

@@ -11,6 +11,9 @@
 #include "model/cells.h"
 #include "numeric/cholesky.h"
 
+/* The thousandth above. A choice: it is the share beyond the outermost cuts of a large sample. */
+static const double CONTAMINATION = 1e-3;
+
 /* The unknowns are, for each component in turn: its anchor's position, the log of its spread, the
  * logs of its shapes, and from the second component on the log of its weight over the first's. */
 enum { ANCHOR, SPREAD, FIRST_SHAPE };

@@ -6,8 +6,21 @@
 #include "model/estimate.h"
 #include "model/likelihood.h"
 
-/* Each way of adding a component is followed this far before the best is chosen. */
+/* Each way of adding a component is followed this far before the best is chosen. A choice, to spend
+ * most of the work on the winner. */
 enum { STEPS_TO_COMPARE = 10 };
+enum { UNKNOWNS_A_COMPONENT = 4 }; /* mu, sigma, tau and a weight */
+
+/* The normal scores of 5/8, 6/8 and 7/8. */
+static const double FIFTH_OCTILE = 0.32, UPPER_QUARTILE = 0.67, SEVENTH_OCTILE = 1.15;
+
+/* These are choices of a new component's starting values, which the estimator then refines. It
+ * starts with a long tail if the third quarter of its samples is SKEWED times as wide as the
+ * second. */
+static const double SKEWED = 1.3, SKEWED_SHAPE = 6, SYMMETRIC_SHAPE = 1;
+static const double NARROWEST_QUARTER = 1e-3; /* of the middle half, so that ties give a ratio */
+/* It takes more than the excess, since the others had stretched to cover some of its samples. */
+static const double WEIGHT_OVER_EXCESS = 1.5, LEAST_NEW_WEIGHT = 0.005, MOST_NEW_WEIGHT = 0.5;
 
 double pdist_bic(const struct cells *cells, const struct model *model, double log_likelihood)
 {
@@ -23,7 +36,7 @@ struct stretch {
 /* What giving a stretch its true share would gain in log likelihood, per sample. */
 static double likelihood_gain(struct stretch s)
 {
-    double expected = s.expected + 1e-3 * s.seen;
+    double expected = s.expected + CONTAMINATION * s.seen;
     return s.seen * log(s.seen / expected) + (1 - s.seen) * log((1 - s.seen) / (1 - expected));
 }
 
@@ -55,13 +68,14 @@ static struct stretch worst_stretch(const struct cells *cells, const struct eval
     return worst;
 }
 
-/* A component with its middle half between two values, leaning right if their `middle` is low. */
+/* A component with its middle half between two values, skewed right if their `middle` is low. */
 static struct component component_between(double low, double middle, double high)
 {
-    double lean = (high - middle) / greater(middle - low, 1e-3 * (high - low));
-    struct component c = pdist_standard_form(&pdist_exgauss, (double[]){lean > 1.3 ? 6 : 1});
-    double low_z = pdist_standard_quantile(&c, -0.67, NAN);
-    c.scale = (high - low) / (pdist_standard_quantile(&c, 0.67, NAN) - low_z);
+    double skew = (high - middle) / greater(middle - low, NARROWEST_QUARTER * (high - low));
+    struct component c = pdist_standard_form(
+        &pdist_exgauss, (double[]){skew > SKEWED ? SKEWED_SHAPE : SYMMETRIC_SHAPE});
+    double low_z = pdist_standard_quantile(&c, -UPPER_QUARTILE, NAN);
+    c.scale = (high - low) / (pdist_standard_quantile(&c, UPPER_QUARTILE, NAN) - low_z);
     c.location = low - c.scale * low_z;
     return c;
 }
@@ -78,7 +92,7 @@ static struct model add_over(const struct cells *cells, struct model model, stru
             cells->edges[cell - 1] + part * (cells->edges[cell] - cells->edges[cell - 1]);
     }
     struct component added = component_between(quartiles[0], quartiles[1], quartiles[2]);
-    added.weight = clamp(1.5 * excess_share(s), 0.005, 0.5);
+    added.weight = clamp(WEIGHT_OVER_EXCESS * excess_share(s), LEAST_NEW_WEIGHT, MOST_NEW_WEIGHT);
     for (size_t i = 0; i < model.count; i++)
         model.components[i].weight *= 1 - added.weight;
     model.components[model.count++] = added;
@@ -90,7 +104,8 @@ static struct model split_heaviest(struct model model)
     struct component *heaviest = model.components;
     for (struct component *c = heaviest; c < model.components + model.count; c++)
         heaviest = c->weight > heaviest->weight ? c : heaviest;
-    static const double scores[] = {-1.15, -0.67, -0.32, 0.32, 0.67, 1.15}; /* of the eighths */
+    const double scores[] = {-SEVENTH_OCTILE, -UPPER_QUARTILE, -FIFTH_OCTILE,
+                             FIFTH_OCTILE,    UPPER_QUARTILE,  SEVENTH_OCTILE};
     double at[COUNT_OF(scores)], weight = heaviest->weight / 2;
     for (size_t i = 0; i < COUNT_OF(scores); i++)
         at[i] = heaviest->location +
@@ -145,9 +160,9 @@ double pdist_grow_mixture(const struct cells *cells, const struct sorted *sorted
     if (!isfinite(log_likelihood))
         return INFINITY;
     double bic = pdist_bic(cells, mixture, log_likelihood);
-    /* A component brings four unknowns, and the cells must outnumber them. */
+    /* The cells must outnumber the unknowns. */
     while (mixture->count < MAX_COMPONENTS &&
-           pdist_parameter_count(mixture) + 4 < cells->edge_count &&
+           pdist_parameter_count(mixture) + UNKNOWNS_A_COMPONENT < cells->edge_count &&
            pdist_largest_gap(mixture, sorted).size > close_enough) {
         struct model grown = *mixture;
         log_likelihood = add_component(cells, &grown);

@@ -28,25 +28,33 @@ static double point_slope(enum support support, double z)
     return support == WHOLE_LINE ? sqrt(1 + z * z) : support == ABOVE_ZERO ? z : z * (1 - z);
 }
 
+/* The bracket of t. Its points are still doubles above 0, and their squares finite; at 37, a share
+ * has rounded to 1. */
+static const double LEAST_T = -700, MOST_T = 300, MOST_T_OF_SHARE = 37;
+/* A last Newton step squares the error of the score, which leaves about that of the bracket. */
+static const double SCORE_TOLERANCE = 1e-7, NARROWEST_BRACKET = 1e-14;
+enum { MOST_QUANTILE_STEPS = 200 }; /* bisection alone needs 57 */
+
 /* Newton's method on the normal score of the CDF, which is nearly linear in t. It bisects instead
  * whenever a step would leave the bracket. */
 double pdist_standard_quantile(const struct component *component, double score, double guess)
 {
     enum support support = component->family->support;
-    double low = -700, high = support == ZERO_TO_ONE ? 37 : 300, t = variable_of(support, guess);
+    double low = LEAST_T, high = support == ZERO_TO_ONE ? MOST_T_OF_SHARE : MOST_T;
+    double t = variable_of(support, guess);
     if (!isfinite(t))
         t = variable_of(support, component->shape.anchor + component->shape.spread);
-    for (int step = 0; step < 200; step++) {
+    for (int step = 0; step < MOST_QUANTILE_STEPS; step++) {
         double z = point_of(support, t);
         struct density at = standard_density(component, z);
         double found = pdist_normal_quantile(at.cdf);
         *(found < score ? &low : &high) = t;
         double move =
             (score - found) * pdist_normal_pdf(found) / (at.pdf * point_slope(support, z));
-        if (fabs(found - score) < 1e-7)
+        if (fabs(found - score) < SCORE_TOLERANCE)
             return point_of(support, isfinite(move) ? t + move : t);
         t = t + move > low && t + move < high ? t + move : (low + high) / 2;
-        if (high - low < 1e-14)
+        if (high - low < NARROWEST_BRACKET)
             break;
     }
     return point_of(support, t);
@@ -144,13 +152,16 @@ struct component pdist_component_from(const struct family *family, const double 
     return component;
 }
 
+/* A shape within this factor of a bound is at it. A choice, because a fit may stop just short. */
+static const double NEAR_BOUND = 1.001;
+
 const char *pdist_boundary_form(const struct component *component)
 {
     const struct family *family = component->family;
     for (size_t i = 0; i < family->shape_count; i++) {
-        if (component->shape.value[i] <= family->least_shape * 1.001)
+        if (component->shape.value[i] <= family->least_shape * NEAR_BOUND)
             return family->at_least_shape;
-        if (component->shape.value[i] >= family->most_shape / 1.001)
+        if (component->shape.value[i] >= family->most_shape / NEAR_BOUND)
             return family->at_most_shape;
     }
     return NULL;

@@ -4,6 +4,9 @@
 
 #include "model/likelihood.h"
 
+/* For derivatives by differences, in unknowns of order 1: it leaves them good to six digits. */
+static const double DIFFERENCE_STEP = 1e-6;
+
 static double reported_value(const struct model *model, size_t component, size_t index)
 {
     struct parameters parameters = pdist_parameters_of(&model->components[component]);
@@ -27,12 +30,11 @@ bool pdist_standard_errors(const struct cells *cells, const struct model *model,
     if (!pdist_cholesky(&information))
         return false;
 
-    const double nudge = 1e-6;
     struct model base = pdist_from_cell_units(&about_zero, here.model), moved[MAX_UNKNOWNS];
     size_t size = information.size;
     for (size_t k = 0; k < size; k++) {
         double step[MAX_UNKNOWNS] = {0};
-        step[k] = nudge;
+        step[k] = DIFFERENCE_STEP;
         moved[k] = pdist_from_cell_units(&about_zero, pdist_move_model(&here.model, step));
     }
     for (size_t i = 0; i < model->count; i++) {
@@ -40,7 +42,8 @@ bool pdist_standard_errors(const struct cells *cells, const struct model *model,
             double slopes[MAX_UNKNOWNS], solved[MAX_UNKNOWNS], variance = 0;
             for (size_t k = 0; k < size; k++)
                 slopes[k] = solved[k] =
-                    (reported_value(&moved[k], i, index) - reported_value(&base, i, index)) / nudge;
+                    (reported_value(&moved[k], i, index) - reported_value(&base, i, index)) /
+                    DIFFERENCE_STEP;
             pdist_cholesky_solve(&information, solved);
             for (size_t k = 0; k < size; k++)
                 variance += slopes[k] * solved[k];

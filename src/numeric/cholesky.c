@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* A pivot below this share of its diagonal entry is the rounding of a sum of MAX_UNKNOWNS terms. */
+static const double LEAST_PIVOT = 1e-14;
+
 bool pdist_cholesky(struct matrix *matrix)
 {
     for (size_t i = 0; i < matrix->size; i++) {
@@ -10,7 +13,7 @@ bool pdist_cholesky(struct matrix *matrix)
             double rest = row[j];
             for (size_t k = 0; k < j; k++)
                 rest -= row[k] * matrix->at[j][k];
-            if (j == i && !(rest > 1e-14 * row[i] && isfinite(rest)))
+            if (j == i && !(rest > LEAST_PIVOT * row[i] && isfinite(rest)))
                 return false;
             row[j] = j == i ? sqrt(rest) : rest / matrix->at[j][j];
         }

@@ -8,6 +8,12 @@
 
 enum { ROW = MAX_TERMS + 1 }; /* the terms, then y */
 
+/* A column with less than this left in each row, once the earlier ones are taken out, depends on
+ * them. A choice: its coefficient would have four digits at best. */
+static const double RANK_TOLERANCE = 1e-12;
+/* A column of zeros is scaled as if it held this, whose inverse is still a double. */
+static const double LEAST_COLUMN = 1e-290;
+
 struct regression {
     size_t term_count, count;
     double rows[];
@@ -43,7 +49,7 @@ static bool equilibrate(struct regression *regression, double *scales)
                 return false;
             largest = greater(largest, fabs(column[ROW * i]));
         }
-        scales[k] = ldexp(1, -ilogb(greater(largest, 1e-290)) - 1);
+        scales[k] = ldexp(1, -ilogb(greater(largest, LEAST_COLUMN)) - 1);
         for (size_t i = 0; i < regression->count; i++)
             column[ROW * i] *= scales[k];
     }
@@ -62,7 +68,7 @@ bool pdist_regression_solve(struct regression *regression, struct solution *solu
     gsl_linalg_QR_decomp(&all.matrix, &tau.vector);
     double(*r)[ROW] = (double(*)[ROW])regression->rows;
     for (size_t k = 0; k < p; k++)
-        if (!(fabs(r[k][k]) > 1e-12 * sqrt((double)n)))
+        if (!(fabs(r[k][k]) > RANK_TOLERANCE * sqrt((double)n)))
             return false;
     gsl_matrix_view inverse = gsl_matrix_submatrix(&all.matrix, 0, 0, p, p);
     gsl_linalg_tri_invert(CblasUpper, CblasNonUnit, &inverse.matrix);

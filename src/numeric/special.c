@@ -24,6 +24,8 @@ double pdist_normal_quantile(double p)
 /* Beyond this, t is normal to six digits, and GSL's incomplete beta is no longer sound. */
 static const double MOST_DF = 1e7;
 
+static const double LARGEST_T = 1e100; /* GSL squares t, which must not overflow */
+
 double pdist_student_quantile(double p, double df)
 {
     return gsl_cdf_tdist_Pinv(p, clamp(df, 1, MOST_DF));
@@ -31,7 +33,7 @@ double pdist_student_quantile(double p, double df)
 
 double pdist_student_two_sided_p(double t, double df)
 {
-    return 2 * gsl_cdf_tdist_Q(lesser(fabs(t), 1e100), clamp(df, 1, MOST_DF));
+    return 2 * gsl_cdf_tdist_Q(lesser(fabs(t), LARGEST_T), clamp(df, 1, MOST_DF));
 }
 
 /* Wilson and Hilferty (1931): the cube root of chi-squared is nearly normal. */
@@ -50,8 +52,14 @@ double pdist_log_gamma(double x)
 /* GSL has both incomplete functions, but works out the log-gamma terms at each call and gives no
  * density. The bootstrap calls them millions of times with few shapes; bench/special.c compares. */
 
+/* The terms needed grow as the root of the shapes, so this only guards against an endless loop. */
 enum { MOST_TERMS = 2000 };
+/* A choice: some 45 roundings, which the sums can reach in spite of their own. */
 static const double TOLERANCE = 1e-14;
+/* Between these, the product of two terms of a fraction is still a double. */
+static const double RESCALE_ABOVE = 1e100, RESCALE_BELOW = 1e-100;
+/* How far above the mean the gamma's series is used. A choice for speed: its terms are cheaper. */
+static const double SERIES_REACH = 4;
 
 /* The continued fraction 1 / (b0 + a1 / (b1 + a2 / (b2 + ...))), by Wallis's recurrence. */
 struct fraction {
@@ -74,7 +82,7 @@ static struct fraction add_term(struct fraction f, double a, double b)
 static inline bool has_converged(struct fraction *f)
 {
     double size = fabs(f->denominator);
-    if (size > 1e100 || size < 1e-100)
+    if (size > RESCALE_ABOVE || size < RESCALE_BELOW)
         *f = (struct fraction){f->numerator / size, f->denominator / size, f->last_numerator / size,
                                f->last_denominator / size};
     double cross = f->numerator * f->last_denominator;
@@ -99,14 +107,14 @@ static inline double gamma_upper_tail(double a, double front, double x)
     return front * f.numerator / f.denominator;
 }
 
-/* The series DLMF 8.7.1 below the mean and a little above, where it is quicker than the fraction.
+/* The series DLMF 8.7.1 below the mean and a little above; the continued fraction beyond.
  */
 struct density pdist_incomplete_gamma(double a, double log_gamma, double x)
 {
     double front = gamma_front(a, log_gamma, x);
     if (!(front > 0))
         return (struct density){x > a, 0};
-    if (x < a + 4) {
+    if (x < a + SERIES_REACH) {
         double term = 1 / a, sum = term;
         for (int k = 1; k < MOST_TERMS && term > TOLERANCE * sum; k++) {
             term *= x / (a + k);

@@ -11,14 +11,31 @@
 #include "sample/sort.h"
 #include "sample/sorted.h"
 
+/* The thresholds here are choices, not quantiles of a known distribution. bench/laws.py measures
+ * the false alarms and the power that they give together. */
+
 /* A level between two others lasts this long; anything shorter is a spike. */
 enum { SHORTEST_LEVEL = 4 };
 
-/* Normal scores of the rank-sum test at its best place, for a candidate and for a change. */
-static const double WORTH_TRYING = 2.5, CONVINCING = 3.3;
+/* Normal scores of the rank-sum test at its best place, for a candidate and for a change. The best
+ * of many places needs far more than the 1.96 of a single test. */
+static const double CANDIDATE_SCORE = 2.5, CHANGE_SCORE = 3.3;
+/* A longer history has more places at which to be unlucky, so past USUAL_HISTORY points a change
+ * needs this much more for each factor of e. */
+static const double USUAL_HISTORY = 200, SCORE_A_LOG_LENGTH = 0.12;
 /* Ranks cannot convince with a few points, however far they jump. So a jump of this many times the
  * noise convinces by itself. */
 static const double PLAIN_JUMP = 6;
+/* The noise is taken from this percentile of the steps between neighbours: a high one, so that a
+ * history of mostly equal readings still has some. For normal noise it is Phi^-1(0.9) sqrt(2) sd.
+ */
+static const double NOISE_PERCENT = 80, NOISE_SCORE = 1.2816;
+/* A stretch of more points has a noise of its own; in fewer, the jump itself would weigh in it. */
+enum { SHORT_STRETCH = 20 };
+/* Residuals are winsorised at this many times the noise, so that spikes hide no correlation. */
+static const double WINSOR_LIMIT = 2.5;
+/* This inflates a variance 19 times. Without a cap, levels not yet found would hide each other. */
+static const double MOST_CORRELATION = 0.9;
 
 struct cut {
     size_t index;
@@ -49,13 +66,12 @@ static struct sorted sort_stretch(struct search *s, size_t start, size_t end)
     return sort_scratch(s, end - start);
 }
 
-/* The 80th percentile, so that a history of mostly equal readings still has some. */
 static double noise_of(struct search *s, size_t start, size_t end)
 {
     for (size_t i = start + 1; i < end; i++)
         s->scratch[i - start - 1] = fabs(s->values[i] - s->values[i - 1]);
     struct sorted steps = sort_scratch(s, end - start - 1);
-    return pdist_percentile_of_type(&steps, 80, 1) / (1.2816 * M_SQRT2);
+    return pdist_percentile_of_type(&steps, NOISE_PERCENT, 1) / (NOISE_SCORE * M_SQRT2);
 }
 
 /* The place where the ranks on either side differ most, and by what normal score; or 0. */
@@ -87,11 +103,11 @@ static bool is_plain_jump(struct search *s, size_t start, size_t place, size_t e
     size_t from = place - min_size(place - start, LOOK_BACK),
            to = min_size(place + SHORTEST_LEVEL, end);
     struct sorted sorted = sort_stretch(s, from, place);
-    double before = pdist_percentile(&sorted, 50), reach = PLAIN_JUMP * s->noise;
+    double before = pdist_percentile(&sorted, 50), least_jump = PLAIN_JUMP * s->noise;
     size_t above = 0, below = 0;
     for (size_t i = place; i < to; i++) {
-        above += s->values[i] > before + reach;
-        below += s->values[i] < before - reach;
+        above += s->values[i] > before + least_jump;
+        below += s->values[i] < before - least_jump;
     }
     return max_size(above, below) == to - place;
 }
@@ -117,7 +133,7 @@ static void propose(struct search *s)
         for (size_t i = s->cut_count - 1; i > 0 && s->cut_count < COUNT_OF(s->cuts); i--) {
             double score;
             size_t place = best_place(s, s->cuts[i - 1].index, s->cuts[i].index, &score);
-            if (score > WORTH_TRYING)
+            if (score > CANDIDATE_SCORE)
                 insert_cut(s, i, place);
         }
     }
@@ -125,7 +141,7 @@ static void propose(struct search *s)
 
 /* Moves a cut to its best place between its neighbours, unless it marks a plain jump, and judges
  * it. */
-static void settle(struct search *s, size_t i)
+static void place_and_score(struct search *s, size_t i)
 {
     if (i == 0 || i + 1 >= s->cut_count)
         return;
@@ -141,8 +157,8 @@ static void settle(struct search *s, size_t i)
     cut->level = pdist_percentile(&sorted, 50);
     /* The stretch may be noisier than the history as a whole. */
     double noise = greater(s->noise, noise_of(s, start, end));
-    cut->is_plain &=
-        fabs(cut->level - cut[-1].level) > PLAIN_JUMP * (end - start > 20 ? noise : s->noise);
+    cut->is_plain &= fabs(cut->level - cut[-1].level) >
+                     PLAIN_JUMP * (end - start > SHORT_STRETCH ? noise : s->noise);
 }
 
 /* How many times dependence inflates a variance: (1 + r) / (1 - r), for the correlation r of
@@ -151,7 +167,7 @@ static void settle(struct search *s, size_t i)
 static double inflation_of(const struct search *s)
 {
     double squares = 0, products = 0, last = 0, sum = 0, n = (double)s->count;
-    double limit = s->noise > 0 ? 2.5 * s->noise : INFINITY;
+    double limit = s->noise > 0 ? WINSOR_LIMIT * s->noise : INFINITY;
     for (size_t i = 0, cut = 0; i < s->count; i++) {
         cut += i == s->cuts[cut + 1].index;
         double residual = clamp(s->values[i] - s->cuts[cut].level, -limit, limit);
@@ -163,18 +179,18 @@ static double inflation_of(const struct search *s)
     double r = squares > sum * sum / n
                    ? greater((products - sum * sum / n) / (squares - sum * sum / n), 0)
                    : 0;
-    r = lesser(r + (1 + 3 * r) * (2 * (double)s->cut_count - 3) / n / 2, 0.9);
+    r = lesser(r + (1 + 3 * r) * (2 * (double)s->cut_count - 3) / n / 2, MOST_CORRELATION);
     return (1 + r) / (1 - r);
 }
 
 static void prune(struct search *s)
 {
     for (size_t i = 1; i + 1 < s->cut_count; i++)
-        settle(s, i);
+        place_and_score(s, i);
     for (size_t weakest = 1; weakest > 0;) {
-        /* A longer history has more places at which to be unlucky. */
-        double least =
-            (CONVINCING + 0.12 * log(greater((double)s->count / 200, 1))) * sqrt(inflation_of(s));
+        double least = (CHANGE_SCORE +
+                        SCORE_A_LOG_LENGTH * log(greater((double)s->count / USUAL_HISTORY, 1))) *
+                       sqrt(inflation_of(s));
         weakest = 0;
         for (size_t i = 1; i + 1 < s->cut_count; i++) {
             double score = s->cuts[i].level == s->cuts[i - 1].level ? 0 : s->cuts[i].score;
@@ -186,8 +202,8 @@ static void prune(struct search *s)
         if (weakest > 0) {
             memmove(s->cuts + weakest, s->cuts + weakest + 1,
                     (--s->cut_count - weakest) * sizeof *s->cuts);
-            settle(s, weakest - 1);
-            settle(s, weakest);
+            place_and_score(s, weakest - 1);
+            place_and_score(s, weakest);
         }
     }
 }

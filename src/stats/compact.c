@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+/* Choices: an error under a tenth of the scale misleads nobody, and at three standard errors the
+ * five checks together seldom fail true exponential noise. */
+static const double TOLERATED_ERROR = 0.1, CHANCE_SCORE = 3;
+
 /* In units of mean - min, exponential noise has its quantile at -log(1 - p). */
 static double quantile_error(double above_min, double percent)
 {
@@ -14,14 +18,14 @@ static double quantile_error(double above_min, double percent)
 static bool is_adequate(const struct sorted *sorted, double excess, double sd_ratio)
 {
     static const double percents[] = {10, 50, 90, 95};
-    double chance = 3 / sqrt((double)sorted->n);
+    double chance = CHANCE_SCORE / sqrt((double)sorted->n);
     for (size_t i = 0; i < COUNT_OF(percents); i++) {
         double p = percents[i] / 100, spread = sqrt(p / (1 - p) - square(log1p(-p)));
         double above_min = (pdist_percentile(sorted, percents[i]) - sorted->values[0]) / excess;
-        if (quantile_error(above_min, percents[i]) > 0.1 + chance * spread)
+        if (quantile_error(above_min, percents[i]) > TOLERATED_ERROR + chance * spread)
             return false;
     }
-    return fabs(sd_ratio - 1) <= 0.1 + chance;
+    return fabs(sd_ratio - 1) <= TOLERATED_ERROR + chance;
 }
 
 struct compact pdist_judge_compact(const struct sorted *sorted, const struct moments *moments,

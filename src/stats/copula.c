@@ -4,8 +4,12 @@
 
 #include "numeric/special.h"
 
-/* A long sample is measured in windows spread over it. */
+/* A long sample is measured in windows spread over it. A choice: 8,192 scores give a correlation
+ * to about 0.01. */
 enum { WINDOW = 1024, MOST_WINDOWS = 8 };
+enum { SCORES_A_WEIGHT = 10 }; /* the usual rule of thumb for the terms of a regression */
+/* Short of 1, so that the process stays stationary and keeps some noise. */
+static const double MOST_PARTIAL_CORRELATION = 0.999;
 
 static double normal_score(const struct sorted *sorted, double value)
 {
@@ -39,12 +43,14 @@ void pdist_fit_copula(const struct evidence *evidence, size_t stride, struct cop
     size_t count = sum_lagged_products(evidence, stride, products);
     *copula = (struct copula){.noise = {1}};
     double unexplained = 1, best_aic = 0;
-    for (size_t k = 1; k <= min_size(count / 10, MAX_COPULA_ORDER) && products[0] > 0; k++) {
+    for (size_t k = 1; k <= min_size(count / SCORES_A_WEIGHT, MAX_COPULA_ORDER) && products[0] > 0;
+         k++) {
         const double *last = copula->weights[k - 1];
         double partial = products[k];
         for (size_t j = 0; j + 1 < k; j++)
             partial -= last[j] * products[k - 1 - j];
-        partial = clamp(partial / (products[0] * unexplained), -0.999, 0.999);
+        partial = clamp(partial / (products[0] * unexplained), -MOST_PARTIAL_CORRELATION,
+                        MOST_PARTIAL_CORRELATION);
         for (size_t j = 0; j + 1 < k; j++)
             copula->weights[k][j] = last[j] - partial * last[k - 2 - j];
         copula->weights[k][k - 1] = partial;

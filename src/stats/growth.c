@@ -4,6 +4,14 @@
 
 #include "numeric/special.h"
 
+/* Ratios of sums of squares, which decide where points are too few or ragged for a test. Both are
+ * choices: one law is clearly worse than another at twice its error, and points plainly rise where
+ * a constant is off by ten times what MATTERS. */
+static const double CLEARLY_WORSE = 4, PLAIN_RISE = 100;
+/* The exponents tried about the best lie EXPONENT_STEP times 2 to these powers away: from 0.0002,
+ * which no prediction shows, to 1.6, which is another law. */
+enum { NEAREST_DOUBLING = -8, FARTHEST_DOUBLING = 5 };
+
 /* The best of the classes that have a coefficient and no exponent; or the constant if none fits. */
 static enum growth_class best_named(const struct law *laws)
 {
@@ -23,7 +31,7 @@ static double df_of(const struct law *law)
 static bool is_plausible(const struct law *law, const struct law *best, double alpha)
 {
     double count = law->solution.df + (double)law->solution.term_count;
-    return law->solution.squares <= greater(count, 4 * best->solution.squares) &&
+    return law->solution.squares <= greater(count, CLEARLY_WORSE * best->solution.squares) &&
            isfinite(law->solution.squares) &&
            pdist_p_of_gain(law->solution.squares, best->solution.squares, 1, df_of(best)) >= alpha;
 }
@@ -40,7 +48,7 @@ void pdist_find_growth(const struct point *points, size_t count, double alpha,
     enum growth_class best = best_named(laws);
     double squares = laws[best].solution.squares, flat = laws[CONSTANT].solution.squares;
     /* Among few or ragged points no test is strict, so a plain rise that a law explains must do. */
-    bool plainly = is_off(flat / 100, count) && squares < flat / 4;
+    bool plainly = is_off(flat / PLAIN_RISE, count) && squares < flat / CLEARLY_WORSE;
     bool grows = plainly || pdist_p_of_gain(flat, squares, 1, df_of(&laws[best])) < CLEAR_P;
     bool is_power = is_off(squares, count) && pdist_p_of_gain(squares, laws[POWER].solution.squares,
                                                               1, df_of(&laws[POWER])) < CLEAR_P;
@@ -74,7 +82,7 @@ struct interval pdist_predict_growth(const struct point *points, size_t count,
     /* An exponent is uncertain too, which counts most far from the points. */
     const struct law *power = &growth->laws[POWER];
     for (int side = -1; side <= 1 && growth->best == POWER; side += 2) {
-        for (int doubling = -8; doubling <= 5; doubling++) {
+        for (int doubling = NEAREST_DOUBLING; doubling <= FARTHEST_DOUBLING; doubling++) {
             struct law law = pdist_fit_law((struct stretch){points, count, workspace, false}, POWER,
                                            power->exponent + side * ldexp(EXPONENT_STEP, doubling));
             if (!is_plausible(&law, power, alpha))

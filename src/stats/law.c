@@ -4,8 +4,16 @@
 
 #include "numeric/special.h"
 
-/* A fit that is off by more than this is refined on the log scale. */
+/* A fit that is off by more than this is refined on the log scale. Below it, a relative error and
+ * its logarithm agree within 1.5%. */
 static const double ROUGH = 0.03;
+/* Choices: refining ends once the squares change by a share too small to sway a test. */
+static const double SETTLED = 1e-3;
+enum { MOST_REFINEMENTS = 8 };
+/* The grid of exponents, in units of EXPONENT_STEP, and the halvings that bring it to 1.5e-8: the
+ * root of a double's precision, which is all that a minimum can be placed to. */
+enum { GRID_STEPS = 5, EXPONENT_HALVINGS = 24 };
+/* Choices: a lower power passes for a logarithm, and no program is run at a higher one. */
 static const double LEAST_EXPONENT = 0.1, MOST_EXPONENT = 6;
 
 /* No fit is believed to be closer than this, so exact points do not divide by zero. */
@@ -77,9 +85,9 @@ static void refine(struct stretch s, struct law *law)
             return;
     law->solution.squares = log_squares(s, law);
     struct law next = *law;
-    for (int step = 0; step < 8 && improve(s, &next); step++) {
+    for (int step = 0; step < MOST_REFINEMENTS && improve(s, &next); step++) {
         next.solution.squares = log_squares(s, &next);
-        bool settled = fabs(next.solution.squares / law->solution.squares - 1) < 1e-3;
+        bool settled = fabs(next.solution.squares / law->solution.squares - 1) < SETTLED;
         *law = next.solution.squares < law->solution.squares ? next : *law;
         if (settled)
             break;
@@ -100,13 +108,13 @@ struct law pdist_fit_law(struct stretch s, enum growth_class growth_class, doubl
 /* The best exponent on a grid, refined by halving the step. */
 struct law pdist_fit_power(struct stretch s)
 {
-    const double coarse = 5 * EXPONENT_STEP;
+    const double coarse = GRID_STEPS * EXPONENT_STEP;
     struct law best = pdist_fit_law(s, POWER, LEAST_EXPONENT);
     for (int i = 1; i * coarse <= MOST_EXPONENT; i++) {
         struct law law = pdist_fit_law(s, POWER, i * coarse);
         best = law.solution.squares < best.solution.squares ? law : best;
     }
-    for (int halving = 1; halving <= 24; halving++) {
+    for (int halving = 1; halving <= EXPONENT_HALVINGS; halving++) {
         double centre = best.exponent;
         for (int side = -1; side <= 1; side += 2) {
             struct law law = pdist_fit_law(
@@ -118,13 +126,17 @@ struct law pdist_fit_power(struct stretch s)
     return best;
 }
 
+/* With more degrees of freedom than this, only their product with the gain matters. */
+static const double MOST_DF = 1e4;
+/* The incomplete beta function takes only points strictly between 0 and 1. */
+static const double JUST_ABOVE_ZERO = 1e-300, JUST_BELOW_ONE = 1 - 1e-16;
+
 double pdist_p_of_gain(double simple_squares, double squares, double extra, double df)
 {
     if (df < 1 || !(squares < simple_squares))
         return 1;
-    /* With more degrees of freedom than this, only their product with the gain matters. */
-    double a = lesser(df, 1e4) / 2, b = extra / 2,
+    double a = lesser(df, MOST_DF) / 2, b = extra / 2,
            left = pow(squares / simple_squares, df / (2 * a));
     double log_beta = pdist_log_gamma(a) + pdist_log_gamma(b) - pdist_log_gamma(a + b);
-    return pdist_incomplete_beta(a, b, log_beta, clamp(left, 1e-300, 1 - 1e-16)).cdf;
+    return pdist_incomplete_beta(a, b, log_beta, clamp(left, JUST_ABOVE_ZERO, JUST_BELOW_ONE)).cdf;
 }

@@ -41,10 +41,12 @@ struct stretch {
 struct law pdist_fit_law(struct stretch s, enum growth_class growth_class, double exponent);
 struct law pdist_fit_power(struct stretch s);
 
+/* A choice: about the least difference between exponents that people would act on. */
 static const double EXPONENT_STEP = 0.05;
 
 /* A freer law must win by a test this strict, since several are tried; and the simpler one must be
- * off by more than MATTERS, since real machines follow no law to the last digit. */
+ * off by more than MATTERS, since real machines follow no law to the last digit. Both are choices:
+ * CLEAR_P is that of three standard deviations. bench/laws.py measures what they find. */
 static const double CLEAR_P = 0.003, MATTERS = 0.01;
 
 static inline bool is_off(double squares, size_t count)

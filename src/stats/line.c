@@ -7,6 +7,8 @@
 #include "numeric/special.h"
 #include "sample/sort.h"
 
+/* Choices. Five points leave the residuals three degrees of freedom. sqrt(n) d has all but settled
+ * at 300 points, and 499 replicates give a p near 0.05 to about 0.01. */
 enum { FEWEST_FOR_NORMALITY = 5, LARGEST_REPLICATE = 300, REPLICATES = 499 };
 
 /* Residuals below this share of the values are rounding, and have no pattern or shape. */

@@ -8,7 +8,13 @@
 
 #include "numeric/special.h"
 
+/* Choices. Halving reaches long lags more cheaply than summing does, and leaves 16 values or more.
+ */
 enum { MOST_LAGS = 32, FEWEST_TO_HALVE = 32 };
+/* A lag or a batch is used only where there are this many values for each. */
+enum { VALUES_A_TERM = 4 };
+/* Wander is sought at three scales, in 8, 32 and 128 batches. */
+enum { FEWEST_BATCHES = 8, MOST_BATCHES = 128, BATCH_FACTOR = 4 };
 
 static double autocovariance(const double *centred, size_t count, size_t lag)
 {
@@ -23,7 +29,7 @@ static struct uncertainty sum_autocovariances(const double *centred, size_t coun
 {
     double variance = autocovariance(centred, count, 0);
     double last_pair = variance + autocovariance(centred, count, 1), sum = 2 * last_pair - variance;
-    size_t lag = 2, most = min_size(MOST_LAGS, count / 4);
+    size_t lag = 2, most = min_size(MOST_LAGS, count / VALUES_A_TERM);
     for (*ended = false; lag < most && !*ended; lag += *ended ? 0 : 2) {
         double pair = autocovariance(centred, count, lag) + autocovariance(centred, count, lag + 1);
         *ended = pair <= 0;
@@ -37,7 +43,8 @@ static struct uncertainty sum_autocovariances(const double *centred, size_t coun
 
 static bool batches_vary_more(const double *centred, size_t count, double variance_of_mean)
 {
-    for (size_t batches = 8; batches <= count / 4 && batches <= 128; batches *= 4) {
+    for (size_t batches = FEWEST_BATCHES;
+         batches <= count / VALUES_A_TERM && batches <= MOST_BATCHES; batches *= BATCH_FACTOR) {
         double squares = 0, df = (double)batches - 1;
         for (size_t batch = 0; batch < batches; batch++) {
             size_t start = count * batch / batches, end = count * (batch + 1) / batches;
@@ -46,7 +53,8 @@ static bool batches_vary_more(const double *centred, size_t count, double varian
                 sum += centred[i];
             squares += sum * sum / (double)(end - start);
         }
-        if (squares / df / (double)count > variance_of_mean * pdist_variance_ratio_limit(2.6, df))
+        if (squares / df / (double)count >
+            variance_of_mean * pdist_variance_ratio_limit(BEYOND_CHANCE_SCORE, df))
             return true;
     }
     return false;

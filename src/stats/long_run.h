@@ -4,7 +4,14 @@
 
 #include "base/common.h"
 
+/* A choice: longer series are averaged into this many blocks, which bounds the time and the stack.
+ */
 enum { MAX_SEQUENCE = 2048 };
+
+/* A variance is beyond chance where it is as rare as this normal score: one time in 200. A choice,
+ * strict because several are looked at. bench/calibration.py measures the notes and intervals that
+ * follow. */
+static const double BEYOND_CHANCE_SCORE = 2.6;
 
 /* A variance, and the degrees of freedom with which it is known. */
 struct uncertainty {

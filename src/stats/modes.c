@@ -5,10 +5,21 @@
 
 #include <math.h>
 
-enum { MOST_SLICES = 48, MOST_BINS = 2 * MOST_SLICES };
+/* The thresholds here are choices. bench/calibration.py measures how often they find modes in
+ * samples that have one. */
 
-static const double DEEP_VALLEY = 0.7; /* of the lower peak's density */
-static const double LEAST_SHARE = 0.03;
+/* About sqrt(n) slices, as is usual for a histogram, until each holds 2% of the samples. */
+enum { MOST_SLICES = 48, MOST_BINS = 2 * MOST_SLICES };
+static const double SLICES_A_ROOT = 0.9;
+/* Equal values get this share of the range as their width, and LEAST_WIDTH where there is no range,
+ * so that every bin has a density. */
+static const double THINNEST_BIN = 1e-9, LEAST_WIDTH = 1e-300;
+/* The normal score that a valley needs. The more bins, the larger the contrast that chance finds
+ * among them: this is 2.8 for 10 bins, and 3.7 for 48. */
+static const double VALLEY_SCORE = 1.55, VALLEY_SCORE_A_LOG_BIN = 0.55;
+
+static const double DEEP_VALLEY = 0.7;  /* of the lower peak's density */
+static const double LEAST_SHARE = 0.03; /* a mode must be more than one slice */
 
 struct bin {
     uint64_t first, end; /* ranks */
@@ -28,9 +39,10 @@ static double density_of(const struct bin *bin)
 static size_t cut_bins(const struct sorted *sorted, struct bin *bins)
 {
     double n = (double)sorted->n, half_tick = sorted->tick / 2;
-    size_t slices = (size_t)clamp(0.9 * sqrt(n), 1, MOST_SLICES), count = 0;
+    size_t slices = (size_t)clamp(SLICES_A_ROOT * sqrt(n), 1, MOST_SLICES), count = 0;
     double edge = sorted->values[0] - half_tick;
-    double thinnest = 1e-9 * (pdist_percentile(sorted, 99) - pdist_percentile(sorted, 1)) + 1e-300;
+    double thinnest =
+        THINNEST_BIN * (pdist_percentile(sorted, 99) - pdist_percentile(sorted, 1)) + LEAST_WIDTH;
     uint64_t done = 0;
     for (size_t slice = 1; slice <= slices; slice++) {
         double value = pdist_value_at_rank(sorted, (uint64_t)(n * (double)slice / (double)slices));
@@ -62,10 +74,10 @@ static double contrast(const struct bin *peak, const struct bin *valley)
 }
 
 /* Whether each way from `peak` to a higher bin leads through a real valley. */
-static bool stands_alone(const struct bin *bins, size_t count, size_t peak)
+static bool is_mode(const struct bin *bins, size_t count, size_t peak)
 {
-    /* The more bins, the larger the contrast that chance finds among them. */
-    double needed = 1.55 + 0.55 * log((double)count), height = density_of(&bins[peak]);
+    double needed = VALLEY_SCORE + VALLEY_SCORE_A_LOG_BIN * log((double)count),
+           height = density_of(&bins[peak]);
     for (ptrdiff_t step = -1; step <= 1; step += 2) {
         bool parted = false;
         for (ptrdiff_t i = (ptrdiff_t)peak + step; i >= 0 && i < (ptrdiff_t)count && !parted;
@@ -102,8 +114,8 @@ static uint64_t valley_between(const struct sorted *sorted, const struct bin *le
 /* The half-sample mode (Bickel and Fruehwirth 2006), stopped while it is still steady. */
 static double locate_peak(const struct sorted *sorted, uint64_t first, uint64_t end)
 {
-    enum { HALVINGS = 3, PLACES = 16 };
-    for (int halving = 0; halving < HALVINGS && end - first > 4; halving++) {
+    enum { HALVINGS = 3, PLACES = 16, FEWEST_TO_HALVE = 5 };
+    for (int halving = 0; halving < HALVINGS && end - first >= FEWEST_TO_HALVE; halving++) {
         uint64_t half = (end - first) / 2, best = first;
         double shortest = INFINITY;
         for (int place = 0; place <= PLACES; place++) {
@@ -130,7 +142,7 @@ void pdist_find_modes(const struct sorted *sorted, struct modes *modes)
     struct mode *mode = modes->at;
     mode->first = 0;
     for (size_t i = 0; i < count && mode < modes->at + MAX_MODES - 1; i++) {
-        if (bins[i].end == bins[i].first || !stands_alone(bins, count, i))
+        if (bins[i].end == bins[i].first || !is_mode(bins, count, i))
             continue;
         uint64_t valley = last_peak ? valley_between(sorted, last_peak, &bins[i]) : 0;
         if (valley > mode->first + fewest && sorted->n - valley > fewest) {

@@ -6,40 +6,47 @@
 #include "stats/modes.h"
 #include "stats/statistic.h"
 
+/* All of these are choices. They only word a difference, and decide no verdict. */
+
+/* Stricter than 0.05, since four parts are tested. */
 static const double CLEAR_P = 0.02;
-static const double LEAST_CHANGE_OF_SHARE = 0.08;
+/* Smaller changes are not worth naming: of a mode's share, and of a part relative to the median. */
+static const double LEAST_CHANGE_OF_SHARE = 0.08, LEAST_RELATIVE_CHANGE = 0.005;
+/* Near the ends, but not the extremes, which one sample would set. */
+static const double FLOOR_PERCENT = 2, TAIL_PERCENT = 95;
 /* A part that grows within this factor of the one below it merely follows that one. */
 static const double IN_PROPORTION = 1.5;
 
-struct dissection {
+struct decomposition {
     bool mirrored;
     double valley;
     size_t count;
     double *parts; /* PARTS rows of `count` segments */
 };
 
-static void measure_parts(const struct dissection *d, const struct sorted *sorted, double *parts)
+static void measure_parts(const struct decomposition *d, const struct sorted *sorted, double *parts)
 {
-    double floor = pdist_percentile(sorted, d->mirrored ? 98 : 2),
+    double floor = pdist_percentile(sorted, d->mirrored ? 100 - FLOOR_PERCENT : FLOOR_PERCENT),
            median = pdist_percentile(sorted, 50);
     double below = (double)pdist_count_up_to(sorted, d->valley) / (double)sorted->n;
     parts[PART_FLOOR] = floor;
     parts[PART_NOISE] = fabs(median - floor);
-    parts[PART_TAIL] = fabs(pdist_percentile(sorted, d->mirrored ? 5 : 95) - median);
+    parts[PART_TAIL] =
+        fabs(pdist_percentile(sorted, d->mirrored ? 100 - TAIL_PERCENT : TAIL_PERCENT) - median);
     parts[PART_MODE] = isnan(d->valley) ? NAN : d->mirrored ? below : 1 - below;
 }
 
 static void visit(void *shared, size_t index, const struct sorted *segment)
 {
-    struct dissection *d = shared;
+    struct decomposition *d = shared;
     double parts[PARTS];
     measure_parts(d, segment, parts);
     for (size_t part = 0; part < PARTS; part++)
         d->parts[part * d->count + index] = parts[part];
 }
 
-static bool dissect(const struct evidence *evidence, struct dissection d, double *whole,
-                    struct estimate *estimates)
+static bool decompose(const struct evidence *evidence, struct decomposition d, double *whole,
+                      struct estimate *estimates)
 {
     measure_parts(&d, &evidence->sorted, whole);
     d.count = pdist_segment_count(evidence);
@@ -86,15 +93,16 @@ bool pdist_find_movement(const struct evidence *old, const struct evidence *new,
     *m = (struct movement){.known = pdist_segment_count(old) > 0 && pdist_segment_count(new) > 0};
     if (!m->known)
         return true;
-    struct dissection d = {.mirrored = old->series->higher_is_better, .valley = NAN};
+    struct decomposition d = {.mirrored = old->series->higher_is_better, .valley = NAN};
     double evenness = 0;
     struct estimate before[PARTS], after[PARTS];
     if (!find_valley(&old->sorted, &d.valley, &evenness) ||
-        !find_valley(&new->sorted, &d.valley, &evenness) || !dissect(old, d, m->old, before) ||
-        !dissect(new, d, m->new, after))
+        !find_valley(&new->sorted, &d.valley, &evenness) || !decompose(old, d, m->old, before) ||
+        !decompose(new, d, m->new, after))
         return false;
 
-    double least = greater(threshold, 0.005) * fabs(pdist_percentile(&old->sorted, 50));
+    double least =
+        greater(threshold, LEAST_RELATIVE_CHANGE) * fabs(pdist_percentile(&old->sorted, 50));
     for (size_t part = 0; part < PARTS; part++)
         m->moved[part] = fabs(m->new[part] - m->old[part]) >
                              (part == PART_MODE ? LEAST_CHANGE_OF_SHARE : least) &&

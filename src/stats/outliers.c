@@ -6,10 +6,20 @@
 
 #include "numeric/special.h"
 
-enum { FEWEST_SAMPLES = 10 };
+enum { FEWEST_SAMPLES = 10 }; /* fewer have no p90 apart from their maximum */
 
 /* The three quantiles are this far apart in normal scores: 50%, 74% and 90%. */
 static const double SCORE_STEP = 0.64;
+
+/* The rest are choices; bench/calibration.py measures how often they find outliers in clean
+ * samples. The lognormal's shape is raised by this over sqrt(n), which is about its standard error.
+ */
+static const double SHAPE_MARGIN = 4;
+/* The tail is never lighter than about the exponential's, nor so heavy that nothing is an outlier.
+ */
+static const double LEAST_SHAPE = 0.6, MOST_SHAPE = 1.5;
+/* The chance that a series with such a tail crosses its fence. */
+static const double FALSE_ALARM_RATE = 0.005;
 
 /* `direction` is 1 for the upper fence and -1 for the lower. */
 static double find_fence(const struct sorted *sorted, uint64_t first, uint64_t end, int direction)
@@ -23,11 +33,9 @@ static double find_fence(const struct sorted *sorted, uint64_t first, uint64_t e
     if (end - first < FEWEST_SAMPLES || !(inner > 0))
         return direction * (double)INFINITY;
 
-    /* The lognormal's shape, raised by about its standard error, and never lighter than the
-     * exponential's tail. */
     double shape = outer > 0 ? log(outer / inner) / SCORE_STEP : 0;
-    shape = clamp(shape + 4 / sqrt(count), 0.6, 1.5);
-    double score = -pdist_normal_quantile(0.005 / (double)sorted->n);
+    shape = clamp(shape + SHAPE_MARGIN / sqrt(count), LEAST_SHAPE, MOST_SHAPE);
+    double score = -pdist_normal_quantile(FALSE_ALARM_RATE / (double)sorted->n);
     double reach = expm1(shape * score) / expm1(shape * 2 * SCORE_STEP);
     return direction * (at[0] + (inner + outer) * reach);
 }

@@ -5,7 +5,9 @@
 
 #include "stats/law.h"
 
-enum { FEWEST_A_REGIME = 3, PLACES_AT_ONCE = 48, LONG_REGIME = 1000, FEW_PLACES = 8 };
+enum { FEWEST_A_REGIME = 3 }; /* a law has two coefficients, and one more point tests it */
+/* Choices for speed: how many places a pass tries, in a usual regime and in a long one. */
+enum { PLACES_AT_ONCE = 48, LONG_REGIME = 1000, FEW_PLACES = 8 };
 
 static double best_squares(struct stretch s, size_t start, size_t end)
 {

@@ -5,6 +5,19 @@
 
 #include "numeric/special.h"
 
+/* Choices that only bound the work: a step halved 30 times is a billionth of itself, and 200 steps
+ * narrow any search here to rounding. */
+enum { MOST_STEPS = 200, MOST_HALVINGS = 30 };
+/* Squares below this share of a throughput's own are rounding: an error in its tenth digit. */
+static const double NEGLIGIBLE_SQUARES = 1e-20;
+/* Starting values, which are choices: a little contention, and a peak just past the highest load.
+ */
+static const double STARTING_ALPHA = 0.05, STARTING_BETA_SHARE = 0.5;
+/* A burst below this share of the load counts as even arrivals: its two integrals would cancel. */
+static const double NEGLIGIBLE_BURST = 1e-6;
+/* Stands for a load without end. Doubles still tell one user more from it. */
+static const double ENDLESS_LOAD = 1e15;
+
 static double denominator(const double *usl, double load)
 {
     return 1 + (load - 1) * (usl[ALPHA] + usl[BETA] * load);
@@ -58,14 +71,14 @@ static bool linearise(struct problem problem, const double *usl, const bool *is_
 }
 
 /* Steps are cut back to the bounds, and halved until they help. Returns the squares reached. */
-static double descend(struct problem problem, const bool *is_free, double *usl)
+static double gauss_newton(struct problem problem, const bool *is_free, double *usl)
 {
     double squares = squares_of(problem, usl), step[USL_TERMS];
     struct solution solution;
-    for (int steps = 0, halvings = 0;
-         steps < 200 && halvings < 30 && linearise(problem, usl, is_free, &solution, step);
+    for (int steps = 0, halvings = 0; steps < MOST_STEPS && halvings < MOST_HALVINGS &&
+                                      linearise(problem, usl, is_free, &solution, step);
          steps++) {
-        for (halvings = 0; halvings < 30; halvings++) {
+        for (halvings = 0; halvings < MOST_HALVINGS; halvings++) {
             double trial[USL_TERMS];
             for (size_t k = 0; k < USL_TERMS; k++)
                 trial[k] = clamp(usl[k] + ldexp(step[k], -halvings), 0, k == ALPHA ? 1 : INFINITY);
@@ -83,17 +96,17 @@ static double descend(struct problem problem, const bool *is_free, double *usl)
 /* The least lies inside the bounds or on one of their faces, so each is tried. */
 static double minimise(struct problem problem, size_t terms, double *best)
 {
-    static const double starting_alphas[] = {0.05, 0, 1};
+    const double starting_alphas[] = {STARTING_ALPHA, 0, 1};
     const struct point *first = problem.points, *last = first + problem.count - 1;
     double least = INFINITY;
     for (size_t face = 0; face < 3 * (terms - 1); face++) {
         const bool is_free[USL_TERMS] = {true, face % 3 == 0, face >= 3};
         double usl[USL_TERMS] = {1, starting_alphas[face % 3],
-                                 is_free[BETA] ? 0.5 / square(last->x) : 0};
+                                 is_free[BETA] ? STARTING_BETA_SHARE / square(last->x) : 0};
         usl[GAMMA] = greater(first->y, last->y / last->x) / pdist_usl_at(usl, first->x);
-        double squares = descend(problem, is_free, usl);
+        double squares = gauss_newton(problem, is_free, usl);
         /* A term that gains no more than rounding stays at its bound. */
-        if (squares < least - 1e-20 * square(first->y)) {
+        if (squares < least - NEGLIGIBLE_SQUARES * square(first->y)) {
             least = squares;
             memcpy(best, usl, sizeof usl);
         }
@@ -164,47 +177,52 @@ static double drain_integral(const double *usl, double load, int power)
 }
 
 /* The time that a user takes on average to leave, from `load` + `burst` down to `load`. */
-static double pace(const double *usl, double load, double burst)
+static double time_per_departure(const double *usl, double load, double burst)
 {
-    if (burst <= 1e-6 * load)
+    if (burst <= NEGLIGIBLE_BURST * load)
         return 1 / pdist_usl_at(usl, greater(load, 1));
     return (drain_integral(usl, load + burst, 0) - drain_integral(usl, load, 0)) / burst;
 }
 
 /* The load between the two at which the system just keeps up. */
-static double balance(const double *usl, double rate, double burst, double behind, double ahead)
+static double equilibrium_load(const double *usl, double rate, double burst, double behind,
+                               double ahead)
 {
-    for (int halving = 0; halving < 200; halving++) {
+    for (int halving = 0; halving < MOST_STEPS; halving++) {
         double middle = (behind + ahead) / 2;
-        *(pace(usl, middle, burst) * rate > 1 ? &behind : &ahead) = middle;
+        *(time_per_departure(usl, middle, burst) * rate > 1 ? &behind : &ahead) = middle;
     }
     return ahead;
 }
 
-/* A group is drained before the next arrives where pace * rate <= 1. The pace falls to a least and
- * rises again, so that holds on one stretch of loads or none: the system settles at its lower end,
- * and beyond its upper end falls ever further behind. */
+/* A group is drained before the next arrives where time_per_departure * rate <= 1. That time falls
+ * to a least and rises again, so that holds on one stretch of loads or none: the system settles at
+ * its lower end, and beyond its upper end falls ever further behind. */
 struct arrival pdist_usl_arrival(const struct usl *usl, double rate, double burst)
 {
-    const double *at = usl->at, endless = 1e15;
-    double low = 0, best = isnan(usl->peak_load) ? endless : usl->peak_load;
-    for (int step = 0; step < 200 && burst > 0 && best < endless; step++) {
+    const double *at = usl->at;
+    double low = 0, best = isnan(usl->peak_load) ? ENDLESS_LOAD : usl->peak_load;
+    for (int step = 0; step < MOST_STEPS && burst > 0 && best < ENDLESS_LOAD; step++) {
         double third = (best - low) / 3;
-        if (pace(at, low + third, burst) < pace(at, best - third, burst))
+        if (time_per_departure(at, low + third, burst) <
+            time_per_departure(at, best - third, burst))
             best -= third;
         else
             low += third;
     }
-    if (pace(at, best, burst) * rate > 1)
+    if (time_per_departure(at, best, burst) * rate > 1)
         return (struct arrival){false, NAN, NAN, NAN};
 
-    double rest = pace(at, 0, burst) * rate > 1 ? balance(at, rate, burst, 0, best) : 0;
+    double rest = time_per_departure(at, 0, burst) * rate > 1
+                      ? equilibrium_load(at, rate, burst, 0, best)
+                      : 0;
     double users =
-        burst > 1e-6 * rest
+        burst > NEGLIGIBLE_BURST * rest
             ? (drain_integral(at, rest + burst, 1) - drain_integral(at, rest, 1)) * rate / burst
         : rest > 0 ? rest
                    : rate / at[GAMMA];
-    bool can_collapse = pace(at, endless, burst) * rate > 1;
-    return (struct arrival){true, users, users / rate,
-                            can_collapse ? balance(at, rate, burst, endless, best) + burst : NAN};
+    bool can_collapse = time_per_departure(at, ENDLESS_LOAD, burst) * rate > 1;
+    return (struct arrival){
+        true, users, users / rate,
+        can_collapse ? equilibrium_load(at, rate, burst, ENDLESS_LOAD, best) + burst : NAN};
 }

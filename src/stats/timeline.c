@@ -10,6 +10,17 @@
 static const double LEVEL_PERCENTS[] = {10, 25, 50, 75, 90};
 enum { LEVELS = COUNT_OF(LEVEL_PERCENTS), BLOCKS_A_TASK = 64, FEWEST_FOR_THREADS = 1 << 18 };
 
+/* The thresholds of the notes are choices; bench/calibration.py measures how often they fire on
+ * steady samples. Among millions of samples an effect can be certain and still too slight to
+ * matter, so each has a least size as well as a test. */
+
+static const double LEAST_INFLATION = 1.2; /* less widens an interval by under a tenth */
+/* A drift moves the level by this many of its standard deviations from first to last. */
+static const double LEAST_DRIFT = 0.15, DRIFT_P = 0.01;
+/* A step's place is the best of up to MAX_SEQUENCE, which its t-test knows nothing of. */
+static const double STEP_P = 1e-6;
+enum { SHORTEST_SIDE_DIVISOR = 10 }; /* a side of under a tenth is a warm-up or a burst */
+
 struct scan {
     const struct evidence *evidence;
     const struct moments *moments;
@@ -114,7 +125,9 @@ double pdist_dependence(const struct timeline *timeline)
     const struct track *level = &timeline->level;
     struct uncertainty mean = pdist_variance_of_mean(level->blocks, timeline->block_count);
     double n = (double)timeline->n, inflation = mean.variance * n / level->sample_variance;
-    bool beyond_chance = inflation > greater(pdist_variance_ratio_limit(2.6, mean.df), 1.2);
+    bool beyond_chance =
+        inflation >
+        greater(pdist_variance_ratio_limit(BEYOND_CHANCE_SCORE, mean.df), LEAST_INFLATION);
     return level->sample_variance > 0 && beyond_chance ? lesser(inflation, n / 2) : 1;
 }
 
@@ -144,10 +157,9 @@ bool pdist_has_drift(const struct timeline *timeline, uint64_t skip)
     for (size_t i = 0; i < count; i++)
         residuals[i] = level[i] - slope * (double)i;
     struct uncertainty mean = pdist_variance_of_mean(residuals, count);
-    /* Among millions of samples, a drift can be certain and still too slight to matter. */
-    bool matters = square(slope * n) > square(0.15) * timeline->level.sample_variance;
+    bool matters = square(slope * n) > square(LEAST_DRIFT) * timeline->level.sample_variance;
     return matters &&
-           pdist_student_two_sided_p(slope / sqrt(mean.variance * n / spread), mean.df) < 0.01;
+           pdist_student_two_sided_p(slope / sqrt(mean.variance * n / spread), mean.df) < DRIFT_P;
 }
 
 /* The split of the levels that parts their means most surely, with a tenth or more on each side. */
@@ -157,10 +169,10 @@ static size_t best_split(const double *level, size_t count, double *before, doub
     size_t best = 0;
     for (size_t i = 0; i < count; i++)
         total += level[i];
-    for (size_t split = 1; split < count - count / 10; split++) {
+    for (size_t split = 1; split < count - count / SHORTEST_SIDE_DIVISOR; split++) {
         sum += level[split - 1];
         double k = (double)split, explained = square(sum - k * total / n) / (k * (n - k));
-        if (split > count / 10 && explained > most) {
+        if (split > count / SHORTEST_SIDE_DIVISOR && explained > most) {
             most = explained;
             best = split;
             *before = sum / k;
@@ -188,7 +200,7 @@ uint64_t pdist_find_step(const struct timeline *timeline, uint64_t skip)
     bool large = square(step) > timeline->level.sample_variance;
     bool sudden = square(step) * balance > square(slope_of(level, count) * n) / 12;
     if (!large || !sudden ||
-        !(pdist_student_two_sided_p(step * sqrt(balance / mean.variance), mean.df) < 1e-6))
+        !(pdist_student_two_sided_p(step * sqrt(balance / mean.variance), mean.df) < STEP_P))
         return 0;
     return timeline->n * (first + split) / timeline->block_count;
 }

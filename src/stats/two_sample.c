@@ -6,7 +6,17 @@
 #include "numeric/special.h"
 #include "stats/statistic.h"
 
-enum { MOST_FOR_EXACT_RANKS = 60, MOST_FOR_EXACT_KS = 1000000 };
+/* Choices: up to these sizes, of both samples together and of their product, an exact test takes
+ * milliseconds. The smaller sample is then at most the root of the product. */
+enum {
+    MOST_FOR_EXACT_RANKS = 60,
+    MOST_IN_SMALLER = 1000,
+    MOST_FOR_EXACT_KS = MOST_IN_SMALLER * MOST_IN_SMALLER
+};
+/* Below this point Kolmogorov's series is 1 to twelve digits; from it on, the terms left out are
+ * under 1e-55. */
+static const double LEAST_KOLMOGOROV_X = 0.2;
+enum { KOLMOGOROV_TERMS = 40 };
 
 static double welch(const struct sorted *a, const struct sorted *b)
 {
@@ -90,7 +100,7 @@ static double mann_whitney(const struct merged *merged, double na, double nb)
  * probabilities so that a tiny p keeps its digits. With ties it is an upper bound. */
 static double exact_ks(size_t few, size_t many, double gap)
 {
-    double strayed[1001] = {0}, limit = gap * (double)(few * many) - 0.5;
+    double strayed[MOST_IN_SMALLER + 1] = {0}, limit = gap * (double)(few * many) - 0.5;
     for (size_t j = 0; j <= many; j++)
         for (size_t i = j == 0; i <= few; i++)
             strayed[i] = fabs((double)(i * many) - (double)(j * few)) >= limit
@@ -106,9 +116,9 @@ static double ks(double gap, double na, double nb)
         return exact_ks((size_t)lesser(na, nb), (size_t)greater(na, nb), gap);
     /* Kolmogorov's series, with Stephens's (1970) correction for the size. */
     double root = sqrt(na * nb / (na + nb)), x = (root + 0.12 + 0.11 / root) * gap, sum = 0;
-    for (int k = 40; k > 0; k--)
+    for (int k = KOLMOGOROV_TERMS; k > 0; k--)
         sum = 2 * exp(-2 * square(k * x)) - sum;
-    return x < 0.2 ? 1 : lesser(sum, 1);
+    return x < LEAST_KOLMOGOROV_X ? 1 : lesser(sum, 1);
 }
 
 bool pdist_textbook_tests(const struct sorted *a, const struct sorted *b,

@@ -11,10 +11,17 @@
 #include "stats/long_run.h"
 #include "stats/outliers.h"
 
-enum { ZOOM = 32 };
+/* The thresholds here are choices. bench/calibration.py measures how often they find warm-up in
+ * steady runs. */
+
+/* Each closer search has a stride this many times shorter, so a million values take three. It is
+ * run only if the warm-up so far found fits into its view ROOM_FOR_WARMUP times. */
+enum { STRIDE_FACTOR = 32, ROOM_FOR_WARMUP = 4 };
+/* A slow start of over a third of the run is a change of level, and is not trimmed. */
+enum { LONGEST_WARMUP_DIVISOR = 3 };
 
 /* The log likelihood ratio that chance reaches in about 1% of steady runs. */
-static const double CONVINCING = 4.6;
+static const double LEAST_LOG_RATIO = 4.6;
 /* Ranks alone cannot tell a cold start, many times slower, from the mere slowest of a short run. */
 static const double FAR_OUTLIER_BONUS = 4;
 /* Warm-up scores this much on average: it lies mostly in the worst third of all samples. The
@@ -39,7 +46,7 @@ static bool score_values(double *values, size_t count)
 
 /* Far outliers at the start would carry ordinary samples with them, so what follows them must
  * convince by itself: k scores of mean m have a log likelihood ratio of k (m - 1 - log m). */
-static size_t without_hangers_on(const double *scores, size_t length)
+static size_t trim_to_far_outliers(const double *scores, size_t length)
 {
     size_t far = 0;
     while (far < length && scores[far] > FAR_OUTLIER_BONUS)
@@ -49,7 +56,7 @@ static size_t without_hangers_on(const double *scores, size_t length)
     double k = (double)(length - far), mean = 0;
     for (size_t i = far; i < length; i++)
         mean += scores[i] / k;
-    return k * (mean - 1 - log(mean)) >= CONVINCING ? length : far;
+    return k * (mean - 1 - log(mean)) >= LEAST_LOG_RATIO ? length : far;
 }
 
 static size_t worse_prefix(const double *scores, size_t count)
@@ -67,13 +74,14 @@ static size_t worse_prefix(const double *scores, size_t count)
             best = length;
         }
     }
-    if (ratios[best] < CONVINCING || best_mean < CLEARLY_WORSE || best > count / 3)
+    if (ratios[best] < LEAST_LOG_RATIO || best_mean < CLEARLY_WORSE ||
+        best > count / LONGEST_WARMUP_DIVISOR)
         return 0;
     /* Where the steady part wanders too, a slow start is worth only its independent samples. */
     double inflation = pdist_inflation(scores + best, count - best);
     for (size_t length = 1; length <= best; length++)
-        if (ratios[length] / lesser(inflation, (double)length) >= CONVINCING)
-            return without_hangers_on(scores, best);
+        if (ratios[length] / lesser(inflation, (double)length) >= LEAST_LOG_RATIO)
+            return trim_to_far_outliers(scores, best);
     return 0;
 }
 
@@ -94,10 +102,11 @@ static size_t search(const double *values, size_t length, size_t stride, double 
 static size_t search_all_scales(const double *values, size_t length, double sign)
 {
     size_t found = 0;
-    for (size_t stride = (length - 1) / MAX_SEQUENCE + 1;; stride = (stride - 1) / ZOOM + 1) {
+    for (size_t stride = (length - 1) / MAX_SEQUENCE + 1;;
+         stride = (stride - 1) / STRIDE_FACTOR + 1) {
         size_t closer = search(values, length, stride, sign);
         found = closer > 0 ? closer : found;
-        if (stride == 1 || found > stride * (MAX_SEQUENCE / ZOOM / 4))
+        if (stride == 1 || found > stride * (MAX_SEQUENCE / STRIDE_FACTOR / ROOM_FOR_WARMUP))
             return found;
     }
 }
@@ -111,7 +120,7 @@ size_t pdist_find_warmup(const double *values, size_t length, bool higher_is_bet
             search_all_scales(values + warmup, length - warmup, higher_is_better ? -1 : 1);
         if (more == SIZE_MAX)
             return SIZE_MAX;
-        if (more == 0 || warmup + more > length / 3)
+        if (more == 0 || warmup + more > length / LONGEST_WARMUP_DIVISOR)
             break;
         warmup += more;
     }

@@ -27,14 +27,14 @@ static void note_overhead(const pdist_experiment *experiment, const struct subje
                    "One call is too short for the clock, so each sample is the mean of %s. Such "
                    "means hide the tail: the spread of single calls is wider.",
                    pdist_say_count(subject->batch).text);
-    if (subject->tare && median < overhead)
+    if (subject->control && median < overhead)
         pdist_note(notes, NOTE_NEAR_OVERHEAD,
                    "The %s takes %s, more than the %s that remain after subtracting it. %s",
                    subject->in_shell ? "empty shell" : "empty function",
                    pdist_say_value(overhead, "s").text, pdist_say_value(median, "s").text,
                    subject->in_shell ? "Leave out --shell, or give the command more work."
                                      : "Give each call more work.");
-    else if (!subject->tare && median < 2 * experiment->start_up)
+    else if (!subject->control && median < 2 * experiment->start_up)
         pdist_note(notes, NOTE_NEAR_OVERHEAD,
                    "This is mostly start-up: an empty program takes %s, which is not subtracted. "
                    "Give the command more work.",
@@ -108,7 +108,7 @@ static void put_usage(struct node series, const pdist_experiment *experiment,
     pdist_put_number(node, "user", user);
     pdist_put_number(node, "system", system);
     pdist_put_number(node, "peak_memory", peak);
-    pdist_put_number(node, "overhead", subject->tare ? overhead : NAN);
+    pdist_put_number(node, "overhead", subject->control ? overhead : NAN);
     pdist_put_count(node, "batch", subject->batch);
 }
 

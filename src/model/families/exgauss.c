@@ -8,6 +8,10 @@
 
 #include "model/family.h"
 
+static const double LARGEST_V = 35;
+/* Phi is 1 to the last bit from here on: Phi(-8.3) is 5e-17, under half the spacing of doubles. */
+static const double CERTAIN_SCORE = 8.3;
+
 static void prepare(struct shape *shape)
 {
     double k = shape->value[0];
@@ -18,10 +22,10 @@ static void prepare(struct shape *shape)
 static struct density density(const struct shape *shape, double z)
 {
     double rate = 1 / shape->value[0], v = rate - z;
-    if (v >= 35)
+    if (v >= LARGEST_V)
         return (struct density){0, 0};
     double waiting = exp(rate * (rate / 2 - z));
-    if (v < -8.3) /* both Phi are 1 to the last bit */
+    if (v < -CERTAIN_SCORE)
         return (struct density){1 - waiting, rate * waiting};
     waiting *= pdist_normal_cdf(-v);
     return (struct density){greater(pdist_normal_cdf(z) - waiting, 0), rate * waiting};

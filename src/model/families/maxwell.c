@@ -3,12 +3,15 @@
 
 #include "model/family.h"
 
+/* Near zero the difference cancels, and its series takes over. Here the first term left out, z^4 /
+ * 35, is 3e-10 of the sum. */
+static const double SERIES_BELOW = 0.01;
+
 static struct density density(const struct shape *shape, double z)
 {
     (void)shape;
     double term = 2 * z * pdist_normal_pdf(z);
-    /* Near zero the difference cancels; its series does not. */
-    double cdf = z < 0.01 ? term * z * z / 3 * (1 + z * z / 5) : erf(z * M_SQRT1_2) - term;
+    double cdf = z < SERIES_BELOW ? term * z * z / 3 * (1 + z * z / 5) : erf(z * M_SQRT1_2) - term;
     return (struct density){cdf, z * term};
 }
 

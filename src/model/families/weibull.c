@@ -3,15 +3,21 @@
 
 #include "model/family.h"
 
+/* The lower flank is the long one at large k, so the anchor lies this much further out. A choice.
+ */
+static const double LEFT_SKEW_ALLOWANCE = 1.5;
+/* exp(-z^k) is 0 long before this. The cap keeps the density from being infinity times 0. */
+static const double LARGEST_POWER = 1e3;
+
 static void prepare(struct shape *shape)
 {
     shape->spread = 1 / shape->value[0];
-    shape->anchor = lower_flank(1, 1.5 * shape->spread);
+    shape->anchor = lower_flank(1, LEFT_SKEW_ALLOWANCE * shape->spread);
 }
 
 static struct density density(const struct shape *shape, double z)
 {
-    double k = shape->value[0], power = lesser(pow(z, k), 1e3), cdf = -expm1(-power);
+    double k = shape->value[0], power = lesser(pow(z, k), LARGEST_POWER), cdf = -expm1(-power);
     return (struct density){cdf, k * power / z * (1 - cdf)};
 }
 
