@@ -5,6 +5,9 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src $(DEPS_CFLAGS) $
 # Fused multiply-adds would make results depend on the processor.
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off -fno-math-errno \
 	-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
+# Every call must fit a stack of 128 KiB. This finds a large frame early; tests/product/stack.c
+# measures whole calls.
+AM_CFLAGS += -Wframe-larger-than=32768
 # Compile each file once: the static library takes the position-independent objects too.
 AM_LIBTOOLFLAGS = --tag=disable-static
 

@@ -12,6 +12,10 @@
  * decimal point whatever the locale.
  *
  * Threads: a handle passed as const may be shared; any other belongs to one thread at a time.
+ * Every call fits a thread with a stack of 128 KiB, musl's default, and leaves 32 KiB of that to
+ * its caller. Your callbacks run on the same stack. The library sizes its own threads' stacks
+ * itself.
+ *
  * Pointers must not be NULL unless stated, but every *_free function accepts NULL.
  */
 #ifndef PDIST_H

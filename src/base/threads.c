@@ -6,6 +6,9 @@
 #include <signal.h>
 #include <stdatomic.h>
 
+/* A task fits the 128 KiB that pdist.h promises, since the calling thread takes tasks too. Workers
+ * get more because glibc takes the host's thread-local variables out of the same space. Pages that
+ * are never touched cost nothing. */
 enum { WORKER_STACK_BYTES = 1 << 20 };
 
 struct team {

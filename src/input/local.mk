@@ -43,6 +43,8 @@ libengine_la_SOURCES += \
 	src/input/number.h \
 	src/input/parameters.c \
 	src/input/parameters.h \
+	src/input/pattern_limits.c \
+	src/input/pattern_limits.h \
 	src/input/powers.c \
 	src/input/read.c \
 	src/input/read.h \

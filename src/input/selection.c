@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "input/pattern_limits.h"
+
 /* POSIX has no \d, and would quietly take it for a 'd'. */
 static void spell_out_digits(const char *pattern, struct buffer *posix)
 {
@@ -26,10 +28,12 @@ pdist_status pdist_compile_pattern(regex_t *regex, const char *option, const cha
 {
     struct buffer posix = {0};
     spell_out_digits(pattern, &posix);
-    int error = posix.failed ? REG_ESPACE : regcomp(regex, posix.text, REG_EXTENDED | flags);
+    pdist_status status = posix.failed ? pdist_fail_memory(failure)
+                                       : pdist_check_pattern_limits(option, posix.text, failure);
+    int error = status == PDIST_OK ? regcomp(regex, posix.text, REG_EXTENDED | flags) : 0;
     free(posix.text);
     if (error == 0)
-        return PDIST_OK;
+        return status;
     if (error == REG_ESPACE)
         return pdist_fail_memory(failure);
     char why[100];

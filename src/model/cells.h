@@ -26,8 +26,8 @@ struct cells {
     size_t lowest, highest;
 };
 
-/* Cuts at about `edges` ranks, closer together in the tails. Returns how many cells hold samples.
- */
+/* Cuts at about `edges` ranks, closer together in the tails. Returns how many cells hold
+ * samples. */
 size_t pdist_cut_cells(const struct sorted *sorted, struct fences fences, size_t edges,
                        struct cells *cells);
 

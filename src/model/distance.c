@@ -1,6 +1,6 @@
 /* Both CDFs rise, so their values at the two ends of a stretch of samples bound every gap within
- * it. Only stretches that could beat the largest gap so far are halved: about sqrt(n) evaluations.
- */
+ * it. Only stretches that could beat the largest gap so far are halved: about sqrt(n)
+ * evaluations. */
 #include "model/distance.h"
 
 /* The first probes are a choice, and change only the speed. Each of up to 64 halvings adds one. */

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* Hermite interpolation, with slopes limited so that each piece rises (Fritsch and Carlson 1980).
- */
+/* Hermite interpolation, with slopes limited so that each piece rises (Fritsch and Carlson
+ * 1980). */
 void pdist_tabulate_quantiles(const struct component *component, struct quantile_table *table)
 {
     double last_z = NAN, last_slope = NAN;

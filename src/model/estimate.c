@@ -18,14 +18,14 @@ static const double NEGLIGIBLE_GAIN_A_SAMPLE = 1e-8;
 /* Added to the information's diagonal, so that a flat direction gets a modest step. An anchor has
  * no natural scale, so its ridge only keeps the matrix definite. */
 static const double LOG_RIDGE = 0.05, ANCHOR_RIDGE = 1e-9;
-/* One step changes a spread, shape or weight by a factor of 4.5 at most, and a shift's gap by 55.
- */
+/* One step changes a spread, shape or weight by a factor of 4.5 at most, and a shift's gap by
+ * 55. */
 static const double LONGEST_LOG_STEP = 1.5, LONGEST_LOG_GAP_STEP = 4;
 /* Damping starts as good as absent, and after a poor step jumps to where it begins to tell. Past
  * the most, a step is too short to gain anything. */
 static const double FIRST_DAMPING = 1e-6, LEAST_RAISED_DAMPING = 0.003, MOST_DAMPING = 1e6;
-/* Its factors after a step that lost, that gave under POOR_GAIN of its promise, and that did well.
- */
+/* Its factors after a step that lost, that gave under POOR_GAIN of its promise, and that did
+ * well. */
 static const double RAISE_ON_LOSS = 8, RAISE_ON_POOR_GAIN = 3, LOWER_ON_GAIN = 6, POOR_GAIN = 0.3;
 
 struct scoring {
@@ -97,42 +97,44 @@ static void limit_shift_step(const struct cells *cells, const struct model *mode
     step[ANCHOR] = -gap * expm1(-lesser(step[ANCHOR] / gap, LONGEST_LOG_GAP_STEP));
 }
 
-/* Works in the cells' units. `pair` holds the start, evaluated, and room for trials. */
-static const struct evaluation *maximise(const struct cells *cells, struct evaluation pair[2],
-                                         int most_steps)
+/* Moves `model`, in the cells' units, towards a maximum, and returns the log likelihood reached. An
+ * evaluation is large, so each trial overwrites the last, whose derivatives have been taken by
+ * then. */
+static double maximise(const struct cells *cells, struct model *model, int most_steps)
 {
-    struct evaluation *here = &pair[0], *trial = &pair[1];
-    double damping = FIRST_DAMPING;
-    for (int steps = 0; steps < most_steps && isfinite(here->log_likelihood); steps++) {
+    struct evaluation trial;
+    trial.model = *model;
+    pdist_evaluate(cells, &trial);
+    double reached = trial.log_likelihood, damping = FIRST_DAMPING;
+    for (int steps = 0; steps < most_steps && isfinite(reached); steps++) {
         struct scoring scoring;
-        take_derivatives(cells, here, &scoring);
+        take_derivatives(cells, &trial, &scoring);
         double negligible = greater(NEGLIGIBLE_GAIN, NEGLIGIBLE_GAIN_A_SAMPLE * cells->total), gain;
         for (bool retry = false;; retry = true) {
             damping = retry ? greater(RAISE_ON_LOSS * damping, LEAST_RAISED_DAMPING) : damping;
             double step[MAX_UNKNOWNS] = {0};
             if (damping > MOST_DAMPING)
-                return here;
+                return reached;
             gain = propose_step(&scoring, damping, step);
             if (isnan(gain))
                 continue;
-            limit_shift_step(cells, &here->model, step);
-            trial->model = pdist_move_model(&here->model, step);
-            pdist_evaluate(cells, trial);
-            if (trial->log_likelihood > here->log_likelihood)
+            limit_shift_step(cells, model, step);
+            trial.model = pdist_move_model(model, step);
+            pdist_evaluate(cells, &trial);
+            if (trial.log_likelihood > reached)
                 break;
             if (gain < negligible)
-                return here;
+                return reached;
         }
-        bool overshot = trial->log_likelihood - here->log_likelihood < POOR_GAIN * gain;
+        bool overshot = trial.log_likelihood - reached < POOR_GAIN * gain;
         damping = overshot ? greater(RAISE_ON_POOR_GAIN * damping, LEAST_RAISED_DAMPING)
                            : damping / LOWER_ON_GAIN;
-        struct evaluation *last = here;
-        here = trial;
-        trial = last;
+        *model = trial.model;
+        reached = trial.log_likelihood;
         if (gain < negligible)
             break;
     }
-    return here;
+    return reached;
 }
 
 static struct cells mirror_cells(const struct cells *cells)
@@ -150,34 +152,34 @@ static struct cells mirror_cells(const struct cells *cells)
 
 static struct model mirror_beta(const struct component *beta)
 {
-    struct component mirrored =
+    struct model image = {.count = 1};
+    struct component *mirrored = image.components;
+    *mirrored =
         pdist_standard_form(beta->family, (double[]){beta->shape.value[1], beta->shape.value[0]});
-    mirrored.location = -(beta->location + beta->scale);
-    mirrored.scale = beta->scale;
-    return (struct model){{mirrored}, 1};
+    mirrored->location = -(beta->location + beta->scale);
+    mirrored->scale = beta->scale;
+    return image;
 }
 
 /* Below this b, a beta's density meets its ceiling with an infinite slope. */
 static const double SHARP_END_SHAPE = 2;
 
 /* Scoring copes with a sharp floor, but stalls at a sharp ceiling. So a beta that has one is
- * finished as its mirror image. Returns the log likelihood, and the model in the samples' units. */
-static double finish_fit(const struct cells *cells, struct evaluation pair[2], int most_steps,
+ * finished as its mirror image. Starts from `found`, in the cells' units. Returns the log
+ * likelihood, and sets `model` in the samples' units. */
+static double finish_fit(const struct cells *cells, struct model found, int most_steps,
                          struct model *model)
 {
-    const struct evaluation *best = maximise(cells, pair, most_steps);
-    struct model found = best->model;
-    double log_likelihood = best->log_likelihood;
+    double log_likelihood = maximise(cells, &found, most_steps);
     const struct component *c = found.components;
     if (isfinite(log_likelihood) && c->family->support == ZERO_TO_ONE &&
         c->shape.value[1] < lesser(c->shape.value[0], SHARP_END_SHAPE)) {
         struct cells mirrored = mirror_cells(cells);
-        pair[0].model = mirror_beta(c);
-        pdist_evaluate(&mirrored, &pair[0]);
-        best = maximise(&mirrored, pair, most_steps);
-        if (best->log_likelihood > log_likelihood) {
-            log_likelihood = best->log_likelihood;
-            found = mirror_beta(best->model.components);
+        struct model image = mirror_beta(c);
+        double reached = maximise(&mirrored, &image, most_steps);
+        if (reached > log_likelihood) {
+            log_likelihood = reached;
+            found = mirror_beta(image.components);
         }
     }
     if (isfinite(log_likelihood))
@@ -187,10 +189,7 @@ static double finish_fit(const struct cells *cells, struct evaluation pair[2], i
 
 double pdist_refine(const struct cells *cells, struct model *model, int most_steps)
 {
-    struct evaluation pair[2];
-    pair[0].model = pdist_to_cell_units(cells, *model);
-    pdist_evaluate(cells, &pair[0]);
-    return finish_fit(cells, pair, most_steps, model);
+    return finish_fit(cells, pdist_to_cell_units(cells, *model), most_steps, model);
 }
 
 /* ---- Starting values ---- */
@@ -222,23 +221,33 @@ static struct model match_shares(const struct cells *cells, struct component for
     return (struct model){{form}, 1};
 }
 
-double pdist_estimate(const struct cells *cells, const struct family *family, struct model *model)
+/* The likeliest of the family's starting shapes, each placed in several ways. */
+static struct model best_start(const struct cells *cells, const struct family *family)
 {
     /* Choices: the bulk, the floor with the bulk, and all the samples whatever the support. */
     static const double share_pairs[][2] = {{0.2, 0.8}, {0, 0.7}, {0, 1}};
-    if (cells->highest <= cells->lowest)
-        return -INFINITY;
-    struct evaluation pair[2];
+    struct model best = {.count = 0};
+    double most = -INFINITY;
+    struct evaluation start;
     for (size_t i = 0; i < MAX_STARTS && (i == 0 || family->starts[i][0] > 0); i++) {
         struct component form = pdist_standard_form(family, family->starts[i]);
         for (size_t j = 0; j < COUNT_OF(share_pairs); j++) {
-            pair[1].model = match_shares(cells, form, share_pairs[j]);
-            pdist_evaluate(cells, &pair[1]);
-            if (i + j == 0 || pair[1].log_likelihood > pair[0].log_likelihood)
-                pair[0] = pair[1];
+            start.model = match_shares(cells, form, share_pairs[j]);
+            pdist_evaluate(cells, &start);
+            if (i + j == 0 || start.log_likelihood > most) {
+                best = start.model;
+                most = start.log_likelihood;
+            }
         }
     }
-    return finish_fit(cells, pair, STEPS_TO_CONVERGE, model);
+    return best;
+}
+
+double pdist_estimate(const struct cells *cells, const struct family *family, struct model *model)
+{
+    if (cells->highest <= cells->lowest)
+        return -INFINITY;
+    return finish_fit(cells, best_start(cells, family), STEPS_TO_CONVERGE, model);
 }
 
 /* ---- The exponential's closed form ---- */

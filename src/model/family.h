@@ -27,8 +27,8 @@ struct family {
     bool shape_is_length; /* the shape is reported times the scale, in the samples' unit */
     bool has_closed_form; /* the exponential's */
     enum support support;
-    /* Choices: beyond them a family is all but another one, and its likelihood too flat to follow.
-     */
+    /* Choices: beyond them a family is all but another one, and its likelihood too flat to
+     * follow. */
     double least_shape, most_shape;
     const char *at_least_shape, *at_most_shape; /* what it has become there: "a normal" */
     double starts[MAX_STARTS][MAX_SHAPES]; /* spread over the usual shapes; the rest are zero */

@@ -76,57 +76,67 @@ void pdist_evaluate(const struct cells *cells, struct evaluation *evaluation)
     evaluation->log_likelihood = sum;
 }
 
-/* Row j + 1 has the derivatives of the CDF at edge j; the rows before and after those are zero. */
-typedef double slope_rows[MAX_EDGES + 2][MAX_UNKNOWNS];
+/* A component with one shape moved a little, for that shape's derivative by differences. */
+struct shape_difference {
+    struct component moved;
+    double per_scale, weight_over_step;
+};
 
-static void shape_slopes(const struct cells *cells, const struct component *c,
-                         const struct density *at, size_t shape, slope_rows slopes, size_t column)
+static struct shape_difference start_difference(const struct component *c, size_t shape)
 {
     double step[FIRST_SHAPE + MAX_SHAPES] = {0};
     bool room_above = c->shape.value[shape] * (1 + 2 * SHAPE_STEP) < c->family->most_shape;
     double change = step[FIRST_SHAPE + shape] = room_above ? SHAPE_STEP : -SHAPE_STEP;
     struct component moved = move_component(c, step);
-    struct density after[MAX_EDGES];
-    evaluate_edges(cells, &moved, after);
-    for (size_t j = 0; j < cells->edge_count; j++)
-        slopes[j + 1][column] = c->weight / change * (after[j].cdf - at[j].cdf);
+    return (struct shape_difference){moved, 1 / moved.scale, c->weight / change};
 }
 
-static void find_slopes(const struct cells *cells, const struct evaluation *evaluation,
-                        slope_rows slopes)
+/* The derivatives in each unknown of the model's CDF at an edge, where it is `cdf`. */
+static void slopes_at_edge(const struct cells *cells, const struct evaluation *evaluation,
+                           struct shape_difference differences[][MAX_SHAPES], size_t edge,
+                           double cdf, double *slopes)
 {
     const struct model *model = &evaluation->model;
-    memset(slopes[0], 0, sizeof slopes[0]);
-    memset(slopes[cells->edge_count + 1], 0, sizeof slopes[0]);
-    for (size_t i = 0, column = 0; i < model->count; column += unknowns_of(model, i++)) {
+    double x = cells->edges[edge];
+    for (size_t i = 0; i < model->count; slopes += unknowns_of(model, i++)) {
         const struct component *c = &model->components[i];
-        const struct density *at = evaluation->at_edges[i];
-        double anchor = c->location + c->scale * c->shape.anchor, cdf = 0;
-        for (size_t j = 0; j < cells->edge_count; j++) {
-            double *row = slopes[j + 1] + column;
-            cdf += evaluation->probabilities[j];
-            row[ANCHOR] = -c->weight / c->scale * at[j].pdf;
-            row[SPREAD] = row[ANCHOR] * (cells->edges[j] - anchor);
-            if (i > 0)
-                row[unknowns_of(model, i) - 1] = c->weight * (at[j].cdf - cdf);
+        struct density at = evaluation->at_edges[i][edge];
+        slopes[ANCHOR] = -c->weight / c->scale * at.pdf;
+        slopes[SPREAD] = slopes[ANCHOR] * (x - (c->location + c->scale * c->shape.anchor));
+        for (size_t shape = 0; shape < c->family->shape_count; shape++) {
+            const struct shape_difference *d = &differences[i][shape];
+            double after = standard_density(&d->moved, (x - d->moved.location) * d->per_scale).cdf;
+            slopes[FIRST_SHAPE + shape] = d->weight_over_step * (after - at.cdf);
         }
-        for (size_t shape = 0; shape < c->family->shape_count; shape++)
-            shape_slopes(cells, c, at, shape, slopes, column + FIRST_SHAPE + shape);
+        if (i > 0)
+            slopes[unknowns_of(model, i) - 1] = c->weight * (at.cdf - cdf);
     }
 }
 
 void pdist_score(const struct cells *cells, const struct evaluation *evaluation, double *gradient,
                  struct matrix *information)
 {
-    slope_rows slopes;
-    find_slopes(cells, evaluation, slopes);
-    size_t size = information->size = pdist_parameter_count(&evaluation->model);
+    const struct model *model = &evaluation->model;
+    struct shape_difference differences[MAX_COMPONENTS][MAX_SHAPES];
+    for (size_t i = 0; i < model->count; i++)
+        for (size_t shape = 0; shape < model->components[i].family->shape_count; shape++)
+            differences[i][shape] = start_difference(&model->components[i], shape);
+    size_t size = information->size = pdist_parameter_count(model);
     memset(gradient, 0, size * sizeof *gradient);
     memset(information->at, 0, size * sizeof information->at[0]);
+
+    /* A cell's slopes are those at its upper edge less those at its lower. An open end has none. */
+    double lower[MAX_UNKNOWNS] = {0}, upper[MAX_UNKNOWNS] = {0}, cdf = 0;
     for (size_t j = 0; j <= cells->edge_count; j++) {
+        cdf += evaluation->probabilities[j];
+        if (j < cells->edge_count)
+            slopes_at_edge(cells, evaluation, differences, j, cdf, upper);
+        else
+            memset(upper, 0, sizeof upper);
         double inverse = 1 / padded(cells, j, evaluation->probabilities[j]), slope[MAX_UNKNOWNS];
         for (size_t a = 0; a < size; a++) {
-            slope[a] = slopes[j + 1][a] - slopes[j][a];
+            slope[a] = upper[a] - lower[a];
+            lower[a] = upper[a];
             gradient[a] += cells->counts[j] * inverse * slope[a];
             double weighted = cells->total * inverse * slope[a];
             for (size_t b = 0; b <= a; b++)

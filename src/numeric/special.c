@@ -107,8 +107,8 @@ static inline double gamma_upper_tail(double a, double front, double x)
     return front * f.numerator / f.denominator;
 }
 
-/* The series DLMF 8.7.1 below the mean and a little above; the continued fraction beyond.
- */
+/* The series DLMF 8.7.1 below the mean and a little above; the continued fraction
+ * beyond. */
 struct density pdist_incomplete_gamma(double a, double log_gamma, double x)
 {
     double front = gamma_front(a, log_gamma, x);

@@ -27,8 +27,8 @@ static const double USUAL_HISTORY = 200, SCORE_A_LOG_LENGTH = 0.12;
  * noise convinces by itself. */
 static const double PLAIN_JUMP = 6;
 /* The noise is taken from this percentile of the steps between neighbours: a high one, so that a
- * history of mostly equal readings still has some. For normal noise it is Phi^-1(0.9) sqrt(2) sd.
- */
+ * history of mostly equal readings still has some. For normal noise it is Phi^-1(0.9) sqrt(2)
+ * sd. */
 static const double NOISE_PERCENT = 80, NOISE_SCORE = 1.2816;
 /* A stretch of more points has a noise of its own; in fewer, the jump itself would weigh in it. */
 enum { SHORT_STRETCH = 20 };
@@ -162,8 +162,8 @@ static void place_and_score(struct search *s, size_t i)
 }
 
 /* How many times dependence inflates a variance: (1 + r) / (1 - r), for the correlation r of
- * neighbouring residuals. Fitting levels hides some of it, by about Kendall's (1954) bias for each.
- */
+ * neighbouring residuals. Fitting levels hides some of it, by about Kendall's (1954) bias for
+ * each. */
 static double inflation_of(const struct search *s)
 {
     double squares = 0, products = 0, last = 0, sum = 0, n = (double)s->count;

@@ -76,8 +76,8 @@ static double log_squares(struct stretch s, const struct law *law)
 }
 
 /* An error relative to y is never over 100% for a law that lies too low, however low. So a rough
- * fit of positive values is refined, and judged, on the log scale; a close one is the same on both.
- */
+ * fit of positive values is refined, and judged, on the log scale; a close one is the same on
+ * both. */
 static void refine(struct stretch s, struct law *law)
 {
     for (size_t i = 0; i < s.count; i++)

@@ -8,8 +8,8 @@
 
 #include "numeric/special.h"
 
-/* Choices. Halving reaches long lags more cheaply than summing does, and leaves 16 values or more.
- */
+/* Choices. Halving reaches long lags more cheaply than summing does, and leaves 16 values or
+ * more. */
 enum { MOST_LAGS = 32, FEWEST_TO_HALVE = 32 };
 /* A lag or a batch is used only where there are this many values for each. */
 enum { VALUES_A_TERM = 4 };
@@ -70,10 +70,9 @@ static void centre(const double *sequence, size_t count, double *centred)
         centred[i] = sequence[i] - first - sum / (double)count;
 }
 
-struct uncertainty pdist_variance_of_mean(const double *sequence, size_t count)
+/* Overwrites the values. */
+static struct uncertainty variance_of_centred_mean(double *centred, size_t count)
 {
-    double centred[MAX_SEQUENCE];
-    centre(sequence, count, centred);
     for (;;) {
         bool ended;
         struct uncertainty found = sum_autocovariances(centred, count, &ended);
@@ -87,10 +86,17 @@ struct uncertainty pdist_variance_of_mean(const double *sequence, size_t count)
     }
 }
 
+struct uncertainty pdist_variance_of_mean(const double *sequence, size_t count)
+{
+    double centred[MAX_SEQUENCE];
+    centre(sequence, count, centred);
+    return variance_of_centred_mean(centred, count);
+}
+
 double pdist_inflation(const double *sequence, size_t count)
 {
     double centred[MAX_SEQUENCE];
     centre(sequence, count, centred);
     double independent = autocovariance(centred, count, 0) / (double)(count - 1);
-    return greater(pdist_variance_of_mean(sequence, count).variance / independent, 1);
+    return greater(variance_of_centred_mean(centred, count).variance / independent, 1);
 }

@@ -4,8 +4,8 @@
 
 #include "base/common.h"
 
-/* A choice: longer series are averaged into this many blocks, which bounds the time and the stack.
- */
+/* A choice: longer series are averaged into this many blocks, which bounds the time and the
+ * stack. */
 enum { MAX_SEQUENCE = 2048 };
 
 /* A variance is beyond chance where it is as rare as this normal score: one time in 200. A choice,

@@ -1,6 +1,6 @@
 /* The density is taken in bins of equal count, which suit a narrow peak and a long tail alike. A
- * peak is a mode if the valley that parts it from every higher peak is both deep and significant.
- */
+ * peak is a mode if the valley that parts it from every higher peak is both deep and
+ * significant. */
 #include "stats/modes.h"
 
 #include <math.h>

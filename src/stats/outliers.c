@@ -12,11 +12,11 @@ enum { FEWEST_SAMPLES = 10 }; /* fewer have no p90 apart from their maximum */
 static const double SCORE_STEP = 0.64;
 
 /* The rest are choices; bench/calibration.py measures how often they find outliers in clean
- * samples. The lognormal's shape is raised by this over sqrt(n), which is about its standard error.
- */
+ * samples. The lognormal's shape is raised by this over sqrt(n), which is about its standard
+ * error. */
 static const double SHAPE_MARGIN = 4;
-/* The tail is never lighter than about the exponential's, nor so heavy that nothing is an outlier.
- */
+/* The tail is never lighter than about the exponential's, nor so heavy that nothing is an
+ * outlier. */
 static const double LEAST_SHAPE = 0.6, MOST_SHAPE = 1.5;
 /* The chance that a series with such a tail crosses its fence. */
 static const double FALSE_ALARM_RATE = 0.005;

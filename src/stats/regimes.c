@@ -70,8 +70,8 @@ size_t pdist_find_breaks(const struct point *points, size_t count, struct regres
         for (size_t i = 0; i <= cuts; i++)
             squares += best_squares(s, bounds[i], bounds[i + 1]);
 
-        /* A regime has a class, two coefficients and a start, which could have been at any point.
-         */
+        /* A regime has a class, two coefficients and a start, which could have been at any
+         * point. */
         double added = (double)(cuts - accepted), df = (double)count - 3 * (double)cuts - 2;
         if (pdist_p_of_gain(accepted_squares, squares, 3 * added, df) * pow((double)count, added) <
             CLEAR_P) {

@@ -10,8 +10,8 @@
 enum { MOST_STEPS = 200, MOST_HALVINGS = 30 };
 /* Squares below this share of a throughput's own are rounding: an error in its tenth digit. */
 static const double NEGLIGIBLE_SQUARES = 1e-20;
-/* Starting values, which are choices: a little contention, and a peak just past the highest load.
- */
+/* Starting values, which are choices: a little contention, and a peak just past the highest
+ * load. */
 static const double STARTING_ALPHA = 0.05, STARTING_BETA_SHARE = 0.5;
 /* A burst below this share of the load counts as even arrivals: its two integrals would cancel. */
 static const double NEGLIGIBLE_BURST = 1e-6;
@@ -124,8 +124,8 @@ static void find_peak(const struct solution *solution, double t, struct usl *usl
     double reach = t * sqrt(pdist_fitted_variance(solution, slopes));
     usl->peak_throughput_interval =
         (struct interval){greater(0, usl->peak_throughput - reach), usl->peak_throughput + reach};
-    /* 1 / load^2 = beta / (1 - alpha) is nearly linear, and may reach 0: then there may be no peak.
-     */
+    /* 1 / load^2 = beta / (1 - alpha) is nearly linear, and may reach 0: then there may be no
+     * peak. */
     double inverse = at[BETA] / (1 - at[ALPHA]);
     reach = t * sqrt(pdist_fitted_variance(
                     solution, (double[]){0, inverse / (1 - at[ALPHA]), 1 / (1 - at[ALPHA])}));
@@ -159,8 +159,8 @@ bool pdist_fit_usl(const struct point *points, size_t count, size_t terms, doubl
 }
 
 /* ---- Arrivals ----
- * N users leave at the rate X(N); one alone, or less than one on average, at the full rate gamma.
- */
+ * N users leave at the rate X(N); one alone, or less than one on average, at the full rate
+ * gamma. */
 
 /* The integral of N^power / X(N) from 0, for a power of 0 or 1: the time to drain N users, or the
  * user-time spent on it. */

@@ -1,7 +1,7 @@
 /* Gunther's Universal Scalability Law, of which Amdahl's law is the case beta = 0:
  *
- *     X(N) = gamma N / (1 + alpha (N - 1) + beta N (N - 1))
- */
+ *     X(N) = gamma N / (1 + alpha (N - 1) + beta N (N -
+ * 1)) */
 #ifndef PDIST_STATS_SCALABILITY_H
 #define PDIST_STATS_SCALABILITY_H
 

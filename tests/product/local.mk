@@ -6,6 +6,7 @@ unit_tests += \
 	tests/product/measure \
 	tests/product/options \
 	tests/product/sketch \
+	tests/product/stack \
 	tests/product/summarize
 
 product_scripts = \

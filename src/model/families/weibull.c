@@ -3,8 +3,8 @@
 
 #include "model/family.h"
 
-/* The lower flank is the long one at large k, so the anchor lies this much further out. A choice.
- */
+/* The lower flank is the long one at large k, so the anchor lies this much further out. A
+ * choice. */
 static const double LEFT_SKEW_ALLOWANCE = 1.5;
 /* exp(-z^k) is 0 long before this. The cap keeps the density from being infinity times 0. */
 static const double LARGEST_POWER = 1e3;
