@@ -9,7 +9,6 @@
 
 #include "base/array.h"
 #include "numeric/random.h"
-#include "numeric/special.h"
 #include "stats/statistic.h"
 
 /* Without --warmup: at least so many rounds and so long, but at most a share of the time. These are
@@ -102,7 +101,7 @@ static bool estimate_subject(const pdist_experiment *experiment, const struct su
         series.values[i] = pdist_log_ratio(baseline[i], series.values[i]);
     struct evidence evidence = {0};
     done = done && pdist_evidence_open(&evidence, &series, NULL, NULL, 1) &&
-           pdist_estimate_statistic(&evidence, MEDIAN, 7, estimate);
+           pdist_estimate_level(&evidence, MEDIAN, 7, estimate);
     pdist_evidence_free(&evidence);
     free(series.values);
     free(baseline);
@@ -114,7 +113,7 @@ static bool estimate_subject(const pdist_experiment *experiment, const struct su
 static bool work_out_precision(struct loop *loop)
 {
     pdist_experiment *experiment = loop->experiment;
-    struct estimate widest = {NAN, NAN, NAN};
+    struct estimate widest = independent_estimate(NAN, NAN, NAN);
     experiment->precision = 0;
     for (size_t i = 0; i < experiment->count; i++) {
         const struct subject *subject = experiment->subjects[i];
@@ -123,8 +122,7 @@ static bool work_out_precision(struct loop *loop)
             continue;
         if (!estimate_subject(experiment, subject, &estimate))
             return pdist_lack_memory(experiment);
-        double reach =
-            estimate.error * pdist_student_quantile(1 - loop->options->alpha / 2, estimate.df);
+        double reach = pdist_margin_of_error(estimate, loop->options->alpha);
         reach = subject->baseline ? expm1(reach) : reach / greater(estimate.value, 0);
         if (!(reach < experiment->precision)) {
             experiment->precision = isnan(reach) ? INFINITY : reach;

@@ -2,7 +2,7 @@
 #ifndef PDIST_STATS_GROWTH_H
 #define PDIST_STATS_GROWTH_H
 
-#include "stats/intervals.h"
+#include "stats/estimate.h"
 #include "stats/law.h"
 
 enum { FEWEST_FOR_GROWTH = 3 };

@@ -1,23 +1,14 @@
-/* Confidence intervals for the mean and the quantiles. */
+/* Confidence intervals from an estimate. Timings are skewed, so the two ends differ in length. */
 #ifndef PDIST_STATS_INTERVALS_H
 #define PDIST_STATS_INTERVALS_H
 
-#include "stats/timeline.h"
+#include "sample/moments.h"
+#include "stats/estimate.h"
 
-/* NaN where the samples are too few to bound it. */
-struct interval {
-    double low, high;
-};
-
-struct intervals {
-    struct interval mean, quantiles[MAX_QUANTILES];
-};
-
-/* Intervals that miss with probability `alpha`. They allow for the variation between runs where
- * there are several, and else for the dependence in `timeline`, which may be NULL. False if memory
- * ran out. */
-bool pdist_find_intervals(const struct evidence *evidence, const struct moments *moments,
-                          const struct timeline *timeline, const struct percentiles *percentiles,
-                          double alpha, struct intervals *intervals);
+/* Each misses with probability `alpha`. The estimate is that of the same samples and statistic. */
+struct interval pdist_mean_interval(const struct sorted *sorted, const struct moments *moments,
+                                    struct estimate mean, double alpha);
+struct interval pdist_quantile_interval(const struct sorted *sorted, double percent,
+                                        struct estimate quantile, double alpha);
 
 #endif

@@ -7,6 +7,8 @@ libengine_la_SOURCES += \
 	src/stats/copula.h \
 	src/stats/counting.c \
 	src/stats/counting.h \
+	src/stats/estimate.c \
+	src/stats/estimate.h \
 	src/stats/growth.c \
 	src/stats/growth.h \
 	src/stats/intervals.c \
@@ -29,6 +31,8 @@ libengine_la_SOURCES += \
 	src/stats/regimes.h \
 	src/stats/scalability.c \
 	src/stats/scalability.h \
+	src/stats/segments.c \
+	src/stats/segments.h \
 	src/stats/statistic.c \
 	src/stats/statistic.h \
 	src/stats/timeline.c \

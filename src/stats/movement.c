@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "sample/ticks.h"
+#include "stats/estimate.h"
 #include "stats/modes.h"
-#include "stats/statistic.h"
+#include "stats/segments.h"
 
 /* All of these are choices. They only word a difference, and decide no verdict. */
 

@@ -5,7 +5,7 @@
 #ifndef PDIST_STATS_SCALABILITY_H
 #define PDIST_STATS_SCALABILITY_H
 
-#include "stats/intervals.h"
+#include "stats/estimate.h"
 #include "stats/line.h"
 
 enum { GAMMA, ALPHA, BETA, USL_TERMS };

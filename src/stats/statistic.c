@@ -1,13 +1,13 @@
+/* An error starts as that of independent samples. The order, or the runs, then show how many times
+ * the variance of that very statistic is inflated, and with how few degrees of freedom that is
+ * known. */
 #include "stats/statistic.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "numeric/special.h"
-#include "sample/moments.h"
-#include "sample/sort.h"
-
-enum { BLOCKS = 6, FEWEST_A_BLOCK = 4 };
+#include "stats/segments.h"
 
 double pdist_statistic_of(const struct sorted *sorted, struct statistic statistic,
                           size_t quantile_type)
@@ -15,36 +15,6 @@ double pdist_statistic_of(const struct sorted *sorted, struct statistic statisti
     if (statistic.kind == STATISTIC_MEAN)
         return pdist_moments(sorted, 1).mean;
     return pdist_percentile_of_type(sorted, statistic.percent, quantile_type);
-}
-
-bool pdist_has_runs(const struct evidence *evidence)
-{
-    return evidence->run_count > 1 && evidence->run_count < evidence->sorted.n;
-}
-
-size_t pdist_segment_count(const struct evidence *evidence)
-{
-    if (pdist_has_runs(evidence))
-        return evidence->run_count;
-    return evidence->ordered && evidence->length >= (size_t)BLOCKS * FEWEST_A_BLOCK ? BLOCKS : 0;
-}
-
-bool pdist_visit_segments(const struct evidence *evidence, segment_visitor *visit, void *shared)
-{
-    size_t count = pdist_segment_count(evidence);
-    for (size_t i = 0; i < count; i++) {
-        bool runs = pdist_has_runs(evidence);
-        size_t start = runs ? evidence->run_starts[i] : evidence->length * i / count;
-        size_t end = runs ? evidence->run_starts[i + 1] : evidence->length * (i + 1) / count;
-        struct sorted segment;
-        bool done = pdist_sort_part(evidence, start, end, 1, &segment);
-        if (done)
-            visit(shared, i, &segment);
-        pdist_sorted_free(&segment);
-        if (!done)
-            return false;
-    }
-    return true;
 }
 
 struct gathering {
@@ -70,99 +40,191 @@ double *pdist_segment_statistics(const struct evidence *evidence, struct statist
     return NULL;
 }
 
-struct estimate pdist_mean_of(const double *values, size_t count)
+struct estimate pdist_estimate_mean(const struct sorted *sorted, const struct moments *moments)
 {
-    long double sum = 0, squares = 0, n = (long double)count;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i] - values[0];
-    for (size_t i = 0; i < count; i++)
-        squares += (values[i] - values[0] - sum / n) * (values[i] - values[0] - sum / n);
-    return (struct estimate){(double)(values[0] + sum / n), (double)sqrtl(squares / (n - 1) / n),
-                             (double)n - 1};
+    double n = (double)sorted->n;
+    return independent_estimate(moments->mean, moments->sd / sqrt(n), n - 1);
 }
 
 /* A quantile's error is that of the share below it, over the density there. The density comes from
  * two order statistics some two errors away (McKean and Schrader 1984); the gaps between them are
  * its degrees of freedom. For an extreme it is the mean gap among the nearest few samples. */
-static struct estimate quantile_error(const struct sorted *sorted, double percent)
+static struct estimate estimate_quantile(const struct sorted *sorted, double percent, size_t type)
 {
+    const double nearly_half = 0.49; /* rounds inwards, but leaves a whole rank as it is */
+    double value = pdist_percentile_of_type(sorted, percent, type);
+    if (sorted->n < 2)
+        return independent_estimate(value, NAN, 0);
     double n = (double)sorted->n, p = percent / 100;
     double spread = greater(hypot(sqrt(n * p * (1 - p)), n * pdist_rank_error(sorted) / 2), 1);
-    double low = clamp(round((n - 1) * p - 2 * spread + 0.49), 0, n - 2);
-    double high = clamp(round((n - 1) * p + 2 * spread - 0.49), low + 1, n - 1);
+    double low = clamp(round((n - 1) * p - 2 * spread + nearly_half), 0, n - 2);
+    double high = clamp(round((n - 1) * p + 2 * spread - nearly_half), low + 1, n - 1);
     double width =
         pdist_value_at_rank(sorted, (uint64_t)high) - pdist_value_at_rank(sorted, (uint64_t)low);
-    return (struct estimate){0, width / (high - low) * spread, lesser(2 * (high - low), n - 1)};
+    return independent_estimate(value, width / (high - low) * spread,
+                                lesser(2 * (high - low), n - 1));
 }
 
-struct estimate pdist_estimate_mean(const struct sorted *sorted)
+/* ---- Within one run ---- */
+
+static void allow_for_order(struct estimate *estimate, const struct timeline *timeline,
+                            const struct track *track)
 {
-    struct moments moments = pdist_moments(sorted, 1);
-    double n = (double)sorted->n;
-    return (struct estimate){moments.mean, moments.sd / sqrt(n), n - 1};
+    struct uncertainty inflation = pdist_track_inflation(timeline, track);
+    *estimate = (struct estimate){estimate->value, estimate->error * sqrt(inflation.variance),
+                                  lesser(estimate->df, inflation.df), FROM_BLOCKS, inflation};
 }
 
-static struct estimate if_independent(const struct sorted *sorted, struct statistic statistic,
-                                      size_t quantile_type)
+/* ---- Between runs ---- */
+
+/* One statistic over the runs. */
+struct run_tally {
+    double *values; /* each run's own */
+    /* The squares of each run's total of its samples' standardised contributions, summed: n times
+     * the inflation, by the cluster-robust variance (Liang and Zeger 1986). */
+    double squared_totals;
+    double pooled, share; /* of a quantile: its value over all runs, and the share up to that */
+};
+
+struct run_tallies {
+    const struct moments *moments;
+    const struct percentiles *percentiles;
+    size_t quantile_type;
+    struct run_tally mean, quantiles[MAX_QUANTILES];
+};
+
+static void tally_run(void *shared, size_t index, const struct sorted *run)
 {
-    if (statistic.kind == STATISTIC_MEAN)
-        return pdist_estimate_mean(sorted);
-    struct estimate estimate =
-        sorted->n > 1 ? quantile_error(sorted, statistic.percent) : (struct estimate){0, NAN, 0};
-    estimate.value = pdist_statistic_of(sorted, statistic, quantile_type);
-    return estimate;
+    struct run_tallies *all = shared;
+    all->mean.values[index] = pdist_moments(run, 1).mean;
+    if (all->moments->sd > 0)
+        all->mean.squared_totals +=
+            square(pdist_sum_of_ranks(run, 0, run->n, all->moments->mean) / all->moments->sd);
+    for (size_t i = 0; i < all->percentiles->count; i++) {
+        struct run_tally *tally = &all->quantiles[i];
+        tally->values[index] =
+            pdist_percentile_of_type(run, all->percentiles->at[i], all->quantile_type);
+        if (tally->share < 1)
+            tally->squared_totals += square((double)pdist_count_up_to(run, tally->pooled) -
+                                            tally->share * (double)run->n) /
+                                     (tally->share * (1 - tally->share));
+    }
 }
+
+/* Runs that happen to agree are known no better than their samples allow. */
+static struct estimate between_runs(const struct evidence *evidence, const struct run_tally *tally,
+                                    struct estimate if_independent)
+{
+    double runs = (double)evidence->run_count;
+    struct estimate mean = pdist_mean_of(tally->values, evidence->run_count);
+    return (struct estimate){
+        mean.value,
+        greater(mean.error, if_independent.error),
+        mean.df,
+        FROM_RUNS,
+        {greater(tally->squared_totals / (double)evidence->sorted.n * runs / (runs - 1), 1),
+         mean.df}};
+}
+
+static bool allow_for_runs(const struct evidence *evidence, struct run_tallies *all,
+                           struct estimates *estimates)
+{
+    const struct sorted *sorted = &evidence->sorted;
+    double *values = calloc(evidence->run_count, (all->percentiles->count + 1) * sizeof *values);
+    if (!values)
+        return false;
+    all->mean.values = values;
+    for (size_t i = 0; i < all->percentiles->count; i++) {
+        double pooled = pdist_percentile(sorted, all->percentiles->at[i]);
+        all->quantiles[i] =
+            (struct run_tally){values + (i + 1) * evidence->run_count, 0, pooled,
+                               (double)pdist_count_up_to(sorted, pooled) / (double)sorted->n};
+    }
+    bool done = pdist_visit_segments(evidence, tally_run, all);
+    estimates->mean = between_runs(evidence, &all->mean, estimates->mean);
+    for (size_t i = 0; i < all->percentiles->count; i++)
+        estimates->quantiles[i] =
+            between_runs(evidence, &all->quantiles[i], estimates->quantiles[i]);
+    free(values);
+    return done;
+}
+
+bool pdist_estimate_statistics(const struct evidence *evidence, const struct moments *moments,
+                               const struct timeline *timeline,
+                               const struct percentiles *percentiles, size_t quantile_type,
+                               struct estimates *estimates)
+{
+    const struct sorted *sorted = &evidence->sorted;
+    estimates->mean = pdist_estimate_mean(sorted, moments);
+    for (size_t i = 0; i < percentiles->count; i++)
+        estimates->quantiles[i] = estimate_quantile(sorted, percentiles->at[i], quantile_type);
+    if (pdist_has_runs(evidence))
+        return allow_for_runs(
+            evidence, &(struct run_tallies){moments, percentiles, .quantile_type = quantile_type},
+            estimates);
+    if (!timeline)
+        return true;
+    allow_for_order(&estimates->mean, timeline, &timeline->value);
+    for (size_t i = 0; i < percentiles->count; i++)
+        allow_for_order(&estimates->quantiles[i], timeline, &timeline->below[i]);
+    return true;
+}
+
+bool pdist_can_have_timeline(const struct evidence *evidence, const struct moments *moments)
+{
+    return evidence->ordered && evidence->sorted.n >= FEWEST_FOR_TIMELINE && moments->sd > 0;
+}
+
+bool pdist_estimate_statistic(const struct evidence *evidence, struct statistic statistic,
+                              size_t quantile_type, struct estimate *estimate)
+{
+    bool is_mean = statistic.kind == STATISTIC_MEAN;
+    struct percentiles wanted = {{statistic.percent}, is_mean ? 0 : 1};
+    struct moments moments = pdist_moments(&evidence->sorted, 1);
+    bool needs_timeline = !pdist_has_runs(evidence) && pdist_can_have_timeline(evidence, &moments);
+    struct timeline *timeline =
+        needs_timeline ? pdist_timeline(evidence, &moments, &wanted, 1) : NULL;
+    struct estimates estimates;
+    bool done =
+        (timeline || !needs_timeline) &&
+        pdist_estimate_statistics(evidence, &moments, timeline, &wanted, quantile_type, &estimates);
+    if (done)
+        *estimate = is_mean ? estimates.mean : estimates.quantiles[0];
+    free(timeline);
+    return done;
+}
+
+/* ---- Beyond the run ---- */
+
+/* The normal deviate of a one-sided 10%: to overlook wander costs more than to imagine it. */
+static const double WANDER_Z = 1.28;
 
 /* From one sample to a block of m, the variance fell r times less than independence would have it.
  * On real machines it goes on so, as a power of the length: over the whole run it is r^(log n / log
  * m) times too large. At worst the run is known no better than one block. */
 static void allow_for_wander(struct estimate *estimate, struct estimate blocks, double n)
 {
-    double excess = square(blocks.error / estimate->error);
-    if (!(excess > pdist_variance_ratio_limit(1.28, blocks.df)))
+    double independent = estimate->error / sqrt(estimate->inflation.variance);
+    double excess = square(blocks.error / independent);
+    if (!(excess > pdist_variance_ratio_limit(WANDER_Z, blocks.df)))
         return;
-    double grown = estimate->error * pow(excess, log(n) / log(n / BLOCKS) / 2);
-    estimate->error = lesser(grown, blocks.error * sqrt(BLOCKS));
+    double grown = independent * pow(excess, log(n) / log(n / BLOCKS_OF_A_RUN) / 2);
+    estimate->error = lesser(grown, blocks.error * sqrt(BLOCKS_OF_A_RUN));
     estimate->df = blocks.df;
 }
 
-bool pdist_estimate_statistic(const struct evidence *evidence, struct statistic statistic,
-                              size_t quantile_type, struct estimate *estimate)
+bool pdist_estimate_level(const struct evidence *evidence, struct statistic statistic,
+                          size_t quantile_type, struct estimate *estimate)
 {
-    *estimate = if_independent(&evidence->sorted, statistic, quantile_type);
+    if (!pdist_estimate_statistic(evidence, statistic, quantile_type, estimate))
+        return false;
     size_t count = pdist_segment_count(evidence);
-    if (count == 0)
+    if (estimate->basis != FROM_BLOCKS || count == 0)
         return true;
     double *values = pdist_segment_statistics(evidence, statistic, quantile_type);
     if (!values)
         return false;
-    struct estimate segments = pdist_mean_of(values, count);
+    allow_for_wander(estimate, pdist_mean_of(values, count), (double)evidence->length);
     free(values);
-    if (pdist_has_runs(evidence))
-        *estimate = (struct estimate){segments.value, greater(segments.error, estimate->error),
-                                      segments.df};
-    else
-        allow_for_wander(estimate, segments, (double)evidence->length);
     return true;
-}
-
-double pdist_log_ratio(double old, double new)
-{
-    return old > 0 && new > 0 ? log(new / old) : 50.0 * ((new > old) - (new < old));
-}
-
-struct estimate pdist_difference(struct estimate a, struct estimate b)
-{
-    double error = hypot(a.error, b.error), share = error > 0 ? square(a.error / error) : 0.5;
-    return (struct estimate){b.value - a.value, error,
-                             1 / (square(share) / a.df + square(1 - share) / b.df)};
-}
-
-double pdist_p_of_zero(struct estimate estimate)
-{
-    if (isnan(estimate.error))
-        return NAN;
-    return estimate.value == 0
-               ? 1
-               : pdist_student_two_sided_p(estimate.value / estimate.error, estimate.df);
 }

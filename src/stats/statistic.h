@@ -1,51 +1,45 @@
-/* One number that stands for a sample, and how well it is known. */
+/* The mean or a quantile of the evidence, and how well it is known. This is the only place where a
+ * statistic's error is estimated. */
 #ifndef PDIST_STATS_STATISTIC_H
 #define PDIST_STATS_STATISTIC_H
 
-#include "base/statistic.h"
-#include "sample/evidence.h"
-
-/* A value with its standard error, which is NaN where it cannot be known. */
-struct estimate {
-    double value, error, df;
-};
+#include "stats/estimate.h"
+#include "stats/timeline.h"
 
 /* For at least one sample. */
 double pdist_statistic_of(const struct sorted *sorted, struct statistic statistic,
                           size_t quantile_type);
 
-/* Whether there are several runs, and they are more than single samples. */
-bool pdist_has_runs(const struct evidence *evidence);
-
-/* A sample's segments are its runs if it has those; or else equal blocks of its order, if it is
- * long enough; or else there are none. */
-size_t pdist_segment_count(const struct evidence *evidence);
-
-typedef void segment_visitor(void *shared, size_t index, const struct sorted *segment);
-
-/* Visits each segment, sorted. False if memory ran out. */
-bool pdist_visit_segments(const struct evidence *evidence, segment_visitor *visit, void *shared);
-
 /* Returns each segment's statistic, in memory for free(), or NULL if there is none. */
 double *pdist_segment_statistics(const struct evidence *evidence, struct statistic statistic,
                                  size_t quantile_type);
 
-/* The mean of independent values, in any order or sorted. */
-struct estimate pdist_mean_of(const double *values, size_t count);
-struct estimate pdist_estimate_mean(const struct sorted *sorted);
+/* Takes the samples for independent. */
+struct estimate pdist_estimate_mean(const struct sorted *sorted, const struct moments *moments);
 
-/* With runs, the mean of their statistics. With one, its statistic, with an error that allows for
- * the wander seen in it. For at least one sample. False if memory ran out. */
+struct estimates {
+    struct estimate mean, quantiles[MAX_QUANTILES];
+};
+
+/* With runs, a value is the mean of the runs' own, so that each counts once, and its error comes
+ * from their spread. Otherwise the error allows for the dependence in `timeline`, which is of the
+ * same percentiles, or NULL. For at least one sample. False if memory ran out. */
+bool pdist_estimate_statistics(const struct evidence *evidence, const struct moments *moments,
+                               const struct timeline *timeline,
+                               const struct percentiles *percentiles, size_t quantile_type,
+                               struct estimates *estimates);
+
+/* Whether the evidence has an order, enough samples and some spread. */
+bool pdist_can_have_timeline(const struct evidence *evidence, const struct moments *moments);
+
+/* The same for one statistic, where the caller has no timeline. */
 bool pdist_estimate_statistic(const struct evidence *evidence, struct statistic statistic,
                               size_t quantile_type, struct estimate *estimate);
 
-/* log(new / old). A value that an overhead has swallowed still says which was the greater. */
-double pdist_log_ratio(double old, double new);
-
-/* b - a, with Welch and Satterthwaite's degrees of freedom. */
-struct estimate pdist_difference(struct estimate a, struct estimate b);
-
-/* The two-sided p-value of the true value being 0. */
-double pdist_p_of_zero(struct estimate estimate);
+/* That estimate is of the statistic as it was during the run. A claim about the code, which would
+ * hold at another time too, must also allow for the machine's wander beyond the run's end. This is
+ * the same estimate with that allowance, so its error is never the smaller. */
+bool pdist_estimate_level(const struct evidence *evidence, struct statistic statistic,
+                          size_t quantile_type, struct estimate *estimate);
 
 #endif

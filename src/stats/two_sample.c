@@ -18,9 +18,15 @@ enum {
 static const double LEAST_KOLMOGOROV_X = 0.2;
 enum { KOLMOGOROV_TERMS = 40 };
 
+static struct estimate mean_of(const struct sorted *sorted)
+{
+    struct moments moments = pdist_moments(sorted, 1);
+    return pdist_estimate_mean(sorted, &moments);
+}
+
 static double welch(const struct sorted *a, const struct sorted *b)
 {
-    struct estimate difference = pdist_difference(pdist_estimate_mean(a), pdist_estimate_mean(b));
+    struct estimate difference = pdist_difference(mean_of(a), mean_of(b));
     return difference.error > 0 ? pdist_p_of_zero(difference) : NAN;
 }
 

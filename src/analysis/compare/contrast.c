@@ -5,6 +5,7 @@
 #include "base/phrase.h"
 #include "numeric/special.h"
 #include "sample/ticks.h"
+#include "stats/segments.h"
 
 /* With fewer runs a side, their spread is too poorly known to decide much. */
 enum { FEWEST_USEFUL_RUNS = 5 };
@@ -15,11 +16,6 @@ struct change {
     bool is_logarithm;
 };
 
-static struct estimate logarithm_of(struct estimate e)
-{
-    return (struct estimate){log(e.value), e.error / e.value, e.df};
-}
-
 /* A quantile of readings is a whole tick, however many there are. */
 static double rounding_error(const struct evidence *evidence)
 {
@@ -29,7 +25,7 @@ static double rounding_error(const struct evidence *evidence)
 static bool estimate_side(const struct evidence *evidence, const struct analysis_options *options,
                           struct estimate *estimate)
 {
-    if (!pdist_estimate_statistic(evidence, options->stat, options->quantile_type, estimate))
+    if (!pdist_estimate_level(evidence, options->stat, options->quantile_type, estimate))
         return false;
     if (options->stat.kind != STATISTIC_MEAN && !pdist_has_runs(evidence))
         estimate->error = greater(rounding_error(evidence), estimate->error);
@@ -49,7 +45,8 @@ static void borrow_spread(struct estimate *single, struct estimate several,
     if (several.value > 0 && single->value > 0)
         spread *= single->value / several.value;
     if (!(single->error >= spread))
-        *single = (struct estimate){single->value, spread, several.df};
+        *single =
+            (struct estimate){single->value, spread, several.df, several.basis, single->inflation};
 }
 
 static struct change independent_change(struct sides sides, struct estimate old,
@@ -60,7 +57,8 @@ static struct change independent_change(struct sides sides, struct estimate old,
     if (is_one_run(sides.new) && !is_one_run(sides.old))
         borrow_spread(&new, old, sides.old);
     if (old.value > 0 && new.value > 0)
-        return (struct change){pdist_difference(logarithm_of(old), logarithm_of(new)), true};
+        return (struct change){pdist_difference(pdist_logarithm_of(old), pdist_logarithm_of(new)),
+                               true};
     return (struct change){pdist_difference(old, new), false};
 }
 
@@ -87,7 +85,7 @@ static bool median_of_pairs(struct sides sides, double overhead, struct change *
     }
     struct evidence evidence;
     bool done = pdist_evidence_open(&evidence, &pairs, NULL, NULL, 1) &&
-                pdist_estimate_statistic(&evidence, MEDIAN, 7, &change->estimate);
+                pdist_estimate_level(&evidence, MEDIAN, 7, &change->estimate);
     change->estimate.error =
         greater(rounding_of_pairs(sides, overhead, change->is_logarithm), change->estimate.error);
     pdist_evidence_free(&evidence);
@@ -107,8 +105,10 @@ static bool spread_of_segments(struct sides sides, double overhead,
         new[i] =
             change->is_logarithm ? log((new[i] - overhead) / (old[i] - overhead)) : new[i] - old[i];
     struct estimate pairs = done ? pdist_mean_of(new, count) : change->estimate;
-    if (isfinite(pairs.error))
-        change->estimate = (struct estimate){change->estimate.value, pairs.error, pairs.df};
+    if (isfinite(pairs.error)) {
+        change->estimate.error = pairs.error;
+        change->estimate.df = pairs.df;
+    }
     free(old);
     free(new);
     return done;
@@ -130,8 +130,8 @@ static bool estimate_overhead(const struct evidence *control,
                               const struct analysis_options *options, struct estimate *overhead)
 {
     bool own = options->stat.kind == STATISTIC_MEAN || options->stat.percent == 0;
-    if (!pdist_estimate_statistic(control, own ? options->stat : MEDIAN, options->quantile_type,
-                                  overhead))
+    if (!pdist_estimate_level(control, own ? options->stat : MEDIAN, options->quantile_type,
+                              overhead))
         return false;
     overhead->error = isnan(overhead->error) ? 0 : overhead->error;
     return true;
@@ -185,7 +185,7 @@ static void decide(struct sides sides, struct change change, const struct analys
 {
     struct estimate e = change.estimate;
     c->p = e.error == 0 && e.value != 0 ? p_without_spread(sides) : pdist_p_of_zero(e);
-    double reach = e.error * pdist_student_quantile(1 - options->alpha / 2, e.df);
+    double reach = pdist_margin_of_error(e, options->alpha);
     if (e.error == 0 && e.value != 0 && c->p >= options->alpha)
         reach = NAN;
     /* As fractions of the old value. Of an old value of 0, any change is past the threshold. */
@@ -232,7 +232,7 @@ static void note_limits(struct sides sides, const struct analysis_options *optio
 bool pdist_contrast(struct sides sides, const struct analysis_options *options,
                     struct contrast *contrast, struct notes *notes)
 {
-    struct estimate old, new, overhead = {0, 0, 1};
+    struct estimate old, new, overhead = independent_estimate(0, 0, 1);
     if (!estimate_side(sides.old, options, &old) || !estimate_side(sides.new, options, &new) ||
         (sides.control && !estimate_overhead(sides.control, options, &overhead)))
         return false;

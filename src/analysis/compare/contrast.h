@@ -4,7 +4,6 @@
 
 #include "options/analysis.h"
 #include "sample/evidence.h"
-#include "stats/intervals.h"
 #include "stats/statistic.h"
 
 enum outcome { INCONCLUSIVE, SAME, BETTER, WORSE };

@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 #include "sample/sort.h"
+#include "stats/intervals.h"
+#include "stats/statistic.h"
 #include "stats/warmup.h"
 
 /* The warm-up that at least half the runs have; or SIZE_MAX if memory ran out. */
@@ -169,6 +171,23 @@ static void note_limits(const struct evidence *evidence, const struct steadiness
                    "intervals. Measure several, and give them with --pool or --run.");
 }
 
+static bool find_intervals(const struct evidence *evidence, const struct moments *moments,
+                           const struct timeline *timeline, const struct analysis_options *options,
+                           struct intervals *intervals)
+{
+    const struct percentiles *percentiles = &options->quantiles;
+    struct estimates estimates;
+    if (!pdist_estimate_statistics(evidence, moments, timeline, percentiles, options->quantile_type,
+                                   &estimates))
+        return false;
+    intervals->mean =
+        pdist_mean_interval(&evidence->sorted, moments, estimates.mean, options->alpha);
+    for (size_t i = 0; i < percentiles->count; i++)
+        intervals->quantiles[i] = pdist_quantile_interval(&evidence->sorted, percentiles->at[i],
+                                                          estimates.quantiles[i], options->alpha);
+    return true;
+}
+
 bool pdist_study_steadiness(const struct evidence *evidence, const struct analysis_options *options,
                             struct description *description, struct steadiness *steadiness)
 {
@@ -186,13 +205,12 @@ bool pdist_study_steadiness(const struct evidence *evidence, const struct analys
 
     struct timeline *timeline = NULL;
     bool done = true;
-    if (ordered && d->n >= FEWEST_FOR_TIMELINE && d->moments.sd > 0) {
+    if (pdist_can_have_timeline(evidence, &d->moments)) {
         timeline =
             pdist_timeline(evidence, &d->moments, &options->quantiles, options->workers.threads);
         done = timeline && study_order(evidence, timeline, d, steadiness);
     }
-    done = done && pdist_find_intervals(evidence, &d->moments, timeline, &options->quantiles,
-                                        options->alpha, &steadiness->intervals);
+    done = done && find_intervals(evidence, &d->moments, timeline, options, &steadiness->intervals);
     free(timeline);
     steadiness->samples_needed =
         samples_needed(&evidence->sorted, d, &steadiness->intervals, options);

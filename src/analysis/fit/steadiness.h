@@ -3,7 +3,11 @@
 #define PDIST_ANALYSIS_FIT_STEADINESS_H
 
 #include "analysis/shared/description.h"
-#include "stats/intervals.h"
+#include "stats/estimate.h"
+
+struct intervals {
+    struct interval mean, quantiles[MAX_QUANTILES];
+};
 
 struct steadiness {
     double dependence; /* samples to one independent sample's worth; 1 where it cannot be seen */

@@ -4,7 +4,7 @@
 
 #include "analysis/shared/curves.h"
 #include "options/analysis.h"
-#include "stats/intervals.h"
+#include "stats/estimate.h"
 #include "stats/line.h"
 
 /* A law that misses its points by a greater share than this is a poor fit. */

@@ -1,0 +1,52 @@
+/* A figure with its standard error, and the arithmetic of such figures. Intervals, comparisons,
+ * bounds and the rule that stops a measurement all start from one of these. */
+#ifndef PDIST_STATS_ESTIMATE_H
+#define PDIST_STATS_ESTIMATE_H
+
+#include "stats/long_run.h"
+
+/* Whose variation an error was measured from. Each sees what the one before it cannot. */
+enum basis {
+    FROM_SAMPLES, /* taken to be independent */
+    FROM_BLOCKS,  /* of one run's order, which show how alike neighbours are */
+    FROM_RUNS
+};
+
+struct estimate {
+    double value;
+    double error; /* NaN where it cannot be known */
+    double df;    /* the degrees of freedom with which the error is known */
+    enum basis basis;
+    /* How many samples it took to learn what one independent sample would tell. */
+    struct uncertainty inflation;
+};
+
+/* NaN where the samples are too few to bound it. */
+struct interval {
+    double low, high;
+};
+
+static inline struct estimate independent_estimate(double value, double error, double df)
+{
+    return (struct estimate){value, error, df, FROM_SAMPLES, {1, df}};
+}
+
+/* The mean of independent values. */
+struct estimate pdist_mean_of(const double *values, size_t count);
+
+/* Of a positive value, by the delta method. */
+struct estimate pdist_logarithm_of(struct estimate estimate);
+
+/* b - a, with Welch and Satterthwaite's degrees of freedom, on the weaker basis of the two. */
+struct estimate pdist_difference(struct estimate a, struct estimate b);
+
+/* Half the width of Student's interval that misses with probability `alpha`. */
+double pdist_margin_of_error(struct estimate estimate, double alpha);
+
+/* The two-sided p-value of the true value being 0. */
+double pdist_p_of_zero(struct estimate estimate);
+
+/* log(new / old). A value that an overhead has swallowed still says which was the greater. */
+double pdist_log_ratio(double old, double new);
+
+#endif
