@@ -267,6 +267,16 @@ PDIST_API pdist_status pdist_export_samples(pdist_context *context,
  * chosen by its index, or else by its "name" or "code": "series/0/models/exgauss/ks/p". In a step,
  * write "~1" for a slash and "~0" for a tilde. On failure the output is left untouched. */
 
+typedef enum pdist_gate {
+    PDIST_GATE_NONE = 0, /* no gate was asked for */
+    PDIST_GATE_PASS = 1,
+    PDIST_GATE_MISS = 2,
+    PDIST_GATE_INVALID = 3 /* there is nothing valid to judge */
+} pdist_gate;
+
+/* The verdict that the key "gate" has in words. */
+PDIST_API pdist_gate pdist_result_gate(const pdist_result *result);
+
 /* A number; true and false read as 1 and 0. */
 PDIST_API pdist_status pdist_result_number(const pdist_result *result, const char *key,
                                            double *value);

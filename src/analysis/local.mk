@@ -1,8 +1,16 @@
 libengine_la_SOURCES += \
 	src/analysis/capacity/capacity.c \
 	src/analysis/capacity/capacity.h \
+	src/analysis/check/baseline.c \
+	src/analysis/check/baseline.h \
 	src/analysis/check/check.c \
 	src/analysis/check/check.h \
+	src/analysis/check/checklist.c \
+	src/analysis/check/checklist.h \
+	src/analysis/check/figure.c \
+	src/analysis/check/figure.h \
+	src/analysis/check/judgement.c \
+	src/analysis/check/judgement.h \
 	src/analysis/check/references.c \
 	src/analysis/check/references.h \
 	src/analysis/check/references_read.c \
@@ -14,8 +22,12 @@ libengine_la_SOURCES += \
 	src/analysis/compare/comparison.h \
 	src/analysis/compare/contrast.c \
 	src/analysis/compare/contrast.h \
+	src/analysis/compare/judgement.c \
+	src/analysis/compare/judgement.h \
 	src/analysis/compare/matching.c \
 	src/analysis/compare/matching.h \
+	src/analysis/compare/suite.c \
+	src/analysis/compare/suite.h \
 	src/analysis/fit/fit.c \
 	src/analysis/fit/fit.h \
 	src/analysis/fit/fit_plots.c \
@@ -44,6 +56,8 @@ libengine_la_SOURCES += \
 	src/analysis/shared/description.h \
 	src/analysis/shared/each_series.c \
 	src/analysis/shared/each_series.h \
+	src/analysis/shared/identity.c \
+	src/analysis/shared/identity.h \
 	src/analysis/shared/plot_data.c \
 	src/analysis/shared/plot_data.h \
 	src/analysis/shared/reduction.c \

@@ -1,6 +1,7 @@
 /* Reading a result by key. */
 #include <math.h>
 
+#include "result/gate.h"
 #include "result/tree.h"
 
 pdist_status pdist_result_number(const pdist_result *result, const char *key, double *value)
@@ -40,4 +41,9 @@ pdist_status pdist_result_count(const pdist_result *result, const char *key, siz
     else
         return PDIST_WRONG_TYPE;
     return PDIST_OK;
+}
+
+pdist_gate pdist_result_gate(const pdist_result *result)
+{
+    return pdist_get_gate(result->root);
 }

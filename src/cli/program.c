@@ -77,11 +77,11 @@ static enum exit_code deliver_all(const struct request *request, pdist_context *
     const pdist_result *result = answer->result;
     if (!result)
         return write_bytes(request->output, answer->saved, answer->saved_size);
-    const char *gate = "pass";
-    pdist_result_text(result, "gate", &gate);
-    enum exit_code verdict = strcmp(gate, "pass") == 0   ? EXIT_REPORTED
-                             : strcmp(gate, "miss") == 0 ? EXIT_MISSED
-                                                         : EXIT_INVALID;
+    static const enum exit_code exit_codes[] = {[PDIST_GATE_NONE] = EXIT_REPORTED,
+                                                [PDIST_GATE_PASS] = EXIT_REPORTED,
+                                                [PDIST_GATE_MISS] = EXIT_MISSED,
+                                                [PDIST_GATE_INVALID] = EXIT_INVALID};
+    enum exit_code verdict = exit_codes[pdist_result_gate(result)];
     enum exit_code outcome = answer->saved
                                  ? write_bytes(request->save, answer->saved, answer->saved_size)
                                  : EXIT_REPORTED;

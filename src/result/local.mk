@@ -1,7 +1,8 @@
 libengine_la_SOURCES += \
 	src/result/fill.c \
+	src/result/gate.c \
+	src/result/gate.h \
 	src/result/keys.h \
-	src/result/labels.c \
 	src/result/members.h \
 	src/result/read.c \
 	src/result/tree.h \

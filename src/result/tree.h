@@ -45,9 +45,6 @@ void pdist_put_numbers(struct node parent, const char *key, const double *values
 void pdist_put_interval(struct node parent, const char *key, double low, double high);
 void pdist_put_notes(struct node parent, const struct notes *notes);
 
-/* Gives each item of a filled list, which has a `name` and `parameters`, a `label` for people. */
-void pdist_put_labels(struct node list);
-
 /* ---- Reading ----
  * `path` is a key as in pdist.h, from `json`, which may be NULL; "" is `json` itself. */
 

@@ -37,6 +37,9 @@
 #define WORD_BOUND "bound"
 #define WORD_NONE "none"
 
+/* What a check of the noise's shape has in place of a statistic. */
+#define WORD_SHAPE "shape"
+
 /* The status of a checked figure. */
 #define WORD_RECORDED "recorded"
 #define WORD_PASS "pass"

@@ -38,7 +38,7 @@ bool pdist_estimate_statistic(const struct evidence *evidence, struct statistic 
 
 /* That estimate is of the statistic as it was during the run. A claim about the code, which would
  * hold at another time too, must also allow for the machine's wander beyond the run's end. This is
- * the same estimate with that allowance, so its error is never the smaller. */
+ * the same estimate, with that allowance where the run's blocks show such wander. */
 bool pdist_estimate_level(const struct evidence *evidence, struct statistic statistic,
                           size_t quantile_type, struct estimate *estimate);
 

@@ -197,8 +197,8 @@ static void put_laws(struct node node, struct capacity *c)
         pdist_put_null(pdist_put_object(node, "plots"), "curve");
 }
 
-static pdist_status put_curve(struct node node, const struct curves *curves,
-                              const struct curve *curve, const struct analysis_options *options,
+static pdist_status put_curve(struct node node, struct curves *curves, const struct curve *curve,
+                              const struct analysis_options *options,
                               const struct curve_options *asked, struct failure *failure)
 {
     struct capacity c = {options, asked, curve,
@@ -212,10 +212,11 @@ static pdist_status put_curve(struct node node, const struct curves *curves,
                        pdist_fit_usl(c.points, c.count, 2, options->alpha, workspace, &c.amdahl);
         c.has_usl = c.count >= USL_TERMS &&
                     pdist_fit_usl(c.points, c.count, USL_TERMS, options->alpha, workspace, &c.usl);
-        pdist_put_curve_identity(node, curves, curve);
+        pdist_put_identity(node, pdist_facts_of(curve->identity));
         pdist_note_curve(curve, &c.notes);
         put_laws(node, &c);
         pdist_put_notes(node, &c.notes);
+        pdist_put_label(node, &curves->labels, pdist_facts_of(curve->identity));
     }
     pdist_notes_free(&c.notes);
     free(c.points);
@@ -254,8 +255,7 @@ pdist_status pdist_analyse_capacity(const pdist_data *data, const struct analysi
         pdist_note(&curves.notes, NOTE_UNMATCHED,
                    "Left out %zu of the curves, which are neither times nor throughputs.",
                    curves.count - usable);
-    if (status == PDIST_OK)
-        pdist_put_labels(list);
+
     pdist_put_notes(root, &curves.notes);
     pdist_curves_free(&curves);
     return pdist_result_finish(root, status, result);

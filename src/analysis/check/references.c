@@ -6,11 +6,6 @@
 #include "base/span.h"
 #include "result/members.h"
 
-int pdist_unit_power(const char *stat)
-{
-    return is_one_of(span_of(stat), "n|failed|") ? 0 : strcmp(stat, "variance") == 0 ? 2 : 1;
-}
-
 struct entry *pdist_next_entry(const struct references *references, const char *name,
                                const struct entry *last)
 {

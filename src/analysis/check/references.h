@@ -3,6 +3,7 @@
 #ifndef PDIST_ANALYSIS_CHECK_REFERENCES_H
 #define PDIST_ANALYSIS_CHECK_REFERENCES_H
 
+#include "analysis/check/figure.h"
 #include "base/failure.h"
 #include "base/statistic.h"
 #include "options/gate.h"
@@ -13,7 +14,7 @@ enum { REFERENCES_VERSION = 1 };
 
 struct entry {
     json_object *json; /* valid, with "stat" spelled as the result's key is */
-    const char *stat;
+    struct figure figure;
     bool from_file;
     struct entry *next; /* of the same name, or likewise without one */
 
@@ -51,8 +52,5 @@ int pdist_series_rank(json_object *entry, const struct series *series);
 
 /* The entry's absolute bounds, multiplied by `factor`. Its value is NaN if it has only bounds. */
 struct reference pdist_bounds_of(json_object *entry, double factor);
-
-/* The power of the series' unit that a statistic is in: 0 for a count, 2 for the variance. */
-int pdist_unit_power(const char *stat);
 
 #endif

@@ -11,21 +11,11 @@
 
 enum { MOST_FILE_BYTES = 64 << 20 };
 
-static const char OTHER_STATS[] = "max|sd|variance|n|failed|";
-static const char STATS_IN_WORDS[] =
-    "min, max, mean, sd, variance, n, failed or a percentile such as p99.9";
-
-/* Empty if `text` names no statistic. */
+/* Empty if `text` names no figure. */
 static struct phrase stat_key(struct span text)
 {
-    struct phrase key;
-    struct statistic statistic;
-    snprintf(key.text, sizeof key.text, "%.*s", SHOWN(text));
-    if (pdist_parse_statistic(key.text, &statistic))
-        return pdist_statistic_key(statistic);
-    for (char *c = key.text; *c; c++)
-        *c = (char)(*c | ('a' - 'A'));
-    return is_one_of(text, OTHER_STATS) ? key : (struct phrase){""};
+    struct figure figure;
+    return pdist_parse_figure(text, &figure) ? pdist_figure_key(figure) : (struct phrase){""};
 }
 
 /* ---- From the command line ---- */
@@ -186,7 +176,7 @@ static pdist_status take_entries(const char *path, json_object *root, struct nod
                 path, i + 1, key);
         if (flaw || !*stat.text)
             return pdist_fail(failure, PDIST_BAD_INPUT, "%s: reference %zu: %s%s", path, i + 1,
-                              flaw ? flaw : "stat is ", flaw ? "" : STATS_IN_WORDS);
+                              flaw ? flaw : "stat is ", flaw ? "" : FIGURES_IN_WORDS);
         pdist_put_text((struct node){list.result, entry}, "stat", stat.text);
         pdist_put_shared(list, NULL, entry);
     }
@@ -207,8 +197,8 @@ static bool index_entries(struct references *references, size_t from_file)
         if (name && !pdist_dictionary_add(&references->names, span_of(name), &number))
             return false;
         struct entry **chain = name ? &references->named[number] : &references->nameless;
-        references->entries[i] =
-            (struct entry){json, pdist_get_text(json, "stat"), i < from_file, .next = *chain};
+        references->entries[i] = (struct entry){json, .from_file = i < from_file, .next = *chain};
+        pdist_parse_figure(span_of(pdist_get_text(json, "stat")), &references->entries[i].figure);
         *chain = &references->entries[i];
     }
     return true;
@@ -232,7 +222,7 @@ pdist_status pdist_load_references(const struct gate_options *options,
             status = pdist_fail(failure, PDIST_BAD_ARGUMENT,
                                 "--ref takes [NAME:]STAT=VALUE,LOWER,UPPER[,UNIT] or "
                                 "STAT<=BOUND[UNIT], not '%s'; STAT is %s",
-                                text, STATS_IN_WORDS);
+                                text, FIGURES_IN_WORDS);
         else if (!holder.failed && flaw_in_bounds(entry.json))
             status = pdist_fail(failure, PDIST_BAD_ARGUMENT, "--ref '%s': %s", text,
                                 flaw_in_bounds(entry.json));

@@ -2,10 +2,11 @@
 #ifndef PDIST_ANALYSIS_CHECK_RESIDUAL_PATTERN_H
 #define PDIST_ANALYSIS_CHECK_RESIDUAL_PATTERN_H
 
+#include "analysis/fit/fit.h"
 #include "base/text.h"
-#include "result/tree.h"
 
-/* `series` is an item of a fit's result, and `fitted` one of its models that has parameters. */
-void pdist_say_residual_pattern(json_object *series, json_object *fitted, struct buffer *words);
+/* `candidate` is one of the fit's, and was tested. `options` are those of the fit. */
+void pdist_say_residual_pattern(const struct fit *fit, const struct candidate *candidate,
+                                const struct analysis_options *options, struct buffer *words);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/failure.h"
 #include "options/analysis.h"
 #include "options/gate.h"
+#include "result/gate.h"
 #include "result/tree.h"
 
 /* As pdist_compare. `sides` are old, new and control; the last two may be NULL. */
@@ -14,9 +15,10 @@ pdist_status pdist_analyse_compare(const pdist_data *const sides[3],
                                    const struct gate_options *gating, pdist_result **result,
                                    struct failure *failure);
 
+/* For an analysis that builds on this one: compares the matches, adds to the gate, which may be
+ * NULL, and adds the keys of both. */
 pdist_status pdist_put_comparisons(struct node root, const struct matches *matches,
-                                   const struct analysis_options *options,
-                                   const struct gate_options *gating, struct notes *notes,
-                                   struct failure *failure);
+                                   const struct analysis_options *options, struct gate *gate,
+                                   struct notes *notes, struct failure *failure);
 
 #endif

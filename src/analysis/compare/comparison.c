@@ -4,6 +4,7 @@
 
 #include "analysis/shared/description.h"
 #include "analysis/shared/each_series.h"
+#include "analysis/shared/identity.h"
 #include "base/units.h"
 
 /* A series in the old side's unit and direction, opened. */
@@ -131,10 +132,10 @@ void pdist_put_comparison(struct node node, const struct comparison *comparison)
         [INCONCLUSIVE] = "inconclusive", [SAME] = "same", [BETTER] = "better", [WORSE] = "worse"};
     static const char *const sides[] = {"old", "new"};
     const struct comparison *c = comparison;
-    struct series shown = *c->match.new;
+    struct series_facts shown = pdist_facts_of(c->match.new);
     shown.unit = c->match.old->unit;
     shown.higher_is_better = c->match.old->higher_is_better;
-    pdist_put_identity(node, &shown);
+    pdist_put_identity(node, shown);
     pdist_put_number(node, "old", c->contrast.old);
     pdist_put_number(node, "new", c->contrast.new);
     pdist_put_number(node, "overhead", c->contrast.overhead);

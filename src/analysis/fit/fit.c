@@ -1,21 +1,9 @@
 #include "analysis/fit/fit.h"
 
-#include "analysis/fit/fit_plots.h"
 #include "analysis/fit/model_keys.h"
-#include "analysis/fit/shape.h"
-#include "analysis/fit/steadiness.h"
-#include "analysis/shared/each_series.h"
 
-struct findings {
-    struct description description;
-    struct noise_shape shape;
-    struct steadiness steadiness;
-    struct model_selection selection;
-    struct fit_plots plots;
-};
-
-static bool study(const struct evidence *evidence, const struct sorted *on_ticks,
-                  const struct analysis_options *options, struct findings *f)
+static bool study_noise(const struct evidence *evidence, const struct sorted *on_ticks,
+                        const struct analysis_options *options, struct fit *f)
 {
     pdist_study_shape(evidence, on_ticks, &f->description, &f->shape);
     if (!pdist_study_steadiness(evidence, options, &f->description, &f->steadiness))
@@ -40,13 +28,13 @@ static bool study(const struct evidence *evidence, const struct sorted *on_ticks
 static bool analyse(const struct evidence *evidence, const struct analysis_options *options,
                     void *findings)
 {
-    struct findings *f = findings;
+    struct fit *f = findings;
     pdist_describe_sample(evidence, options, &f->description);
     if (f->description.ticks.size == 0)
-        return study(evidence, &evidence->sorted, options, f);
+        return study_noise(evidence, &evidence->sorted, options, f);
     struct sorted on_ticks;
     bool done = pdist_group_by_tick(&evidence->sorted, f->description.ticks, &on_ticks) &&
-                study(evidence, &on_ticks, options, f);
+                study_noise(evidence, &on_ticks, options, f);
     pdist_sorted_free(&on_ticks);
     return done;
 }
@@ -74,7 +62,7 @@ static void put_expectation(struct node node, const struct candidate *candidate,
         pdist_put_null(node, "expected");
 }
 
-static void put_plots(struct node series, const struct findings *f)
+static void put_plots(struct node series, const struct fit *f)
 {
     struct node plots = pdist_put_object(series, "plots");
     struct node histogram = pdist_put_histogram(plots, &f->description.histogram);
@@ -86,7 +74,7 @@ static void put_plots(struct node series, const struct findings *f)
 
 static void put(struct node series, const void *findings, const struct analysis_options *options)
 {
-    const struct findings *f = findings;
+    const struct fit *f = findings;
     pdist_put_description(series, &f->description, options);
     pdist_put_models(series, &f->selection);
     pdist_put_shape(series, &f->shape, &f->description);
@@ -97,27 +85,39 @@ static void put(struct node series, const void *findings, const struct analysis_
 
 static void release(void *findings)
 {
-    pdist_notes_free(&((struct findings *)findings)->description.notes);
+    pdist_notes_free(&((struct fit *)findings)->description.notes);
 }
 
-pdist_status pdist_put_fits(struct node root, const pdist_data *data,
-                            const struct analysis_options *options, struct failure *failure)
+pdist_status pdist_fit_each(const pdist_data *data, const struct analysis_options *options,
+                            struct study *study, struct failure *failure)
 {
-    static const struct series_analysis fit = {sizeof(struct findings), analyse, put, release};
+    static const struct series_analysis fit = {sizeof(struct fit), analyse, put, release};
+    *study = (struct study){0};
     struct model_choice choice;
     pdist_status status = pdist_choose_models(options->models, &choice, failure);
     if (status != PDIST_OK)
         return status;
-    pdist_put_number(root, "alpha", options->alpha);
-    pdist_put_number(root, "tolerance", options->tolerance);
-    pdist_put_number(root, "precision", options->precision);
-    pdist_put_each_series(root, data, options, &fit);
-    return PDIST_OK;
+    return pdist_study_each_series(data, options, &fit, study) ? PDIST_OK
+                                                               : pdist_fail_memory(failure);
+}
+
+void pdist_put_fits(struct node root, const struct study *study, series_addition *addition,
+                    const void *shared)
+{
+    pdist_put_number(root, "alpha", study->options->alpha);
+    pdist_put_number(root, "tolerance", study->options->tolerance);
+    pdist_put_number(root, "precision", study->options->precision);
+    pdist_put_study(root, study, addition, shared);
 }
 
 pdist_status pdist_analyse_fit(const pdist_data *data, const struct analysis_options *options,
                                pdist_result **result, struct failure *failure)
 {
+    struct study study;
+    pdist_status status = pdist_fit_each(data, options, &study, failure);
     struct node root = pdist_result_start("fit");
-    return pdist_result_finish(root, pdist_put_fits(root, data, options, failure), result);
+    if (status == PDIST_OK)
+        pdist_put_fits(root, &study, NULL, NULL);
+    pdist_study_free(&study);
+    return pdist_result_finish(root, status, result);
 }

@@ -95,9 +95,11 @@ static void note_ending(struct outcome *outcome, const struct analysis_options *
         experiment->ending == OUT_OF_TIME ? "max-time" : "max-samples");
 }
 
-static void put_usage(struct node series, const pdist_experiment *experiment,
-                      const struct subject *subject, double overhead)
+static void put_usage(struct node series, const void *shared, size_t index)
 {
+    const struct outcome *outcome = shared;
+    const pdist_experiment *experiment = outcome->experiment;
+    const struct subject *subject = experiment->subjects[index];
     double user = 0, system = 0, peak = NAN, n = (double)measured_rounds(experiment);
     for (size_t round = experiment->warmup_rounds; round < experiment->rounds; round++) {
         user += subject->readings[round].user / n;
@@ -108,7 +110,7 @@ static void put_usage(struct node series, const pdist_experiment *experiment,
     pdist_put_number(node, "user", user);
     pdist_put_number(node, "system", system);
     pdist_put_number(node, "peak_memory", peak);
-    pdist_put_number(node, "overhead", subject->control ? overhead : NAN);
+    pdist_put_number(node, "overhead", subject->control ? outcome->overheads[index] : NAN);
     pdist_put_count(node, "batch", subject->batch);
 }
 
@@ -117,13 +119,11 @@ static void put_failure(struct node root, struct trouble *trouble)
 {
     struct node failure = pdist_put_object(root, "failure");
     const struct series *identity = trouble->subject ? trouble->subject->identity : NULL;
-    pdist_put_text(failure, "name",
-                   identity           ? identity->name
-                   : trouble->subject ? "the empty shell"
-                                      : NULL);
-    pdist_put_text(failure, "reason",
-                   trouble->subject ? trouble->reason.text
-                                    : "it was interrupted before a whole round was measured");
+    const char *name = identity ? identity->name : trouble->subject ? "the empty shell" : NULL;
+    const char *reason = trouble->subject ? trouble->reason.text
+                                          : "it was interrupted before a whole round was measured";
+    pdist_put_text(failure, "name", name);
+    pdist_put_text(failure, "reason", reason);
     struct node lines = pdist_put_list(failure, "output");
     char *text = trouble->output.text;
     for (size_t i = 0; i < trouble->output.length; i++)
@@ -133,30 +133,37 @@ static void put_failure(struct node root, struct trouble *trouble)
         pdist_make_printable(line);
         pdist_put_text(lines, NULL, line);
     }
-    pdist_put_text(root, "gate", "invalid");
+    struct gate gate = {0};
+    pdist_add_reason(&gate, REASON_RUN_FAILED, name, "There are no valid samples of %s: %s.",
+                     name ? name : "anything", reason);
+    pdist_put_gate(root, &gate);
+    pdist_gate_free(&gate);
     pdist_put_list(root, "series");
     pdist_put_list(root, "comparisons");
 }
 
 static pdist_status put_figures(struct node root, struct outcome *outcome,
-                                const struct analysis_options *given, struct gate_options gating,
-                                struct failure *failure)
+                                const struct analysis_options *given,
+                                const struct gate_options *gating, struct failure *failure)
 {
     const pdist_experiment *experiment = outcome->experiment;
     struct analysis_options options = *given;
     options.paired = true;
     options.skip = (struct skip){0};
     /* Doubt that is left because the job was cancelled must not pass a gate. */
-    gating.strict |= gating.gate && experiment->ending == INTERRUPTED;
+    struct gate gate = {.strict = gating->strict || experiment->ending == INTERRUPTED};
     pdist_put_null(root, "failure");
-    pdist_status status = pdist_put_fits(root, &outcome->data, &options, failure);
+    struct study study;
+    pdist_status status = pdist_fit_each(&outcome->data, &options, &study, failure);
+    if (status == PDIST_OK)
+        pdist_put_fits(root, &study, put_usage, outcome);
+    pdist_study_free(&study);
     struct matches matches = {calloc(experiment->count + 1, sizeof(struct match)), 0};
     if (!matches.items)
         return pdist_fail_memory(failure);
     for (size_t i = 0; i < experiment->count; i++) {
         const struct subject *subject = experiment->subjects[i];
-        put_usage((struct node){root.result, pdist_get_item(root.json, "series", i)}, experiment,
-                  subject, outcome->overheads[i]);
+
         size_t baseline = 0;
         while (subject->baseline && experiment->subjects[baseline] != subject->baseline)
             baseline++;
@@ -167,7 +174,9 @@ static pdist_status put_figures(struct node root, struct outcome *outcome,
         pdist_notes_free(&outcome->data.series[i]->notes);
     }
     if (status == PDIST_OK)
-        status = pdist_put_comparisons(root, &matches, &options, &gating, &outcome->notes, failure);
+        status = pdist_put_comparisons(root, &matches, &options, is_gated(gating) ? &gate : NULL,
+                                       &outcome->notes, failure);
+    pdist_gate_free(&gate);
     free(matches.items);
     return status;
 }
@@ -179,7 +188,7 @@ pdist_status pdist_check_experiment(const pdist_experiment *experiment,
     if (experiment->count == 0)
         return pdist_fail(failure, PDIST_BAD_ARGUMENT,
                           "there is nothing to measure; give a command");
-    if (experiment->count == 1 && (gating->gate || gating->strict))
+    if (experiment->count == 1 && is_gated(gating))
         return pdist_fail(failure, PDIST_BAD_ARGUMENT,
                           "a gate compares with the first command; give a second");
     struct model_choice choice;
@@ -190,8 +199,11 @@ pdist_status pdist_analyse_run(pdist_experiment *experiment, const struct analys
                                const struct gate_options *gating, pdist_result **result,
                                struct failure *failure)
 {
-    static const char *const endings[] = {"precise", "max_time", "max_samples", "interrupted",
-                                          "failed"};
+    static const char *const endings[] = {[PRECISE] = WORD_PRECISE,
+                                          [OUT_OF_TIME] = WORD_MAX_TIME,
+                                          [OUT_OF_SAMPLES] = WORD_MAX_SAMPLES,
+                                          [INTERRUPTED] = WORD_INTERRUPTED,
+                                          [FAILED] = WORD_FAILED};
     struct outcome outcome = {experiment, .overheads = calloc(experiment->count, sizeof(double))};
     bool done = outcome.overheads && pdist_data_reserve(&outcome.data, experiment->count);
     bool measured = measured_rounds(experiment) > 0;
@@ -206,7 +218,7 @@ pdist_status pdist_analyse_run(pdist_experiment *experiment, const struct analys
     pdist_put_number(root, "precision_reached", experiment->precision);
     if (done && measured && experiment->ending != FAILED) {
         note_ending(&outcome, options);
-        status = put_figures(root, &outcome, options, *gating, failure);
+        status = put_figures(root, &outcome, options, gating, failure);
     } else {
         put_failure(root, &experiment->trouble);
     }

@@ -179,7 +179,7 @@ bool pdist_put_growth(struct node node, struct scaling *scaling)
     if (sizes < 2)
         pdist_put_null(node, "linear");
     else if (pdist_fit_line(s->fitted, s->fitted_count, s->options->seed, s->workspace, &line))
-        put_line(node, s, &line, pdist_get_text(node.json, "unit"));
+        put_line(node, s, &line, s->curve->first->unit);
     else
         return false;
     if (sizes < FEWEST_FOR_GROWTH) {
@@ -199,7 +199,7 @@ bool pdist_put_growth(struct node node, struct scaling *scaling)
     pdist_find_growth(s->fitted, s->fitted_count, s->options->alpha, s->workspace, &whole);
     find_regimes(s, &whole, &regimes);
     put_classes(node, s, &whole, regimes.count > 1);
-    note_fit(s, &regimes, !pdist_get_flag(node.json, "higher_is_better"));
+    note_fit(s, &regimes, !s->curve->first->higher_is_better);
     put_regimes(node, s, &regimes);
     return true;
 }

@@ -105,7 +105,8 @@ static pdist_status put_curve(struct node node, struct scaling *s, const struct 
     s->fitted = all && s->points ? s->points + room : s->points;
     s->second = calloc(room, sizeof *s->second);
     s->workspace = pdist_regression_new(room);
-    pdist_put_curve_identity(node, s->curves, curve);
+    s->curve = curve;
+    pdist_put_identity(node, pdist_facts_of(curve->identity));
     pdist_note_curve(curve, &s->notes);
     bool done = s->points && s->second && s->workspace && put_points(node, s, curve);
     if (done && s->curves->axis_count == 2)
@@ -113,6 +114,7 @@ static pdist_status put_curve(struct node node, struct scaling *s, const struct 
     else
         done = done && pdist_put_growth(node, s);
     pdist_put_notes(node, &s->notes);
+    pdist_put_label(node, &s->curves->labels, pdist_facts_of(curve->identity));
     pdist_notes_free(&s->notes);
     free(s->points);
     free(s->second);
@@ -136,8 +138,7 @@ pdist_status pdist_analyse_scale(const pdist_data *data, const struct analysis_o
         pdist_put_text(axes, NULL, curves.axes[i]);
     for (size_t i = 0; i < curves.count && status == PDIST_OK; i++)
         status = put_curve(pdist_put_object(list, NULL), &scaling, &curves.items[i], failure);
-    if (status == PDIST_OK)
-        pdist_put_labels(list);
+
     pdist_put_notes(root, &curves.notes);
     pdist_curves_free(&curves);
     return pdist_result_finish(root, status, result);

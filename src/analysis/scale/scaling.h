@@ -13,11 +13,12 @@
 struct scaling {
     const struct analysis_options *options;
     const struct curve_options *asked;
-    const struct curves *curves;
+    struct curves *curves;
     double wanted[MAX_LIST_ITEMS][MAX_AXES]; /* by --predict */
 
     /* Of the curve at hand. Under --stat all `fitted` has every sample, and otherwise is `points`.
      */
+    const struct curve *curve;
     struct point *points, *fitted;
     double *second; /* each fitted point's second parameter */
     size_t count, fitted_count;

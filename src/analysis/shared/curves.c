@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/shared/description.h"
 #include "base/array.h"
 #include "base/units.h"
 
@@ -242,6 +241,24 @@ static int compare_members(const void *left, const void *right)
     return (a[axis] > b[axis]) - (a[axis] < b[axis]);
 }
 
+/* Puts the members in order, and works out what they share. False if memory ran out. */
+static bool finish_curve(struct curves *curves, struct curve *curve)
+{
+    qsort(curve->members, curve->count, sizeof *curve->members, compare_members);
+    struct buffer name = {0};
+    pdist_append_bytes(&name, "", 0);
+    differ_only_by_axes(curves, curve->members[0].series, curve->members[curve->count - 1].series,
+                        &name);
+    struct parameter kept[MAX_SERIES_PARAMETERS];
+    struct series_facts facts = shared_facts(curve->first, curves, kept);
+    facts.name = name.text;
+    curve->identity = name.failed ? NULL : pdist_series_new(&facts, NULL);
+    free(name.text);
+    if (curve->identity)
+        pdist_labels_add(&curves->labels, pdist_facts_of(curve->identity));
+    return curve->identity != NULL;
+}
+
 pdist_status pdist_gather_curves(const pdist_data *data, const struct curve_options *options,
                                  size_t most_axes, struct curves *curves, struct failure *failure)
 {
@@ -263,8 +280,7 @@ pdist_status pdist_gather_curves(const pdist_data *data, const struct curve_opti
                        : pdist_fail_memory(failure);
     }
     for (size_t i = 0; status == PDIST_OK && i < curves->count && curves->items[i].members; i++)
-        qsort(curves->items[i].members, curves->items[i].count, sizeof(struct member),
-              compare_members);
+        status = finish_curve(curves, &curves->items[i]) ? PDIST_OK : pdist_fail_memory(failure);
     if (stray)
         pdist_note(&curves->notes, NOTE_UNMATCHED,
                    "Left out %s series without a number for %s, such as %s.",
@@ -278,29 +294,13 @@ pdist_status pdist_gather_curves(const pdist_data *data, const struct curve_opti
 
 void pdist_curves_free(struct curves *curves)
 {
-    for (size_t i = 0; i < curves->count; i++)
+    for (size_t i = 0; i < curves->count; i++) {
         free(curves->items[i].members);
+        pdist_series_free(curves->items[i].identity);
+    }
     free(curves->items);
+    pdist_labels_free(&curves->labels);
     pdist_notes_free(&curves->notes);
-}
-
-void pdist_put_curve_identity(struct node node, const struct curves *curves,
-                              const struct curve *curve)
-{
-    struct buffer name = {0};
-    struct parameter kept[MAX_SERIES_PARAMETERS];
-    pdist_append_bytes(&name, "", 0);
-    differ_only_by_axes(curves, curve->members[0].series, curve->members[curve->count - 1].series,
-                        &name);
-    struct series shown = *curve->first;
-    shown.name = name.text;
-    shown.parameters = kept;
-    shown.parameter_count = shared_facts(curve->first, curves, kept).parameter_count;
-    if (name.failed)
-        pdist_mark_failed(node);
-    else
-        pdist_put_identity(node, &shown);
-    free(name.text);
 }
 
 void pdist_note_curve(const struct curve *curve, struct notes *notes)

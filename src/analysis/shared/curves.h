@@ -2,6 +2,7 @@
 #ifndef PDIST_ANALYSIS_SHARED_CURVES_H
 #define PDIST_ANALYSIS_SHARED_CURVES_H
 
+#include "analysis/shared/identity.h"
 #include "base/failure.h"
 #include "base/phrase.h"
 #include "options/curves.h"
@@ -19,7 +20,8 @@ struct member {
 
 struct curve {
     const struct series *first;
-    struct member *members; /* in ascending order of x */
+    struct series *identity; /* what the members share: "Sort/{n}", and their other parameters */
+    struct member *members;  /* in ascending order of x */
     size_t count;
     size_t next_alike; /* while they are gathered */
 };
@@ -30,6 +32,7 @@ struct curves {
     size_t axis_count;
     struct curve *items; /* in order of first appearance */
     size_t count;
+    struct labels labels;
     struct notes notes;
 };
 
@@ -38,10 +41,6 @@ struct curves {
 pdist_status pdist_gather_curves(const pdist_data *data, const struct curve_options *options,
                                  size_t most_axes, struct curves *curves, struct failure *failure);
 void pdist_curves_free(struct curves *curves);
-
-/* The identity that the members share: "Sort/{n}", and their other parameters. */
-void pdist_put_curve_identity(struct node node, const struct curves *curves,
-                              const struct curve *curve);
 
 /* Adds one note on the samples that the members left out, if they did. */
 void pdist_note_curve(const struct curve *curve, struct notes *notes);

@@ -1,5 +1,6 @@
 #include "analysis/shared/description.h"
 
+#include "analysis/shared/identity.h"
 #include "stats/warmup.h"
 
 static void note_skipping(const struct evidence *evidence, const struct analysis_options *options,
@@ -77,6 +78,7 @@ void pdist_describe_sample(const struct evidence *evidence, const struct analysi
                               .n = sorted->n,
                               .skipped = evidence->skipped,
                               .run_count = evidence->run_count,
+                              .rank_error = pdist_rank_error(sorted),
                               .min = NAN,
                               .max = NAN,
                               .moments = {NAN, NAN, NAN, NAN, NAN},
@@ -100,20 +102,13 @@ void pdist_describe_sample(const struct evidence *evidence, const struct analysi
         pdist_note_approximation(&d->notes, pdist_rank_error(sorted));
 }
 
-void pdist_put_parameters(struct node node, const struct series *series)
+double pdist_described_quantile(const struct description *description,
+                                const struct analysis_options *options, double percent)
 {
-    struct node parameters = pdist_put_object(node, "parameters");
-    for (size_t i = 0; i < series->parameter_count; i++)
-        pdist_put_text(parameters, series->parameters[i].name, series->parameters[i].value);
-}
-
-void pdist_put_identity(struct node node, const struct series *series)
-{
-    pdist_put_text(node, "name", series->name);
-    pdist_put_text(node, "metric", series->metric);
-    pdist_put_parameters(node, series);
-    pdist_put_text(node, "unit", series->unit);
-    pdist_put_flag(node, "higher_is_better", series->higher_is_better);
+    for (size_t i = 0; i < options->quantiles.count; i++)
+        if (options->quantiles.at[i] == percent)
+            return description->quantiles[i];
+    return NAN;
 }
 
 /* What a harness may record beside the samples. */
@@ -139,7 +134,7 @@ void pdist_put_description(struct node node, const struct description *descripti
                            const struct analysis_options *options)
 {
     const struct description *d = description;
-    pdist_put_identity(node, d->series);
+    pdist_put_identity(node, pdist_facts_of(d->series));
     pdist_put_text(node, "file", d->series->file);
     pdist_put_count(node, "n", d->n);
     pdist_put_count(node, "failed", d->series->failed);

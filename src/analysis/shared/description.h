@@ -12,6 +12,7 @@ struct description {
     const struct series *series;
     uint64_t n, skipped;
     size_t run_count;
+    double rank_error; /* as a share of the samples; 0 unless they are a sketch */
     double min, max, quantiles[MAX_QUANTILES];
     struct moments moments;
     struct compact compact;
@@ -23,12 +24,12 @@ struct description {
 void pdist_describe_sample(const struct evidence *evidence, const struct analysis_options *options,
                            struct description *description);
 
+/* One of the percentiles that `options` asked the description for. */
+double pdist_described_quantile(const struct description *description,
+                                const struct analysis_options *options, double percent);
+
 /* Says that the figures come from a sketch. */
 void pdist_note_approximation(struct notes *notes, double rank_error);
-
-/* The keys that identify a series and say how to read its values. */
-void pdist_put_identity(struct node node, const struct series *series);
-void pdist_put_parameters(struct node node, const struct series *series);
 
 /* The identity and the figures. Notes and plots are left to the caller, to come last. */
 void pdist_put_description(struct node node, const struct description *description,

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "analysis/shared/identity.h"
 #include "base/threads.h"
 #include "stats/warmup.h"
 
@@ -27,10 +28,7 @@ bool pdist_open_as_asked(struct evidence *evidence, const struct series *series,
 }
 
 struct batch {
-    const pdist_data *data;
-    const struct analysis_options *options;
-    const struct series_analysis *analysis;
-    char *findings;
+    const struct study *study;
     size_t long_length; /* series from this length on get all threads, one after another */
     atomic_bool failed;
 };
@@ -40,9 +38,9 @@ static void analyse_one(struct batch *batch, size_t index, const struct analysis
     if (batch->failed)
         return;
     struct evidence evidence;
-    void *findings = batch->findings + index * batch->analysis->findings_size;
-    if (!pdist_open_as_asked(&evidence, batch->data->series[index], options) ||
-        !batch->analysis->analyse(&evidence, options, findings))
+
+    if (!pdist_open_as_asked(&evidence, batch->study->data->series[index], options) ||
+        !batch->study->analysis->analyse(&evidence, options, findings_at(batch->study, index)))
         batch->failed = true;
     pdist_evidence_free(&evidence);
 }
@@ -50,12 +48,12 @@ static void analyse_one(struct batch *batch, size_t index, const struct analysis
 static void analyse_if_short(void *shared, size_t index, size_t worker)
 {
     struct batch *batch = shared;
-    if (batch->data->series[index]->length >= batch->long_length)
+    if (batch->study->data->series[index]->length >= batch->long_length)
         return;
     if (worker == 0)
-        pdist_report_progress(&batch->options->workers, "analysing",
-                              (double)index / (double)batch->data->count);
-    struct analysis_options alone = *batch->options;
+        pdist_report_progress(&batch->study->options->workers, "analysing",
+                              (double)index / (double)batch->study->data->count);
+    struct analysis_options alone = *batch->study->options;
     alone.workers.threads = 1;
     alone.workers.progress = NULL;
     analyse_one(batch, index, &alone);
@@ -63,43 +61,54 @@ static void analyse_if_short(void *shared, size_t index, size_t worker)
 
 static void analyse_all(struct batch *batch)
 {
-    const pdist_data *data = batch->data;
+    const pdist_data *data = batch->study->data;
     size_t total = 0, short_count = 0;
     for (size_t i = 0; i < data->count; i++)
         total += data->series[i]->length;
-    batch->long_length = total / (2 * batch->options->workers.threads) + 1;
+    batch->long_length = total / (2 * batch->study->options->workers.threads) + 1;
     for (size_t i = 0; i < data->count; i++) {
         if (data->series[i]->length < batch->long_length) {
             short_count++;
             continue;
         }
-        pdist_report_progress(&batch->options->workers, "analysing", -1);
-        analyse_one(batch, i, batch->options);
+        pdist_report_progress(&batch->study->options->workers, "analysing", -1);
+        analyse_one(batch, i, batch->study->options);
     }
-    pdist_parallel(min_size(batch->options->workers.threads, short_count), data->count,
+    pdist_parallel(min_size(batch->study->options->workers.threads, short_count), data->count,
                    analyse_if_short, batch);
 }
 
-void pdist_put_each_series(struct node root, const pdist_data *data,
-                           const struct analysis_options *options,
-                           const struct series_analysis *analysis)
+bool pdist_study_each_series(const pdist_data *data, const struct analysis_options *options,
+                             const struct series_analysis *analysis, struct study *study)
 {
-    char *findings = calloc(max_size(data->count, 1), analysis->findings_size);
-    if (!findings) {
-        pdist_mark_failed(root);
-        return;
-    }
-    struct batch batch = {data, options, analysis, findings, 0, false};
+    *study = (struct study){data, options, analysis,
+                            calloc(max_size(data->count, 1), analysis->findings_size)};
+    struct batch batch = {study, 0, !study->findings};
     analyse_all(&batch);
-    if (batch.failed)
-        pdist_mark_failed(root);
+    return !batch.failed;
+}
+
+void pdist_study_free(struct study *study)
+{
+    for (size_t i = 0; study->findings && i < study->data->count; i++)
+        study->analysis->release(findings_at(study, i));
+    free(study->findings);
+}
+
+void pdist_put_study(struct node root, const struct study *study, series_addition *addition,
+                     const void *shared)
+{
+    const pdist_data *data = study->data;
+    struct labels labels = {0};
+    for (size_t i = 0; i < data->count; i++)
+        pdist_labels_add(&labels, pdist_facts_of(data->series[i]));
     struct node list = pdist_put_list(root, "series");
     for (size_t i = 0; i < data->count; i++) {
-        if (!batch.failed)
-            analysis->put(pdist_put_object(list, NULL), findings + i * analysis->findings_size,
-                          options);
-        analysis->release(findings + i * analysis->findings_size);
+        struct node series = pdist_put_object(list, NULL);
+        study->analysis->put(series, findings_at(study, i), study->options);
+        pdist_put_label(series, &labels, pdist_facts_of(data->series[i]));
+        if (addition)
+            addition(series, shared, i);
     }
-    pdist_put_labels(list);
-    free(findings);
+    pdist_labels_free(&labels);
 }

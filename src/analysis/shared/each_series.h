@@ -20,9 +20,29 @@ struct series_analysis {
     void (*release)(void *findings);
 };
 
-/* Adds the list `series` to `root`, in the order of the data. */
-void pdist_put_each_series(struct node root, const pdist_data *data,
-                           const struct analysis_options *options,
-                           const struct series_analysis *analysis);
+/* The findings of one analysis, in the order of the data. */
+struct study {
+    const pdist_data *data;
+    const struct analysis_options *options;
+    const struct series_analysis *analysis;
+    char *findings;
+};
+
+/* The arguments must outlive the study. False if memory ran out; free the study either way. */
+bool pdist_study_each_series(const pdist_data *data, const struct analysis_options *options,
+                             const struct series_analysis *analysis, struct study *study);
+void pdist_study_free(struct study *study);
+
+static inline void *findings_at(const struct study *study, size_t index)
+{
+    return study->findings + index * study->analysis->findings_size;
+}
+
+/* Adds the keys that another analysis has for the series of this index. */
+typedef void series_addition(struct node series, const void *shared, size_t index);
+
+/* Adds the list `series` to `root`. `addition` may be NULL. */
+void pdist_put_study(struct node root, const struct study *study, series_addition *addition,
+                     const void *shared);
 
 #endif

@@ -1,7 +1,6 @@
 #include "analysis/summary/summary.h"
 
 #include "analysis/shared/description.h"
-#include "analysis/shared/each_series.h"
 
 static bool analyse(const struct evidence *evidence, const struct analysis_options *options,
                     void *findings)
@@ -23,19 +22,23 @@ static void release(void *findings)
     pdist_notes_free(&((struct description *)findings)->notes);
 }
 
-void pdist_put_summaries(struct node root, const pdist_data *data,
-                         const struct analysis_options *options)
+pdist_status pdist_describe_each(const pdist_data *data, const struct analysis_options *options,
+                                 struct study *study, struct failure *failure)
 {
     static const struct series_analysis summary = {sizeof(struct description), analyse, put,
                                                    release};
-    pdist_put_each_series(root, data, options, &summary);
+    return pdist_study_each_series(data, options, &summary, study) ? PDIST_OK
+                                                                   : pdist_fail_memory(failure);
 }
 
 pdist_status pdist_analyse_summary(const pdist_data *data, const struct analysis_options *options,
                                    pdist_result **result, struct failure *failure)
 {
-    (void)failure;
+    struct study study;
+    pdist_status status = pdist_describe_each(data, options, &study, failure);
     struct node root = pdist_result_start("summary");
-    pdist_put_summaries(root, data, options);
-    return pdist_result_finish(root, PDIST_OK, result);
+    if (status == PDIST_OK)
+        pdist_put_study(root, &study, NULL, NULL);
+    pdist_study_free(&study);
+    return pdist_result_finish(root, status, result);
 }

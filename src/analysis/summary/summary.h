@@ -2,6 +2,7 @@
 #ifndef PDIST_ANALYSIS_SUMMARY_SUMMARY_H
 #define PDIST_ANALYSIS_SUMMARY_SUMMARY_H
 
+#include "analysis/shared/each_series.h"
 #include "base/failure.h"
 #include "options/analysis.h"
 #include "result/tree.h"
@@ -10,7 +11,9 @@
 pdist_status pdist_analyse_summary(const pdist_data *data, const struct analysis_options *options,
                                    pdist_result **result, struct failure *failure);
 
-void pdist_put_summaries(struct node root, const pdist_data *data,
-                         const struct analysis_options *options);
+/* For an analysis that builds on this one. The findings are a `struct description` for each series.
+ */
+pdist_status pdist_describe_each(const pdist_data *data, const struct analysis_options *options,
+                                 struct study *study, struct failure *failure);
 
 #endif

@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "analysis/compare/contrast.h"
-#include "analysis/shared/description.h"
+#include "analysis/shared/identity.h"
 #include "analysis/trend/history.h"
+#include "result/gate.h"
+#include "sample/evidence.h"
 #include "stats/changes.h"
 
 /* A smaller time is a build's number, not a date. */
@@ -92,13 +93,28 @@ static void put_plot(struct node node, const struct history *history, const stru
     }
 }
 
-struct gate {
-    bool judged, missed, broken;
+struct trending {
+    const struct analysis_options *options;
+    const struct gate_options *gating;
+    struct labels labels;
+    struct gate gate;
+    bool judged; /* some history was long enough */
 };
 
-static bool put_history(struct node node, struct history *history,
-                        const struct analysis_options *options, const struct gate_options *gating,
-                        struct gate *gate)
+static void judge_history(struct trending *t, const struct history *history, bool regressed)
+{
+    const char *name = history->first->name,
+               *label = pdist_label(&t->labels, pdist_facts_of(history->first));
+    if (regressed)
+        pdist_add_reason(&t->gate, REASON_WORSE, name, "%s got worse within the last %zu builds.",
+                         label, t->gating->recent);
+    if (history->ends_broken)
+        pdist_add_reason(&t->gate, REASON_NO_SAMPLES, name,
+                         "The latest build of %s has no valid sample.", label);
+    t->judged |= history->count >= FEWEST_FOR_CHANGES;
+}
+
+static bool put_history(struct node node, struct history *history, struct trending *t)
 {
     struct series values = {.values = calloc(history->count + 1, sizeof(double)),
                             .length = history->count};
@@ -109,7 +125,7 @@ static bool put_history(struct node node, struct history *history,
     bool done = values.values && pdist_find_changes(values.values, history->count, &changes) &&
                 pdist_evidence_open(&evidence, &values, NULL, NULL, 1);
     if (done) {
-        pdist_put_identity(node, history->first);
+        pdist_put_identity(node, pdist_facts_of(history->first));
         pdist_put_count(node, "n", history->count);
         for (size_t end = 0; end < 2; end++)
             if (history->count > 0)
@@ -120,9 +136,7 @@ static bool put_history(struct node node, struct history *history,
                          changes.count > 0    ? changes.at[changes.count - 1].after
                          : history->count > 0 ? pdist_percentile(&evidence.sorted, 50)
                                               : NAN);
-        gate->missed |= put_changes(node, history, &changes, options, gating);
-        gate->broken |= history->ends_broken;
-        gate->judged |= history->count >= FEWEST_FOR_CHANGES;
+        judge_history(t, history, put_changes(node, history, &changes, t->options, t->gating));
         if (history->count < FEWEST_FOR_CHANGES)
             pdist_note(
                 &history->notes, NOTE_TOO_FEW_SAMPLES,
@@ -130,6 +144,7 @@ static bool put_history(struct node node, struct history *history,
                 history->count, pdist_plural(history->count), FEWEST_FOR_CHANGES);
         pdist_put_notes(node, &history->notes);
         put_plot(node, history, &evidence.sorted, &changes);
+        pdist_put_label(node, &t->labels, pdist_facts_of(history->first));
     }
     pdist_evidence_free(&evidence);
     free(changes.at);
@@ -178,24 +193,26 @@ pdist_status pdist_analyse_trend(const pdist_data *data, const struct analysis_o
     pdist_put_text(root, "stat", pdist_statistic_key(options->stat).text);
     pdist_put_count(root, "recent", gating->recent);
     struct node list = pdist_put_list(root, "series");
-    struct gate gate = {0};
+    struct trending t = {options, gating, .judged = false};
+    for (size_t i = 0; i < data->count; i++)
+        pdist_labels_add(&t.labels, pdist_facts_of(data->series[i]));
     for (size_t start = 0, end = 0; status == PDIST_OK && start < data->count; start = end) {
         while (end < data->count && parts[end].identity == parts[start].identity)
             end++;
         struct history history = {0};
         status = pdist_make_history(series + start, end - start, options, &history, failure);
-        if (status == PDIST_OK &&
-            !put_history(pdist_put_object(list, NULL), &history, options, gating, &gate))
+        if (status == PDIST_OK && !put_history(pdist_put_object(list, NULL), &history, &t))
             status = pdist_fail_memory(failure);
         pdist_history_free(&history);
     }
-    if (status == PDIST_OK)
-        pdist_put_labels(list);
+    if (!t.judged)
+        pdist_add_reason(&t.gate, REASON_TOO_FEW_SAMPLES, NULL,
+                         "No history has the %d builds that it takes to show a change.",
+                         FEWEST_FOR_CHANGES);
     if (gating->gate)
-        pdist_put_text(root, "gate",
-                       gate.missed                   ? "miss"
-                       : gate.judged && !gate.broken ? "pass"
-                                                     : "invalid");
+        pdist_put_gate(root, &t.gate);
+    pdist_gate_free(&t.gate);
+    pdist_labels_free(&t.labels);
     pdist_put_notes(root, &data->notes);
     free(parts);
     free(series);

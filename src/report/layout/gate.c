@@ -1,6 +1,7 @@
 #include "report/layout/gate.h"
 
 #include "report/layout/layout.h"
+#include "result/gate.h"
 #include "result/keys.h"
 #include "result/words.h"
 
@@ -9,9 +10,9 @@ bool pdist_add_gate(struct document *document, json_object *root)
     if (!pdist_get(root, KEY_GATE))
         return false;
     pdist_add_block(document, BLOCK_SENTENCE);
-    if (pdist_text_is(root, KEY_GATE, "pass"))
+    if (pdist_get_gate(root) == PDIST_GATE_PASS)
         pdist_add_span(document, GOOD, "Gate passed.");
-    else if (pdist_text_is(root, KEY_GATE, "miss"))
+    else if (pdist_get_gate(root) == PDIST_GATE_MISS)
         pdist_add_span(document, BAD, "Gate missed.");
     else
         pdist_add_span(document, CAUTION, "Gate invalid: this cannot be judged.");
@@ -35,12 +36,12 @@ void pdist_add_comparison_gate(struct document *document, json_object *root)
             broken = series;
     }
     if (pdist_get(root, KEY_FAILURE) || !pdist_add_gate(document, root) ||
-        pdist_text_is(root, KEY_GATE, "miss"))
+        pdist_get_gate(root) == PDIST_GATE_MISS)
         return;
     if (broken)
         pdist_add_span(document, PLAIN, " No new sample of %s is valid.",
                        pdist_text_or_empty(broken, KEY_LABEL));
-    else if (pdist_text_is(root, KEY_GATE, "invalid") &&
+    else if (pdist_get_gate(root) == PDIST_GATE_INVALID &&
              pdist_text_is(root, PATH(KEY_UNMATCHED, "0", KEY_SIDE), WORD_OLD))
         pdist_add_span(document, PLAIN, " The new side lacks %s.",
                        pdist_text_or_empty(root, PATH(KEY_UNMATCHED, "0", KEY_LABEL)));
@@ -54,7 +55,7 @@ void pdist_add_trend_gate(struct document *document, json_object *root)
     if (!pdist_add_gate(document, root))
         return;
     struct phrase recent = pdist_say_count(pdist_get_count(root, KEY_RECENT));
-    if (pdist_text_is(root, KEY_GATE, "pass"))
+    if (pdist_get_gate(root) == PDIST_GATE_PASS)
         pdist_add_span(document, PLAIN,
                        " The confirmed changes of the last %s builds leave no level worse by over "
                        "the threshold.",

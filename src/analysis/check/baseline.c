@@ -1,0 +1,52 @@
+#include "analysis/check/baseline.h"
+
+#include "analysis/shared/identity.h"
+
+/* What is allowed without --threshold: one run differs from the next by about this. */
+static const double USUAL_ALLOWANCE = 0.1;
+
+static void put_entry(struct node entry, const struct series *series, double value,
+                      const struct analysis_options *options, const char *system)
+{
+    double allowance = options->threshold < 0 ? USUAL_ALLOWANCE : options->threshold;
+    pdist_put_text(entry, "system", system);
+    pdist_put_text(entry, "name", series->name);
+    pdist_put_text(entry, "metric", series->metric);
+    pdist_put_parameters(entry, pdist_facts_of(series));
+    pdist_put_text(entry, "stat", pdist_statistic_key(options->stat).text);
+    pdist_put_number(entry, "value", value);
+    pdist_put_number(entry, "lower", series->higher_is_better ? -allowance : NAN);
+    pdist_put_number(entry, "upper", series->higher_is_better ? NAN : allowance);
+    pdist_put_text(entry, "unit", series->unit);
+}
+
+/* A new entry replaces the file's for its own system, series and figure. */
+static void replace_entries(const struct references *references, const struct series *series,
+                            struct figure figure, const char *own_system)
+{
+    for (struct entry *entry = NULL; (entry = pdist_next_entry(references, series->name, entry));) {
+        const char *system = pdist_get_text(entry->json, "system");
+        entry->replaced |=
+            pdist_get(entry->json, "name") && strcmp(system ? system : "*", own_system) == 0 &&
+            is_same_figure(entry->figure, figure) && pdist_series_rank(entry->json, series) >= 0;
+    }
+}
+
+void pdist_put_baseline(struct node root, const pdist_data *data, const double *figures,
+                        const struct references *references, const struct analysis_options *options,
+                        const char *system)
+{
+    struct node file = pdist_put_object(root, "baseline");
+    pdist_put_count(file, "pdist_references", REFERENCES_VERSION);
+    struct node list = pdist_put_list(file, "references");
+    for (size_t i = 0; i < data->count; i++) {
+        if (isnan(figures[i]))
+            continue;
+        replace_entries(references, data->series[i], pdist_figure_of(options->stat),
+                        system ? system : "*");
+        put_entry(pdist_put_object(list, NULL), data->series[i], figures[i], options, system);
+    }
+    for (size_t i = 0; i < references->count; i++)
+        if (references->entries[i].from_file && !references->entries[i].replaced)
+            pdist_put_shared(list, NULL, references->entries[i].json);
+}

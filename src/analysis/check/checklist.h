@@ -1,0 +1,41 @@
+/* What is to be checked: each series' figures and shape, with the bounds that apply to them. */
+#ifndef PDIST_ANALYSIS_CHECK_CHECKLIST_H
+#define PDIST_ANALYSIS_CHECK_CHECKLIST_H
+
+#include "analysis/check/references.h"
+#include "options/analysis.h"
+#include "result/gate.h"
+
+enum standing { RECORDED, PASS, MISS, INVALID };
+
+struct check {
+    const struct series *series; /* NULL where a reference names one that the input lacks */
+    size_t place;                /* of the series in the data */
+    struct series_facts facts;
+    bool is_shape;
+    struct figure figure; /* unless it is a shape */
+    struct reference bounds;
+
+    /* Found when it is judged. */
+    double value, p;
+    const char *model;
+    enum standing standing;
+    enum reason_code code; /* of a miss or an invalid one */
+    struct buffer reason;  /* empty where the figures speak for themselves */
+};
+
+/* Starts zeroed. The checks are in the order of their series. */
+struct checklist {
+    struct check *items;
+    size_t count;
+};
+
+/* Marks the references that it uses, which must outlive the list. Free the list even after a
+ * failure. */
+pdist_status pdist_make_checklist(const pdist_data *data, struct references *references,
+                                  const struct analysis_options *options,
+                                  const struct gate_options *gating, struct checklist *list,
+                                  struct failure *failure);
+void pdist_checklist_free(struct checklist *list);
+
+#endif

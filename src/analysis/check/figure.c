@@ -1,0 +1,64 @@
+#include "analysis/check/figure.h"
+
+#include <stdio.h>
+
+#include "result/keys.h"
+
+static const char *const keys[FIGURE_PERCENTILE] = {
+    [FIGURE_MIN] = KEY_MIN,      [FIGURE_MAX] = KEY_MAX,           [FIGURE_MEAN] = KEY_MEAN,
+    [FIGURE_SD] = KEY_SD,        [FIGURE_VARIANCE] = KEY_VARIANCE, [FIGURE_N] = KEY_N,
+    [FIGURE_FAILED] = KEY_FAILED};
+
+bool pdist_parse_figure(struct span text, struct figure *figure)
+{
+    for (*figure = (struct figure){0}; figure->kind < COUNT_OF(keys); figure->kind++)
+        if (is_same_word(text, span_of(keys[figure->kind])))
+            return true;
+    struct phrase word;
+    struct statistic statistic;
+    snprintf(word.text, sizeof word.text, "%.*s", SHOWN(text));
+    if (!pdist_parse_statistic(word.text, &statistic))
+        return false;
+    *figure = pdist_figure_of(statistic);
+    return true;
+}
+
+struct figure pdist_figure_of(struct statistic statistic)
+{
+    if (statistic.kind == STATISTIC_MEAN)
+        return (struct figure){FIGURE_MEAN, 0};
+    return (struct figure){statistic.percent == 0 ? FIGURE_MIN : FIGURE_PERCENTILE,
+                           statistic.percent};
+}
+
+struct phrase pdist_figure_key(struct figure figure)
+{
+    if (figure.kind == FIGURE_PERCENTILE)
+        return pdist_quantile_key(figure.percent);
+    struct phrase key;
+    snprintf(key.text, sizeof key.text, "%s", keys[figure.kind]);
+    return key;
+}
+
+int pdist_unit_power(struct figure figure)
+{
+    return figure.kind == FIGURE_N || figure.kind == FIGURE_FAILED ? 0
+           : figure.kind == FIGURE_VARIANCE                        ? 2
+                                                                   : 1;
+}
+
+double pdist_value_of_figure(struct figure figure, const struct description *description,
+                             const struct analysis_options *options)
+{
+    const struct description *d = description;
+    if (figure.kind == FIGURE_PERCENTILE)
+        return pdist_described_quantile(d, options, figure.percent);
+    const double values[FIGURE_PERCENTILE] = {[FIGURE_MIN] = d->min,
+                                              [FIGURE_MAX] = d->max,
+                                              [FIGURE_MEAN] = d->moments.mean,
+                                              [FIGURE_SD] = d->moments.sd,
+                                              [FIGURE_VARIANCE] = d->moments.variance,
+                                              [FIGURE_N] = (double)d->n,
+                                              [FIGURE_FAILED] = (double)d->series->failed};
+    return values[figure.kind];
+}

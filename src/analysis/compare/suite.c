@@ -1,0 +1,66 @@
+#include "analysis/compare/suite.h"
+
+#include <stdlib.h>
+
+#include "base/threads.h"
+#include "stats/multiplicity.h"
+
+static void compare_one(void *shared, size_t index, size_t worker)
+{
+    struct suite *suite = shared;
+    struct analysis_options options = *suite->options;
+    options.workers.threads = suite->count == 1 ? options.workers.threads : 1;
+    if (worker == 0)
+        pdist_report_progress(&options.workers, "comparing", (double)index / (double)suite->count);
+    pdist_make_comparison(&suite->items[index], &options);
+}
+
+static pdist_status adjust_p_values(struct suite *suite, struct failure *failure)
+{
+    double *p = calloc(suite->count + 1, sizeof *p);
+    for (size_t i = 0; p && i < suite->count; i++)
+        p[i] = suite->items[i].contrast.p;
+    bool done = p && pdist_adjust_p_values(p, suite->count);
+    for (size_t i = 0; done && i < suite->count; i++)
+        suite->items[i].p_adjusted = p[i];
+    free(p);
+    return done ? PDIST_OK : pdist_fail_memory(failure);
+}
+
+pdist_status pdist_compare_suite(const struct matches *matches,
+                                 const struct analysis_options *options, struct suite *suite,
+                                 struct failure *failure)
+{
+    *suite =
+        (struct suite){matches, options, .items = calloc(matches->count + 1, sizeof *suite->items)};
+    if (!suite->items)
+        return pdist_fail_memory(failure);
+    for (const struct match *m = matches->items; m < matches->items + matches->count; m++) {
+        pdist_labels_add(m->old && m->new ? &suite->labels : &suite->unmatched_labels,
+                         pdist_facts_of(m->new ? m->new : m->old));
+        if (m->old && m->new)
+            suite->items[suite->count++].match = *m;
+    }
+    pdist_parallel(suite->options->workers.threads, suite->count, compare_one, suite);
+    for (const struct comparison *c = suite->items; c < suite->items + suite->count; c++) {
+        if (c->status == PDIST_NO_MEMORY)
+            return pdist_fail_memory(failure);
+        if (c->status != PDIST_OK)
+            return pdist_fail(failure, c->status,
+                              "--paired needs both sides whole, in order and with runs of equal "
+                              "length, but '%.100s' has %s and %s "
+                              "samples; remove both of a broken pair, or leave out --paired",
+                              c->match.new->name, pdist_say_count(c->n[0]).text,
+                              pdist_say_count(c->n[1]).text);
+    }
+    return adjust_p_values(suite, failure);
+}
+
+void pdist_suite_free(struct suite *suite)
+{
+    for (size_t i = 0; i < suite->count; i++)
+        pdist_notes_free(&suite->items[i].notes);
+    free(suite->items);
+    pdist_labels_free(&suite->labels);
+    pdist_labels_free(&suite->unmatched_labels);
+}

@@ -1,0 +1,96 @@
+#include "analysis/shared/identity.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+
+void pdist_put_parameters(struct node node, struct series_facts facts)
+{
+    struct node parameters = pdist_put_object(node, "parameters");
+    for (size_t i = 0; i < facts.parameter_count; i++)
+        pdist_put_text(parameters, facts.parameters[i].name, facts.parameters[i].value);
+}
+
+void pdist_put_identity(struct node node, struct series_facts facts)
+{
+    pdist_put_text(node, "name", facts.name);
+    pdist_put_text(node, "metric", facts.metric);
+    pdist_put_parameters(node, facts);
+    pdist_put_text(node, "unit", facts.unit);
+    pdist_put_flag(node, "higher_is_better", facts.higher_is_better);
+}
+
+static struct span pair_key(struct labels *labels, const char *name, const char *parameter)
+{
+    labels->key.length = 0;
+    pdist_append(&labels->key, "%s\n%s", name, parameter);
+    labels->failed |= labels->key.failed;
+    return labels->failed ? span_of("") : (struct span){labels->key.text, labels->key.length};
+}
+
+static bool has_parameter(const struct series_facts *facts, struct parameter wanted)
+{
+    for (size_t i = 0; i < facts->parameter_count; i++)
+        if (strcmp(facts->parameters[i].name, wanted.name) == 0)
+            return strcmp(facts->parameters[i].value, wanted.value) == 0;
+    return false;
+}
+
+static void find_differences(struct labels *labels, const struct series_facts *facts,
+                             const struct series_facts *other)
+{
+    size_t ignored;
+    for (size_t i = 0; i < facts->parameter_count; i++)
+        if (!has_parameter(other, facts->parameters[i]) &&
+            !pdist_dictionary_add(&labels->telling,
+                                  pair_key(labels, facts->name, facts->parameters[i].name),
+                                  &ignored))
+            labels->failed = true;
+}
+
+void pdist_labels_add(struct labels *labels, struct series_facts facts)
+{
+    size_t known = labels->names.count, number;
+    if (labels->failed || !pdist_dictionary_add(&labels->names, span_of(facts.name), &number)) {
+        labels->failed = true;
+    } else if (number < known) {
+        find_differences(labels, &facts, &labels->firsts[number]);
+        find_differences(labels, &labels->firsts[number], &facts);
+    } else {
+        struct series_facts *firsts = with_room(labels->firsts, known, sizeof *firsts);
+        labels->failed = !firsts;
+        if (firsts) {
+            firsts[known] = facts;
+            labels->firsts = firsts;
+        }
+    }
+}
+
+const char *pdist_label(struct labels *labels, struct series_facts facts)
+{
+    labels->label.length = 0;
+    pdist_append(&labels->label, "%s", facts.name);
+    for (size_t i = 0; i < facts.parameter_count; i++)
+        if (pdist_dictionary_has(&labels->telling,
+                                 pair_key(labels, facts.name, facts.parameters[i].name)))
+            pdist_append(&labels->label, " %s=%s", facts.parameters[i].name,
+                         facts.parameters[i].value);
+    labels->failed |= labels->label.failed;
+    return labels->failed ? facts.name : labels->label.text;
+}
+
+void pdist_put_label(struct node node, struct labels *labels, struct series_facts facts)
+{
+    pdist_put_text(node, "label", pdist_label(labels, facts));
+    if (labels->failed)
+        pdist_mark_failed(node);
+}
+
+void pdist_labels_free(struct labels *labels)
+{
+    pdist_dictionary_free(&labels->names);
+    pdist_dictionary_free(&labels->telling);
+    free(labels->firsts);
+    free(labels->key.text);
+    free(labels->label.text);
+}

@@ -1,0 +1,34 @@
+/* Who a series is: its keys in a result, and its label for people. */
+#ifndef PDIST_ANALYSIS_SHARED_IDENTITY_H
+#define PDIST_ANALYSIS_SHARED_IDENTITY_H
+
+#include "result/tree.h"
+#include "sample/series.h"
+
+/* The keys that identify a series and say how to read its values. */
+void pdist_put_identity(struct node node, struct series_facts facts);
+void pdist_put_parameters(struct node node, struct series_facts facts);
+
+/* A name often holds its parameters already (Sort/1024), or has the same ones as every other series
+ * (a package, a system). So a label adds only those that tell series of one name apart.
+ * Starts zeroed. Add every series of a list before asking for a label. */
+struct labels {
+    struct dictionary names;
+    struct series_facts *firsts; /* the first series of each name */
+    struct dictionary telling;   /* a name and a parameter, where that varies within the name */
+    struct buffer key, label;
+    bool failed; /* memory ran out */
+};
+
+/* The text of the facts must outlive the labels. */
+void pdist_labels_add(struct labels *labels, struct series_facts facts);
+
+/* Valid until the next call. */
+const char *pdist_label(struct labels *labels, struct series_facts facts);
+
+/* Also fails the result if the labels ran out of memory. */
+void pdist_put_label(struct node node, struct labels *labels, struct series_facts facts);
+
+void pdist_labels_free(struct labels *labels);
+
+#endif

@@ -1,0 +1,104 @@
+#include "result/gate.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "base/text.h"
+#include "result/keys.h"
+#include "result/words.h"
+
+enum effect {
+    MISSES,      /* bad news was shown */
+    INVALIDATES, /* something could not be judged */
+    DOUBTS       /* something could not be ruled out, which only a strict gate minds */
+};
+
+static const struct {
+    const char *name;
+    enum effect effect;
+} reason_table[REASON_CODES] = {
+    [REASON_WORSE] = {"worse", MISSES},
+    [REASON_PAST_BOUND] = {"past_bound", MISSES},
+    [REASON_WRONG_SHAPE] = {"wrong_shape", MISSES},
+    [REASON_SANITY] = {"sanity", INVALIDATES},
+    [REASON_RUN_FAILED] = {"run_failed", INVALIDATES},
+    [REASON_NO_SAMPLES] = {"no_samples", INVALIDATES},
+    [REASON_TOO_FEW_SAMPLES] = {"too_few_samples", INVALIDATES},
+    [REASON_GONE] = {"gone", DOUBTS},
+    [REASON_UNDECIDED] = {"undecided", DOUBTS},
+};
+
+static const char *const verdict_words[] = {[PDIST_GATE_PASS] = WORD_PASS,
+                                            [PDIST_GATE_MISS] = WORD_MISS,
+                                            [PDIST_GATE_INVALID] = WORD_INVALID};
+
+void pdist_add_reason(struct gate *gate, enum reason_code code, const char *name,
+                      const char *format, ...)
+{
+    if (reason_table[code].effect == DOUBTS && !gate->strict)
+        return;
+    struct buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    pdist_append_list(&message, format, arguments);
+    va_end(arguments);
+
+    char *own_name = name ? strdup(name) : NULL;
+    struct reason *reasons = message.failed || (name && !own_name)
+                                 ? NULL
+                                 : with_room(gate->reasons, gate->count, sizeof *reasons);
+    if (!reasons) {
+        free(message.text);
+        free(own_name);
+        gate->failed = true;
+        return;
+    }
+    pdist_make_printable(message.text);
+    reasons[gate->count++] = (struct reason){code, own_name, message.text};
+    gate->reasons = reasons;
+}
+
+void pdist_add_input_reasons(struct gate *gate, const struct notes *of_inputs)
+{
+    for (size_t i = 0; i < of_inputs->count; i++)
+        pdist_add_reason(
+            gate, of_inputs->items[i].code == NOTE_SANITY ? REASON_SANITY : REASON_NO_SAMPLES, NULL,
+            "%s", of_inputs->items[i].message);
+}
+
+pdist_gate pdist_settle_gate(const struct gate *gate)
+{
+    size_t misses = 0;
+    for (size_t i = 0; i < gate->count; i++)
+        misses += reason_table[gate->reasons[i].code].effect == MISSES;
+    if (gate->count == 0)
+        return PDIST_GATE_PASS;
+    return misses == 0 || (gate->must_be_whole && misses < gate->count) ? PDIST_GATE_INVALID
+                                                                        : PDIST_GATE_MISS;
+}
+
+void pdist_gate_free(struct gate *gate)
+{
+    for (size_t i = 0; i < gate->count; i++) {
+        free(gate->reasons[i].name);
+        free(gate->reasons[i].message);
+    }
+    free(gate->reasons);
+}
+
+void pdist_put_gate(struct node root, const struct gate *gate)
+{
+    if (gate->failed)
+        pdist_mark_failed(root);
+    pdist_put_text(root, KEY_GATE, verdict_words[pdist_settle_gate(gate)]);
+}
+
+pdist_gate pdist_get_gate(json_object *root)
+{
+    const char *word = pdist_get_text(root, KEY_GATE);
+    for (pdist_gate verdict = PDIST_GATE_PASS; word && verdict <= PDIST_GATE_INVALID; verdict++)
+        if (strcmp(word, verdict_words[verdict]) == 0)
+            return verdict;
+    return PDIST_GATE_NONE;
+}

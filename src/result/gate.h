@@ -1,0 +1,53 @@
+/* A gate: analyses add the reasons why it should not pass, and one function settles the verdict. */
+#ifndef PDIST_RESULT_GATE_H
+#define PDIST_RESULT_GATE_H
+
+#include "result/tree.h"
+
+/* Worst first. What each does to the verdict stands in the table in gate.c. */
+enum reason_code {
+    REASON_WORSE,
+    REASON_PAST_BOUND,
+    REASON_WRONG_SHAPE,
+    REASON_SANITY,
+    REASON_RUN_FAILED,
+    REASON_NO_SAMPLES,
+    REASON_TOO_FEW_SAMPLES,
+    REASON_GONE,
+    REASON_UNDECIDED,
+    REASON_CODES
+};
+
+struct reason {
+    enum reason_code code;
+    char *name; /* of the series; NULL where the reason is about none */
+    char *message;
+};
+
+/* Starts zeroed but for the first two. */
+struct gate {
+    bool strict; /* a doubt makes it invalid */
+    /* Whether being invalid outranks a miss. It does where the figures may be stored as references,
+     * which those of a broken job must never be. */
+    bool must_be_whole;
+
+    struct reason *reasons;
+    size_t count;
+    bool failed; /* memory ran out; this fails the result */
+};
+
+/* A message is a whole sentence that names what it is about. */
+void pdist_add_reason(struct gate *gate, enum reason_code code, const char *name,
+                      const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* Adds what was found wrong with the inputs while they were read. */
+void pdist_add_input_reasons(struct gate *gate, const struct notes *of_inputs);
+
+pdist_gate pdist_settle_gate(const struct gate *gate);
+void pdist_gate_free(struct gate *gate);
+
+/* Settles the gate and adds its keys to the root of a result. */
+void pdist_put_gate(struct node root, const struct gate *gate);
+pdist_gate pdist_get_gate(json_object *root);
+
+#endif
