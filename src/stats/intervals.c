@@ -4,6 +4,9 @@
 
 #include "numeric/special.h"
 
+/* Below this skew the transformation changes nothing, and its formula loses its digits. */
+static const double NEGLIGIBLE_SKEW = 1e-9;
+
 /* The next run falls outside the range of more than this many under 7% of the time. */
 enum { MANY_RUNS = 30 };
 
@@ -11,7 +14,7 @@ enum { MANY_RUNS = 30 };
  * interval misses mostly on one side. */
 static double unskew(double t, double skew)
 {
-    if (fabs(skew) < 1e-9)
+    if (fabs(skew) < NEGLIGIBLE_SKEW)
         return t;
     return (cbrt(1 + 6 * skew * (t - skew)) - 1) / (2 * skew);
 }
@@ -22,8 +25,7 @@ struct interval pdist_mean_interval(const struct sorted *sorted, const struct mo
     /* The interval is about the mean of all samples, in which a long run weighs more than it does
      * in the estimate. */
     double worth = (double)sorted->n / mean.inflation.variance;
-    double error =
-        mean.basis == FROM_RUNS ? greater(moments->sd / sqrt(worth), mean.error) : mean.error;
+    double error = greater(moments->sd / sqrt(worth), mean.basis == FROM_RUNS ? mean.error : 0);
     double t = pdist_student_quantile(1 - alpha / 2, mean.df);
     /* Beyond this limit the transformation folds back on itself. */
     double skew = clamp(moments->skewness / (6 * sqrt(worth)), -1 / (7 * t), 1 / (7 * t));

@@ -7,7 +7,17 @@
 #include "analysis/shared/plot_data.h"
 #include "analysis/shared/reduction.h"
 #include "base/units.h"
+#include "result/keys.h"
+#include "result/words.h"
 #include "stats/scalability.h"
+
+/* A response time may fall by a third from noise and warm caches; one that falls more is something
+ * else. */
+static const double SUSPECT_SPEEDUP = 1.5;
+
+/* A choice: a law that misses its points by more than this cannot place a peak to a useful
+ * accuracy. */
+static const double POOR_CAPACITY_FIT = 0.15;
 
 struct capacity {
     const struct analysis_options *options;
@@ -67,16 +77,16 @@ static void put_points(struct node node, const struct capacity *c)
     double alone = c->has_usl ? c->usl.at[GAMMA] : c->has_amdahl ? c->amdahl.at[GAMMA] : NAN;
     for (size_t i = 0; i < c->count; i++)
         alone = c->points[i].x == 1 ? c->points[i].y : alone;
-    struct node list = pdist_put_list(node, "points");
+    struct node list = pdist_put_list(node, KEY_POINTS);
     for (size_t i = 0; i < c->count; i++) {
         double load = c->points[i].x, speedup = c->points[i].y / alone;
         struct node point = pdist_put_object(list, NULL);
-        pdist_put_number(point, "load", load);
-        pdist_put_number(point, "throughput", c->points[i].y);
-        pdist_put_number(point, "speedup", speedup);
-        pdist_put_number(point, "karp_flatt",
+        pdist_put_number(point, KEY_LOAD, load);
+        pdist_put_number(point, KEY_THROUGHPUT, c->points[i].y);
+        pdist_put_number(point, KEY_SPEEDUP, speedup);
+        pdist_put_number(point, KEY_KARP_FLATT,
                          load > 1 ? (1 / speedup - 1 / load) / (1 - 1 / load) : NAN);
-        pdist_put_count(point, "n", c->sample_counts[i]);
+        pdist_put_count(point, KEY_N, c->sample_counts[i]);
     }
 }
 
@@ -88,44 +98,44 @@ static void put_range(struct node intervals, const char *key, struct interval in
 static void put_amdahl(struct node node, const struct usl *amdahl)
 {
     double serial = amdahl->at[ALPHA];
-    pdist_put_number(node, "serial_fraction", serial);
-    pdist_put_number(node, "limit", 1 / serial);
+    pdist_put_number(node, KEY_SERIAL_FRACTION, serial);
+    pdist_put_number(node, KEY_LIMIT, 1 / serial);
     /* The time is serial + (1 - serial) / N. */
-    pdist_put_number(node, "half_serial_load", (1 - serial) / serial);
-    pdist_put_number(node, "gamma", amdahl->at[GAMMA]);
-    pdist_put_number(node, "error", amdahl->relative_error);
-    put_range(pdist_put_object(node, "intervals"), "serial_fraction", amdahl->intervals[ALPHA]);
+    pdist_put_number(node, KEY_HALF_SERIAL_LOAD, (1 - serial) / serial);
+    pdist_put_number(node, KEY_GAMMA, amdahl->at[GAMMA]);
+    pdist_put_number(node, KEY_ERROR, amdahl->relative_error);
+    put_range(pdist_put_object(node, KEY_INTERVALS), KEY_SERIAL_FRACTION, amdahl->intervals[ALPHA]);
 }
 
 static void put_usl(struct node node, const struct usl *usl)
 {
     static const char *const keys[USL_TERMS] = {
-        [GAMMA] = "gamma", [ALPHA] = "alpha", [BETA] = "beta"};
+        [GAMMA] = KEY_GAMMA, [ALPHA] = KEY_ALPHA, [BETA] = KEY_BETA};
     for (size_t k = 0; k < USL_TERMS; k++)
         pdist_put_number(node, keys[k], usl->at[k]);
-    pdist_put_number(node, "peak_load", usl->peak_load);
-    pdist_put_number(node, "peak_throughput", usl->peak_throughput);
-    pdist_put_number(node, "error", usl->relative_error);
-    struct node intervals = pdist_put_object(node, "intervals");
+    pdist_put_number(node, KEY_PEAK_LOAD, usl->peak_load);
+    pdist_put_number(node, KEY_PEAK_THROUGHPUT, usl->peak_throughput);
+    pdist_put_number(node, KEY_ERROR, usl->relative_error);
+    struct node intervals = pdist_put_object(node, KEY_INTERVALS);
     for (size_t k = 0; k < USL_TERMS; k++)
         put_range(intervals, keys[k], usl->intervals[k]);
-    put_range(intervals, "peak_load", usl->peak_load_interval);
-    put_range(intervals, "peak_throughput", usl->peak_throughput_interval);
+    put_range(intervals, KEY_PEAK_LOAD, usl->peak_load_interval);
+    put_range(intervals, KEY_PEAK_THROUGHPUT, usl->peak_throughput_interval);
 }
 
 static void put_arrival(struct node node, struct capacity *c)
 {
     const struct curve_options *asked = c->asked;
     struct arrival arrival = pdist_usl_arrival(&c->usl, asked->arrival, asked->burst);
-    pdist_put_number(node, "rate", asked->arrival);
-    pdist_put_number(node, "burst", asked->burst > 0 ? asked->burst : NAN);
-    pdist_put_text(node, "state", arrival.settles ? "stationary" : "collapse");
-    pdist_put_text(node, "state_if_even",
-                   pdist_usl_arrival(&c->usl, asked->arrival, 0).settles ? "stationary"
-                                                                         : "collapse");
-    pdist_put_number(node, "users", arrival.users);
-    pdist_put_number(node, "response_time", arrival.response_time);
-    pdist_put_number(node, "recovery_limit", arrival.recovery_limit);
+    pdist_put_number(node, KEY_RATE, asked->arrival);
+    pdist_put_number(node, KEY_BURST, asked->burst > 0 ? asked->burst : NAN);
+    pdist_put_text(node, KEY_STATE, arrival.settles ? WORD_STATIONARY : WORD_COLLAPSE);
+    pdist_put_text(node, KEY_STATE_IF_EVEN,
+                   pdist_usl_arrival(&c->usl, asked->arrival, 0).settles ? WORD_STATIONARY
+                                                                         : WORD_COLLAPSE);
+    pdist_put_number(node, KEY_USERS, arrival.users);
+    pdist_put_number(node, KEY_RESPONSE_TIME, arrival.response_time);
+    pdist_put_number(node, KEY_RECOVERY_LIMIT, arrival.recovery_limit);
     if (fmax(fmax(arrival.users, arrival.recovery_limit), asked->burst) > c->points[c->count - 1].x)
         pdist_note(&c->notes, NOTE_EXTRAPOLATION,
                    "What is said of arrivals reaches past the highest load measured, %s. It "
@@ -148,11 +158,12 @@ static void note_fit(struct capacity *c)
     if (!c->has_usl)
         return;
     const struct point *first = c->points, *last = first + c->count - 1;
-    if (c->from_times && !c->asked->fixed_work && last->y / last->x > 1.5 * first->y / first->x)
+    if (c->from_times && !c->asked->fixed_work &&
+        last->y / last->x > SUSPECT_SPEEDUP * first->y / first->x)
         pdist_note(&c->notes, NOTE_POOR_FIT,
                    "The times fall as the load grows, as response times do not. If they are of one "
                    "job that cores share, add --fixed-work; if the system was cold, warm it up.");
-    else if (usl->relative_error > 0.15)
+    else if (usl->relative_error > POOR_CAPACITY_FIT)
         pdist_note(&c->notes, NOTE_POOR_FIT,
                    "The law misses the points by %s of their size, so trust it little. Hold each "
                    "load steady for longer.",
@@ -175,26 +186,26 @@ static double throughput_at(const void *usl, double load)
 
 static void put_laws(struct node node, struct capacity *c)
 {
-    pdist_put_text(node, "throughput_unit", c->from_times ? "ops/s" : c->curve->first->unit);
+    pdist_put_text(node, KEY_THROUGHPUT_UNIT, c->from_times ? "ops/s" : c->curve->first->unit);
     put_points(node, c);
     if (c->has_amdahl)
-        put_amdahl(pdist_put_object(node, "amdahl"), &c->amdahl);
+        put_amdahl(pdist_put_object(node, KEY_AMDAHL), &c->amdahl);
     else
-        pdist_put_null(node, "amdahl");
+        pdist_put_null(node, KEY_AMDAHL);
     if (c->has_usl)
-        put_usl(pdist_put_object(node, "usl"), &c->usl);
+        put_usl(pdist_put_object(node, KEY_USL), &c->usl);
     else
-        pdist_put_null(node, "usl");
+        pdist_put_null(node, KEY_USL);
     if (c->has_usl && c->asked->arrival > 0)
-        put_arrival(pdist_put_object(node, "arrival"), c);
+        put_arrival(pdist_put_object(node, KEY_ARRIVAL), c);
     else
-        pdist_put_null(node, "arrival");
+        pdist_put_null(node, KEY_ARRIVAL);
     note_fit(c);
     if (c->has_usl || c->has_amdahl)
         pdist_put_curve_plot(node, c->points, c->count, throughput_at,
                              c->has_usl ? &c->usl : &c->amdahl);
     else
-        pdist_put_null(pdist_put_object(node, "plots"), "curve");
+        pdist_put_null(pdist_put_object(node, KEY_PLOTS), KEY_CURVE);
 }
 
 static pdist_status put_curve(struct node node, struct curves *curves, const struct curve *curve,
@@ -239,10 +250,10 @@ pdist_status pdist_analyse_capacity(const pdist_data *data, const struct analysi
         return pdist_fail(failure, PDIST_BAD_ARGUMENT, "--burst needs --arrival, the mean rate");
     struct curves curves = {0};
     pdist_status status = pdist_gather_curves(data, asked, 1, &curves, failure);
-    struct node root = pdist_result_start("capacity");
-    pdist_put_number(root, "alpha", options->alpha);
-    pdist_put_text(pdist_put_list(root, "params"), NULL, curves.axes[0]);
-    struct node list = pdist_put_list(root, "series");
+    struct node root = pdist_result_start(WORD_CAPACITY);
+    pdist_put_number(root, KEY_ALPHA, options->alpha);
+    pdist_put_text(pdist_put_list(root, KEY_PARAMS), NULL, curves.axes[0]);
+    struct node list = pdist_put_list(root, KEY_SERIES);
     /* A harness may report bytes or counts beside its times. Alone, such a curve is refused. */
     size_t usable = 0;
     for (size_t i = 0; i < curves.count; i++)

@@ -1,6 +1,7 @@
 #include "analysis/check/baseline.h"
 
 #include "analysis/shared/identity.h"
+#include "result/keys.h"
 
 /* What is allowed without --threshold: one run differs from the next by about this. */
 static const double USUAL_ALLOWANCE = 0.1;
@@ -9,15 +10,15 @@ static void put_entry(struct node entry, const struct series *series, double val
                       const struct analysis_options *options, const char *system)
 {
     double allowance = options->threshold < 0 ? USUAL_ALLOWANCE : options->threshold;
-    pdist_put_text(entry, "system", system);
-    pdist_put_text(entry, "name", series->name);
-    pdist_put_text(entry, "metric", series->metric);
+    pdist_put_text(entry, KEY_SYSTEM, system);
+    pdist_put_text(entry, KEY_NAME, series->name);
+    pdist_put_text(entry, KEY_METRIC, series->metric);
     pdist_put_parameters(entry, pdist_facts_of(series));
-    pdist_put_text(entry, "stat", pdist_statistic_key(options->stat).text);
-    pdist_put_number(entry, "value", value);
-    pdist_put_number(entry, "lower", series->higher_is_better ? -allowance : NAN);
-    pdist_put_number(entry, "upper", series->higher_is_better ? NAN : allowance);
-    pdist_put_text(entry, "unit", series->unit);
+    pdist_put_text(entry, KEY_STAT, pdist_statistic_key(options->stat).text);
+    pdist_put_number(entry, KEY_VALUE, value);
+    pdist_put_number(entry, KEY_LOWER, series->higher_is_better ? -allowance : NAN);
+    pdist_put_number(entry, KEY_UPPER, series->higher_is_better ? NAN : allowance);
+    pdist_put_text(entry, KEY_UNIT, series->unit);
 }
 
 /* A new entry replaces the file's for its own system, series and figure. */
@@ -25,9 +26,9 @@ static void replace_entries(const struct references *references, const struct se
                             struct figure figure, const char *own_system)
 {
     for (struct entry *entry = NULL; (entry = pdist_next_entry(references, series->name, entry));) {
-        const char *system = pdist_get_text(entry->json, "system");
+        const char *system = pdist_get_text(entry->json, KEY_SYSTEM);
         entry->replaced |=
-            pdist_get(entry->json, "name") && strcmp(system ? system : "*", own_system) == 0 &&
+            pdist_get(entry->json, KEY_NAME) && strcmp(system ? system : "*", own_system) == 0 &&
             is_same_figure(entry->figure, figure) && pdist_series_rank(entry->json, series) >= 0;
     }
 }
@@ -36,9 +37,9 @@ void pdist_put_baseline(struct node root, const pdist_data *data, const double *
                         const struct references *references, const struct analysis_options *options,
                         const char *system)
 {
-    struct node file = pdist_put_object(root, "baseline");
-    pdist_put_count(file, "pdist_references", REFERENCES_VERSION);
-    struct node list = pdist_put_list(file, "references");
+    struct node file = pdist_put_object(root, KEY_BASELINE);
+    pdist_put_count(file, KEY_PDIST_REFERENCES, REFERENCES_VERSION);
+    struct node list = pdist_put_list(file, KEY_REFERENCES);
     for (size_t i = 0; i < data->count; i++) {
         if (isnan(figures[i]))
             continue;

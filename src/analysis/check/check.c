@@ -8,6 +8,7 @@
 #include "analysis/check/judgement.h"
 #include "analysis/shared/identity.h"
 #include "analysis/summary/summary.h"
+#include "result/keys.h"
 #include "result/words.h"
 
 struct checking {
@@ -102,18 +103,18 @@ static void put_check(struct node node, struct checking *c, const struct check *
                                             [MISS] = WORD_MISS,
                                             [INVALID] = WORD_INVALID};
     put_subject(node, check);
-    pdist_put_text(node, "stat",
+    pdist_put_text(node, KEY_STAT,
                    check->is_shape ? WORD_SHAPE : pdist_figure_key(check->figure).text);
-    pdist_put_number(node, "value", check->value);
-    pdist_put_number(node, "reference", check->bounds.value);
-    pdist_put_number(node, "lower", check->bounds.lower);
-    pdist_put_number(node, "upper", check->bounds.upper);
+    pdist_put_number(node, KEY_VALUE, check->value);
+    pdist_put_number(node, KEY_REFERENCE, check->bounds.value);
+    pdist_put_number(node, KEY_LOWER, check->bounds.lower);
+    pdist_put_number(node, KEY_UPPER, check->bounds.upper);
     if (check->is_shape) {
-        pdist_put_text(node, "model", check->model);
-        pdist_put_number(node, "p", check->p);
+        pdist_put_text(node, KEY_MODEL, check->model);
+        pdist_put_number(node, KEY_P, check->p);
     }
-    pdist_put_text(node, "status", standings[check->standing]);
-    pdist_put_text(node, "reason", check->reason.text);
+    pdist_put_text(node, KEY_STATUS, standings[check->standing]);
+    pdist_put_text(node, KEY_REASON, check->reason.text);
     if (check->reason.failed)
         pdist_mark_failed(node);
     pdist_put_label(node, &c->labels, check->facts);
@@ -150,9 +151,9 @@ static void put_notes(struct node root, const struct checking *c)
 
 static void put_all(struct node root, struct checking *c)
 {
-    pdist_put_text(root, "system", c->gating->system);
+    pdist_put_text(root, KEY_SYSTEM, c->gating->system);
     (c->gating->shape ? pdist_put_fits : pdist_put_study)(root, &c->study, NULL, NULL);
-    struct node checks = pdist_put_list(root, "checks");
+    struct node checks = pdist_put_list(root, KEY_CHECKS);
     for (size_t i = 0; i < c->list.count; i++)
         put_check(pdist_put_object(checks, NULL), c, &c->list.items[i]);
     if (c->gating->baseline)
@@ -171,7 +172,7 @@ pdist_status pdist_analyse_check(const pdist_data *data, const struct analysis_o
         status = pdist_make_checklist(data, &c.references, options, gating, &c.list, failure);
     if (status == PDIST_OK)
         status = study_series(&c, failure);
-    struct node root = pdist_result_start("check");
+    struct node root = pdist_result_start(WORD_CHECK);
     if (status == PDIST_OK) {
         judge_all(&c);
         put_all(root, &c);

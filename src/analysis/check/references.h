@@ -10,6 +10,9 @@
 #include "result/tree.h"
 #include "sample/series.h"
 
+/* Each outweighs all that follow it together, and the parameters count 1 each. */
+enum { RANK_OF_COMMAND_LINE = 10000, RANK_OF_SYSTEM = 1000, RANK_OF_NAME = 100 };
+
 enum { REFERENCES_VERSION = 1 };
 
 struct entry {

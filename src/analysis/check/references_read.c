@@ -7,6 +7,7 @@
 
 #include "analysis/check/references.h"
 #include "base/span.h"
+#include "result/keys.h"
 #include "result/members.h"
 
 enum { MOST_FILE_BYTES = 64 << 20 };
@@ -35,7 +36,7 @@ static bool put_figures(struct node entry, const char *text)
 {
     const char *unit = text + 1;
     if (*text == '=') {
-        static const char *const keys[] = {"value", "lower", "upper"};
+        static const char *const keys[] = {KEY_VALUE, KEY_LOWER, KEY_UPPER};
         for (size_t i = 0; i < COUNT_OF(keys); i++) {
             double value;
             if (!take_bound(&unit, &value) || (i == 0 && isnan(value)))
@@ -47,11 +48,11 @@ static bool put_figures(struct node entry, const char *text)
         double bound = strtod(text + 2, &end);
         if (end == text + 2 || !isfinite(bound))
             return false;
-        pdist_put_number(entry, *text == '<' ? "at_most" : "at_least", bound);
+        pdist_put_number(entry, *text == '<' ? KEY_AT_MOST : KEY_AT_LEAST, bound);
         unit = end + (*end == ',');
     }
     unit += strspn(unit, " ");
-    pdist_put_text(entry, "unit", *unit ? unit : NULL);
+    pdist_put_text(entry, KEY_UNIT, *unit ? unit : NULL);
     return true;
 }
 
@@ -66,10 +67,10 @@ static bool put_entry(struct node entry, const char *text)
     char *name = colon ? strndup(text, (size_t)(colon - text)) : NULL;
     if (colon && !name)
         pdist_mark_failed(entry);
-    pdist_put_text(entry, "name", name);
+    pdist_put_text(entry, KEY_NAME, name);
     free(name);
     struct phrase stat = stat_key(trimmed(span_between(colon ? colon + 1 : text, sign)));
-    pdist_put_text(entry, "stat", stat.text);
+    pdist_put_text(entry, KEY_STAT, stat.text);
     return *stat.text && put_figures(entry, sign);
 }
 
@@ -126,7 +127,7 @@ static const char *bad_key(json_object *entry)
     for (struct members at = pdist_members(entry, ""); pdist_next_member(&at);) {
         struct span key = span_of(at.key);
         bool fine =
-            strcmp(at.key, "parameters") == 0 && json_object_is_type(at.value, json_type_object);
+            strcmp(at.key, KEY_PARAMETERS) == 0 && json_object_is_type(at.value, json_type_object);
         if (is_one_of(key, "name|metric|system|stat|unit|comment|"))
             fine = !at.value || pdist_get_text(at.value, "");
         if (is_one_of(key, "value|lower|upper|at_least|at_most|"))
@@ -140,16 +141,16 @@ static const char *bad_key(json_object *entry)
 /* What is wrong with an entry's figures, or NULL. */
 static const char *flaw_in_bounds(json_object *entry)
 {
-    bool relative = pdist_get(entry, "lower") || pdist_get(entry, "upper");
-    bool absolute = pdist_get(entry, "at_least") || pdist_get(entry, "at_most");
-    if (!pdist_get(entry, "value") && (relative || !absolute))
+    bool relative = pdist_get(entry, KEY_LOWER) || pdist_get(entry, KEY_UPPER);
+    bool absolute = pdist_get(entry, KEY_AT_LEAST) || pdist_get(entry, KEY_AT_MOST);
+    if (!pdist_get(entry, KEY_VALUE) && (relative || !absolute))
         return "give a value with its thresholds, or at_least or at_most";
     if (relative && absolute)
         return "give thresholds or absolute bounds, not both";
-    if (pdist_get_number(entry, "lower") > 0 || pdist_get_number(entry, "upper") < 0)
+    if (pdist_get_number(entry, KEY_LOWER) > 0 || pdist_get_number(entry, KEY_UPPER) < 0)
         return "thresholds are fractions of the value, the lower at most 0 and the upper at least "
                "0, as in -0.1,0.2";
-    return pdist_get_number(entry, "at_least") > pdist_get_number(entry, "at_most")
+    return pdist_get_number(entry, KEY_AT_LEAST) > pdist_get_number(entry, KEY_AT_MOST)
                ? "at_least is above at_most"
                : NULL;
 }
@@ -157,8 +158,8 @@ static const char *flaw_in_bounds(json_object *entry)
 static pdist_status take_entries(const char *path, json_object *root, struct node list,
                                  struct failure *failure)
 {
-    json_object *entries = pdist_get(root, "references");
-    if (pdist_get_count(root, "pdist_references") != REFERENCES_VERSION ||
+    json_object *entries = pdist_get(root, KEY_REFERENCES);
+    if (pdist_get_count(root, KEY_PDIST_REFERENCES) != REFERENCES_VERSION ||
         !json_object_is_type(entries, json_type_array))
         return pdist_fail(failure, PDIST_BAD_INPUT,
                           "%s: this pdist reads {\"pdist_references\": %d, \"references\": [...]}, "
@@ -166,7 +167,7 @@ static pdist_status take_entries(const char *path, json_object *root, struct nod
                           path, REFERENCES_VERSION);
     for (size_t i = 0; i < pdist_get_length(entries, ""); i++) {
         json_object *entry = pdist_get_item(entries, "", i);
-        const char *key = bad_key(entry), *given = pdist_get_text(entry, "stat"),
+        const char *key = bad_key(entry), *given = pdist_get_text(entry, KEY_STAT),
                    *flaw = flaw_in_bounds(entry);
         struct phrase stat = stat_key(span_of(given ? given : "p50"));
         if (key)
@@ -177,7 +178,7 @@ static pdist_status take_entries(const char *path, json_object *root, struct nod
         if (flaw || !*stat.text)
             return pdist_fail(failure, PDIST_BAD_INPUT, "%s: reference %zu: %s%s", path, i + 1,
                               flaw ? flaw : "stat is ", flaw ? "" : FIGURES_IN_WORDS);
-        pdist_put_text((struct node){list.result, entry}, "stat", stat.text);
+        pdist_put_text((struct node){list.result, entry}, KEY_STAT, stat.text);
         pdist_put_shared(list, NULL, entry);
     }
     return PDIST_OK;
@@ -193,12 +194,12 @@ static bool index_entries(struct references *references, size_t from_file)
     references->count = count;
     for (size_t i = count, number = 0; i-- > 0;) {
         json_object *json = pdist_get_item(references->list, "", i);
-        const char *name = pdist_get_text(json, "name");
+        const char *name = pdist_get_text(json, KEY_NAME);
         if (name && !pdist_dictionary_add(&references->names, span_of(name), &number))
             return false;
         struct entry **chain = name ? &references->named[number] : &references->nameless;
         references->entries[i] = (struct entry){json, .from_file = i < from_file, .next = *chain};
-        pdist_parse_figure(span_of(pdist_get_text(json, "stat")), &references->entries[i].figure);
+        pdist_parse_figure(span_of(pdist_get_text(json, KEY_STAT)), &references->entries[i].figure);
         *chain = &references->entries[i];
     }
     return true;

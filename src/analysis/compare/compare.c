@@ -4,6 +4,8 @@
 
 #include "analysis/compare/judgement.h"
 #include "base/dictionary.h"
+#include "result/keys.h"
+#include "result/words.h"
 
 /* Ratios of unlike metrics have no common mean, so each metric gets its own. */
 static void put_geometric_means(struct node root, const struct suite *suite)
@@ -23,12 +25,12 @@ static void put_geometric_means(struct node root, const struct suite *suite)
             tallies[metric] = (struct tally){tallies[metric].logarithms + log(c->contrast.ratio),
                                              tallies[metric].count + 1};
     }
-    struct node list = pdist_put_list(root, "geometric_means");
+    struct node list = pdist_put_list(root, KEY_GEOMETRIC_MEANS);
     for (size_t i = 0; done && i < metrics.count; i++) {
         struct node item = pdist_put_object(list, NULL);
-        pdist_put_text(item, "metric", pdist_dictionary_key(&metrics, i).text);
-        pdist_put_number(item, "ratio", exp(tallies[i].logarithms / (double)tallies[i].count));
-        pdist_put_count(item, "count", tallies[i].count);
+        pdist_put_text(item, KEY_METRIC, pdist_dictionary_key(&metrics, i).text);
+        pdist_put_number(item, KEY_RATIO, exp(tallies[i].logarithms / (double)tallies[i].count));
+        pdist_put_count(item, KEY_COUNT, tallies[i].count);
     }
     if (!done)
         pdist_mark_failed(root);
@@ -39,7 +41,7 @@ static void put_geometric_means(struct node root, const struct suite *suite)
 static void put_unmatched(struct node root, struct suite *suite, struct notes *notes)
 {
     const struct matches *matches = suite->matches;
-    struct node list = pdist_put_list(root, "unmatched");
+    struct node list = pdist_put_list(root, KEY_UNMATCHED);
     uint64_t count = 0;
     for (const struct match *m = matches->items; m < matches->items + matches->count; m++) {
         if (m->old && m->new)
@@ -47,8 +49,8 @@ static void put_unmatched(struct node root, struct suite *suite, struct notes *n
         struct node item = pdist_put_object(list, NULL);
         const struct series *series = m->old ? m->old : m->new;
         pdist_put_identity(item, pdist_facts_of(series));
-        pdist_put_text(item, "side", m->old ? "old" : "new");
-        pdist_put_count(item, "n", series->total);
+        pdist_put_text(item, KEY_SIDE, m->old ? WORD_OLD : WORD_NEW);
+        pdist_put_count(item, KEY_N, series->total);
         pdist_put_label(item, &suite->unmatched_labels, pdist_facts_of(series));
         count++;
     }
@@ -63,12 +65,12 @@ static void put_suite(struct node root, struct suite *suite, const struct gate *
                       struct notes *notes)
 {
     const struct analysis_options *options = suite->options;
-    pdist_put_text(root, "stat", pdist_statistic_key(options->stat).text);
-    pdist_put_number(root, "threshold", threshold_of(options));
-    pdist_put_flag(root, "paired", options->paired);
+    pdist_put_text(root, KEY_STAT, pdist_statistic_key(options->stat).text);
+    pdist_put_number(root, KEY_THRESHOLD, threshold_of(options));
+    pdist_put_flag(root, KEY_PAIRED, options->paired);
     if (gate)
         pdist_put_gate(root, gate);
-    struct node list = pdist_put_list(root, "comparisons");
+    struct node list = pdist_put_list(root, KEY_COMPARISONS);
     for (const struct comparison *c = suite->items; c < suite->items + suite->count; c++) {
         struct node node = pdist_put_object(list, NULL);
         pdist_put_comparison(node, c);
@@ -97,12 +99,12 @@ pdist_status pdist_analyse_compare(const pdist_data *const sides[3],
                                    const struct gate_options *gating, pdist_result **result,
                                    struct failure *failure)
 {
-    struct node root = pdist_result_start("compare");
+    struct node root = pdist_result_start(WORD_COMPARE);
     struct notes notes = {0};
     for (size_t i = 0; i < 3; i++)
         if (sides[i])
             pdist_notes_add_all(&notes, &sides[i]->notes);
-    pdist_put_number(root, "alpha", options->alpha);
+    pdist_put_number(root, KEY_ALPHA, options->alpha);
     struct matches matches = {0};
     struct gate gate = {.strict = gating->strict};
     pdist_status status = pdist_match_series(sides[0], sides[1], sides[2], &matches, failure);

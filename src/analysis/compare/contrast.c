@@ -7,6 +7,12 @@
 #include "sample/ticks.h"
 #include "stats/segments.h"
 
+/* So many degrees of freedom make Student's t the normal. */
+static const double MANY_DF = 1e6;
+
+/* exp() of this is still finite. */
+static const double LARGEST_EXPONENT = 700;
+
 /* With fewer runs a side, their spread is too poorly known to decide much. */
 enum { FEWEST_USEFUL_RUNS = 5 };
 
@@ -16,7 +22,8 @@ struct change {
     bool is_logarithm;
 };
 
-/* A quantile of readings is a whole tick, however many there are. */
+/* A quantile of readings is a whole tick, however many there are. A uniform error has the variance
+ * 1 / 12. */
 static double rounding_error(const struct evidence *evidence)
 {
     return pdist_find_ticks(&evidence->sorted).size / sqrt(12);
@@ -165,13 +172,13 @@ static double p_without_spread(struct sides sides)
 static double more_runs(struct sides sides, struct change change, double old, double threshold,
                         const struct analysis_options *options)
 {
-    static const double Z_OF_POWER = 0.8416;
+    static const double Z_OF_POWER = 0.8416; /* the normal's 80th percentile */
     double unit = change.is_logarithm ? 1 : fabs(old), seen = fabs(change.estimate.value);
     double margin =
         seen > threshold * unit ? seen : greater(threshold * unit - seen, threshold * unit / 2);
     double runs = (double)min_size(sides.old->run_count, sides.new->run_count);
     bool known = change.estimate.error > 0;
-    double z = pdist_student_quantile(1 - options->alpha / 2, 1e6);
+    double z = pdist_student_quantile(1 - options->alpha / 2, MANY_DF);
     /* z^2 / 4 is Guenther's allowance for estimating the spread from the runs themselves. */
     double needed = known ? runs * square((z + Z_OF_POWER) * change.estimate.error / margin) +
                                 (runs > 1 ? z * z / 4 : 0)
@@ -191,7 +198,7 @@ static void decide(struct sides sides, struct change change, const struct analys
     /* As fractions of the old value. Of an old value of 0, any change is past the threshold. */
     double relative[] = {e.value - reach, e.value, e.value + reach};
     for (size_t i = 0; i < COUNT_OF(relative); i++)
-        relative[i] = change.is_logarithm ? expm1(lesser(700, relative[i]))
+        relative[i] = change.is_logarithm ? expm1(lesser(LARGEST_EXPONENT, relative[i]))
                       : relative[i] == 0  ? 0
                                           : relative[i] / fabs(c->old);
     if (c->old > 0 && c->new >= 0) {

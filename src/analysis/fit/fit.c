@@ -1,6 +1,12 @@
 #include "analysis/fit/fit.h"
 
 #include "analysis/fit/model_keys.h"
+#include "result/keys.h"
+#include "result/words.h"
+
+/* Outliers with this share of the total sway the mean by a third, and so matter more than the shape
+ * of the rest. */
+static const double DOMINANT_OUTLIERS = 0.25;
 
 static bool study_noise(const struct evidence *evidence, const struct sorted *on_ticks,
                         const struct analysis_options *options, struct fit *f)
@@ -11,12 +17,12 @@ static bool study_noise(const struct evidence *evidence, const struct sorted *on
     struct model_choice choice;
     struct failure checked_before;
     pdist_choose_models(options->models, &choice, &checked_before);
-    struct prior_findings known = {
+    struct known_noise known = {
         {evidence, f->description.ticks, f->steadiness.dependence}, on_ticks, f->shape.fences};
     if (!pdist_select_model(&choice, &known, options, &f->description, &f->selection))
         return false;
-    /* Outliers that sway the mean this much matter more than the shape of the rest. */
-    if (f->shape.outliers_share_of_total > 0.25)
+
+    if (f->shape.outliers_share_of_total > DOMINANT_OUTLIERS)
         pdist_promote_notes(&f->description.notes, NOTE_OUTLIERS, NOTE_WARMUP);
     const struct candidate *shown = featured(&f->selection);
     if (shown)
@@ -54,20 +60,20 @@ static const struct candidate *rival(const struct model_selection *selection)
 static void put_expectation(struct node node, const struct candidate *candidate,
                             const struct description *description)
 {
-    pdist_put_text(node, "model", candidate ? candidate->name : NULL);
+    pdist_put_text(node, KEY_MODEL, candidate ? candidate->name : NULL);
     if (candidate)
         pdist_put_expected_counts(node, &description->histogram, &candidate->test.model,
                                   description->n);
     else
-        pdist_put_null(node, "expected");
+        pdist_put_null(node, KEY_EXPECTED);
 }
 
 static void put_plots(struct node series, const struct fit *f)
 {
-    struct node plots = pdist_put_object(series, "plots");
+    struct node plots = pdist_put_object(series, KEY_PLOTS);
     struct node histogram = pdist_put_histogram(plots, &f->description.histogram);
     put_expectation(histogram, featured(&f->selection), &f->description);
-    put_expectation(pdist_put_object(histogram, "rival"), rival(&f->selection), &f->description);
+    put_expectation(pdist_put_object(histogram, KEY_RIVAL), rival(&f->selection), &f->description);
     pdist_put_fit_plots(plots, &f->plots);
     pdist_put_order_plot(plots, &f->steadiness.plot);
 }
@@ -104,9 +110,9 @@ pdist_status pdist_fit_each(const pdist_data *data, const struct analysis_option
 void pdist_put_fits(struct node root, const struct study *study, series_addition *addition,
                     const void *shared)
 {
-    pdist_put_number(root, "alpha", study->options->alpha);
-    pdist_put_number(root, "tolerance", study->options->tolerance);
-    pdist_put_number(root, "precision", study->options->precision);
+    pdist_put_number(root, KEY_ALPHA, study->options->alpha);
+    pdist_put_number(root, KEY_TOLERANCE, study->options->tolerance);
+    pdist_put_number(root, KEY_PRECISION, study->options->precision);
     pdist_put_study(root, study, addition, shared);
 }
 
@@ -115,7 +121,7 @@ pdist_status pdist_analyse_fit(const pdist_data *data, const struct analysis_opt
 {
     struct study study;
     pdist_status status = pdist_fit_each(data, options, &study, failure);
-    struct node root = pdist_result_start("fit");
+    struct node root = pdist_result_start(WORD_FIT);
     if (status == PDIST_OK)
         pdist_put_fits(root, &study, NULL, NULL);
     pdist_study_free(&study);

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "result/keys.h"
+#include "result/words.h"
+
 static void put_keyed(struct node parent, const char *key, const struct parameters *parameters,
                       const double *values)
 {
@@ -18,54 +21,55 @@ static void put_component(struct node node, const struct candidate *candidate, s
 {
     const struct component *component = &candidate->test.model.components[index];
     struct parameters parameters = pdist_parameters_of(component);
-    put_keyed(node, "params", &parameters, parameters.values);
+    put_keyed(node, KEY_PARAMS, &parameters, parameters.values);
     if (candidate->is_mixture)
-        parameters.keys[parameters.count++] = "weight";
+        parameters.keys[parameters.count++] = KEY_WEIGHT;
     /* At a bound, the likelihood is not the bell that standard errors assume. */
     bool at_boundary = pdist_boundary_form(component) != NULL;
-    put_keyed(node, "standard_errors", &parameters,
+    put_keyed(node, KEY_STANDARD_ERRORS, &parameters,
               candidate->has_errors && !at_boundary ? candidate->errors[index] : NULL);
-    pdist_put_flag(node, "at_boundary", at_boundary);
+    pdist_put_flag(node, KEY_AT_BOUNDARY, at_boundary);
 }
 
 static void put_mixture(struct node node, const struct candidate *candidate)
 {
     const struct model *model = &candidate->test.model;
-    struct node list = pdist_put_list(pdist_put_object(node, "params"), "components");
+    struct node list = pdist_put_list(pdist_put_object(node, KEY_PARAMS), KEY_COMPONENTS);
     for (size_t i = 0; i < model->count; i++) {
         struct node item = pdist_put_object(list, NULL);
-        pdist_put_number(item, "weight", model->components[i].weight);
-        pdist_put_text(item, "name", model->components[i].family->name);
+        pdist_put_number(item, KEY_WEIGHT, model->components[i].weight);
+        pdist_put_text(item, KEY_NAME, model->components[i].family->name);
         put_component(item, candidate, i);
-        pdist_put_number(item, "median", pdist_component_median(&model->components[i]));
+        pdist_put_number(item, KEY_MEDIAN, pdist_component_median(&model->components[i]));
     }
-    pdist_put_null(node, "standard_errors");
-    pdist_put_flag(node, "at_boundary", false);
+    pdist_put_null(node, KEY_STANDARD_ERRORS);
+    pdist_put_flag(node, KEY_AT_BOUNDARY, false);
 }
 
 static void put_test(struct node node, const struct candidate *candidate)
 {
     const struct ks_test *test = &candidate->test;
-    struct node ks = pdist_put_object(node, "ks");
-    pdist_put_number(ks, "d", test->gap.size);
-    pdist_put_number(ks, "p", test->p);
-    pdist_put_text(ks, "method",
-                   candidate->is_mixture  ? "none"
-                   : test->replicates > 0 ? "bootstrap"
-                                          : "bound");
-    pdist_put_count(ks, "replicates", test->replicates);
-    pdist_put_number(ks, "at", test->gap.at);
-    pdist_put_flag(ks, "weak", test->weak);
+    struct node ks = pdist_put_object(node, KEY_KS);
+    pdist_put_number(ks, KEY_D, test->gap.size);
+    pdist_put_number(ks, KEY_P, test->p);
+    pdist_put_text(ks, KEY_METHOD,
+                   candidate->is_mixture  ? WORD_NONE
+                   : test->replicates > 0 ? WORD_BOOTSTRAP
+                                          : WORD_BOUND);
+    pdist_put_count(ks, KEY_REPLICATES, test->replicates);
+    pdist_put_number(ks, KEY_AT, test->gap.at);
+    pdist_put_flag(ks, KEY_WEAK, test->weak);
 }
 
 static void put_candidate(struct node node, const struct candidate *candidate)
 {
-    static const char *const verdicts[] = {[UNTESTABLE] = "untestable",
-                                           [REJECTED] = "rejected",
-                                           [CLOSE] = "close",
-                                           [CONSISTENT] = "consistent"};
-    static const char *const unfitted[] = {"params", "standard_errors", "at_boundary", "bic", "ks"};
-    pdist_put_text(node, "name", candidate->name);
+    static const char *const verdicts[] = {[UNTESTABLE] = WORD_UNTESTABLE,
+                                           [REJECTED] = WORD_REJECTED,
+                                           [CLOSE] = WORD_CLOSE,
+                                           [CONSISTENT] = WORD_CONSISTENT};
+    static const char *const unfitted[] = {KEY_PARAMS, KEY_STANDARD_ERRORS, KEY_AT_BOUNDARY,
+                                           KEY_BIC, KEY_KS};
+    pdist_put_text(node, KEY_NAME, candidate->name);
     if (candidate->verdict == UNTESTABLE) {
         for (size_t i = 0; i < COUNT_OF(unfitted); i++)
             pdist_put_null(node, unfitted[i]);
@@ -74,31 +78,31 @@ static void put_candidate(struct node node, const struct candidate *candidate)
             put_mixture(node, candidate);
         else
             put_component(node, candidate, 0);
-        pdist_put_number(node, "bic", candidate->bic);
+        pdist_put_number(node, KEY_BIC, candidate->bic);
         put_test(node, candidate);
     }
-    pdist_put_text(node, "verdict", verdicts[candidate->verdict]);
+    pdist_put_text(node, KEY_VERDICT, verdicts[candidate->verdict]);
 }
 
 void pdist_put_models(struct node series, const struct model_selection *selection)
 {
-    struct node models = pdist_put_list(series, "models");
+    struct node models = pdist_put_list(series, KEY_MODELS);
     for (size_t i = 0; i < selection->count; i++)
         put_candidate(pdist_put_object(models, NULL), &selection->candidates[i]);
-    pdist_put_text(series, "best", selection->best ? selection->best->name : NULL);
-    pdist_put_text(series, "closest", selection->closest ? selection->closest->name : NULL);
+    pdist_put_text(series, KEY_BEST, selection->best ? selection->best->name : NULL);
+    pdist_put_text(series, KEY_CLOSEST, selection->closest ? selection->closest->name : NULL);
 }
 
 static pdist_status get_component(json_object *item, struct component *component)
 {
-    const char *name = pdist_get_text(item, "name");
+    const char *name = pdist_get_text(item, KEY_NAME);
     const struct family *family = name ? pdist_find_family(name, strlen(name)) : NULL;
     if (!family)
         return PDIST_WRONG_TYPE;
     struct component form = pdist_standard_form(family, family->starts[0]);
     struct parameters parameters = pdist_parameters_of(&form);
     for (size_t i = 0; i < parameters.count; i++)
-        parameters.values[i] = pdist_get_number(pdist_get(item, "params"), parameters.keys[i]);
+        parameters.values[i] = pdist_get_number(pdist_get(item, KEY_PARAMS), parameters.keys[i]);
     *component = pdist_component_from(family, parameters.values);
     return PDIST_OK;
 }
@@ -106,18 +110,18 @@ static pdist_status get_component(json_object *item, struct component *component
 pdist_status pdist_get_model(json_object *item, struct model *model)
 {
     json_object *params;
-    pdist_status status = pdist_lookup(item, "params", &params);
+    pdist_status status = pdist_lookup(item, KEY_PARAMS, &params);
     if (status != PDIST_OK)
         return status == PDIST_NULL_VALUE ? status : PDIST_WRONG_TYPE;
-    model->count = min_size(pdist_get_length(params, "components"), MAX_COMPONENTS);
+    model->count = min_size(pdist_get_length(params, KEY_COMPONENTS), MAX_COMPONENTS);
     if (model->count == 0) {
         model->count = 1;
         return get_component(item, model->components);
     }
     for (size_t i = 0; i < model->count && status == PDIST_OK; i++) {
-        json_object *component = pdist_get_item(params, "components", i);
+        json_object *component = pdist_get_item(params, KEY_COMPONENTS, i);
         status = get_component(component, &model->components[i]);
-        model->components[i].weight = pdist_get_number(component, "weight");
+        model->components[i].weight = pdist_get_number(component, KEY_WEIGHT);
     }
     return status;
 }

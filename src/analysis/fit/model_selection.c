@@ -9,6 +9,7 @@
 #include "model/estimate.h"
 #include "model/mixture.h"
 #include "model/standard_errors.h"
+#include "result/words.h"
 
 enum { FEWEST_TO_TEST = 8 };
 
@@ -40,7 +41,7 @@ pdist_status pdist_choose_models(const char *list, struct model_choice *choice,
         const struct family *family = pdist_find_family(name, length);
         while (at < choice->family_count && choice->families[at] != family)
             at++;
-        if (length == strlen("mixture") && strncasecmp(name, "mixture", length) == 0)
+        if (length == strlen(WORD_MIXTURE) && strncasecmp(name, WORD_MIXTURE, length) == 0)
             choice->mixture = true;
         else if (!family)
             return fail_unknown_model(name, length, failure);
@@ -52,7 +53,7 @@ pdist_status pdist_choose_models(const char *list, struct model_choice *choice,
 
 struct fitting {
     const struct model_choice *choice;
-    const struct prior_findings *known;
+    const struct known_noise *known;
     const struct description *description;
     struct cells coarse, fine;
     size_t filled_cells;
@@ -90,7 +91,7 @@ static void fit_family(void *shared, size_t index, size_t worker)
 {
     (void)worker;
     const struct fitting *fitting = shared;
-    const struct prior_findings *known = fitting->known;
+    const struct known_noise *known = fitting->known;
     const struct family *family = fitting->choice->families[index];
     struct candidate *candidate = &fitting->selection->candidates[index];
     struct model *model = &candidate->test.model;
@@ -113,7 +114,7 @@ static void fit_family(void *shared, size_t index, size_t worker)
         measure(fitting, closed ? NULL : &fitting->coarse, candidate);
 }
 
-static bool test_families(struct model_selection *selection, const struct prior_findings *known,
+static bool test_families(struct model_selection *selection, const struct known_noise *known,
                           const struct analysis_options *options)
 {
     struct ks_test *tests[FAMILY_COUNT];
@@ -138,7 +139,7 @@ static void try_mixture(const struct fitting *fitting, const struct analysis_opt
         to_beat = e->verdict == UNTESTABLE ? to_beat : lesser(e->bic, to_beat);
     }
     struct candidate *mixture = &selection->candidates[selection->count];
-    *mixture = (struct candidate){.name = "mixture", .is_mixture = true, .test.p = NAN};
+    *mixture = (struct candidate){.name = WORD_MIXTURE, .is_mixture = true, .test.p = NAN};
     mixture->bic = can_test(fitting, 3)
                        ? pdist_grow_mixture(&fitting->fine, fitting->known->on_ticks,
                                             options->tolerance / 2, &mixture->test.model)
@@ -166,8 +167,8 @@ static void judge(struct model_selection *selection, const struct analysis_optio
     }
 }
 
-static void note_caveats(const struct model_selection *selection,
-                         const struct prior_findings *known, struct description *d)
+static void note_caveats(const struct model_selection *selection, const struct known_noise *known,
+                         struct description *d)
 {
     const struct candidate *shown = featured(selection);
     bool untestable = false, weak = false;
@@ -198,7 +199,7 @@ static void note_caveats(const struct model_selection *selection,
                    shown->name, form);
 }
 
-bool pdist_select_model(const struct model_choice *choice, const struct prior_findings *known,
+bool pdist_select_model(const struct model_choice *choice, const struct known_noise *known,
                         const struct analysis_options *options, struct description *description,
                         struct model_selection *selection)
 {

@@ -42,14 +42,14 @@ static inline const struct candidate *featured(const struct model_selection *sel
 }
 
 /* What is already known of the samples. */
-struct prior_findings {
+struct known_noise {
     struct conditions conditions;
     const struct sorted *on_ticks; /* grouped by tick if there are ticks */
     struct fences fences;
 };
 
 /* Adds its notes to the description. False if memory ran out. */
-bool pdist_select_model(const struct model_choice *choice, const struct prior_findings *known,
+bool pdist_select_model(const struct model_choice *choice, const struct known_noise *known,
                         const struct analysis_options *options, struct description *description,
                         struct model_selection *selection);
 

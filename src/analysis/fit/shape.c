@@ -3,6 +3,15 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "result/keys.h"
+
+/* A middle half that spans fewer ticks than this, four and a half for rounding, leaves too few
+ * cells to tell the families apart. */
+static const double COARSE_TICKS = 4.5;
+
+/* With this share of the samples at one value, no curve comes within the distance that a weak test
+ * still rejects. */
+static const double LARGE_PILE = 0.25;
 
 static double share_of(const struct mode *mode, uint64_t n)
 {
@@ -61,7 +70,7 @@ static void note_timer(const struct sorted *sorted, struct description *d)
 {
     double tick = d->ticks.size;
     double ticks = (pdist_percentile(sorted, 75) - pdist_percentile(sorted, 25)) / tick;
-    if (tick > 0 && ticks < 4.5 && d->n >= FEWEST_FOR_COMPACT)
+    if (tick > 0 && ticks < COARSE_TICKS && d->n >= FEWEST_FOR_COMPACT)
         pdist_note(&d->notes, NOTE_COARSE_TIMER,
                    "The timer ticks every %s, and half the samples lie within %.0f tick%s, which "
                    "hides the shape of the noise. Use a finer clock, or time more work at once.",
@@ -73,7 +82,7 @@ static void note_timer(const struct sorted *sorted, struct description *d)
 static void note_pile(const struct sorted *sorted, struct description *d)
 {
     double share = (double)pdist_count_up_to(sorted, d->min) / (double)d->n;
-    if (d->ticks.size == 0 && share > 0.25 && d->min < d->max && d->n >= FEWEST_FOR_COMPACT)
+    if (d->ticks.size == 0 && share > LARGE_PILE && d->min < d->max && d->n >= FEWEST_FOR_COMPACT)
         pdist_note(
             &d->notes, NOTE_COARSE_TIMER,
             "%s of the samples are exactly %s, which no smooth model can follow. They were "
@@ -149,17 +158,17 @@ void pdist_put_shape(struct node series, const struct noise_shape *shape,
                      const struct description *description)
 {
     uint64_t n = description->n, count = shape->low_outliers + shape->high_outliers;
-    pdist_put_number(series, "resolution", n > 0 ? description->ticks.size : NAN);
-    struct node outliers = pdist_put_object(series, "outliers");
-    pdist_put_count(outliers, "count", count);
-    pdist_put_number(outliers, "share", (double)count / (double)n);
-    pdist_put_number(outliers, "share_of_total", shape->outliers_share_of_total);
+    pdist_put_number(series, KEY_RESOLUTION, n > 0 ? description->ticks.size : NAN);
+    struct node outliers = pdist_put_object(series, KEY_OUTLIERS);
+    pdist_put_count(outliers, KEY_COUNT, count);
+    pdist_put_number(outliers, KEY_SHARE, (double)count / (double)n);
+    pdist_put_number(outliers, KEY_SHARE_OF_TOTAL, shape->outliers_share_of_total);
 
-    pdist_put_number(series, "modes", n > 0 ? (double)shape->modes.count : NAN);
-    struct node locations = pdist_put_list(series, "mode_locations");
+    pdist_put_number(series, KEY_MODES, n > 0 ? (double)shape->modes.count : NAN);
+    struct node locations = pdist_put_list(series, KEY_MODE_LOCATIONS);
     for (size_t i = 0; i < shape->modes.count; i++) {
         struct node mode = pdist_put_object(locations, NULL);
-        pdist_put_number(mode, "at", shape->modes.at[i].at);
-        pdist_put_number(mode, "share", share_of(&shape->modes.at[i], n));
+        pdist_put_number(mode, KEY_AT, shape->modes.at[i].at);
+        pdist_put_number(mode, KEY_SHARE, share_of(&shape->modes.at[i], n));
     }
 }

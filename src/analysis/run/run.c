@@ -7,6 +7,11 @@
 #include "analysis/fit/fit.h"
 #include "analysis/fit/model_selection.h"
 #include "measure/experiment.h"
+#include "result/keys.h"
+#include "result/words.h"
+
+/* An interval wider than ten times the value says nothing. */
+static const double WIDEST_PRECISION = 10;
 
 /* A function that costs less than this share of its empty twin is lost in how the two happen to be
  * laid out in memory. */
@@ -90,8 +95,10 @@ static void note_ending(struct outcome *outcome, const struct analysis_options *
         "The precision of \u00b1%g%% was not reached: after %s sample%s%s it is %s%s. Raise --%s, "
         "or quieten the machine.",
         100 * options->precision, pdist_say_count(n).text, pdist_plural(n),
-        experiment->count > 1 ? " each" : "", experiment->precision < 10 ? "\u00b1" : "",
-        experiment->precision < 10 ? pdist_say_share(experiment->precision).text : "unknown",
+        experiment->count > 1 ? " each" : "",
+        experiment->precision < WIDEST_PRECISION ? "\u00b1" : "",
+        experiment->precision < WIDEST_PRECISION ? pdist_say_share(experiment->precision).text
+                                                 : "unknown",
         experiment->ending == OUT_OF_TIME ? "max-time" : "max-samples");
 }
 
@@ -106,25 +113,25 @@ static void put_usage(struct node series, const void *shared, size_t index)
         system += subject->readings[round].system / n;
         peak = fmax(peak, subject->readings[round].peak_memory);
     }
-    struct node node = pdist_put_object(series, "measurement");
-    pdist_put_number(node, "user", user);
-    pdist_put_number(node, "system", system);
-    pdist_put_number(node, "peak_memory", peak);
-    pdist_put_number(node, "overhead", subject->control ? outcome->overheads[index] : NAN);
-    pdist_put_count(node, "batch", subject->batch);
+    struct node node = pdist_put_object(series, KEY_MEASUREMENT);
+    pdist_put_number(node, KEY_USER, user);
+    pdist_put_number(node, KEY_SYSTEM, system);
+    pdist_put_number(node, KEY_PEAK_MEMORY, peak);
+    pdist_put_number(node, KEY_OVERHEAD, subject->control ? outcome->overheads[index] : NAN);
+    pdist_put_count(node, KEY_BATCH, subject->batch);
 }
 
 /* The lines of the output, each made safe to show. */
 static void put_failure(struct node root, struct trouble *trouble)
 {
-    struct node failure = pdist_put_object(root, "failure");
+    struct node failure = pdist_put_object(root, KEY_FAILURE);
     const struct series *identity = trouble->subject ? trouble->subject->identity : NULL;
     const char *name = identity ? identity->name : trouble->subject ? "the empty shell" : NULL;
     const char *reason = trouble->subject ? trouble->reason.text
                                           : "it was interrupted before a whole round was measured";
-    pdist_put_text(failure, "name", name);
-    pdist_put_text(failure, "reason", reason);
-    struct node lines = pdist_put_list(failure, "output");
+    pdist_put_text(failure, KEY_NAME, name);
+    pdist_put_text(failure, KEY_REASON, reason);
+    struct node lines = pdist_put_list(failure, KEY_OUTPUT);
     char *text = trouble->output.text;
     for (size_t i = 0; i < trouble->output.length; i++)
         if (strchr("\t\r", text[i]))
@@ -138,8 +145,8 @@ static void put_failure(struct node root, struct trouble *trouble)
                      name ? name : "anything", reason);
     pdist_put_gate(root, &gate);
     pdist_gate_free(&gate);
-    pdist_put_list(root, "series");
-    pdist_put_list(root, "comparisons");
+    pdist_put_list(root, KEY_SERIES);
+    pdist_put_list(root, KEY_COMPARISONS);
 }
 
 static pdist_status put_figures(struct node root, struct outcome *outcome,
@@ -152,7 +159,7 @@ static pdist_status put_figures(struct node root, struct outcome *outcome,
     options.skip = (struct skip){0};
     /* Doubt that is left because the job was cancelled must not pass a gate. */
     struct gate gate = {.strict = gating->strict || experiment->ending == INTERRUPTED};
-    pdist_put_null(root, "failure");
+    pdist_put_null(root, KEY_FAILURE);
     struct study study;
     pdist_status status = pdist_fit_each(&outcome->data, &options, &study, failure);
     if (status == PDIST_OK)
@@ -211,11 +218,11 @@ pdist_status pdist_analyse_run(pdist_experiment *experiment, const struct analys
          i++)
         done = add_series(&outcome, experiment->subjects[i], &outcome.overheads[i]);
 
-    struct node root = pdist_result_start("run");
+    struct node root = pdist_result_start(WORD_RUN);
     pdist_status status = done ? PDIST_OK : pdist_fail_memory(failure);
-    pdist_put_text(root, "ending", endings[experiment->ending]);
-    pdist_put_count(root, "warmup_rounds", experiment->warmup_rounds);
-    pdist_put_number(root, "precision_reached", experiment->precision);
+    pdist_put_text(root, KEY_ENDING, endings[experiment->ending]);
+    pdist_put_count(root, KEY_WARMUP_ROUNDS, experiment->warmup_rounds);
+    pdist_put_number(root, KEY_PRECISION_REACHED, experiment->precision);
     if (done && measured && experiment->ending != FAILED) {
         note_ending(&outcome, options);
         status = put_figures(root, &outcome, options, gating, failure);

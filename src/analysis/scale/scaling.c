@@ -2,11 +2,13 @@
 
 #include <math.h>
 
+#include "result/keys.h"
+
 void pdist_put_prediction(struct node list, struct scaling *scaling, size_t index, double value,
                           struct interval interval)
 {
     const struct scaling *s = scaling;
-    struct node node = pdist_put_object(list, NULL), at = pdist_put_object(node, "at");
+    struct node node = pdist_put_object(list, NULL), at = pdist_put_object(node, KEY_AT);
     bool outside = false;
     for (size_t axis = 0; axis < s->curves->axis_count; axis++) {
         double wanted = s->wanted[index][axis], low = INFINITY, high = -INFINITY;
@@ -28,14 +30,14 @@ void pdist_put_prediction(struct node list, struct scaling *scaling, size_t inde
     double least = 0;
     for (size_t i = 0; i < s->fitted_count; i++)
         least = s->fitted[i].y < 0 ? -INFINITY : least;
-    if (!isfinite(value) || value < least - 1e-9 * fabs(s->points[s->count - 1].y)) {
+    if (!isfinite(value) || value < least - ROUNDING_TRACE * fabs(s->points[s->count - 1].y)) {
         value = interval.low = interval.high = NAN;
         pdist_note(&scaling->notes, NOTE_NO_INTERVAL,
                    "The law gives no possible value at %s. Measure there.",
                    s->asked->predict.at[index]);
     }
     interval.low = interval.low < least ? least : interval.low;
-    pdist_put_number(node, "value", value < least ? least : value);
-    pdist_put_interval(node, "interval", interval.low, interval.high);
-    pdist_put_flag(node, "extrapolated", outside);
+    pdist_put_number(node, KEY_VALUE, value < least ? least : value);
+    pdist_put_interval(node, KEY_INTERVAL, interval.low, interval.high);
+    pdist_put_flag(node, KEY_EXTRAPOLATED, outside);
 }

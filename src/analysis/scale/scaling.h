@@ -10,6 +10,9 @@
 /* A law that misses its points by a greater share than this is a poor fit. */
 #define POOR_GROWTH_FIT 0.1
 
+/* A fit through the origin misses it by less than this share of the values, from rounding alone. */
+#define ROUNDING_TRACE 1e-9
+
 struct scaling {
     const struct analysis_options *options;
     const struct curve_options *asked;

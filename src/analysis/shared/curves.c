@@ -33,7 +33,7 @@ static double number_of(const struct series *series, const char *axis)
 {
     const char *text = pdist_parameter_of(series, axis);
     double value = text ? size_in(span_of(text)) : NAN;
-    return fabs(value) <= 1e30 ? value : NAN;
+    return fabs(value) <= LARGEST_SIZE ? value : NAN;
 }
 
 static bool varies(const pdist_data *data, const struct series *example, const char *axis)

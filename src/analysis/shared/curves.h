@@ -10,6 +10,9 @@
 #include "sample/series.h"
 #include "stats/line.h"
 
+/* The cube of this, and then its square in a regression, is still finite. */
+#define LARGEST_SIZE 1e30
+
 enum { MAX_AXES = 2, MAX_CURVE_POINTS = 100000 };
 
 struct member {

@@ -1,6 +1,7 @@
 #include "analysis/shared/description.h"
 
 #include "analysis/shared/identity.h"
+#include "result/keys.h"
 #include "stats/warmup.h"
 
 static void note_skipping(const struct evidence *evidence, const struct analysis_options *options,
@@ -119,15 +120,15 @@ static void put_origin(struct node node, const struct series *series)
         first = fmin(first, series->times[i]);
         last = fmax(last, series->times[i]);
     }
-    pdist_put_interval(node, "times", first, last);
+    pdist_put_interval(node, KEY_TIMES, first, last);
     if (!series->reference.given) {
-        pdist_put_null(node, "reference");
+        pdist_put_null(node, KEY_REFERENCE);
         return;
     }
-    struct node reference = pdist_put_object(node, "reference");
-    pdist_put_number(reference, "value", series->reference.value);
-    pdist_put_number(reference, "lower", series->reference.lower);
-    pdist_put_number(reference, "upper", series->reference.upper);
+    struct node reference = pdist_put_object(node, KEY_REFERENCE);
+    pdist_put_number(reference, KEY_VALUE, series->reference.value);
+    pdist_put_number(reference, KEY_LOWER, series->reference.lower);
+    pdist_put_number(reference, KEY_UPPER, series->reference.upper);
 }
 
 void pdist_put_description(struct node node, const struct description *description,
@@ -135,28 +136,28 @@ void pdist_put_description(struct node node, const struct description *descripti
 {
     const struct description *d = description;
     pdist_put_identity(node, pdist_facts_of(d->series));
-    pdist_put_text(node, "file", d->series->file);
-    pdist_put_count(node, "n", d->n);
-    pdist_put_count(node, "failed", d->series->failed);
-    pdist_put_count(node, "missing", d->series->missing);
-    pdist_put_count(node, "skipped", d->skipped);
-    pdist_put_count(node, "runs", d->run_count);
+    pdist_put_text(node, KEY_FILE, d->series->file);
+    pdist_put_count(node, KEY_N, d->n);
+    pdist_put_count(node, KEY_FAILED, d->series->failed);
+    pdist_put_count(node, KEY_MISSING, d->series->missing);
+    pdist_put_count(node, KEY_SKIPPED, d->skipped);
+    pdist_put_count(node, KEY_RUNS, d->run_count);
     put_origin(node, d->series);
-    pdist_put_number(node, "min", d->min);
-    pdist_put_number(node, "max", d->max);
-    pdist_put_number(node, "mean", d->moments.mean);
-    pdist_put_number(node, "variance", d->moments.variance);
-    pdist_put_number(node, "sd", d->moments.sd);
+    pdist_put_number(node, KEY_MIN, d->min);
+    pdist_put_number(node, KEY_MAX, d->max);
+    pdist_put_number(node, KEY_MEAN, d->moments.mean);
+    pdist_put_number(node, KEY_VARIANCE, d->moments.variance);
+    pdist_put_number(node, KEY_SD, d->moments.sd);
 
-    struct node quantiles = pdist_put_object(node, "quantiles");
+    struct node quantiles = pdist_put_object(node, KEY_QUANTILES);
     for (size_t i = 0; i < options->quantiles.count; i++)
         pdist_put_number(quantiles, pdist_quantile_key(options->quantiles.at[i]).text,
                          d->quantiles[i]);
 
-    struct node compact = pdist_put_object(node, "compact");
-    pdist_put_number(compact, "floor", d->min);
-    pdist_put_number(compact, "scale", d->moments.excess);
-    pdist_put_number(compact, "sd_ratio", d->compact.sd_ratio);
-    pdist_put_number(compact, "quantile_error", d->compact.quantile_error);
-    pdist_put_flag(compact, "adequate", d->compact.adequate);
+    struct node compact = pdist_put_object(node, KEY_COMPACT);
+    pdist_put_number(compact, KEY_FLOOR, d->min);
+    pdist_put_number(compact, KEY_SCALE, d->moments.excess);
+    pdist_put_number(compact, KEY_SD_RATIO, d->compact.sd_ratio);
+    pdist_put_number(compact, KEY_QUANTILE_ERROR, d->compact.quantile_error);
+    pdist_put_flag(compact, KEY_ADEQUATE, d->compact.adequate);
 }

@@ -5,6 +5,7 @@
 
 #include "analysis/shared/identity.h"
 #include "base/threads.h"
+#include "result/keys.h"
 #include "stats/warmup.h"
 
 struct skipping {
@@ -102,7 +103,7 @@ void pdist_put_study(struct node root, const struct study *study, series_additio
     struct labels labels = {0};
     for (size_t i = 0; i < data->count; i++)
         pdist_labels_add(&labels, pdist_facts_of(data->series[i]));
-    struct node list = pdist_put_list(root, "series");
+    struct node list = pdist_put_list(root, KEY_SERIES);
     for (size_t i = 0; i < data->count; i++) {
         struct node series = pdist_put_object(list, NULL);
         study->analysis->put(series, findings_at(study, i), study->options);

@@ -2,7 +2,22 @@
 
 #include <stdlib.h>
 
+#include "result/keys.h"
 #include "sample/sort.h"
+
+/* How far a histogram may reach beyond p5 and p90, in units of the distance between them: chosen so
+ * that the bulk keeps a third of the width, and the slow side gets most of the rest. */
+static const double ROOM_BELOW = 0.75, ROOM_ABOVE = 1.25;
+
+/* Up to here a double counts ticks exactly. */
+static const double MOST_TICKS = 1e15;
+
+/* Two small samples are binned as if there were this many more, which gives about 30 bins. */
+enum { EXTRA_FOR_TWO_SIDES = 200 };
+
+/* Sizes that double have their middle one far below this share of the last; even steps have it at a
+ * half. */
+static const double CROWDED_MIDDLE = 0.15;
 
 static double bin_edge(const struct histogram *histogram, size_t edge)
 {
@@ -19,8 +34,8 @@ static void choose_range(const struct sorted *sorted, struct histogram *histogra
     histogram->low = sorted->values[0];
     histogram->high = sorted->values[sorted->length - 1];
     if (bulk > 0) {
-        histogram->low = greater(histogram->low, p5 - 0.75 * bulk);
-        histogram->high = lesser(histogram->high, p90 + 1.25 * bulk);
+        histogram->low = greater(histogram->low, p5 - ROOM_BELOW * bulk);
+        histogram->high = lesser(histogram->high, p90 + ROOM_ABOVE * bulk);
         /* No empty margins where the limits fell in a gap. */
         histogram->low = pdist_value_at_rank(sorted, pdist_count_below(sorted, histogram->low));
         histogram->high =
@@ -39,7 +54,7 @@ static void choose_bins(uint64_t n, struct ticks ticks, struct histogram *histog
     double bins = clamp(floor(2 * sqrt((double)n)), 8, MAX_BINS);
     double first = nearest_tick(ticks, histogram->low);
     double tick_count = round((nearest_tick(ticks, histogram->high) - first) / ticks.size) + 1;
-    if (ticks.size > 0 && tick_count < 1e15) {
+    if (ticks.size > 0 && tick_count < MOST_TICKS) {
         double ticks_a_bin = ceil(tick_count / bins);
         bins = ceil(tick_count / ticks_a_bin);
         histogram->low = first - ticks.size / 2;
@@ -75,7 +90,7 @@ void pdist_count_histograms(const struct sorted *a, const struct sorted *b,
     histograms[0] = (struct histogram){.low = lesser(histograms[0].low, histograms[1].low),
                                        .high = greater(histograms[0].high, histograms[1].high)};
     /* Small samples far apart still need enough bins to show each one's shape. */
-    choose_bins(a->n + b->n + 200, pdist_find_ticks(a), &histograms[0]);
+    choose_bins(a->n + b->n + EXTRA_FOR_TWO_SIDES, pdist_find_ticks(a), &histograms[0]);
     histograms[1] = histograms[0];
     fill_bins(a, &histograms[0]);
     fill_bins(b, &histograms[1]);
@@ -84,24 +99,24 @@ void pdist_count_histograms(const struct sorted *a, const struct sorted *b,
 struct node pdist_put_histogram(struct node plots, const struct histogram *histogram)
 {
     if (histogram->bin_count == 0) {
-        pdist_put_null(plots, "histogram");
+        pdist_put_null(plots, KEY_HISTOGRAM);
         return (struct node){0};
     }
-    struct node node = pdist_put_object(plots, "histogram");
-    pdist_put_number(node, "low", histogram->low);
-    pdist_put_number(node, "high", histogram->high);
-    struct node counts = pdist_put_list(node, "counts");
+    struct node node = pdist_put_object(plots, KEY_HISTOGRAM);
+    pdist_put_number(node, KEY_LOW, histogram->low);
+    pdist_put_number(node, KEY_HIGH, histogram->high);
+    struct node counts = pdist_put_list(node, KEY_COUNTS);
     for (size_t bin = 0; bin < histogram->bin_count; bin++)
         pdist_put_count(counts, NULL, histogram->counts[bin]);
-    pdist_put_count(node, "below", histogram->below);
-    pdist_put_count(node, "above", histogram->above);
+    pdist_put_count(node, KEY_BELOW, histogram->below);
+    pdist_put_count(node, KEY_ABOVE, histogram->above);
     return node;
 }
 
 void pdist_put_expected_counts(struct node node, const struct histogram *histogram,
                                const struct model *model, uint64_t n)
 {
-    struct node expected = pdist_put_list(node, "expected");
+    struct node expected = pdist_put_list(node, KEY_EXPECTED);
     double below = pdist_cdf(model, histogram->low);
     for (size_t bin = 0; bin < histogram->bin_count; bin++) {
         double cdf = pdist_cdf(model, bin_edge(histogram, bin + 1));
@@ -139,14 +154,14 @@ bool pdist_slice_order(const struct evidence *evidence, struct order_plot *plot)
 void pdist_put_order_plot(struct node plots, const struct order_plot *plot)
 {
     if (plot->slice_count == 0) {
-        pdist_put_null(plots, "order");
+        pdist_put_null(plots, KEY_ORDER);
         return;
     }
-    struct node node = pdist_put_object(plots, "order");
-    pdist_put_count(node, "count", plot->sample_count);
-    pdist_put_numbers(node, "low", plot->low, plot->slice_count);
-    pdist_put_numbers(node, "middle", plot->middle, plot->slice_count);
-    pdist_put_numbers(node, "high", plot->high, plot->slice_count);
+    struct node node = pdist_put_object(plots, KEY_ORDER);
+    pdist_put_count(node, KEY_COUNT, plot->sample_count);
+    pdist_put_numbers(node, KEY_LOW, plot->low, plot->slice_count);
+    pdist_put_numbers(node, KEY_MIDDLE, plot->middle, plot->slice_count);
+    pdist_put_numbers(node, KEY_HIGH, plot->high, plot->slice_count);
 }
 
 void pdist_put_curve_plot(struct node node, const struct point *points, size_t count,
@@ -155,10 +170,11 @@ void pdist_put_curve_plot(struct node node, const struct point *points, size_t c
     enum { STEPS = 80 };
     double low = points[0].x, high = points[count - 1].x;
     /* Points that double each time would otherwise crowd into one corner. */
-    bool logarithmic = low > 0 && high > 30 * low && points[(count - 1) / 2].x < 0.15 * high;
-    struct node plot = pdist_put_object(pdist_put_object(node, "plots"), "curve");
-    pdist_put_flag(plot, "logarithmic", logarithmic);
-    struct node xs = pdist_put_list(plot, "x"), ys = pdist_put_list(plot, "y");
+    bool logarithmic =
+        is_wide_range(low, high) && points[(count - 1) / 2].x < CROWDED_MIDDLE * high;
+    struct node plot = pdist_put_object(pdist_put_object(node, KEY_PLOTS), KEY_CURVE);
+    pdist_put_flag(plot, KEY_LOGARITHMIC, logarithmic);
+    struct node xs = pdist_put_list(plot, KEY_X), ys = pdist_put_list(plot, KEY_Y);
     for (int step = 0; step <= STEPS; step++) {
         double share = (double)step / STEPS;
         double x = step == STEPS ? high

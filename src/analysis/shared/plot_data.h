@@ -41,6 +41,13 @@ struct order_plot {
 bool pdist_slice_order(const struct evidence *evidence, struct order_plot *plot);
 void pdist_put_order_plot(struct node plots, const struct order_plot *plot);
 
+/* Whether sizes span so much, five doublings or so, that they want a logarithmic axis. */
+static inline bool is_wide_range(double low, double high)
+{
+    const double widest_linear = 30;
+    return low > 0 && high > widest_linear * low;
+}
+
 /* Adds `plots.curve`, with the values of `function` over the range of the points. */
 typedef double curve_function(const void *shared, double x);
 void pdist_put_curve_plot(struct node node, const struct point *points, size_t count,

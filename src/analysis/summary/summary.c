@@ -1,6 +1,8 @@
 #include "analysis/summary/summary.h"
 
 #include "analysis/shared/description.h"
+#include "result/keys.h"
+#include "result/words.h"
 
 static bool analyse(const struct evidence *evidence, const struct analysis_options *options,
                     void *findings)
@@ -14,7 +16,7 @@ static void put(struct node series, const void *findings, const struct analysis_
     const struct description *description = findings;
     pdist_put_description(series, description, options);
     pdist_put_notes(series, &description->notes);
-    pdist_put_histogram(pdist_put_object(series, "plots"), &description->histogram);
+    pdist_put_histogram(pdist_put_object(series, KEY_PLOTS), &description->histogram);
 }
 
 static void release(void *findings)
@@ -36,7 +38,7 @@ pdist_status pdist_analyse_summary(const pdist_data *data, const struct analysis
 {
     struct study study;
     pdist_status status = pdist_describe_each(data, options, &study, failure);
-    struct node root = pdist_result_start("summary");
+    struct node root = pdist_result_start(WORD_SUMMARY);
     if (status == PDIST_OK)
         pdist_put_study(root, &study, NULL, NULL);
     pdist_study_free(&study);

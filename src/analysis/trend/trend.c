@@ -1,16 +1,21 @@
 #include "analysis/trend/trend.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <time.h>
 
 #include "analysis/shared/identity.h"
 #include "analysis/trend/history.h"
 #include "result/gate.h"
+#include "result/keys.h"
+#include "result/words.h"
 #include "sample/evidence.h"
 #include "stats/changes.h"
 
-/* A smaller time is a build's number, not a date. */
-static const double EARLIEST_DATE = 1e8;
+/* In seconds since 1970: the years 1973 and 5138. Any other time is a build's number, not a date.
+ */
+static const double EARLIEST_DATE = 1e8, LATEST_DATE = 1e11;
+static const double SECONDS_A_DAY = 86400;
 
 enum { MOST_PLOTTED = 600 };
 
@@ -18,9 +23,9 @@ static struct phrase say_time(double time)
 {
     struct phrase phrase = pdist_say_exactly(time);
     struct tm date;
-    if (time >= EARLIEST_DATE && time < 1e11)
+    if (time >= EARLIEST_DATE && time < LATEST_DATE)
         strftime(phrase.text, sizeof phrase.text,
-                 fmod(time, 86400) == 0 ? "%Y-%m-%d" : "%Y-%m-%dT%H:%M:%SZ",
+                 fmod(time, SECONDS_A_DAY) == 0 ? "%Y-%m-%d" : "%Y-%m-%dT%H:%M:%SZ",
                  gmtime_r(&(time_t){(time_t)time}, &date));
     return phrase;
 }
@@ -43,29 +48,30 @@ static bool put_changes(struct node node, const struct history *history,
 {
     double threshold = threshold_of(options), level = NAN, before_recent = NAN;
     double sign = history->first->higher_is_better ? -1 : 1;
-    struct node list = pdist_put_list(node, "changes");
+    struct node list = pdist_put_list(node, KEY_CHANGES);
     for (const struct change_point *c = changes->at; c < changes->at + changes->count; c++) {
         size_t since = history->count - c->index;
         bool provisional = since < POINTS_TO_CONFIRM && c + 1 == changes->at + changes->count;
         struct node change = pdist_put_object(list, NULL);
-        pdist_put_count(change, "index", c->index);
-        put_place(change, "at", history, c->index);
-        pdist_put_text(change, "date",
+        pdist_put_count(change, KEY_INDEX, c->index);
+        put_place(change, KEY_AT, history, c->index);
+        pdist_put_text(change, KEY_DATE,
                        history->is_dated ? say_time(history->builds[c->index].time).text : NULL);
-        pdist_put_number(change, "time", history->builds[c->index].time);
-        pdist_put_number(change, "before", c->before);
-        pdist_put_number(change, "after", c->after);
-        pdist_put_number(change, "ratio",
+        pdist_put_number(change, KEY_TIME, history->builds[c->index].time);
+        pdist_put_number(change, KEY_BEFORE, c->before);
+        pdist_put_number(change, KEY_AFTER, c->after);
+        pdist_put_number(change, KEY_RATIO,
                          c->before > 0 && c->after >= 0 ? c->after / c->before : NAN);
-        pdist_put_text(change, "verdict", sign * (c->after - c->before) > 0 ? "worse" : "better");
-        pdist_put_flag(change, "provisional", provisional);
+        pdist_put_text(change, KEY_VERDICT,
+                       sign * (c->after - c->before) > 0 ? WORD_WORSE : WORD_BETTER);
+        pdist_put_flag(change, KEY_PROVISIONAL, provisional);
         if (since <= gating->recent && !provisional) {
             before_recent = isnan(before_recent) ? c->before : before_recent;
             level = c->after;
         }
     }
     bool regressed = sign * (level - before_recent) > threshold * fabs(before_recent);
-    pdist_put_flag(node, "regressed", regressed);
+    pdist_put_flag(node, KEY_REGRESSED, regressed);
     return regressed;
 }
 
@@ -74,18 +80,19 @@ static void put_plot(struct node node, const struct history *history, const stru
                      const struct changes *changes)
 {
     size_t count = min_size(history->count, MOST_PLOTTED);
-    struct node plot = pdist_put_object(pdist_put_object(node, "plots"), "history");
+    struct node plot = pdist_put_object(pdist_put_object(node, KEY_PLOTS), KEY_HISTORY);
     double low = count ? pdist_percentile(sorted, 3) : NAN,
            high = count ? pdist_percentile(sorted, 97) : NAN;
     for (size_t i = 0; i < changes->count; i++) {
         low = lesser(low, lesser(changes->at[i].before, changes->at[i].after));
         high = greater(high, greater(changes->at[i].before, changes->at[i].after));
     }
-    pdist_put_number(plot, "low", count ? greater(low - (high - low) / 2, sorted->values[0]) : NAN);
-    pdist_put_number(plot, "high",
+    pdist_put_number(plot, KEY_LOW,
+                     count ? greater(low - (high - low) / 2, sorted->values[0]) : NAN);
+    pdist_put_number(plot, KEY_HIGH,
                      count ? lesser(high + (high - low) / 2, sorted->values[sorted->length - 1])
                            : NAN);
-    struct node xs = pdist_put_list(plot, "x"), ys = pdist_put_list(plot, "y");
+    struct node xs = pdist_put_list(plot, KEY_X), ys = pdist_put_list(plot, KEY_Y);
     for (size_t i = 0; i < count; i++) {
         size_t index = (history->count - 1) * i / max_size(count - 1, 1);
         pdist_put_count(xs, NULL, index);
@@ -126,13 +133,13 @@ static bool put_history(struct node node, struct history *history, struct trendi
                 pdist_evidence_open(&evidence, &values, NULL, NULL, 1);
     if (done) {
         pdist_put_identity(node, pdist_facts_of(history->first));
-        pdist_put_count(node, "n", history->count);
+        pdist_put_count(node, KEY_N, history->count);
         for (size_t end = 0; end < 2; end++)
             if (history->count > 0)
-                put_place(node, end ? "to" : "from", history, end * (history->count - 1));
+                put_place(node, end ? KEY_TO : KEY_FROM, history, end * (history->count - 1));
             else
-                pdist_put_null(node, end ? "to" : "from");
-        pdist_put_number(node, "level",
+                pdist_put_null(node, end ? KEY_TO : KEY_FROM);
+        pdist_put_number(node, KEY_LEVEL,
                          changes.count > 0    ? changes.at[changes.count - 1].after
                          : history->count > 0 ? pdist_percentile(&evidence.sorted, 50)
                                               : NAN);
@@ -189,10 +196,10 @@ pdist_status pdist_analyse_trend(const pdist_data *data, const struct analysis_o
     pdist_status status = parts && series && group_by_identity(data, parts, series)
                               ? PDIST_OK
                               : pdist_fail_memory(failure);
-    struct node root = pdist_result_start("trend");
-    pdist_put_text(root, "stat", pdist_statistic_key(options->stat).text);
-    pdist_put_count(root, "recent", gating->recent);
-    struct node list = pdist_put_list(root, "series");
+    struct node root = pdist_result_start(WORD_TREND);
+    pdist_put_text(root, KEY_STAT, pdist_statistic_key(options->stat).text);
+    pdist_put_count(root, KEY_RECENT, gating->recent);
+    struct node list = pdist_put_list(root, KEY_SERIES);
     struct trending t = {options, gating, .judged = false};
     for (size_t i = 0; i < data->count; i++)
         pdist_labels_add(&t.labels, pdist_facts_of(data->series[i]));
