@@ -69,13 +69,14 @@ void pdist_add_input_reasons(struct gate *gate, const struct notes *of_inputs)
 
 pdist_gate pdist_settle_gate(const struct gate *gate)
 {
-    size_t misses = 0;
-    for (size_t i = 0; i < gate->count; i++)
-        misses += reason_table[gate->reasons[i].code].effect == MISSES;
-    if (gate->count == 0)
-        return PDIST_GATE_PASS;
-    return misses == 0 || (gate->must_be_whole && misses < gate->count) ? PDIST_GATE_INVALID
-                                                                        : PDIST_GATE_MISS;
+    bool missed = false, invalid = false;
+    for (size_t i = 0; i < gate->count; i++) {
+        missed |= reason_table[gate->reasons[i].code].effect == MISSES;
+        invalid |= reason_table[gate->reasons[i].code].effect == INVALIDATES;
+    }
+    if (missed && !(invalid && gate->must_be_whole))
+        return PDIST_GATE_MISS;
+    return gate->count > 0 ? PDIST_GATE_INVALID : PDIST_GATE_PASS;
 }
 
 void pdist_gate_free(struct gate *gate)

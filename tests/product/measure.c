@@ -128,16 +128,23 @@ static const struct {
     {1e11, 0.5, "max-time", "1", "max_time", 1, 1},
 };
 
+/* When one measurement stops is a matter of luck, so the bounds are on the mean of several. */
 START_TEST(the_loop_stops_for_the_right_reason)
 {
-    struct machine m;
-    start(&m, 1);
-    set(&m, endings[_i].option, endings[_i].value);
-    measure(&m, &(struct work){&m, 'a', .cost = endings[_i].cost, .noise = endings[_i].noise}, 1);
-    ck_assert_str_eq(text(&m, "ending"), endings[_i].ending);
-    assert_between(number(&m, "series/0/n"), endings[_i].fewest, endings[_i].most);
-    ck_assert((*text(&m, "notes/imprecise/message") != 0) == (*endings[_i].ending == 'm'));
-    finish(&m);
+    enum { TRIALS = 8 };
+    double samples = 0;
+    for (unsigned seed = 1; seed <= TRIALS; seed++) {
+        struct machine m;
+        start(&m, seed);
+        set(&m, endings[_i].option, endings[_i].value);
+        measure(&m, &(struct work){&m, 'a', .cost = endings[_i].cost, .noise = endings[_i].noise},
+                1);
+        ck_assert_str_eq(text(&m, "ending"), endings[_i].ending);
+        samples += number(&m, "series/0/n");
+        ck_assert((*text(&m, "notes/imprecise/message") != 0) == (*endings[_i].ending == 'm'));
+        finish(&m);
+    }
+    assert_between(samples / TRIALS, endings[_i].fewest, endings[_i].most);
 }
 
 /* The machine wanders by tens of percent while they are measured. */

@@ -6,7 +6,7 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
 # The folders of src/ that name every key through result/keys.h.
-FOLDERS = ["api", "report", "result"]
+FOLDERS = ["analysis", "api", "report", "result"]
 # The second argument of these is a key or a path.
 TAKES_A_KEY = re.compile(r"pdist_(put_\w+|get\w*|text_is|text_or_empty|members|lookup|items_differ)\(")
 TOKEN = re.compile(r"""/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w*\(|[){},]""", re.S)
