@@ -11,6 +11,9 @@
  * are never touched cost nothing. */
 enum { WORKER_STACK_BYTES = 1 << 20 };
 
+/* What Linux gives a program's first thread. */
+enum { DEEP_STACK_BYTES = 8 << 20 };
+
 struct team {
     task_function *task;
     void *shared;
@@ -34,12 +37,13 @@ static void *run_worker(void *argument)
 }
 
 /* Returns how many of the `wanted` workers started. */
-static size_t start_workers(struct team *team, pthread_t *workers, size_t wanted)
+static size_t start_workers(struct team *team, pthread_t *workers, size_t wanted,
+                            size_t stack_bytes)
 {
     pthread_attr_t attributes;
     if (wanted == 0 || pthread_attr_init(&attributes) != 0)
         return 0;
-    pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
+    pthread_attr_setstacksize(&attributes, stack_bytes);
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
@@ -57,10 +61,20 @@ void pdist_parallel(size_t threads, size_t count, task_function *task, void *sha
     struct team team = {task, shared, count, uselocale((locale_t)0), 0, 1};
     pthread_t workers[MAX_THREADS];
     size_t size = max_size(min_size(min_size(threads, count), MAX_THREADS), 1);
-    size_t started = start_workers(&team, workers, size - 1);
+    size_t started = start_workers(&team, workers, size - 1, WORKER_STACK_BYTES);
     take_tasks(&team, 0);
     for (size_t i = 0; i < started; i++)
         pthread_join(workers[i], NULL);
+}
+
+void pdist_on_deep_stack(task_function *task, void *shared)
+{
+    struct team team = {task, shared, 1, uselocale((locale_t)0), 0, 0};
+    pthread_t worker;
+    if (start_workers(&team, &worker, 1, DEEP_STACK_BYTES) == 1)
+        pthread_join(worker, NULL);
+    else
+        take_tasks(&team, 0);
 }
 
 size_t pdist_processors(void)

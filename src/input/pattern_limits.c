@@ -1,13 +1,15 @@
 /* glibc's regcomp and regexec recurse without a limit of their own. On x86-64 they take about 670
  * bytes of stack for each level of groups, 130 for each operator in a row that can match nothing,
  * and 430 each time a back-reference matches. A counted repeat is written out first, so it
- * multiplies these. tests/product/stack.c runs patterns at the limits. */
+ * multiplies these. The first two are in regcomp, which gets a deep stack, but whose memory grows
+ * with the square of the operators. The last is in regexec, on the caller's stack.
+ * tests/product/stack.c runs patterns at the limits. */
 #include "input/pattern_limits.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_GROUP_DEPTH = 32, MAX_OPERATORS = 500, MAX_BACK_REFERENCES = 9 };
+enum { MAX_GROUP_DEPTH = 250, MAX_OPERATORS = 5000, MAX_BACK_REFERENCES = 9 };
 
 /* Counts are doubles so that no repeat can overflow them. */
 struct cost {

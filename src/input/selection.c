@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/threads.h"
 #include "input/pattern_limits.h"
 
 /* POSIX has no \d, and would quietly take it for a 'd'. */
@@ -23,6 +24,20 @@ static void spell_out_digits(const char *pattern, struct buffer *posix)
     }
 }
 
+struct compilation {
+    regex_t *regex;
+    const char *pattern;
+    int flags, error;
+};
+
+static void compile(void *shared, size_t index, size_t worker)
+{
+    (void)index;
+    (void)worker;
+    struct compilation *c = shared;
+    c->error = regcomp(c->regex, c->pattern, c->flags);
+}
+
 pdist_status pdist_compile_pattern(regex_t *regex, const char *option, const char *pattern,
                                    int flags, struct failure *failure)
 {
@@ -30,7 +45,10 @@ pdist_status pdist_compile_pattern(regex_t *regex, const char *option, const cha
     spell_out_digits(pattern, &posix);
     pdist_status status = posix.failed ? pdist_fail_memory(failure)
                                        : pdist_check_pattern_limits(option, posix.text, failure);
-    int error = status == PDIST_OK ? regcomp(regex, posix.text, REG_EXTENDED | flags) : 0;
+    struct compilation compilation = {regex, posix.text, REG_EXTENDED | flags, 0};
+    if (status == PDIST_OK)
+        pdist_on_deep_stack(compile, &compilation);
+    int error = compilation.error;
     free(posix.text);
     if (error == 0)
         return status;
