@@ -4,14 +4,14 @@
 
 #include "options.h"
 
-enum { COMPLAINT_BYTES = 1024 };
+enum { MESSAGE_BYTES = 1024 };
 
 /* Starts zeroed; the caller releases the result and the bytes. */
 struct answer {
     pdist_result *result;
     char *saved; /* the bytes for the file of --save or of a sketch, or NULL */
     size_t saved_size;
-    char complaint[COMPLAINT_BYTES]; /* where the context does not know why it failed */
+    char message[MESSAGE_BYTES]; /* where the context does not know why it failed */
 };
 
 file_reader read_here;

@@ -35,7 +35,7 @@ struct command {
 /* Ends with a row that has no name. */
 extern const struct command command_table[];
 
-/* NULL, after a complaint, if there is no such command. */
+/* NULL, after a message, if there is no such command. */
 const struct command *find_command(const char *name);
 
 #endif

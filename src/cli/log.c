@@ -15,7 +15,8 @@ enum { NOT_A_LOG = -1 };
 static int append_locked(int fd, const char *text)
 {
     struct stat file;
-    char start[512], last = '\n';
+    enum { MOST_COMPARED = 512 }; /* bytes; several times the header's length */
+    char start[MOST_COMPARED], last = '\n';
     size_t header_length = strcspn(text, "\n");
     ssize_t got =
         fstat(fd, &file) == 0

@@ -10,38 +10,38 @@
 #include "answers.h"
 #include "program.h"
 
-enum { LEADER = 0 };
+enum { ROOT = 0 };
 
 /* What became of one file. The status is the message's tag. */
-struct parcel {
+struct reply {
     pdist_status status;
     char *sketch;
     size_t size;
-    char complaint[COMPLAINT_BYTES];
+    char message[MESSAGE_BYTES];
 };
 
 static int rank, rank_count;
-static bool has_started; /* the leader has told the others to read */
+static bool has_started; /* the root has told the others to read */
 
-static void sketch_file(pdist_context *context, const char *path, struct parcel *parcel)
+static void sketch_file(pdist_context *context, const char *path, struct reply *reply)
 {
     pdist_data *data = pdist_data_new();
-    parcel->status = data ? pdist_set_option(context, "stream", NULL) : PDIST_NO_MEMORY;
-    if (parcel->status == PDIST_OK)
-        parcel->status = pdist_read_file(context, data, path);
-    if (parcel->status == PDIST_OK)
-        parcel->status = pdist_export_sketches(context, data, &parcel->sketch, &parcel->size);
-    snprintf(parcel->complaint, sizeof parcel->complaint, "%s", pdist_error_message(context));
-    if (parcel->size > INT_MAX) {
-        parcel->status = PDIST_OVER_LIMIT;
-        snprintf(parcel->complaint, sizeof parcel->complaint,
+    reply->status = data ? pdist_set_option(context, "stream", NULL) : PDIST_NO_MEMORY;
+    if (reply->status == PDIST_OK)
+        reply->status = pdist_read_file(context, data, path);
+    if (reply->status == PDIST_OK)
+        reply->status = pdist_export_sketches(context, data, &reply->sketch, &reply->size);
+    snprintf(reply->message, sizeof reply->message, "%s", pdist_error_message(context));
+    if (reply->size > INT_MAX) {
+        reply->status = PDIST_OVER_LIMIT;
+        snprintf(reply->message, sizeof reply->message,
                  "%s: its sketch is past 2 GiB; choose fewer series with --match", path);
     }
     pdist_data_free(data);
 }
 
 /* A rank that cannot hold its part has no way to answer, and ends them all. */
-static void *need(void *memory)
+static void *allocated_or_abort(void *memory)
 {
     if (!memory) {
         fputs("pdist: out of memory\n", stderr);
@@ -52,38 +52,39 @@ static void *need(void *memory)
 }
 
 /* Rank r has files r, r + rank_count and so on. After a failure, the rest are not worth reading. */
-static struct parcel *sketch_share(pdist_context *context, const char *const *paths, int count)
+static struct reply *sketch_share(pdist_context *context, const char *const *paths, int count)
 {
-    struct parcel *parcels = need(calloc((size_t)(count / rank_count) + 1, sizeof *parcels));
+    struct reply *replies =
+        allocated_or_abort(calloc((size_t)(count / rank_count) + 1, sizeof *replies));
     for (int i = rank, k = 0; i < count; i += rank_count, k++) {
-        if (k > 0 && parcels[k - 1].status != PDIST_OK)
-            parcels[k].status = parcels[k - 1].status;
+        if (k > 0 && replies[k - 1].status != PDIST_OK)
+            replies[k].status = replies[k - 1].status;
         else
-            sketch_file(context, paths[i], &parcels[k]);
+            sketch_file(context, paths[i], &replies[k]);
     }
-    return parcels;
+    return replies;
 }
 
-static void send_parcel(const struct parcel *parcel)
+static void send_reply(const struct reply *reply)
 {
-    if (parcel->status == PDIST_OK)
-        MPI_Send(parcel->sketch, (int)parcel->size, MPI_BYTE, LEADER, PDIST_OK, MPI_COMM_WORLD);
+    if (reply->status == PDIST_OK)
+        MPI_Send(reply->sketch, (int)reply->size, MPI_BYTE, ROOT, PDIST_OK, MPI_COMM_WORLD);
     else
-        MPI_Send(parcel->complaint, sizeof parcel->complaint, MPI_BYTE, LEADER, (int)parcel->status,
+        MPI_Send(reply->message, sizeof reply->message, MPI_BYTE, ROOT, (int)reply->status,
                  MPI_COMM_WORLD);
 }
 
-static struct parcel receive_parcel(int sender)
+static struct reply receive_reply(int sender)
 {
-    MPI_Status envelope;
+    MPI_Status probed;
     int size;
-    MPI_Probe(sender, MPI_ANY_TAG, MPI_COMM_WORLD, &envelope);
-    MPI_Get_count(&envelope, MPI_BYTE, &size);
-    struct parcel parcel = {.status = (pdist_status)envelope.MPI_TAG, .size = (size_t)size};
-    parcel.sketch = parcel.status == PDIST_OK ? need(malloc(parcel.size)) : NULL;
-    MPI_Recv(parcel.sketch ? parcel.sketch : parcel.complaint, size, MPI_BYTE, sender,
-             envelope.MPI_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    return parcel;
+    MPI_Probe(sender, MPI_ANY_TAG, MPI_COMM_WORLD, &probed);
+    MPI_Get_count(&probed, MPI_BYTE, &size);
+    struct reply reply = {.status = (pdist_status)probed.MPI_TAG, .size = (size_t)size};
+    reply.sketch = reply.status == PDIST_OK ? allocated_or_abort(malloc(reply.size)) : NULL;
+    MPI_Recv(reply.sketch ? reply.sketch : reply.message, size, MPI_BYTE, sender, probed.MPI_TAG,
+             MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return reply;
 }
 
 static pdist_status check_request(const struct request *request, const char *const *paths,
@@ -94,14 +95,14 @@ static pdist_status check_request(const struct request *request, const char *con
         named = named && strcmp(paths[i], "-") != 0;
     if (named && (request->command->bit & (SUMMARY | FIT | SKETCH)))
         return PDIST_OK;
-    snprintf(answer->complaint, sizeof answer->complaint, "%s",
+    snprintf(answer->message, sizeof answer->message, "%s",
              named ? "pdist-mpi has summary, fit and sketch; give its sketch to pdist for the rest"
                    : "pdist-mpi shares out files; name them");
     return PDIST_BAD_ARGUMENT;
 }
 
 /* What chose the samples has been applied, and would not apply to their sketches. */
-static pdist_status forget_selection(pdist_context *context)
+static pdist_status clear_selection(pdist_context *context)
 {
     static const char *const options[] = {"from", "column", "by",    "run",   "count",
                                           "time", "param",  "where", "match", "extract"};
@@ -111,49 +112,49 @@ static pdist_status forget_selection(pdist_context *context)
     return status;
 }
 
-static pdist_status read_as_leader(const struct request *request, pdist_context *context,
-                                   const char *const *paths, int count, pdist_data *data,
-                                   struct answer *answer)
+static pdist_status read_as_root(const struct request *request, pdist_context *context,
+                                 const char *const *paths, int count, pdist_data *data,
+                                 struct answer *answer)
 {
     pdist_status status = check_request(request, paths, count, answer);
     if (status != PDIST_OK)
         return status;
     has_started = true;
-    MPI_Bcast(&has_started, 1, MPI_C_BOOL, LEADER, MPI_COMM_WORLD);
-    struct parcel *own = sketch_share(context, paths, count);
-    status = forget_selection(context);
+    MPI_Bcast(&has_started, 1, MPI_C_BOOL, ROOT, MPI_COMM_WORLD);
+    struct reply *own = sketch_share(context, paths, count);
+    status = clear_selection(context);
     for (int i = 0; i < count; i++) {
-        struct parcel parcel =
-            i % rank_count == LEADER ? own[i / rank_count] : receive_parcel(i % rank_count);
-        if (status == PDIST_OK && parcel.status != PDIST_OK)
-            memcpy(answer->complaint, parcel.complaint, sizeof answer->complaint);
+        struct reply reply =
+            i % rank_count == ROOT ? own[i / rank_count] : receive_reply(i % rank_count);
+        if (status == PDIST_OK && reply.status != PDIST_OK)
+            memcpy(answer->message, reply.message, sizeof answer->message);
         if (status == PDIST_OK)
-            status = parcel.status == PDIST_OK
-                         ? pdist_read_memory(context, data, parcel.sketch, parcel.size, paths[i])
-                         : parcel.status;
-        (i % rank_count == LEADER ? pdist_text_free(parcel.sketch) : free(parcel.sketch));
+            status = reply.status == PDIST_OK
+                         ? pdist_read_memory(context, data, reply.sketch, reply.size, paths[i])
+                         : reply.status;
+        (i % rank_count == ROOT ? pdist_text_free(reply.sketch) : free(reply.sketch));
     }
     free(own);
     return status;
 }
 
-/* The leader has parsed the same words already, and starts only if they are good. */
-static void follow(int argc, char **argv)
+/* The root has parsed the same words already, and starts only if they are good. */
+static void run_worker(int argc, char **argv)
 {
-    MPI_Bcast(&has_started, 1, MPI_C_BOOL, LEADER, MPI_COMM_WORLD);
+    MPI_Bcast(&has_started, 1, MPI_C_BOOL, ROOT, MPI_COMM_WORLD);
     if (!has_started)
         return;
     struct request request = {.command = find_command(argv[1]),
-                              .files = need(calloc((size_t)argc, sizeof(char *)))};
-    pdist_context *context = need(pdist_context_new());
+                              .files = allocated_or_abort(calloc((size_t)argc, sizeof(char *)))};
+    pdist_context *context = allocated_or_abort(pdist_context_new());
     if (parse_options(argc - 1, argv + 1, &request, context) != EXIT_REPORTED)
-        need(NULL);
-    struct parcel *parcels = sketch_share(context, request.files, request.file_count);
+        allocated_or_abort(NULL);
+    struct reply *replies = sketch_share(context, request.files, request.file_count);
     for (int i = rank, k = 0; i < request.file_count; i += rank_count, k++) {
-        send_parcel(&parcels[k]);
-        pdist_text_free(parcels[k].sketch);
+        send_reply(&replies[k]);
+        pdist_text_free(replies[k].sketch);
     }
-    free(parcels);
+    free(replies);
     free(request.files);
     pdist_context_free(context);
 }
@@ -164,12 +165,12 @@ int main(int argc, char **argv)
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
-    if (rank != LEADER) {
-        follow(argc, argv);
+    if (rank != ROOT) {
+        run_worker(argc, argv);
     } else {
-        code = run_program(argc, argv, read_as_leader);
+        code = run_program(argc, argv, read_as_root);
         if (!has_started)
-            MPI_Bcast(&has_started, 1, MPI_C_BOOL, LEADER, MPI_COMM_WORLD);
+            MPI_Bcast(&has_started, 1, MPI_C_BOOL, ROOT, MPI_COMM_WORLD);
     }
     MPI_Finalize();
     return code;

@@ -109,7 +109,7 @@ const struct option_row option_table[] = {
     {"keep-failed", NULL, "count failed samples like any other", INPUT(READERS)},
     {"skip-bad", NULL, "leave out rows that cannot be read, and say so", INPUT(READERS)},
     {"pool", NULL, "take the same series in several files as its runs",
-     INPUT(READERS &REPORTERS & ~(unsigned)TREND), .idle_in = COMPARE | SCALE | CAPACITY},
+     INPUT(READERS &REPORTERS & ~(unsigned)TREND), .ignored_by = COMPARE | SCALE | CAPACITY},
     {"unit", "UNIT", "the unit of input that names none, such as ms", INPUT(READERS)},
     {"higher-is-better", NULL, "the samples are scores or rates, not costs", INPUT(READERS)},
     {"skip", "N|auto", "leave out the first samples, as warm-up", INPUT(READERS &REPORTERS)},
@@ -142,7 +142,7 @@ const struct option_row option_table[] = {
      .choices = "7 6 1"},
     {"models", "LIST", "fit only these, such as exponential,exgauss", ANALYSIS(FIT | RUN)},
     {"alpha", "P", "the level of tests and intervals (default 0.05)", ANALYSIS(REPORTERS),
-     .idle_in = SUMMARY | TREND},
+     .ignored_by = SUMMARY | TREND},
     {"tolerance", "D", "the distance that still counts as close (default 0.03)",
      ANALYSIS(FIT | CHECK | RUN)},
     {"precision", "FRACTION", "how well the median should be known (default 0.01)", ANALYSIS(FIT)},
@@ -163,7 +163,7 @@ const struct option_row option_table[] = {
      ANALYSIS(COMPARE | RUN)},
     {"paired", NULL, "the samples were interleaved, and pair up in order", ANALYSIS(COMPARE)},
     {"seed", "N", "the seed of random draws (default 1)", ANALYSIS(REPORTERS),
-     .idle_in = SUMMARY | COMPARE | CAPACITY | TREND},
+     .ignored_by = SUMMARY | COMPARE | CAPACITY | TREND},
     {"threads", "N", "use at most N threads (default: one a processor)", ANALYSIS(EVERY)},
 
     {"gate", NULL, "exit with 1 if anything is worse", GATE(COMPARE | RUN)},
@@ -199,5 +199,5 @@ _Static_assert(sizeof option_table / sizeof *option_table <= MOST_OPTION_ROWS, "
 
 bool is_listed(const struct option_row *row, const struct command *command)
 {
-    return (row->commands & ~row->idle_in & command->bit) != 0;
+    return (row->commands & ~row->ignored_by & command->bit) != 0;
 }

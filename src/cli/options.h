@@ -45,9 +45,9 @@ struct option_row {
     const char *argument; /* as the help shows it; NULL for a switch */
     const char *help;
     enum option_group group;
-    unsigned commands; /* the bits of those that take it */
-    unsigned idle_in;  /* those of them in which it changes nothing, and which do not list it */
-    char letter;       /* its short form, or 0 */
+    unsigned commands;   /* the bits of those that take it */
+    unsigned ignored_by; /* those of them in which it changes nothing, and which do not list it */
+    char letter;         /* its short form, or 0 */
     /* An option with neither of the next two goes to pdist_set_option. */
     size_t path_at; /* where the request keeps the file that it names */
     enum exit_code (*take)(struct request *request, const char *value);

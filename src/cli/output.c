@@ -32,7 +32,7 @@ static int write_and_close(int fd, const char *text, size_t size)
 /* Writes beside `path` and then renames, so that nobody ever sees half a file. */
 static int replace_file(const char *path, mode_t mode, const char *text, size_t size)
 {
-    char temporary[PATH_MAX + 16];
+    char temporary[PATH_MAX + sizeof ".pdist-XXXXXX"];
     snprintf(temporary, sizeof temporary, "%.*s.pdist-XXXXXX", (int)(basename(path) - path), path);
     int fd = mkstemp(temporary);
     if (fd < 0)

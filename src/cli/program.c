@@ -105,9 +105,9 @@ static enum exit_code report(const struct request *request, pdist_context *conte
     if (status == PDIST_OK)
         status = request->command->answer(request, context, &answer);
     erase_progress(&progress);
-    enum exit_code outcome = status == PDIST_OK  ? deliver_all(request, context, &answer)
-                             : *answer.complaint ? complain("%s", answer.complaint)
-                                                 : complain_of(status, context);
+    enum exit_code outcome = status == PDIST_OK ? deliver_all(request, context, &answer)
+                             : *answer.message  ? complain("%s", answer.message)
+                                                : complain_of(status, context);
     pdist_result_free(answer.result);
     pdist_text_free(answer.saved);
     return outcome;

@@ -8,7 +8,8 @@
 
 #define ERASE_REST_OF_LINE "\033[K"
 
-static const double patience_seconds = 0.5, redraw_seconds = 0.1;
+/* Choices: a quick command shows no progress, and ten redraws a second look smooth. */
+static const double delay_seconds = 0.5, redraw_seconds = 0.1;
 
 static double now(void)
 {
@@ -39,7 +40,7 @@ bool is_capable_terminal(int fd)
 
 void start_progress(struct progress *progress, pdist_context *context)
 {
-    progress->due = now() + patience_seconds;
+    progress->due = now() + delay_seconds;
     if (is_capable_terminal(STDERR_FILENO))
         pdist_set_progress(context, draw, progress);
 }

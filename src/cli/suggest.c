@@ -6,6 +6,10 @@
 
 enum { LONGEST_WORD = 32 };
 
+/* A word is suggested if it starts like what was typed, or is few edits from it. These are choices,
+ * which catch an abbreviation or a slip and leave unrelated short words alone. */
+enum { SHORTEST_PREFIX = 3, LONGEST_PREFIX = 5, LETTERS_PER_EDIT = 3 };
+
 static size_t least(size_t a, size_t b)
 {
     return a < b ? a : b;
@@ -35,8 +39,9 @@ void consider_word(struct suggestion *suggestion, const char *word)
 {
     size_t distance = edit_distance(suggestion->typed, word);
     size_t shared = least(strlen(suggestion->typed), strlen(word));
-    int starts_alike = shared >= 3 && strncasecmp(suggestion->typed, word, least(shared, 5)) == 0;
-    if (distance > (strlen(word) + 1) / 3 && !starts_alike)
+    int starts_alike = shared >= SHORTEST_PREFIX &&
+                       strncasecmp(suggestion->typed, word, least(shared, LONGEST_PREFIX)) == 0;
+    if (distance > (strlen(word) + 1) / LETTERS_PER_EDIT && !starts_alike)
         return;
     if (!suggestion->word || distance < suggestion->distance) {
         suggestion->word = word;

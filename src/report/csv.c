@@ -127,9 +127,11 @@ static const struct column notes[] = {SAME(KEY_NOTES), {0}};
 
 #define OWN(list) {.columns = (list)}
 
+enum { MOST_GROUPS = 7 };
+
 static const struct sheet {
     const char *command, *rows;
-    struct column_group groups[8]; /* ends with one that has no columns */
+    struct column_group groups[MOST_GROUPS + 1]; /* ends with one that has no columns */
 } sheet_table[] = {
     {WORD_SUMMARY, KEY_SERIES, {OWN(identity), OWN(figures), OWN(notes)}},
     {WORD_FIT, KEY_SERIES, {OWN(identity), OWN(figures), OWN(noise), {model, model_shown},

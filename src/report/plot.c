@@ -6,6 +6,12 @@
 
 #include "base/units.h"
 
+/* Far above rounding error and far below a pixel. It keeps a tick that lies on an end. */
+static const double slack = 1e-9;
+
+/* Both only bound a label's length: a double has 17 digits, and a round tick needs few. */
+enum { MOST_DECIMALS = 20, LOGARITHMIC_DIGITS = 6 };
+
 /* The least of 1, 2 or 5 times a power of ten that reaches `least`. */
 static double round_step(double least)
 {
@@ -16,7 +22,6 @@ static double round_step(double least)
 /* Powers of ten. */
 static struct axis_ticks logarithmic_ticks(const struct axis *axis, double parts)
 {
-    const double slack = 1e-9;
     double first = ceil(log10(axis->low) - slack),
            decades = ceil(log10(axis->high / axis->low) / parts);
     double count = floor((log10(axis->high) + slack - first) / decades) + 1;
@@ -28,8 +33,8 @@ struct axis_ticks pdist_axis_ticks(const struct axis *axis, double parts)
 {
     if (axis->logarithmic)
         return logarithmic_ticks(axis, parts);
-    /* Ticks are round in the unit that is shown. The slack keeps one that lies on an end. */
-    const double factor = axis->notation.factor, slack = 1e-9;
+    /* Ticks are round in the unit that is shown. */
+    const double factor = axis->notation.factor;
     double shown_step = round_step((axis->high - axis->low) * factor / parts);
     if (axis->counts)
         shown_step = greater(shown_step, 1);
@@ -38,7 +43,7 @@ struct axis_ticks pdist_axis_ticks(const struct axis *axis, double parts)
     ticks.first = ceil(axis->low / ticks.step - slack) * ticks.step;
     ticks.count = (size_t)clamp((axis->high - ticks.first) / ticks.step + 1 + slack, 0, parts + 1);
     if (ticks.notation.decimals >= 0)
-        ticks.notation.decimals = (int)clamp(-floor(log10(shown_step) + slack), 0, 20);
+        ticks.notation.decimals = (int)clamp(-floor(log10(shown_step) + slack), 0, MOST_DECIMALS);
     return ticks;
 }
 
@@ -55,8 +60,8 @@ static struct phrase say_briefly(double value)
 {
     static const char prefixes[] = "kMGT";
     struct phrase phrase;
-    int thousands = (int)floor(log10(value) / 3 + 1e-9);
-    if (thousands > 4)
+    int thousands = (int)floor(log10(value) / 3 + slack);
+    if (thousands > (int)strlen(prefixes))
         snprintf(phrase.text, sizeof phrase.text, "%g", value);
     else
         snprintf(phrase.text, sizeof phrase.text, "%g%c", value / pow(1000, thousands),
@@ -67,7 +72,7 @@ static struct phrase say_briefly(double value)
 bool pdist_ticks_have_units(const struct axis *axis)
 {
     const char *unit = axis->notation.unit;
-    return axis->logarithmic && axis->high >= 1000 * axis->low &&
+    return axis->logarithmic && axis->high >= WIDE_AXIS_RATIO * axis->low &&
            pdist_unit_find(unit, strlen(unit));
 }
 
@@ -78,13 +83,13 @@ struct phrase pdist_tick_label(const struct axis *axis, const struct axis_ticks 
     struct notation notation = ticks->notation;
     if (pdist_ticks_have_units(axis)) {
         value *= notation.factor;
-        notation = pdist_notation(notation.unit, value * (1 + 1e-9), 0);
-        notation.decimals = -6;
+        notation = pdist_notation(notation.unit, value * (1 + slack), 0);
+        notation.decimals = -LOGARITHMIC_DIGITS;
         return pdist_say_measured(notation, value);
     }
-    notation.decimals = axis->logarithmic ? -6 : notation.decimals;
+    notation.decimals = axis->logarithmic ? -LOGARITHMIC_DIGITS : notation.decimals;
     if (axis->logarithmic && value * notation.factor >= 1000)
-        return axis->high < 1000 * axis->low ? pdist_say_whole(value * notation.factor)
-                                             : say_briefly(value * notation.factor);
+        return axis->high < WIDE_AXIS_RATIO * axis->low ? pdist_say_whole(value * notation.factor)
+                                                        : say_briefly(value * notation.factor);
     return axis->counts ? pdist_say_whole(value) : pdist_say_bare(notation, value);
 }

@@ -43,6 +43,9 @@ struct layer {
 
 enum { MAX_LAYERS = 4 };
 
+/* A logarithmic axis with this ratio of its ends spans a whole prefix, as from ms to s. */
+enum { WIDE_AXIS_RATIO = 1000 };
+
 struct plot {
     struct axis x, y;
     bool y_matters; /* false where only the shape does, as in a histogram */

@@ -5,6 +5,8 @@
 /* In pixels. NARROWEST is what a small phone leaves for a plot and the labels to its left. */
 enum { NARROWEST = 290, SMALL = 100, USUAL = 190, TALL = 300, ROW = 36, LEAST_MARGIN = 20 };
 
+enum { ROW_BASELINE = 15 }; /* of a row's name, which takes the row's upper half */
+
 static size_t height_of(const struct block *block)
 {
     if (block->span_count > 0)
@@ -78,7 +80,7 @@ static void draw_row_names(struct buffer *out, const struct block *block)
 {
     pdist_append(out, "<svg>");
     for (size_t i = 0; i < block->span_count; i++) {
-        pdist_append(out, "<text class=\"row\" y=\"%zu\">", ROW * i + 15);
+        pdist_append(out, "<text class=\"row\" y=\"%zu\">", ROW * i + ROW_BASELINE);
         pdist_html_text(out, block->spans[i].text);
         pdist_append(out, "</text>");
     }

@@ -9,7 +9,8 @@ struct spot {
 /* What lies far outside is brought nearer, where it is still clipped. */
 static int place(double share)
 {
-    return (int)lround(SQUARE * (isnan(share) ? -9 : clamp(share, -9, 10)));
+    const double reach = 9; /* sides of the square: a choice, which keeps coordinates short */
+    return (int)lround(SQUARE * (isnan(share) ? -reach : clamp(share, -reach, 1 + reach)));
 }
 
 static struct spot spot_of(const struct plot *plot, double x, double y)
@@ -118,11 +119,12 @@ static void open_path(struct buffer *out, const struct plot *plot, size_t index)
 /* Each lies low in its row, under the row's name, and has that name's emphasis. */
 static void draw_intervals(struct buffer *out, const struct block *block, const struct layer *layer)
 {
+    const double depth_in_row = 0.72; /* about the middle of what the name leaves */
     const struct axis *axis = &block->plot->x;
     for (size_t i = 0; i < min_size(layer->count, block->span_count); i++) {
         struct mark mark = layer->marks[i];
         const char *class = pdist_html_class(block->spans[i].emphasis);
-        double y = SQUARE * ((double)i + 0.72) / (double)block->span_count;
+        double y = SQUARE * ((double)i + depth_in_row) / (double)block->span_count;
         if (isfinite(mark.base) && isfinite(mark.y))
             pdist_append(out, "<path class=\"%s\" d=\"M%d %.2fH%d\"/>", class,
                          place(clamp(axis_share(axis, greater(mark.base, axis->low)), 0, 1)), y,

@@ -3,11 +3,22 @@
 
 #include "report/html/markup.h"
 
+/* The least room between labels: one above another, and side by side. */
 enum { STACKED_PIXELS = 24, GAP_PIXELS = 8 };
+
+/* Choices for how an axis looks. The first two are ratios of its ends. */
+enum {
+    LOGARITHMIC_FROM = 8, /* from here, at least two of 1, 2, 5, 10 and so on lie on it */
+    THINNED_BELOW = 200,  /* from here, powers of ten read better than every other lead */
+    MOST_PARTS = 8,
+};
+
+/* Of an axis' length. It keeps a tick that rounding error puts just past an end. */
+static const double slack = 1e-6;
 
 static void add_tick(struct labelled_ticks *ticks, double share, struct phrase label)
 {
-    if (ticks->count == MOST_LABELS || !(share > -1e-6 && share < 1 + 1e-6))
+    if (ticks->count == MOST_LABELS || !(share > -slack && share < 1 + slack))
         return;
     ticks->shares[ticks->count] = share;
     ticks->labels[ticks->count++] = label;
@@ -29,9 +40,10 @@ static struct labelled_ticks even_ticks(const struct axis *axis, const struct ax
 /* Every `stride`-th of 1, 2, 5, 10, 20 and so on, for an axis of three decades at most. */
 static struct labelled_ticks ticks_within_decades(const struct axis *axis, size_t stride)
 {
+    enum { DECADES_TOUCHED = 4 };
     static const double leads[] = {1, 2, 5};
     struct labelled_ticks ticks = {0};
-    for (size_t i = 0; i < 4 * COUNT_OF(leads); i += stride) {
+    for (size_t i = 0; i < DECADES_TOUCHED * COUNT_OF(leads); i += stride) {
         size_t decade = i / COUNT_OF(leads);
         double power = pow(10, floor(log10(axis->low)) + (double)decade);
         struct axis_ticks one = {leads[i % COUNT_OF(leads)] * power, 1, 1, axis->notation};
@@ -55,15 +67,16 @@ struct labelled_ticks pdist_fit_ticks(const struct axis *axis, double pixels, bo
 {
     /* A short logarithmic axis holds too few powers of ten to be read by them. */
     struct axis spacing = *axis;
-    spacing.logarithmic = axis->logarithmic && axis->high >= 8 * axis->low;
+    spacing.logarithmic = axis->logarithmic && axis->high >= LOGARITHMIC_FROM * axis->low;
     struct labelled_ticks ticks = {0};
-    for (size_t stride = 1; stride <= 2 && spacing.logarithmic && axis->high < 1000 * axis->low;
-         stride++) {
+    for (size_t stride = 1;
+         stride <= 2 && spacing.logarithmic && axis->high < WIDE_AXIS_RATIO * axis->low; stride++) {
         ticks = ticks_within_decades(axis, stride);
-        if ((stride == 1 || axis->high < 200 * axis->low) && have_room(&ticks, pixels, stacked))
+        if ((stride == 1 || axis->high < THINNED_BELOW * axis->low) &&
+            have_room(&ticks, pixels, stacked))
             return ticks;
     }
-    for (size_t parts = 8; parts > 0; parts--) {
+    for (size_t parts = MOST_PARTS; parts > 0; parts--) {
         ticks = even_ticks(axis, &spacing, parts);
         if (have_room(&ticks, pixels, stacked))
             return ticks;

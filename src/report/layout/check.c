@@ -12,12 +12,13 @@
 #include "result/keys.h"
 #include "result/words.h"
 
+/* Seven digits, but from a million all the whole ones, with no exponent. */
 static struct phrase say_number(double value)
 {
     struct phrase phrase = {"None"};
     if (!isnan(value))
         snprintf(phrase.text, sizeof phrase.text,
-                 fabs(value) >= 1e6 && fabs(value) < 1e15 ? "%.0f" : "%.7g", value);
+                 fabs(value) >= 1e6 && fabs(value) < ALL_DIGITS_BELOW ? "%.0f" : "%.7g", value);
     return phrase;
 }
 

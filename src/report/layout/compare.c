@@ -43,6 +43,9 @@ static struct notation notation_of(json_object *comparison)
                           0);
 }
 
+/* A choice: below it, "x% faster" reads nearly alike whichever side is taken as the base. */
+static const double factor_from = 1.1;
+
 /* "1.67 times faster", "4.2% slower", "3 B higher". */
 static struct phrase say_change(json_object *comparison)
 {
@@ -62,7 +65,7 @@ static struct phrase say_change(json_object *comparison)
     if (!isfinite(factor))
         snprintf(phrase.text, sizeof phrase.text, "%.60s %s",
                  pdist_say_value(fabs(difference), unit).text, word);
-    else if (factor >= 1.1)
+    else if (factor >= factor_from)
         snprintf(phrase.text, sizeof phrase.text, "%.60s times %s",
                  pdist_say_value(factor, NULL).text, word);
     else
@@ -71,6 +74,7 @@ static struct phrase say_change(json_object *comparison)
     return phrase;
 }
 
+/* Three decimals where they round to "0.010" up to "9.999"; elsewhere three digits. */
 static struct phrase say_ratio(double ratio)
 {
     struct phrase phrase = {"-"};
@@ -80,11 +84,15 @@ static struct phrase say_ratio(double ratio)
     return phrase;
 }
 
+/* A choice: an upper end this many times the ratio, and this far above 0, tells a reader nothing.
+ */
+static const double unbounded_from = 1e6;
+
 static struct phrase say_interval(json_object *comparison)
 {
     struct phrase phrase = {"-"};
     if (pdist_get_number(comparison, PATH(KEY_INTERVAL, "1")) >
-        1e6 * pdist_get_number(comparison, KEY_RATIO) + 1e6)
+        unbounded_from * pdist_get_number(comparison, KEY_RATIO) + unbounded_from)
         phrase = (struct phrase){"unbounded"};
     else if (pdist_get(comparison, KEY_INTERVAL))
         snprintf(phrase.text, sizeof phrase.text, "%.30s to %.30s",
@@ -100,7 +108,7 @@ static bool counts_pairs(json_object *root, json_object *comparison)
            pdist_get_count(comparison, PATH(KEY_SAMPLES, KEY_OLD, KEY_RUNS)) == 1;
 }
 
-static void add_doubt(struct document *document, json_object *root, json_object *comparison)
+static void add_inconclusive(struct document *document, json_object *root, json_object *comparison)
 {
     double more = pdist_get_number(comparison, KEY_MORE_RUNS);
     pdist_add_span(document, CAUTION, "Inconclusive");
@@ -130,7 +138,7 @@ static void add_verdict(struct document *document, json_object *root, json_objec
         pdist_add_span(document, STRONG, "The same, to within %g%%.",
                        100 * pdist_get_number(root, KEY_THRESHOLD));
     } else if (verdict == INCONCLUSIVE) {
-        add_doubt(document, root, comparison);
+        add_inconclusive(document, root, comparison);
     } else {
         pdist_add_span(document, verdicts[verdict].emphasis, "%s: %s.",
                        verdict == WORSE ? "Worse" : "Better", say_change(comparison).text);
@@ -302,6 +310,9 @@ static void add_verdict_key(struct document *document, json_object *root, json_o
                    undecided ? " In brackets is about what would decide it." : "");
 }
 
+/* In the share that fails. A choice, so that a stray failure in a long test is not the headline. */
+static const double notable_rise = 0.01;
+
 static double failed_share(json_object *side)
 {
     double failed = pdist_get_number(side, KEY_FAILED);
@@ -315,7 +326,7 @@ static void add_new_failures(struct document *document, json_object *list)
         json_object *comparison = pdist_get_item(list, "", i);
         double old = failed_share(pdist_get(comparison, PATH(KEY_SAMPLES, KEY_OLD))),
                new = failed_share(pdist_get(comparison, PATH(KEY_SAMPLES, KEY_NEW)));
-        if (!(new > old + 0.01))
+        if (!(new > old + notable_rise))
             continue;
         pdist_add_block(document, BLOCK_SENTENCE);
         pdist_add_span(document, BAD,

@@ -12,13 +12,18 @@
 struct phrase pdist_say_plain(double value)
 {
     struct phrase phrase = {"-"};
-    if (value == floor(value) && value >= 0 && value < 1e15)
+    if (value == floor(value) && value >= 0 && value < ALL_DIGITS_BELOW)
         return pdist_say_whole(value);
     if (!isnan(value))
         snprintf(phrase.text, sizeof phrase.text,
-                 fabs(value) >= 1000 && fabs(value) < 1e15 ? "%.0f" : "%.4g", value);
+                 fabs(value) >= 1000 && fabs(value) < ALL_DIGITS_BELOW ? "%.0f" : "%.4g", value);
     return phrase;
 }
+
+/* Factors for the y axis of a curve, chosen for how the plot looks. */
+static const double logarithmic_from = 30; /* beyond it, the low points would lie on the x axis */
+static const double most_overshoot = 1.5;  /* leaves the points two thirds of the height */
+static const double headroom = 1.05;       /* keeps the top marker off the frame */
 
 static void widen(struct axis *axis, double value)
 {
@@ -41,14 +46,15 @@ void pdist_add_curve_plot(struct document *document, json_object *series,
         widen(&plot.y, pdist_get_number(pdist_get_item(points, "", i), keys->y));
     }
     plot.x.logarithmic = pdist_get_flag(curve, KEY_LOGARITHMIC);
-    plot.y.logarithmic = plot.x.logarithmic && plot.y.low > 0 && plot.y.high > 30 * plot.y.low;
+    plot.y.logarithmic =
+        plot.x.logarithmic && plot.y.low > 0 && plot.y.high > logarithmic_from * plot.y.low;
     /* A law that overshoots must be seen to, but may not flatten the points. */
-    plot.y.high =
-        fmax(plot.y.high, fmin(pdist_extreme(pdist_get(curve, KEY_Y), fmax), 1.5 * plot.y.high));
+    plot.y.high = fmax(plot.y.high, fmin(pdist_extreme(pdist_get(curve, KEY_Y), fmax),
+                                         most_overshoot * plot.y.high));
     /* From zero, so that a level cost looks level. */
     if (!plot.y.logarithmic)
         plot.y =
-            (struct axis){.low = lesser(plot.y.low, 0), .high = 1.05 * greater(plot.y.high, 0)};
+            (struct axis){.low = lesser(plot.y.low, 0), .high = headroom * greater(plot.y.high, 0)};
     plot.x.notation = pdist_notation(NULL, plot.x.high, 0);
     plot.y.notation = pdist_notation(keys->unit, plot.y.high, 0);
     snprintf(plot.x_title.text, sizeof plot.x_title.text, "%s", keys->x_title);
@@ -77,6 +83,7 @@ void pdist_add_curve_plot(struct document *document, json_object *series,
 
 size_t pdist_rows_to_skip(const struct document *document, size_t count)
 {
+    /* Choices: a table that shares a terminal with its plot, and about a screenful of a page. */
     enum { ROWS = 10, PAGE_ROWS = 50 };
     if (document->pictures)
         return count <= PAGE_ROWS ? 0 : (count - 2) / (PAGE_ROWS - 2);

@@ -14,6 +14,10 @@
 /* How many models are listed: fewer where a second plot needs the lines. */
 enum { MODEL_ROWS = 3, CROWDED_MODEL_ROWS = 2 };
 
+/* A model that passes its test is called a good fit only within this many tolerances. A choice:
+ * few samples pass at a distance that a reader would not call good. */
+static const double tolerances_for_good = 2;
+
 /* Beyond this many series, a page gives each only its histogram and its order. */
 enum { MOST_FULLY_PICTURED = 30 };
 
@@ -137,7 +141,8 @@ static void add_answer(struct document *document, json_object *root, json_object
         describe_model(document, series, model);
         pdist_add_span(document, PLAIN, ": ");
         double distance = pdist_get_number(model, PATH(KEY_KS, KEY_D));
-        if (judgement.kind == FITS && distance > 2 * pdist_get_number(root, KEY_TOLERANCE))
+        if (judgement.kind == FITS &&
+            distance > tolerances_for_good * pdist_get_number(root, KEY_TOLERANCE))
             pdist_add_span(document, CAUTION, "not ruled out, but misplaces %s",
                            pdist_say_share(distance).text);
         else

@@ -10,6 +10,9 @@
 
 static const struct notation percent = {.factor = 100, .unit = "%"};
 
+/* A choice: over a smaller ratio of its ends, a logarithmic axis looks much like a linear one. */
+static const double logarithmic_from = 3;
+
 /* Joins `values` from one end of the x axis to the other. */
 static void add_curve(struct document *document, const struct axis *x, enum emphasis emphasis,
                       const char *label, json_object *values)
@@ -73,7 +76,7 @@ static void add_tail_plot(struct document *document, json_object *tail, struct p
     json_object *x = pdist_get(tail, KEY_X), *shares = pdist_get(tail, KEY_SAMPLES);
     plot.x.low = pdist_extreme(x, fmin);
     plot.x.high = pdist_extreme(x, fmax);
-    plot.x.logarithmic = plot.x.low > 0 && plot.x.high > 3 * plot.x.low;
+    plot.x.logarithmic = plot.x.low > 0 && plot.x.high > logarithmic_from * plot.x.low;
     plot.y = (struct axis){pdist_extreme(shares, fmin) / 2, 1, percent, .logarithmic = true};
     plot.title = (struct phrase){"Upper tail"};
     plot.y_title = (struct phrase){"at or above"};

@@ -9,6 +9,10 @@
 #include "report/document.h"
 #include "result/tree.h"
 
+/* Whole numbers below this are exact in a double (2^53 is 9e15), so all their digits may be shown.
+ */
+#define ALL_DIGITS_BELOW 1e15
+
 static inline const char *pdist_text_or_empty(json_object *json, const char *path)
 {
     const char *text = pdist_get_text(json, path);

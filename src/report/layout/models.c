@@ -37,10 +37,12 @@ static void add_p_value(struct document *document, json_object *ks)
     double p = pdist_get_number(ks, KEY_P), replicates = pdist_get_number(ks, KEY_REPLICATES);
     /* The least p of a bootstrap, 1 / (replicates + 1), means that no replicate was as far. */
     bool at_most = pdist_text_is(ks, KEY_METHOD, WORD_BOUND) || p * (replicates + 1) < 1.5;
+    /* A bound is rounded up at the last digit that pdist_say_p shows: the third below 0.1. */
+    const double slack = 1e-9; /* keeps rounding error from raising a round p */
     double scale = p < 0.0995 ? 1000 : 100;
     bool rounds_up = at_most && p >= 0.001;
     pdist_add_span(document, isnan(p) ? DIM : PLAIN, "%s%s", rounds_up ? "≤" : "",
-                   pdist_say_p(rounds_up ? ceil(p * scale - 1e-9) / scale : p).text);
+                   pdist_say_p(rounds_up ? ceil(p * scale - slack) / scale : p).text);
 }
 
 /* What takes a parameter to the unit that is shown. Shapes have no unit. */
@@ -107,13 +109,15 @@ static void add_model_row(struct document *document, json_object *root, json_obj
     add_parameters(document, pdist_series_notation(series), of_use ? model : NULL);
 }
 
+/* Three decimals, and a fourth where the distance is below 0.001 at four. */
 void pdist_add_distance(struct document *document, json_object *model)
 {
     double distance = pdist_get_number(model, PATH(KEY_KS, KEY_D));
     pdist_add_figure(document, (struct notation){1, "", distance < 0.00095 ? 4 : 3}, distance);
 }
 
-/* Lower for a model that is listed earlier. A distance is at most 1. */
+/* Lower for a model that is listed earlier. A distance is at most 1, so 2 puts a missing one last.
+ */
 static double precedence(json_object *series, json_object *model)
 {
     return model == pdist_featured_model(series)

@@ -68,11 +68,13 @@ static void add_bars(struct document *document, json_object *histogram, struct p
     json_object *counts = pdist_get(histogram, KEY_COUNTS);
     json_object *expected = pdist_get(histogram, KEY_EXPECTED);
     /* A model with a spike may rise a little above the bars, but must not flatten them. */
+    const double most_overshoot = 1.25; /* a choice, which leaves the bars 80% of the height */
     double tallest = pdist_extreme(counts, fmax);
     plot.x.low = pdist_get_number(histogram, KEY_LOW);
     plot.x.high = pdist_get_number(histogram, KEY_HIGH);
-    plot.y = (struct axis){0, clamp(pdist_extreme(expected, fmax), tallest, 1.25 * tallest),
-                           pdist_notation(NULL, 0, 0), .counts = true};
+    plot.y =
+        (struct axis){0, clamp(pdist_extreme(expected, fmax), tallest, most_overshoot * tallest),
+                      pdist_notation(NULL, 0, 0), .counts = true};
     plot.y_title = (struct phrase){"samples"};
     plot.remark = say_outside(histogram);
     if (!(plot.x.low < plot.x.high && tallest > 0))

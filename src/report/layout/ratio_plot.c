@@ -11,21 +11,26 @@ static bool has_ratio(json_object *comparison)
     return pdist_get_number(comparison, KEY_RATIO) > 0;
 }
 
-/* Every ratio and the threshold, and intervals as far as twice or half their ratio. */
+/* Choices, so that one wide interval does not flatten the rest, and no mark lies on the frame. */
+static const double reach = 2;            /* the factor from its ratio to which an interval shows */
+static const double margin_share = 0.05;  /* of the logarithmic axis, at each end */
+static const double least_margin = 1.001; /* gives the axis a length where all ratios are 1 */
+
+/* Holds every ratio and the threshold, and each interval within its reach. */
 static struct axis ratio_axis(json_object *list, double threshold)
 {
-    double low = greater(1 - threshold, 0.5), high = 1 + threshold;
+    double low = greater(1 - threshold, 1 / reach), high = 1 + threshold;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
         json_object *comparison = pdist_get_item(list, "", i);
         double ratio = pdist_get_number(comparison, KEY_RATIO);
         if (!has_ratio(comparison))
             continue;
         low = fmin(fmin(low, ratio),
-                   fmax(pdist_get_number(comparison, PATH(KEY_INTERVAL, "0")), ratio / 2));
+                   fmax(pdist_get_number(comparison, PATH(KEY_INTERVAL, "0")), ratio / reach));
         high = fmax(fmax(high, ratio),
-                    fmin(pdist_get_number(comparison, PATH(KEY_INTERVAL, "1")), ratio * 2));
+                    fmin(pdist_get_number(comparison, PATH(KEY_INTERVAL, "1")), ratio * reach));
     }
-    double margin = greater(pow(high / low, 0.05), 1.001);
+    double margin = greater(pow(high / low, margin_share), least_margin);
     return (struct axis){low / margin, high * margin, pdist_notation(NULL, 1, 0),
                          .logarithmic = true};
 }

@@ -9,6 +9,7 @@
 #include "report/layout/series.h"
 #include "result/keys.h"
 
+/* Of a failed command. A choice: enough for an error with a short trace, on half a terminal. */
 enum { OUTPUT_LINES = 12 };
 
 static void add_failure(struct document *document, json_object *failure)

@@ -188,7 +188,8 @@ static void add_report(struct document *document, json_object *root, json_object
     snprintf(product.text, sizeof product.text, "%.30s × %.30s",
              pdist_text_or_empty(root, PATH(KEY_PARAMS, "0")),
              pdist_text_or_empty(root, PATH(KEY_PARAMS, "1")));
-    double breaks[4];
+    enum { MOST_BREAKS_DRAWN = 4 }; /* a choice: more rules would hide the curve */
+    double breaks[MOST_BREAKS_DRAWN];
     struct curve_plot plot = {KEY_SIZE,
                               KEY_VALUE,
                               pdist_get_text(series, KEY_UNIT),

@@ -91,7 +91,8 @@ bool pdist_add_flat_answer(struct document *document, json_object *series)
 
 struct compact_verdict pdist_compact_verdict(json_object *series)
 {
-    /* An error this large passes only because so few samples could not have shown it. */
+    /* An error this large passes only because so few samples could not have shown it. A choice,
+     * which changes only the wording. */
     const double doubtful_error = 0.2;
     if (!pdist_get(series, PATH(KEY_COMPACT, KEY_ADEQUATE)) ||
         pdist_get_note(series, NOTE_TOO_FEW_SAMPLES))
@@ -103,9 +104,15 @@ struct compact_verdict pdist_compact_verdict(json_object *series)
     return (struct compact_verdict){"enough", "are enough", GOOD};
 }
 
-/* How the samples most plainly differ from a floor plus exponential noise, whose p90 is 2.7 times
- * as far above the median as p10 is below it, and whose minimum is 0.18 times that far below p10.
+/* Lengths in units of p50 - p10. For exponential noise, p90 - p50 is ln 5 / ln 1.8 = 2.7 of them,
+ * and p10 - min is ln(10/9) / ln 1.8 = 0.18. The others are choices, which pick only the wording.
  */
+static const double exponential_upper = 2.7;
+static const double heavy_upper = 5; /* about twice that: the bulk itself has the long tail */
+static const double least_symmetric_upper = 0.7, most_symmetric_upper = 1.3; /* 1, within 30% */
+static const double most_sharp_floor = 0.3;                                  /* well above 0.18 */
+
+/* How the samples most plainly differ from a floor plus exponential noise. */
 static const char *why_not_exponential(json_object *series)
 {
     double p10 = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P10));
@@ -116,17 +123,18 @@ static const char *why_not_exponential(json_object *series)
         return "it has several modes";
     if (lower == 0)
         return "many samples are equal";
-    if (long_tail && upper < 5 * lower && pdist_get(series, PATH(KEY_NOTES, KEY_OUTLIERS)))
+    if (long_tail && upper < heavy_upper * lower &&
+        pdist_get(series, PATH(KEY_NOTES, KEY_OUTLIERS)))
         return "it has far outliers";
     if (long_tail)
         return "its tail is longer";
-    if (upper < 0.7 * lower)
+    if (upper < least_symmetric_upper * lower)
         return "it leans to the left";
-    if (upper < 1.3 * lower)
+    if (upper < most_symmetric_upper * lower)
         return "it is nearly symmetric";
-    if (p10 - pdist_get_number(series, KEY_MIN) > 0.3 * lower)
+    if (p10 - pdist_get_number(series, KEY_MIN) > most_sharp_floor * lower)
         return "it has no sharp floor";
-    return upper < 2.7 * lower ? "its tail is shorter" : "it crowds the floor";
+    return upper < exponential_upper * lower ? "its tail is shorter" : "it crowds the floor";
 }
 
 void pdist_add_compact_verdict(struct document *document, json_object *series)
@@ -172,7 +180,7 @@ struct figures {
     struct figure {
         const char *key;
         double value, low, high;
-    } at[MAX_QUANTILES + 3];
+    } at[MAX_QUANTILES + 3]; /* and min, max and mean */
     size_t count;
     bool has_intervals;
     struct notation notation;

@@ -9,6 +9,7 @@
 #include "result/keys.h"
 #include "result/words.h"
 
+/* A choice, so that the table and the plot share a terminal. */
 enum { CHANGES_SHOWN = 8 };
 
 static void say_place(struct document *document, json_object *change)
@@ -63,13 +64,14 @@ static void add_answer(struct document *document, json_object *root, json_object
 
 static void add_levels(struct document *document, json_object *series, double end)
 {
+    const double step_width = 0.01; /* in builds: too little to see, but x keeps rising */
     size_t count = pdist_get_length(series, KEY_CHANGES);
     struct mark *marks = pdist_add_layer(document, LAYER_LINE, ACCENT, "level", 2 * count + 2);
     for (size_t i = 0; marks && i <= count; i++) {
         json_object *change = pdist_get_item(series, KEY_CHANGES, i);
         double level =
             change ? pdist_get_number(change, KEY_BEFORE) : pdist_get_number(series, KEY_LEVEL);
-        marks[2 * i] = (struct mark){i ? marks[2 * i - 1].x + 0.01 : 1, level, NAN};
+        marks[2 * i] = (struct mark){i ? marks[2 * i - 1].x + step_width : 1, level, NAN};
         marks[2 * i + 1] =
             (struct mark){change ? pdist_get_number(change, KEY_INDEX) + 0.5 : end, level, NAN};
     }

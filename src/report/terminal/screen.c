@@ -40,12 +40,12 @@ static void put_bytes(struct screen *screen, enum emphasis emphasis, const char 
     while (visible > 0 && text[visible - 1] == ' ')
         visible--;
     if (visible > 0) {
-        pdist_append(screen->out, "%*s", (int)screen->owed_spaces, "");
-        screen->owed_spaces = 0;
+        pdist_append(screen->out, "%*s", (int)screen->pending_spaces, "");
+        screen->pending_spaces = 0;
         set_emphasis(screen, emphasis);
         pdist_append_bytes(screen->out, text, visible);
     }
-    screen->owed_spaces += size - visible;
+    screen->pending_spaces += size - visible;
     screen->column += width_of(text, size);
 }
 
@@ -73,12 +73,12 @@ static size_t piece_size(const char *text, const char *separator)
 void pdist_screen_wrap(struct screen *screen, const struct text_span *span, const char *separator,
                        size_t margin)
 {
-    bool whole = screen->owed_spaces > 0 && pdist_text_width(span->text) <= SHORT_SPAN;
+    bool whole = screen->pending_spaces > 0 && pdist_text_width(span->text) <= SHORT_SPAN;
     for (const char *text = span->text; *text;) {
         size_t size = whole ? strlen(text) : piece_size(text, separator);
         size_t width = width_of(text, size) - (text[size - 1] == ' ');
         /* One column is spared for the punctuation that may open the next span. */
-        bool may_break = screen->owed_spaces > 0 && screen->column > margin;
+        bool may_break = screen->pending_spaces > 0 && screen->column > margin;
         if (may_break && screen->column + width >= SCREEN_COLUMNS) {
             pdist_screen_end_line(screen);
             pdist_screen_move(screen, margin);
@@ -91,7 +91,7 @@ void pdist_screen_wrap(struct screen *screen, const struct text_span *span, cons
 void pdist_screen_move(struct screen *screen, size_t column)
 {
     if (column > screen->column) {
-        screen->owed_spaces += column - screen->column;
+        screen->pending_spaces += column - screen->column;
         screen->column = column;
     }
 }
@@ -101,5 +101,5 @@ void pdist_screen_end_line(struct screen *screen)
     set_emphasis(screen, PLAIN);
     pdist_append_bytes(screen->out, "\n", 1);
     screen->line++;
-    screen->column = screen->owed_spaces = 0;
+    screen->column = screen->pending_spaces = 0;
 }

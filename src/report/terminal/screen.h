@@ -11,7 +11,7 @@ struct screen {
     struct buffer *out;
     bool color;
     size_t line, column;    /* of the cursor, from 0 */
-    size_t owed_spaces;     /* written only once text follows, so that no line ends in one */
+    size_t pending_spaces;  /* written only once text follows, so that no line ends in one */
     enum emphasis emphasis; /* now in force */
 };
 
