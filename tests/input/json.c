@@ -67,28 +67,35 @@ static const struct example good[] = {
     {"column=value", "[id],value\n7,1\n8,2\n", "value: 1 2"},
 };
 
-static const struct example bad[] = {
-    {NULL, "{'a':1}", "no tool"},
-    {NULL, "[1,\n2,\nx]", "in:3: this is not valid JSON"},
-    {NULL, "[1,\n2", "in:2: the JSON is cut off"},
-    {NULL, "[1]\n[2]", "in:2: more follows"},
-    {NULL, "[1,'2']", "numeric"},
-    {NULL, "[123456789012345678901234]", "64 bits"},
-    {NULL, "[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "nested"},
-    {NULL, "{'results':[{'command':'c','times':3}]}", "times of 'c' should be an array"},
-    {NULL, "{'benchmarks':[{'name':'b_mean','real_time':2}]}", "aggregates_only=false"},
-    {NULL, "{'benchmarks':[{'name':'t','stats':{}}]}", "--benchmark-save-data"},
-    {NULL, "{'mean':{'point_estimate':1}}", "sample.json"},
-    {NULL, "{'Total':{'sampleCount':1}}", "jmeter -l"},
-    {NULL, "{'iters':[0],'times':[1]}", "at least 1"},
-    {NULL, JMH("'rawDataHistogram':[[[[1,-5]]]]"), "count"},
-    {NULL, K6_LOG K6("http_req_duration", "[]", ""), "in:4: value should be numeric"},
-    {"param=colour", K6_LOG, "check --param"},
-    {"time=colour", K6_LOG, "--time auto"},
-    {NULL, "{'Action':'start','Package':'a'}\n{'Action':'pass','Package':'a'}\n",
-     "leave out -json"},
-    {"by=colour", K6_LOG, "'colour'"},
-    {NULL, "\x7f\x03\x01\x01\x06Result", "vegeta encode"},
+static const struct {
+    const char *options, *text, *expected;
+    pdist_status status;
+} bad[] = {
+    {NULL, "{'a':1}", "no tool", PDIST_BAD_INPUT},
+    {NULL, "[1,\n2,\nx]", "in:3: this is not valid JSON", PDIST_BAD_INPUT},
+    {NULL, "[1,\n2", "in:2: the JSON is cut off", PDIST_BAD_INPUT},
+    {NULL, "[1]\n[2]", "in:2: more follows", PDIST_BAD_INPUT},
+    {NULL, "[1,'2']", "numeric", PDIST_BAD_INPUT},
+    {NULL, "[123456789012345678901234]", "64 bits", PDIST_BAD_INPUT},
+    {NULL, "[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "nested",
+     PDIST_OVER_LIMIT},
+    {NULL, "{'results':[{'command':'c','times':3}]}", "times of 'c' should be an array",
+     PDIST_BAD_INPUT},
+    {NULL, "{'benchmarks':[{'name':'b_mean','real_time':2}]}", "aggregates_only=false",
+     PDIST_BAD_INPUT},
+    {NULL, "{'benchmarks':[{'name':'t','stats':{}}]}", "--benchmark-save-data", PDIST_BAD_INPUT},
+    {NULL, "{'mean':{'point_estimate':1}}", "sample.json", PDIST_BAD_INPUT},
+    {NULL, "{'Total':{'sampleCount':1}}", "jmeter -l", PDIST_BAD_INPUT},
+    {NULL, "{'iters':[0],'times':[1]}", "at least 1", PDIST_BAD_INPUT},
+    {NULL, JMH("'rawDataHistogram':[[[[1,-5]]]]"), "count", PDIST_BAD_INPUT},
+    {NULL, K6_LOG K6("http_req_duration", "[]", ""), "in:4: value should be numeric",
+     PDIST_BAD_INPUT},
+    {"param=colour", K6_LOG, "check --param", PDIST_BAD_INPUT},
+    {"time=colour", K6_LOG, "--time auto", PDIST_BAD_INPUT},
+    {NULL, "{'Action':'start','Package':'a'}\n{'Action':'pass','Package':'a'}\n", "leave out -json",
+     PDIST_BAD_INPUT},
+    {"by=colour", K6_LOG, "'colour'", PDIST_BAD_INPUT},
+    {NULL, "\x7f\x03\x01\x01\x06Result", "vegeta encode", PDIST_BAD_INPUT},
 };
 
 static pdist_status read_json(struct reading reading, const char *text)
@@ -114,7 +121,7 @@ END_TEST
 START_TEST(refuses)
 {
     struct reading reading = start_reading(bad[_i].options);
-    ck_assert_int_ne(read_json(reading, bad[_i].text), PDIST_OK);
+    ck_assert_int_eq(read_json(reading, bad[_i].text), bad[_i].status);
     assert_message_has(reading, bad[_i].expected);
     end_reading(reading);
 }
@@ -127,8 +134,7 @@ START_TEST(survives_damage)
         char *text = strdup(good[_i].text);
         text[at] = "x0[]"[at % 4];
         struct reading reading = start_reading(good[_i].options);
-        pdist_status status = read_json(reading, text);
-        ck_assert(status == PDIST_OK || status == PDIST_BAD_INPUT);
+        assert_read_or_located(reading, read_json(reading, text));
         end_reading(reading);
         free(text);
     }

@@ -73,29 +73,32 @@ START_TEST(logs_are_read)
 
 static const struct {
     const char *options, *text, *message;
+    pdist_status status;
 } bad[] = {
-    {"", "BenchmarkA 1 2 ns/op\nBenchmarkA 1 2 ns/op oops B/op\n", "in:2: 'oops'"},
-    {"", "BenchmarkA 1 2 ns/op\nBenchmarkA 1 1,000 ns/op\n", "in:2: '1,000'"},
-    {"", "BenchmarkA 1 1e200 ns/op\n", "beyond"},
-    {"", "BenchmarkA\xff 1 2 ns/op\n", "not UTF-8"},
-    {"", "goarch: amd64\nPASS\n", "go test -bench"},
-    {"by=pkg", GO, "leave out --by"},
-    {"match=Absent", GO, "nothing passes --match; the first series has name=BenchmarkSort"},
-    {"match=(", GO, "--match takes"},
-    {"where=pkg", GO, "COLUMN=VALUE"},
-    {"from=golang", GO, "--from takes"},
-    {"", "job_completion_time|a_value\nx|1\nx|y|2\n", "in:3: the fields do not match"},
-    {"", "job_completion_time|a_value|a_unit\nx|1|s\nx|2|MB\n", "both s and MB"},
-    {"extract=t=(.*)", "t=1\nt=soon\n", "in:2: --extract matched 'soon'"},
-    {"extract=t=(.*)", "t=1,234\n", "thousands"},
-    {"extract=t=(.*)", "t=1ms\nt=2\n", "in:2:"},
-    {"extract=t=(.*)", "nothing\n", "no line matches"},
+    {"", "BenchmarkA 1 2 ns/op\nBenchmarkA 1 2 ns/op oops B/op\n", "in:2: 'oops'", PDIST_BAD_INPUT},
+    {"", "BenchmarkA 1 2 ns/op\nBenchmarkA 1 1,000 ns/op\n", "in:2: '1,000'", PDIST_BAD_INPUT},
+    {"", "BenchmarkA 1 1e200 ns/op\n", "beyond", PDIST_BAD_INPUT},
+    {"", "BenchmarkA\xff 1 2 ns/op\n", "not UTF-8", PDIST_BAD_INPUT},
+    {"", "goarch: amd64\nPASS\n", "go test -bench", PDIST_BAD_INPUT},
+    {"by=pkg", GO, "leave out --by", PDIST_BAD_INPUT},
+    {"match=Absent", GO, "nothing passes --match; the first series has name=BenchmarkSort",
+     PDIST_BAD_INPUT},
+    {"match=(", GO, "--match takes", PDIST_BAD_ARGUMENT},
+    {"where=pkg", GO, "COLUMN=VALUE", PDIST_BAD_ARGUMENT},
+    {"from=golang", GO, "--from takes", PDIST_BAD_ARGUMENT},
+    {"", "job_completion_time|a_value\nx|1\nx|y|2\n", "in:3: the fields do not match",
+     PDIST_BAD_INPUT},
+    {"", "job_completion_time|a_value|a_unit\nx|1|s\nx|2|MB\n", "both s and MB", PDIST_BAD_INPUT},
+    {"extract=t=(.*)", "t=1\nt=soon\n", "in:2: --extract matched 'soon'", PDIST_BAD_INPUT},
+    {"extract=t=(.*)", "t=1,234\n", "thousands", PDIST_BAD_INPUT},
+    {"extract=t=(.*)", "t=1ms\nt=2\n", "in:2:", PDIST_BAD_INPUT},
+    {"extract=t=(.*)", "nothing\n", "no line matches", PDIST_BAD_INPUT},
 };
 
 START_TEST(bad_logs_are_refused)
 {
     struct reading reading = start_reading(bad[_i].options);
-    ck_assert_int_ne(read_text(reading, bad[_i].text), PDIST_OK);
+    ck_assert_int_eq(read_text(reading, bad[_i].text), bad[_i].status);
     assert_message_has(reading, bad[_i].message);
     ck_assert_uint_eq(reading.data->count, 0);
     end_reading(reading);

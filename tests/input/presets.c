@@ -85,29 +85,37 @@ static const struct example readable[] = {
     {DOTNET "Measurement_Value\nB.f,J,,1,Pilot,9\nB.f,J,,1,MainTarget,1\nB.f,J,,1,Result,9\n", "B.f time job=J [ns]: 1", NULL},
 };
 
-static const struct example refused[] = {
-    {"os,t_ms\na,1\n", "nothing passes --where", "where=os=b"},
-    {"v,n\n1,2.5\n", "in:2: '2.5' is no count", "count=n"},
-    {"v,n\n1,9223372036854775808\n", "is no count", "count=n"},
-    {"v,n\n1,9223372036854775807\n2,1\n", "add up to 2^63", "count=n"},
-    {"load,v\n1,2\n", "--param 'users' names no column", "param=users"},
-    {"date,v\n01/02/2024,1\n03/04/2024,2\n", "YYYY-MM-DD", "time=date"},
-    {"date,v\n2024-01-02,1\nsoon,2\n", "in:3: 'soon' is no date", "time=date"},
-    {"t_ms\nx\n1e999\n", "no row is good", "skip-bad=true"},
-    {JTL STAMP ",5\n" STAMP ",5,a,true,1,4\n", "in:2: the row has 2 fields", NULL},
-    {JTL_ROWS STAMP ",5,\"a,true,1,4\n" STAMP ",5,a,true,1,4\n", "in:4: a quote opens", NULL},
-    {JTL STAMP ",5,a,maybe,1,4\n", "in:2: 'maybe' does not say", NULL},
-    {"label,responseCode,responseMessage,bytes\na,200,OK,1\n", "saveservice.time=true", NULL},
-    {"Label,# Samples,Average\na,1,2\n", "-l log.jtl", NULL},
-    {"Percentage served,Time in ms\n0,1.5\n", "ab -g", NULL},
-    {"Name,SampleSize,Mean,StandardDeviation\na,4,1,1\n", "results.Samples", NULL},
-    {"Method;Job;Mean;Error\nf;J;1 ns;1 ns\n", "CsvMeasurementsExporter", NULL},
-    {"command,mean,stddev,median,user,system,min,max\nls,1,1,1,1,1,1,1\n", "--export-json", NULL},
-    {"\"Benchmark\",\"Mode\",\"Threads\",\"Samples\",\"Score\"\nf,avgt,1,5,2\n", "-rf json", NULL},
-    {GBENCH "\"B_mean\",5,2,3,us,,,,,,\n", "aggregates_only=false", NULL},
-    {GBENCH "\"B/8\",5,2,3,us,,,,,,\n", "--param 'size' names no column or parameter", "param=size"},
-    {"1000, 50, 0, 0, 0\n", "--log_avg_msec=0", "from=fio"},
-    {"t_ms\n1\n", "leave out --from", "from=hey"},
+static const struct {
+    const char *text, *expected, *options;
+    pdist_status status;
+} refused[] = {
+    {"os,t_ms\na,1\n", "nothing passes --where", "where=os=b", PDIST_BAD_INPUT},
+    {"v,n\n1,2.5\n", "in:2: '2.5' is no count", "count=n", PDIST_BAD_INPUT},
+    {"v,n\n1,9223372036854775808\n", "is no count", "count=n", PDIST_BAD_INPUT},
+    {"v,n\n1,9223372036854775807\n2,1\n", "add up to 2^63", "count=n", PDIST_OVER_LIMIT},
+    {"load,v\n1,2\n", "--param 'users' names no column", "param=users", PDIST_BAD_INPUT},
+    {"date,v\n01/02/2024,1\n03/04/2024,2\n", "YYYY-MM-DD", "time=date", PDIST_BAD_INPUT},
+    {"date,v\n2024-01-02,1\nsoon,2\n", "in:3: 'soon' is no date", "time=date", PDIST_BAD_INPUT},
+    {"t_ms\nx\n1e999\n", "no row is good", "skip-bad=true", PDIST_BAD_INPUT},
+    {JTL STAMP ",5\n" STAMP ",5,a,true,1,4\n", "in:2: the row has 2 fields", NULL, PDIST_BAD_INPUT},
+    {JTL_ROWS STAMP ",5,\"a,true,1,4\n" STAMP ",5,a,true,1,4\n", "in:4: a quote opens",
+     NULL, PDIST_BAD_INPUT},
+    {JTL STAMP ",5,a,maybe,1,4\n", "in:2: 'maybe' does not say", NULL, PDIST_BAD_INPUT},
+    {"label,responseCode,responseMessage,bytes\na,200,OK,1\n", "saveservice.time=true",
+     NULL, PDIST_BAD_INPUT},
+    {"Label,# Samples,Average\na,1,2\n", "-l log.jtl", NULL, PDIST_BAD_INPUT},
+    {"Percentage served,Time in ms\n0,1.5\n", "ab -g", NULL, PDIST_BAD_INPUT},
+    {"Name,SampleSize,Mean,StandardDeviation\na,4,1,1\n", "results.Samples", NULL, PDIST_BAD_INPUT},
+    {"Method;Job;Mean;Error\nf;J;1 ns;1 ns\n", "CsvMeasurementsExporter", NULL, PDIST_BAD_INPUT},
+    {"command,mean,stddev,median,user,system,min,max\nls,1,1,1,1,1,1,1\n", "--export-json",
+     NULL, PDIST_BAD_INPUT},
+    {"\"Benchmark\",\"Mode\",\"Threads\",\"Samples\",\"Score\"\nf,avgt,1,5,2\n", "-rf json",
+     NULL, PDIST_BAD_INPUT},
+    {GBENCH "\"B_mean\",5,2,3,us,,,,,,\n", "aggregates_only=false", NULL, PDIST_BAD_INPUT},
+    {GBENCH "\"B/8\",5,2,3,us,,,,,,\n", "--param 'size' names no column or parameter",
+     "param=size", PDIST_BAD_INPUT},
+    {"1000, 50, 0, 0, 0\n", "--log_avg_msec=0", "from=fio", PDIST_BAD_INPUT},
+    {"t_ms\n1\n", "leave out --from", "from=hey", PDIST_BAD_INPUT},
 };
 /* clang-format on */
 
@@ -155,7 +163,7 @@ END_TEST
 START_TEST(faults_are_named)
 {
     struct reading reading = start_reading(refused[_i].options);
-    ck_assert_int_ne(read_text(reading, refused[_i].text), PDIST_OK);
+    ck_assert_int_eq(read_text(reading, refused[_i].text), refused[_i].status);
     assert_message_has(reading, refused[_i].expected);
     end_reading(reading);
 }
@@ -196,8 +204,7 @@ START_TEST(damaged_tables_give_valid_series_or_a_message)
         size_t length = strlen(text);
         for (int i = 0; i <= trial % 3; i++)
             text[next_random(&state) % length] = strays[next_random(&state) % sizeof strays];
-        if (read_bytes(reading, text, length) != PDIST_OK)
-            assert_message_has(reading, "in:");
+        assert_read_or_located(reading, read_bytes(reading, text, length));
         for (size_t i = 0; i < reading.data->count; i++) {
             const struct series *series = reading.data->series[i];
             ck_assert(pdist_is_utf8(series->name));

@@ -55,6 +55,17 @@ static inline void assert_message_has(struct reading reading, const char *words)
     ck_assert_msg(strstr(message, words), "\"%s\" lacks \"%s\"", message, words);
 }
 
+/* For input damaged at random, which may still be good: any refusal is of bad input, and says
+ * where. */
+static inline void assert_read_or_located(struct reading reading, pdist_status status)
+{
+    if (status == PDIST_OK)
+        return;
+    ck_assert_msg(status == PDIST_BAD_INPUT, "%s: %s", pdist_status_text(status),
+                  pdist_error_message(reading.context));
+    assert_message_has(reading, "in:");
+}
+
 /* A series is written "name [unit]: value value@run~time +missing", and "; " parts two. Times
  * count only if some are expected. */
 static inline void assert_data(struct reading reading, const char *expected)

@@ -81,7 +81,11 @@ START_TEST(no_flipped_bit_changes_the_bytes)
     size_t harmless = 0;
     for (size_t bit = 16; bit < 8 * packed.length; bit++) {
         bytes[bit / 8] ^= (unsigned char)(1 << bit % 8);
-        harmless += drain_memory(packed.text, packed.length, text) == PDIST_OK;
+        pdist_status status = drain_memory(packed.text, packed.length, text);
+        if (status == PDIST_OK)
+            harmless++;
+        else
+            ck_assert_int_eq(status, PDIST_BAD_INPUT);
         bytes[bit / 8] ^= (unsigned char)(1 << bit % 8);
     }
     ck_assert_uint_lt(harmless, 16);

@@ -216,8 +216,7 @@ START_TEST(damaged_tables_give_valid_series_or_a_message)
         size_t length = strlen(text);
         for (int i = 0; i <= trial % 3; i++)
             text[next_random(&state) % length] = strays[next_random(&state) % sizeof strays];
-        if (read_bytes(reading, text, length) != PDIST_OK)
-            assert_message_has(reading, "in:");
+        assert_read_or_located(reading, read_bytes(reading, text, length));
         for (size_t i = 0; i < reading.data->count; i++) {
             const struct series *series = reading.data->series[i];
             ck_assert(pdist_is_utf8(series->name) && series->length + series->missing > 0);

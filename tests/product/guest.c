@@ -154,7 +154,8 @@ START_TEST(leaves_the_process_as_it_was)
     spoiled[strlen(spoiled) / 2] = 'x';
     assert_status(read_text(&session, spoiled), PDIST_BAD_INPUT);
     assert_one_thread();
-    ck_assert_int_ne(pdist_read_file(session.context, session.data, "."), PDIST_OK);
+    assert_status(pdist_read_file(session.context, session.data, "."), PDIST_IO_ERROR);
+    ck_assert_str_eq(pdist_error_message(session.context), ".: cannot read: Is a directory");
     assert_ok(analyse(&session, pdist_fit));
     assert_one_thread();
 

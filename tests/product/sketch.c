@@ -166,9 +166,13 @@ START_TEST(damage_is_refused)
         for (size_t i = 0; i < 4; i++)
             copy[size - 8 + i] = (char)(sum >> 8 * i);
         pdist_result *result = NULL;
-        if (pdist_read_memory(session.context, data, copy, size, "forged") == PDIST_OK) {
+        pdist_status status = pdist_read_memory(session.context, data, copy, size, "forged");
+        if (status == PDIST_OK) {
             assert_ok(pdist_describe(session.context, data, &result));
             ck_assert_double_eq(number(result, "series/0/n"), 5000000003);
+        } else {
+            assert_status(status, PDIST_BAD_INPUT);
+            ck_assert_ptr_nonnull(strstr(pdist_error_message(session.context), "forged: "));
         }
         pdist_result_free(result);
         pdist_data_free(data);

@@ -1,6 +1,7 @@
 """Inputs, and command lines that between them reach every key of every command's result."""
 import math
 import random
+import shlex
 
 from command import CommandTest
 
@@ -28,24 +29,26 @@ def ordinary_files():
     }
 
 
-ORDINARY = [
-    "summary old.csv --quantiles 99.9",
-    "summary old.csv --stream",
-    "summary history.csv --time date --column time_ms",
-    "fit old.csv --quantiles 99.9 --replicates 20",
-    "fit modes.csv --replicates 20",
-    "compare old.csv new.csv --gate",
-    "compare old.csv --paired",
-    "check old.csv --ref p50=10,None,0.1,ms --write-refs refs.json --system ci:x",
-    "check modes.csv --shape exponential --replicates 20",
-    "check old.csv --sanity absent",
-    "run true echo --max-samples 12 --gate",
-    "run ./absent/{n} --shell --scan n=1",
-    "scale sizes.csv --param n --predict 1e7",
-    "scale grid.csv --param rows --param cols --predict 9,9",
-    "capacity loads.csv --param n --arrival 500 --burst 10 --unit ops/s",
-    "trend history.csv --gate",
-]
+# Each with its exit status.
+ORDINARY = {
+    "summary old.csv --quantiles 99.9": 0,
+    "summary old.csv --stream": 0,
+    "summary history.csv --time date --column time_ms": 0,
+    "fit old.csv --quantiles 99.9 --replicates 20": 0,
+    "fit modes.csv --replicates 20": 0,
+    "compare old.csv new.csv --gate": 1,
+    "compare old.csv --paired": 0,
+    "check old.csv --ref p50=10,None,0.1,ms --write-refs refs.json --system ci:x": 0,
+    "check old.csv --ref p50=10,-0.1,0.1": 0,
+    "check modes.csv --shape exponential --replicates 20": 1,
+    "check old.csv --sanity absent": 3,
+    "run 'sleep 0.01' true --max-samples 12 --gate": 0,
+    "run ./absent/{n} --shell --scan n=1": 3,
+    "scale sizes.csv --param n --predict 1e7": 0,
+    "scale grid.csv --param rows --param cols --predict 9,9": 0,
+    "capacity loads.csv --param n --arrival 500 --burst 10 --unit ops/s": 0,
+    "trend history.csv --gate": 1,
+}
 
 DEGENERATE_FILES = {
     "one.csv": table("n,time_ms", [(1, 5)]),
@@ -58,12 +61,82 @@ DEGENERATE_FILES = {
                         ((1700000000000 + n, 5, "a", "false", n) for n in range(1, 5))),
 }
 
-DEGENERATE = [
-    f"{command.format(name)} {name} --column {'elapsed' if name == 'failed.csv' else 'time_ms'}"
-    for name in DEGENERATE_FILES
-    for command in ("summary", "fit --replicates 20", "compare --gate {}", "check --shape normal",
-                    "scale --param n --predict 9", "capacity --param n --arrival 9", "trend --gate")
-]
+NO_SHAPE = "invalid There are too few samples or distinct values to test a shape."
+
+# For each command and file, the exit status and what the text report says.
+OUTCOMES = {
+    "summary": {
+        "one.csv": (0, "The only sample is 5 ms."),
+        "two.csv": (0, "The median is 6.000 ms; the middle 80% lie from 5.200 ms to 6.800 ms."),
+        "constant.csv": (0, "Every sample is 7 ms."),
+        "zeros.csv": (0, "Every sample is 0 ms."),
+        "signs.csv": (0, "The median is 1.00 ms; the middle 80% lie from -6.20 ms to 8.20 ms."),
+        "wild.csv": (0, "The median is 1e+17 s; the middle 80% lie from 1e-23 s to 1e+17 s."),
+        "failed.csv": (0, "0 samples, 4 failed There are no usable samples."),
+    },
+    "fit --replicates 20": {
+        "one.csv": (0, "The only sample is 5 ms."),
+        "two.csv": (0, "Too few samples or distinct values to tell the shape."),
+        "constant.csv": (0, "Every sample is 7 ms."),
+        "zeros.csv": (0, "Every sample is 0 ms."),
+        "signs.csv": (0, "-8.50 ms + beta noise averaging 9.50 ms"),
+        "wild.csv": (0, "Too few samples or distinct values to tell the shape."),
+        "failed.csv": (0, "0 samples, 4 failed There are no usable samples."),
+    },
+    # A file against itself. Without --strict, an inconclusive comparison passes.
+    "compare --gate {}": {
+        "one.csv": (0, "Inconclusive."),
+        "two.csv": (0, "Inconclusive."),
+        "constant.csv": (0, "The same, to within 2%."),
+        "zeros.csv": (0, "The same, to within 2%."),
+        "signs.csv": (0, "Inconclusive."),
+        "wild.csv": (0, "Inconclusive."),
+        "failed.csv": (3, "Gate invalid: this cannot be judged."),
+    },
+    "check --shape normal": {
+        "one.csv": (3, NO_SHAPE),
+        "two.csv": (3, NO_SHAPE),
+        "constant.csv": (3, NO_SHAPE),
+        "zeros.csv": (3, NO_SHAPE),
+        "signs.csv": (3, "The distance is past the tolerance, but the test is too weak to tell."),
+        "wild.csv": (3, NO_SHAPE),
+        "failed.csv": (3, NO_SHAPE),
+    },
+    "scale --param n --predict 9": {
+        "one.csv": (0, "Too few points to tell."),
+        "two.csv": (0, "Too few points to tell."),
+        "constant.csv": (0, "7.00 ms at any size."),
+        "zeros.csv": (0, "0 ms at any size."),
+        "signs.csv": (0, "-9.00 ms of overhead plus 1.00 ms an item."),
+        "wild.csv": (0, "No law fits well;"),
+        "failed.csv": (0, "Too few points to tell."),
+    },
+    "capacity --param n --arrival 9": {
+        "one.csv": (0, "Too few loads to tell."),
+        "two.csv": (0, "Perhaps 40% of the work is serial, but no limit is proven."),
+        "constant.csv": (0, "of the work is serial, but no limit is proven."),
+        "zeros.csv": (0, "Too few loads to tell."),
+        "signs.csv": (0, "No law fits these loads well enough to tell."),
+        "wild.csv": (0, "No law fits these loads well enough to tell."),
+        "failed.csv": (0, "Too few loads to tell."),
+    },
+    "trend --gate": {
+        "one.csv": (3, "A history of 1 build is too short to show a change."),
+        "two.csv": (3, "A history of 2 builds is too short to show a change."),
+        "constant.csv": (0, "No change: it stays near 7.00 ms."),
+        "zeros.csv": (0, "No change: it stays near 0 ms."),
+        "signs.csv": (1, "Gate missed. Worse within the last 20 builds: time_ms"),
+        "wild.csv": (0, "No change:"),
+        "failed.csv": (3, "A history of 0 builds is too short to show a change."),
+    },
+}
+
+DEGENERATE = {
+    f"{command.format(name)} {name} --column {'elapsed' if name == 'failed.csv' else 'time_ms'}":
+    outcomes[name] for name in DEGENERATE_FILES for command, outcomes in OUTCOMES.items()
+}
+
+STATUSES = ORDINARY | {line: status for line, (status, _) in DEGENERATE.items()}
 
 
 class CasesTest(CommandTest):
@@ -72,11 +145,6 @@ class CasesTest(CommandTest):
         for name, text in (ordinary_files() | DEGENERATE_FILES).items():
             self.write(name, text)
 
-    def report(self, line, form):
-        """The report whatever the verdict, or None if the input was refused."""
-        process = self.start(*line.split(), "--format", form)
-        out, errors = process.communicate(timeout=120)
-        if process.returncode == 2 and line in DEGENERATE:
-            return None
-        self.assertIn(process.returncode, (0, 1, 3), f"{line}: {errors}")
-        return out
+    def report(self, line, form, *options):
+        """The report of one of the lines above, which must end with its status."""
+        return self.exits(STATUSES[line], *shlex.split(line), "--format", form, *options)

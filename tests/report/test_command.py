@@ -151,6 +151,7 @@ class Command(CommandTest):
             process.stdin.write(SAMPLES + "12.5\n" * 20000)
             time.sleep(0.6)
             process.communicate("11\n", timeout=60)
+            self.assertEqual(process.returncode, 0)
             self.assertRegex(drain(master), expected)
 
 

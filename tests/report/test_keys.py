@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """A result's keys and fixed words are named in one place, which agrees with the schema."""
 import json
 import re
@@ -8,7 +9,8 @@ SOURCE = Path(__file__).resolve().parents[2]
 # The folders of src/ that name every key through result/keys.h.
 FOLDERS = ["analysis", "api", "report", "result"]
 # The second argument of these is a key or a path.
-TAKES_A_KEY = re.compile(r"pdist_(put_\w+|get\w*|text_is|text_or_empty|members|lookup|items_differ)\(")
+TAKES_A_KEY = re.compile(
+    r"pdist_(put_\w+|get\w*|text_is|text_or_empty|members|lookup|items_differ)\(")
 TOKEN = re.compile(r"""/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w*\(|[){},]""", re.S)
 
 

@@ -8,7 +8,7 @@ import re
 import subprocess
 import unittest
 
-from cases import DEGENERATE, ORDINARY, CasesTest
+from cases import DEGENERATE, ORDINARY, STATUSES, CasesTest
 
 ROWS = {"compare": "comparisons", "check": "checks"}
 HOSTILE = [
@@ -45,10 +45,16 @@ class Outputs(CasesTest):
             self.assertEqual((self.folder / name).read_text(encoding="utf-8"),
                              self.succeeds("summary", "a.csv", "--format", form))
 
+    def test_degenerate_input_gets_its_status_and_its_answer(self):
+        for line, (_, answer) in DEGENERATE.items():
+            with self.subTest(line):
+                self.assertIn(answer, " ".join(self.report(line, "text").split()))
+
     def test_csv_has_a_row_an_item_with_the_figures_of_the_json(self):
-        for line in ORDINARY + DEGENERATE:
-            if line.startswith("run") or (text := self.report(line, "csv")) is None:
+        for line in STATUSES:
+            if line.startswith("run"):
                 continue
+            text = self.report(line, "csv")
             items = json.loads(self.report(line, "json"))[ROWS.get(line.split()[0], "series")]
             titles = text.splitlines()[0].split(",")
             self.assertEqual(len(titles), len(set(titles)), line)
@@ -64,7 +70,7 @@ class Outputs(CasesTest):
 
     def test_no_csv_column_is_always_empty(self):
         filled, titles = set(), set()
-        for line in ORDINARY + ["check old.csv --ref p50=10,-0.1,0.1"]:
+        for line in ORDINARY:
             for row in rows_of(self.report(line, "csv")):
                 titles |= set(row)
                 filled |= {title for title, cell in row.items() if cell}
@@ -86,14 +92,15 @@ class Outputs(CasesTest):
 
     def test_markdown_of_every_command_renders_whole(self):
         for line in ORDINARY:
-            page = rendered(self.report(line + " --details", "markdown"))
+            page = rendered(self.report(line, "markdown", "--details"))
             self.assertRegex(page, "<table>|<li>", line)
             self.assertNotRegex(page, r"\*\*|\|-|\\|<pre>", line)
 
     def test_markdown_keeps_names_as_text(self):
         allowed = {"h3", "p", "strong", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
         for command in ("summary", "summary --details", "compare", "check", "trend"):
-            page = rendered(self.report(f"{command} {self.named(*HOSTILE)}", "markdown"))
+            page = rendered(self.succeeds(*command.split(), self.named(*HOSTILE),
+                                          "--format", "markdown"))
             self.assertLessEqual(set(re.findall(r"<(\w+|!)", page)), allowed, command)
             shown = html.unescape(re.sub("<[^>]*>", "", page))
             self.assertNotRegex(shown, r"@\w|#\d|GH-\d|:\w+:|://|www\.")

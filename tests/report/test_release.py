@@ -8,7 +8,7 @@ from pathlib import Path
 
 import jsonschema
 
-from cases import DEGENERATE, ORDINARY, CasesTest
+from cases import ORDINARY, STATUSES, CasesTest
 from command import PDIST, CommandTest
 
 SOURCE = Path(__file__).resolve().parents[2]
@@ -44,10 +44,8 @@ class Results(CasesTest):
         schema = json.loads((SOURCE / "docs" / "result.schema.json").read_text())
         jsonschema.Draft202012Validator.check_schema(schema)
         validator = jsonschema.Draft202012Validator(schema)
-        texts = {line: self.report(line, "json") for line in ORDINARY + DEGENERATE}
-        results = {line: json.loads(text) for line, text in texts.items() if text}
-        self.assertGreater(len(results), 0.9 * len(texts))
-        for line, result in results.items():
+        for line in STATUSES:
+            result = json.loads(self.report(line, "json"))
             faults = [f"{list(e.path)}: {e.message[-200:]}" for e in validator.iter_errors(result)]
             self.assertEqual(faults, [], line)
             self.assertFalse(validator.is_valid(result | {"unheard_of": 1}))
@@ -118,9 +116,8 @@ class Manuals(CommandTest):
 
     def test_the_flags_of_0_1_remain(self):
         for command, flag in frozen("flags-0.1.txt"):
-            # The empty value may be refused, but only the flag matters.
-            process = self.start(command, flag + "=", "--help")
-            self.assertNotRegex(process.communicate()[1], "no option|does not take", command)
+            # Only a flag that the command knows gets as far as a complaint about its value.
+            self.refuses(f"pdist: {flag} takes ", command, flag + "=", "--help")
 
 
 if __name__ == "__main__":
