@@ -52,6 +52,14 @@ pdist_status pdist_export_sketches(pdist_context *context, const pdist_data *dat
                                    size_t *size)
 {
     pdist_enter(context);
+    *bytes = NULL;
+    *size = 0;
+    for (size_t i = 0; i < data->count; i++)
+        if (pdist_kind_of(data->series[i]) == EVIDENCE_BUCKETS)
+            return pdist_leave(context, pdist_fail(&context->failure, PDIST_BAD_INPUT,
+                                                   "'%.60s' is in buckets, whose edges a sketch "
+                                                   "would lose; keep the histogram itself",
+                                                   data->series[i]->name));
     struct buffer out = {0};
     pdist_write_sketches(data, &out);
     return pdist_leave(context, pdist_hand_over(out, bytes, size));

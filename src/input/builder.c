@@ -2,9 +2,10 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/phrase.h"
 #include "base/units.h"
-#include "sample/sketch.h"
+#include "sample/series_sketch.h"
 
 /* What a series' findings and its part of the result count against the memory limit. */
 enum { BYTES_A_SERIES = 8 << 10 };
@@ -102,39 +103,73 @@ pdist_status pdist_builder_series(struct builder *builder, const struct series_f
                                 facts->name, first, unit);
 }
 
-/* Numbers the run that is last in builder->runs. A series has no `runs` until its second. */
-static bool add_run(struct builder *builder, struct series *series, struct span name)
+pdist_status pdist_builder_run_key(struct builder *builder, size_t series, struct span name,
+                                   uint32_t *key)
+{
+    enum { BYTES_A_RUN = 64 }; /* its entry and slots in `runs`, and its number */
+    builder->key.length = 0;
+    pdist_append_bytes(&builder->key, (const char *)&series, sizeof series);
+    pdist_append_bytes(&builder->key, name.text, name.length);
+    size_t known = builder->runs.count, number;
+    if (!look_up_key(&builder->key, &builder->runs, &number))
+        return pdist_fail_memory(builder->failure);
+    *key = (uint32_t)number;
+    if (number < known)
+        return PDIST_OK;
+    struct run_number *numbers = with_room(builder->run_numbers, known, sizeof *numbers);
+    if (!numbers)
+        return pdist_fail_memory(builder->failure);
+    builder->run_numbers = numbers;
+    numbers[known] = (struct run_number){RUN_UNNUMBERED, 0};
+    return pdist_builder_spend(builder, BYTES_A_RUN + name.length);
+}
+
+/* A series has no `runs` until its second. */
+static bool add_run(const struct builder *builder, struct series *series, struct span name,
+                    struct run_number *run)
 {
     size_t ignored;
-    if (builder->options->run && !pdist_dictionary_add(&series->run_names, name, &ignored))
+    if ((builder->options->run && !pdist_dictionary_add(&series->run_names, name, &ignored)) ||
+        (series->run_count == 1 && !pdist_series_keep_runs(series)))
         return false;
-    uint32_t *numbers =
-        reallocarray(builder->run_numbers, builder->runs.slot_count / 2, sizeof *numbers);
-    if (!numbers)
-        return false;
-    builder->run_numbers = numbers;
-    if (series->run_count == 1 && !pdist_series_keep_runs(series))
-        return false;
-    numbers[builder->runs.count - 1] = (uint32_t)series->run_count++;
+    *run = (struct run_number){RUN_WITH_VALUES, (uint32_t)series->run_count++};
     return true;
 }
 
 pdist_status pdist_builder_run(struct builder *builder, size_t series, struct span name,
                                uint32_t *run)
 {
-    enum { BYTES_A_RUN = 64 };
     *run = 0;
     if (series == UNWANTED || builder->options->stream)
         return PDIST_OK;
-    builder->key.length = 0;
-    pdist_append_bytes(&builder->key, (const char *)&series, sizeof series);
-    pdist_append_bytes(&builder->key, name.text, name.length);
-    size_t known = builder->runs.count, number;
-    if (!look_up_key(&builder->key, &builder->runs, &number) ||
-        (number == known && !add_run(builder, builder->data.series[series], name)))
+    uint32_t key = 0;
+    pdist_status status = pdist_builder_run_key(builder, series, name, &key);
+    if (status != PDIST_OK)
+        return status;
+    struct run_number *found = &builder->run_numbers[key];
+    if (found->state == RUN_UNNUMBERED &&
+        !add_run(builder, builder->data.series[series], name, found))
         return pdist_fail_memory(builder->failure);
-    *run = builder->run_numbers[number];
-    return number == known ? pdist_builder_spend(builder, BYTES_A_RUN + name.length) : PDIST_OK;
+    *run = found->number;
+    return PDIST_OK;
+}
+
+/* Failures that name no run are of the series' only one. Where its values name theirs, or it has
+ * none, they are a run of their own. */
+static void number_runs_of_failures(struct builder *builder, struct series *series)
+{
+    struct failed_attempts *attempts = &series->attempts;
+    struct run_number unnamed = {
+        series->total > 0 && series->run_count == 0 ? RUN_WITH_VALUES : RUN_UNNUMBERED, 0};
+    for (size_t i = 0; i < attempts->count; i++) {
+        struct failed_attempt *attempt = &attempts->at[i];
+        struct run_number *run =
+            attempt->run == UNNAMED_RUN ? &unnamed : &builder->run_numbers[attempt->run];
+        if (run->state == RUN_UNNUMBERED)
+            *run = (struct run_number){RUN_EMPTY, (uint32_t)attempts->empty_runs++};
+        attempt->run = run->number;
+        attempt->in_empty_run = run->state == RUN_EMPTY;
+    }
 }
 
 void pdist_builder_reference(struct builder *builder, size_t series, struct reference reference)
@@ -153,8 +188,7 @@ static bool finish_sketch(struct series *series)
     if (!series->growing)
         return true;
     bool done = pdist_sketch_into_series(series->growing, series);
-    pdist_sketch_clear(series->growing);
-    free(series->growing);
+    pdist_sketch_discard(series->growing);
     series->growing = NULL;
     return done;
 }
@@ -176,6 +210,11 @@ pdist_status pdist_builder_finish(struct builder *builder)
     pdist_notes_add_all(&builder->data.series[0]->notes, &builder->notes);
     for (size_t i = 0; i < builder->data.count; i++) {
         struct series *series = builder->data.series[i];
+        if (series->growing && series->buckets)
+            return pdist_builder_refuse(
+                builder, "'%.60s' has both buckets and single values; leave out --stream",
+                series->name);
+        number_runs_of_failures(builder, series);
         if (!series->runs)
             series->run_count = 0;
         pdist_note_left_out(&series->notes, series->missing, series->failed);

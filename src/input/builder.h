@@ -13,6 +13,12 @@ enum { MAX_SERIES = 1000000 };
 /* The number of a series that the options leave out. Adding to it does nothing. */
 #define UNWANTED SIZE_MAX
 
+/* A run gets its number with its first value. One without values gets it when the input ends. */
+struct run_number {
+    enum { RUN_UNNUMBERED, RUN_WITH_VALUES, RUN_EMPTY } state;
+    uint32_t number;
+};
+
 struct builder {
     const char *label; /* of the input, in UTF-8; NULL for values from memory */
     const struct reading_options *options;
@@ -20,9 +26,9 @@ struct builder {
     struct selection selection; /* a reader marks here what it has applied to the rows itself */
 
     struct pdist_data data;
-    struct dictionary identities; /* numbered as the series are */
-    struct dictionary runs;       /* a series' number followed by a run's name */
-    uint32_t *run_numbers;        /* for each of `runs`, its number within the series */
+    struct dictionary identities;   /* numbered as the series are */
+    struct dictionary runs;         /* a series' number followed by a run's name */
+    struct run_number *run_numbers; /* for each of `runs`, its number within the series */
     struct buffer key;
     uint64_t bytes_left; /* of the memory limit */
 
@@ -50,11 +56,26 @@ struct record {
     struct span run; /* any name; give all records of a series one, or none */
     double time;     /* seconds since 1970; likewise for all records, or none */
     bool has_time;
-    bool failed;
+    bool failed; /* `value` is then how long it took, or NaN */
+
+    /* Under the option `fields`: the sample's other columns or tags, each name once. */
+    const struct parameter *fields;
+    size_t field_count;
 };
 
 /* Refuses a value beyond MAX_MAGNITUDE. */
 pdist_status pdist_builder_add(struct builder *builder, size_t series, const struct record *record);
+
+/* Adds `record->count` good samples that lie in a bucket, in place of the record's value. Buckets
+ * may overlap, and stay buckets under --stream. Refuses edges that are out of order, both infinite
+ * or beyond MAX_MAGNITUDE. */
+pdist_status pdist_builder_bucket(struct builder *builder, size_t series, struct bucket bucket,
+                                  const struct record *record);
+
+/* States what is known of all the series' samples, after its last bucket. The extremes narrow the
+ * buckets that hold them, and are refused where a bucket lies outside them. */
+pdist_status pdist_builder_exact(struct builder *builder, size_t series,
+                                 struct exact_figures exact);
 
 /* Sets the reference that the harness itself held the series to. The last one stands. */
 void pdist_builder_reference(struct builder *builder, size_t series, struct reference reference);
@@ -80,9 +101,11 @@ pdist_status pdist_builder_append(struct builder *builder, size_t series, uint32
 pdist_status pdist_builder_sketch(struct builder *builder, size_t series,
                                   const struct pdist_sketch *sketch);
 
-/* Count cells that held no value, and failed samples that were left out. */
+/* Counts cells that held no value. */
 void pdist_builder_miss(struct builder *builder, size_t series, uint64_t count);
-void pdist_builder_fail(struct builder *builder, size_t series, uint64_t count);
+
+/* Adds failed attempts of which nothing is known but their number, which may be 0. */
+pdist_status pdist_builder_fail(struct builder *builder, size_t series, uint64_t count);
 
 /* Refuses memory beyond what is left of the limit, and says how else the input could be read. */
 pdist_status pdist_builder_afford(struct builder *builder, uint64_t bytes, const char *remedy);
@@ -119,5 +142,14 @@ bool pdist_builder_saw_nothing(const struct builder *builder);
 pdist_status pdist_builder_finish(struct builder *builder);
 
 void pdist_builder_free(struct builder *builder);
+
+/* ---- Between the builder's own files ---- */
+
+/* Until the input ends, a failed attempt's `run` is a number in builder->runs, or this. */
+#define UNNAMED_RUN UINT32_MAX
+
+/* Sets *key to that number, without giving the series a run. */
+pdist_status pdist_builder_run_key(struct builder *builder, size_t series, struct span name,
+                                   uint32_t *key);
 
 #endif

@@ -7,13 +7,18 @@
 #include "base/units.h"
 #include "input/builder.h"
 #include "sample/evidence.h"
-#include "sample/sketch.h"
+#include "sample/series_sketch.h"
 
 /* What becomes of one fresh series. */
 struct pooling {
-    struct series *into;  /* NULL where it stays a series of its own */
-    uint32_t *runs;       /* zeros, for an `into` that has no runs yet */
-    uint64_t *counts;     /* room, for an `into` that has no counts yet */
+    struct series *into; /* NULL where it stays a series of its own */
+
+    /* Room, for an `into` that lacks these arrays and now needs them. */
+    uint32_t *runs;
+    uint64_t *counts;
+    double *times;
+    struct bucket *buckets;
+
     struct notes notes;   /* of both */
     struct totals totals; /* of both, if either is a sketch */
 };
@@ -40,16 +45,7 @@ static bool match(const struct pdist_data *data, const struct pdist_data *fresh,
 static pdist_status convert(struct series *series, const char *unit, struct failure *failure)
 {
     double factor;
-    bool ok = pdist_unit_factor(series->unit, unit, &factor);
-    for (size_t i = 0; ok && factor != 1 && i < series->length; i++) {
-        series->values[i] *= factor;
-        ok = fabs(series->values[i]) <= MAX_MAGNITUDE;
-    }
-    pdist_scale_totals(&series->totals, factor);
-    struct reference *reference = &series->reference;
-    *reference = (struct reference){reference->given, reference->value * factor,
-                                    reference->lower * factor, reference->upper * factor};
-    if (ok)
+    if (pdist_unit_factor(series->unit, unit, &factor) && pdist_series_scale(series, factor))
         return PDIST_OK;
     return pdist_fail(failure, PDIST_BAD_INPUT,
                       "%s: cannot pool '%s' in %s with earlier samples in %s; give the inputs the "
@@ -73,7 +69,7 @@ static bool add_totals_of(const struct series *series, struct totals *totals)
  * is none to join them with, they stay as they are. */
 static void bound_sketches(struct series *series)
 {
-    enum { MOST_POOLED_VALUES = 400000 };
+    enum { MOST_POOLED_VALUES = 400000 }; /* a choice: 8 MB, or at least 16 whole sketches */
     struct pdist_sketch sketch = {0};
     if (series->totals.n > 0 && series->length > MOST_POOLED_VALUES &&
         pdist_sketch_add_series(&sketch, series))
@@ -81,65 +77,122 @@ static void bound_sketches(struct series *series)
     pdist_sketch_clear(&sketch);
 }
 
+/* Zeroed room for an array of `into`, if it is `needed`. Clears *whole if memory ran out. */
+static void *room_if(bool needed, const struct series *into, size_t item_size, bool *whole)
+{
+    void *room = needed ? calloc(into->capacity, item_size) : NULL;
+    *whole = *whole && (room || !needed);
+    return room;
+}
+
+static bool make_room(struct pooling *pooling, const struct series *series)
+{
+    struct series *into = pooling->into;
+    if (!pdist_series_reserve(into, series->length))
+        return false;
+    bool whole = true;
+    pooling->runs = room_if(!into->runs && series->length > 0 && (into->length > 0 || series->runs),
+                            into, sizeof *into->runs, &whole);
+    pooling->counts = room_if(series->counts && !into->counts, into, sizeof *into->counts, &whole);
+    pooling->times = room_if(series->times && !into->times && into->length == 0, into,
+                             sizeof *into->times, &whole);
+    pooling->buckets =
+        room_if(series->buckets && !into->buckets, into, sizeof *into->buckets, &whole);
+    return whole;
+}
+
 static pdist_status prepare(struct pooling *pooling, struct series *series, struct failure *failure)
 {
     struct series *into = pooling->into;
+    bool sketched = into->totals.n + series->totals.n > 0;
     pdist_copy_other_notes(&pooling->notes, &into->notes);
     pdist_copy_other_notes(&pooling->notes, &series->notes);
     pdist_note_left_out(&pooling->notes, into->missing + series->missing,
                         into->failed + series->failed);
-    if (series->total > MAX_SAMPLES - into->total)
+    if (series->total > MAX_SAMPLES - into->total || series->failed > MAX_SAMPLES - into->failed)
         return pdist_fail(failure, PDIST_OVER_LIMIT,
                           "the counts of '%.60s' add up to 2^63 or more; check their column",
                           into->name);
-    if (pooling->notes.failed || !pdist_series_reserve(into, series->length))
+    if (sketched && (into->buckets || series->buckets))
+        return pdist_fail(failure, PDIST_BAD_INPUT,
+                          "%s: cannot pool buckets of '%.60s' with a sketch; give the samples "
+                          "themselves without --stream, or leave out --pool",
+                          series->file ? series->file : "values", series->name);
+    if (pooling->notes.failed || !make_room(pooling, series))
         return pdist_fail_memory(failure);
-    if (!into->runs && series->length > 0 && (into->length > 0 || series->runs)) {
-        pooling->runs = calloc(into->capacity, sizeof *pooling->runs);
-        if (!pooling->runs)
-            return pdist_fail_memory(failure);
-    }
-    if (series->counts && !into->counts) {
-        pooling->counts = calloc(into->capacity, sizeof *pooling->counts);
-        if (!pooling->counts)
-            return pdist_fail_memory(failure);
-    }
     pdist_status status = convert(series, into->unit, failure);
-    if (status != PDIST_OK || into->totals.n + series->totals.n == 0)
+    if (status != PDIST_OK)
         return status;
-    return add_totals_of(into, &pooling->totals) && add_totals_of(series, &pooling->totals)
-               ? PDIST_OK
-               : pdist_fail_memory(failure);
+    bool done = pdist_attempts_prepare_pooling(&into->attempts, &series->attempts) &&
+                pdist_fields_prepare_pooling(&into->fields, &series->fields, into->length) &&
+                (!sketched || (add_totals_of(into, &pooling->totals) &&
+                               add_totals_of(series, &pooling->totals)));
+    return done ? PDIST_OK : pdist_fail_memory(failure);
 }
 
-static size_t count_runs(const struct series *series)
+static struct exact_figures exact_figures_of(const struct series *series)
 {
-    return series->runs ? series->run_count : series->length > 0;
+    if (series->buckets)
+        return series->exact;
+    long double sum = 0;
+    double min = INFINITY, max = -INFINITY;
+    for (size_t i = 0; i < series->length; i++) {
+        sum += (long double)series->values[i] * (series->counts ? series->counts[i] : 1);
+        min = lesser(min, series->values[i]);
+        max = greater(max, series->values[i]);
+    }
+    return (struct exact_figures){(double)sum, min, max};
 }
 
-static void append_as_runs(struct pooling *pooling, const struct series *series)
+/* A figure that either side lacks is not known of the whole. */
+static struct exact_figures join_figures(struct exact_figures a, struct exact_figures b)
+{
+    return (struct exact_figures){a.sum + b.sum, isnan(a.min) ? NAN : lesser(a.min, b.min),
+                                  isnan(a.max) ? NAN : greater(a.max, b.max)};
+}
+
+static struct bucket bucket_at(const struct series *series, size_t index)
+{
+    return series->buckets ? series->buckets[index]
+                           : (struct bucket){series->values[index], series->values[index]};
+}
+
+/* Hands the room over to `into`, filled in for the values that it has. */
+static void adopt_room(struct pooling *pooling)
 {
     struct series *into = pooling->into;
-    size_t earlier_runs = count_runs(into);
-    if (!into->runs)
-        into->runs = pooling->runs;
-    pooling->runs = NULL;
     for (size_t i = 0; pooling->counts && i < into->length; i++)
         pooling->counts[i] = 1;
-    if (!into->counts)
-        into->counts = pooling->counts;
-    pooling->counts = NULL;
+    for (size_t i = 0; pooling->buckets && i < into->length; i++)
+        pooling->buckets[i] = bucket_at(into, i);
+    into->runs = into->runs ? into->runs : pooling->runs;
+    into->counts = into->counts ? into->counts : pooling->counts;
+    into->times = into->times ? into->times : pooling->times;
+    into->buckets = into->buckets ? into->buckets : pooling->buckets;
+    *pooling = (struct pooling){into, .notes = pooling->notes, .totals = pooling->totals};
+}
+
+static void append_as_runs(struct pooling *pooling, struct series *series)
+{
+    struct series *into = pooling->into;
+    size_t earlier_runs = runs_with_values(into);
+    if (into->buckets || series->buckets)
+        into->exact = join_figures(exact_figures_of(into), exact_figures_of(series));
+    pdist_attempts_pool(&into->attempts, &series->attempts, into->length, earlier_runs);
+    pdist_fields_pool(&into->fields, &series->fields, into->length);
+    adopt_room(pooling);
     for (size_t i = 0; i < series->length; i++, into->length++) {
         into->values[into->length] = series->values[i];
         if (into->counts)
             into->counts[into->length] = series->counts ? series->counts[i] : 1;
         if (into->times)
             into->times[into->length] = series->times ? series->times[i] : NAN;
+        if (into->buckets)
+            into->buckets[into->length] = bucket_at(series, i);
         if (into->runs)
-            into->runs[into->length] =
-                (uint32_t)earlier_runs + (series->runs ? series->runs[i] : 0);
+            into->runs[into->length] = (uint32_t)(earlier_runs + run_of(series, i));
     }
-    into->run_count = into->runs ? earlier_runs + count_runs(series) : 0;
+    into->run_count = into->runs ? earlier_runs + runs_with_values(series) : 0;
     into->unordered |= series->unordered;
     into->reference = series->reference.given ? series->reference : into->reference;
     into->total += series->total;
@@ -174,6 +227,8 @@ pdist_status pdist_merge(struct pdist_data *data, struct pdist_data *fresh, bool
         }
         free(poolings[i].runs);
         free(poolings[i].counts);
+        free(poolings[i].times);
+        free(poolings[i].buckets);
         pdist_notes_free(&poolings[i].notes);
     }
     free(poolings);

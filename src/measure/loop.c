@@ -93,17 +93,17 @@ static double *times_of(const pdist_experiment *experiment, const struct subject
 static bool estimate_subject(const pdist_experiment *experiment, const struct subject *subject,
                              struct estimate *estimate)
 {
-    struct series series = {.values = times_of(experiment, subject),
-                            .length = measured_rounds(experiment)};
+    double *values = times_of(experiment, subject);
+    size_t rounds = measured_rounds(experiment);
     double *baseline = subject->baseline ? times_of(experiment, subject->baseline) : NULL;
-    bool done = series.values && (baseline || !subject->baseline);
-    for (size_t i = 0; done && baseline && i < series.length; i++)
-        series.values[i] = pdist_log_ratio(baseline[i], series.values[i]);
+    bool done = values && (baseline || !subject->baseline);
+    for (size_t i = 0; done && baseline && i < rounds; i++)
+        values[i] = pdist_log_ratio(baseline[i], values[i]);
     struct evidence evidence = {0};
-    done = done && pdist_evidence_open(&evidence, &series, NULL, NULL, 1) &&
+    done = done && pdist_evidence_open_values(&evidence, values, rounds) &&
            pdist_estimate_level(&evidence, MEDIAN, 7, estimate);
     pdist_evidence_free(&evidence);
-    free(series.values);
+    free(values);
     free(baseline);
     return done;
 }

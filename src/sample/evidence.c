@@ -1,3 +1,4 @@
+/* Opening the evidence: its unit, its runs, its warm-up and its order by size. */
 #include "sample/evidence.h"
 
 #include <stdlib.h>
@@ -48,12 +49,32 @@ static bool gather_runs(struct evidence *evidence)
         starts[run] += starts[run - 1];
     for (size_t i = 0; i < series->length; i++) {
         size_t place = starts[series->runs[i] + 1]++;
-        evidence->own_values[place] = series->values[i];
+        evidence->own_values[place] = series->values[i] * evidence->factor;
         if (series->counts)
             evidence->own_counts[place] = series->counts[i];
     }
     evidence->values = evidence->own_values;
     return true;
+}
+
+static bool scale_values(struct evidence *evidence)
+{
+    evidence->own_values = calloc(evidence->length, sizeof *evidence->own_values);
+    if (!evidence->own_values)
+        return false;
+    for (size_t i = 0; i < evidence->length; i++)
+        evidence->own_values[i] = evidence->values[i] * evidence->factor;
+    evidence->values = evidence->own_values;
+    return true;
+}
+
+static bool record_skip(struct evidence *evidence, size_t run, size_t count)
+{
+    if (!evidence->run_skips)
+        evidence->run_skips = calloc(evidence->run_count, sizeof *evidence->run_skips);
+    if (evidence->run_skips)
+        evidence->run_skips[run] = count;
+    return evidence->run_skips != NULL;
 }
 
 /* Takes what `skip` says off the front of each run, and forgets runs that have nothing left. */
@@ -65,7 +86,10 @@ static bool trim_runs(struct evidence *evidence, skip_function *skip, const void
         size_t count = skip ? skip(shared, evidence->values + start, end - start) : 0;
         if (count == SIZE_MAX)
             return false;
-        start += min_size(count, end - start);
+        count = min_size(count, end - start);
+        if (count > 0 && !record_skip(evidence, run, count))
+            return false;
+        start += count;
         if (evidence->own_values)
             memmove(evidence->own_values + kept, evidence->values + start,
                     (end - start) * sizeof(double));
@@ -135,41 +159,94 @@ static bool attach_totals(const struct totals *totals, struct sorted *sorted)
     return values && cumulative;
 }
 
+static bool open_sketch(struct evidence *evidence)
+{
+    evidence->own_totals = malloc(sizeof *evidence->own_totals);
+    if (!evidence->own_totals)
+        return false;
+    *evidence->own_totals = evidence->series->totals;
+    pdist_scale_totals(evidence->own_totals, evidence->factor);
+    return attach_totals(evidence->own_totals, &evidence->sorted);
+}
+
+/* Buckets have no order, so none was skipped, and the series' own counts serve. */
+static bool sort_edges(const struct evidence *evidence, bool upper, size_t threads,
+                       struct sorted *sorted)
+{
+    const struct series *series = evidence->series;
+    double *edges = calloc(series->length, sizeof *edges);
+    if (!edges)
+        return false;
+    for (size_t i = 0; i < series->length; i++)
+        edges[i] = evidence->factor * (upper ? series->buckets[i].high : series->buckets[i].low);
+    *sorted = plain_sorted(pdist_sorted_copy(edges, series->length, threads), series->length);
+    bool done = sorted->values && attach_counts(edges, series->counts, sorted);
+    free(edges);
+    return done;
+}
+
+/* Takes the evidence from the values as they were read to its own runs, unit and order. */
+static bool arrange(struct evidence *evidence, skip_function *skip, const void *shared,
+                    size_t threads)
+{
+    const struct series *series = evidence->series;
+    evidence->ordered = evidence->kind == EVIDENCE_VALUES && !series->unordered &&
+                        !seems_sorted(evidence->values, evidence->length);
+    if (evidence->length == 0)
+        return true;
+    evidence->run_count = series->runs ? series->run_count : 1;
+    evidence->run_starts = calloc(evidence->run_count + 2, sizeof *evidence->run_starts);
+    if (!evidence->run_starts ||
+        !(series->runs ? gather_runs(evidence) : evidence->factor == 1 || scale_values(evidence)))
+        return false;
+    evidence->run_starts[evidence->run_count] = evidence->length;
+    if (series->runs && each_run_seems_sorted(evidence))
+        evidence->ordered = false;
+    if (!trim_runs(evidence, evidence->ordered ? skip : NULL, shared) ||
+        !pdist_sort_part(evidence, 0, evidence->length, threads, &evidence->sorted))
+        return false;
+    if (evidence->kind == EVIDENCE_BUCKETS)
+        return sort_edges(evidence, false, threads, &evidence->lows) &&
+               sort_edges(evidence, true, threads, &evidence->highs);
+    return evidence->kind != EVIDENCE_SKETCH || open_sketch(evidence);
+}
+
+bool pdist_evidence_open_scaled(struct evidence *evidence, const struct series *series,
+                                double factor, skip_function *skip, const void *shared,
+                                size_t threads)
+{
+    *evidence = (struct evidence){.series = series,
+                                  .kind = pdist_kind_of(series),
+                                  .factor = factor,
+                                  .values = series->values,
+                                  .counts = series->counts,
+                                  .length = series->length};
+    return arrange(evidence, skip, shared, threads);
+}
+
 bool pdist_evidence_open(struct evidence *evidence, const struct series *series,
                          skip_function *skip, const void *shared, size_t threads)
 {
-    bool has_runs = series->runs != NULL;
-    *evidence = (struct evidence){
-        .series = series,
-        .values = series->values,
-        .counts = series->counts,
-        .length = series->length,
-        .run_count = has_runs ? series->run_count : 1,
-        .ordered =
-            !series->unordered && !series->counts && !seems_sorted(series->values, series->length),
-    };
-    if (series->length == 0) {
-        evidence->run_count = 0;
-        return true;
-    }
-    evidence->run_starts = calloc(evidence->run_count + 2, sizeof *evidence->run_starts);
-    if (!evidence->run_starts || (has_runs && !gather_runs(evidence)))
-        return false;
-    evidence->run_starts[evidence->run_count] = series->length;
-    if (has_runs && each_run_seems_sorted(evidence))
-        evidence->ordered = false;
-    if (!trim_runs(evidence, evidence->ordered ? skip : NULL, shared))
-        return false;
+    return pdist_evidence_open_scaled(evidence, series, 1, skip, shared, threads);
+}
 
-    return pdist_sort_part(evidence, 0, evidence->length, threads, &evidence->sorted) &&
-           (series->totals.n == 0 || attach_totals(&series->totals, &evidence->sorted));
+bool pdist_evidence_open_values(struct evidence *evidence, const double *values, size_t length)
+{
+    static const struct series blank;
+    *evidence = (struct evidence){
+        .series = &blank, .kind = EVIDENCE_VALUES, .factor = 1, .values = values, .length = length};
+    return arrange(evidence, NULL, NULL, 1);
 }
 
 void pdist_evidence_free(struct evidence *evidence)
 {
     pdist_sorted_free(&evidence->sorted);
+    pdist_sorted_free(&evidence->lows);
+    pdist_sorted_free(&evidence->highs);
     free(evidence->run_starts);
+    free(evidence->run_skips);
     free(evidence->own_values);
     free(evidence->own_counts);
+    free(evidence->own_totals);
     *evidence = (struct evidence){0};
 }

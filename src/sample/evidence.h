@@ -1,35 +1,69 @@
-/* A series made ready for analysis: arranged by run, rid of warm-up, and sorted once. */
+/* The one view that analyses have of a series: arranged by run, rid of warm-up, and sorted once. It
+ * answers the same questions for every kind of series, and says how exact each answer is. What only
+ * some inputs have, an analysis asks for, and gets it or the reason why not. */
 #ifndef PDIST_SAMPLE_EVIDENCE_H
 #define PDIST_SAMPLE_EVIDENCE_H
 
 #include "sample/series.h"
 #include "sample/sorted.h"
 
-struct evidence {
-    const struct series *series;
+/* Why the evidence cannot give what was asked for. */
+enum lack {
+    LACKS_NOTHING,
+    LACK_SORTED,     /* the values were saved in order of size */
+    LACK_COUNTED,    /* they are a histogram's, of counts or buckets */
+    LACK_SKETCHED,   /* they are a sketch's */
+    LACK_ONE_RUN,    /* fewer than two runs have values */
+    LACK_NO_TIMES,   /* the input has none, or the option `time` did not ask for them */
+    LACK_SOME_TIMES, /* some values have no time */
+    LACK_NO_FIELDS,  /* the input has none, or the option `fields` did not ask for them */
+    LACK_FIELD_DROPPED,
+    LACK_NO_DURATIONS, /* no failed attempt says how long it took */
+    LACK_MEMORY,
+    LACKS
+};
 
-    const double *values;   /* run after run, each in its own order */
-    const uint64_t *counts; /* of each value; NULL where all count once */
+struct evidence {
+    const struct series *series; /* for its name, notes and the like; blank for bare values */
+    enum evidence_kind kind;
+    double factor; /* from the series' unit to that of every figure here */
+
+    const double *values;   /* run after run, each in its own order; of buckets, value_of_bucket */
+    const uint64_t *counts; /* of each value; NULL for EVIDENCE_VALUES, where all count once */
     size_t length;
     size_t *run_starts; /* into `values`, and then the length */
     size_t run_count;   /* of runs with values */
-    bool ordered;       /* the order is that of measurement: not sorted, and not a histogram */
+    bool ordered;       /* the order is that of measurement; if not, pdist_ask_order says why */
     uint64_t skipped;
 
     struct sorted sorted;
 
-    /* What `values` and `counts` point to, if not into the series. */
+    /* The rest is for src/sample alone. */
+    struct sorted lows, highs; /* the edges of buckets */
+    size_t *run_skips;         /* for each of the series' runs; NULL where nothing was skipped */
     double *own_values;
     uint64_t *own_counts;
+    struct totals *own_totals;
 };
+
+/* ---- Opening. Each returns false if memory ran out; free the evidence either way ---- */
 
 /* How many of a run's first values to leave out. SIZE_MAX reports that memory ran out. */
 typedef size_t skip_function(const void *shared, const double *values, size_t length);
 
-/* `skip` may be NULL, and is not asked where there is no order. The series must outlive the sample.
- * False if memory ran out; free the sample either way. */
+/* `skip` may be NULL, and is not asked where there is no order. The series must outlive the
+ * evidence. */
 bool pdist_evidence_open(struct evidence *evidence, const struct series *series,
                          skip_function *skip, const void *shared, size_t threads);
+
+/* Likewise in another unit: `factor` is positive, as pdist_unit_factor gives it. */
+bool pdist_evidence_open_scaled(struct evidence *evidence, const struct series *series,
+                                double factor, skip_function *skip, const void *shared,
+                                size_t threads);
+
+/* Of one run of finite values in their order, which must outlive the evidence. */
+bool pdist_evidence_open_values(struct evidence *evidence, const double *values, size_t length);
+
 void pdist_evidence_free(struct evidence *evidence);
 
 /* Sorts the values from `start` up to `end`. False if memory ran out; free `sorted` either way. */
@@ -40,5 +74,94 @@ static inline size_t run_length(const struct evidence *evidence, size_t run)
 {
     return evidence->run_starts[run + 1] - evidence->run_starts[run];
 }
+
+/* ---- Questions that every kind answers ---- */
+
+/* The figure of the samples themselves lies from `low` to `high`. All three are equal for values
+ * and counts. A sketch's bounds follow from pdist_rank_error, and those of buckets from their
+ * edges, so they may be infinite. This is no confidence interval: chance plays no part in it. */
+struct bounded {
+    double value, low, high;
+};
+
+struct bounded_count {
+    uint64_t value, low, high;
+};
+
+/* These three are NaN where there are no samples. Ranks run from 0 to n - 1, and `percent` and
+ * `type` are as for pdist_percentile_of_type. */
+struct bounded pdist_evidence_at_rank(const struct evidence *evidence, uint64_t rank);
+struct bounded pdist_evidence_quantile(const struct evidence *evidence, double percent,
+                                       size_t type);
+struct bounded pdist_evidence_mean(const struct evidence *evidence);
+
+struct bounded_count pdist_evidence_count_up_to(const struct evidence *evidence, double x);
+struct bounded_count pdist_evidence_count_above(const struct evidence *evidence, double x);
+
+/* ---- What only some inputs have. None of it costs anything until it is asked for ---- */
+
+/* Whole sentences: what is the matter, and then the remedy. Empty for LACKS_NOTHING. */
+const char *pdist_say_lack(enum lack lack);
+
+/* Whether `values` are in the order of measurement, and whether `run_starts` part several runs. */
+enum lack pdist_ask_order(const struct evidence *evidence);
+enum lack pdist_ask_runs(const struct evidence *evidence);
+
+/* Whether each value still has the place that the input gave it, so that it pairs with another
+ * series' value in that place: none is counted, sorted by its format, missing or left out. */
+bool pdist_keeps_places(const struct evidence *evidence);
+
+/* Sets *times to the time of each of `values`, in seconds since 1970, for free(); or to NULL. */
+enum lack pdist_ask_times(const struct evidence *evidence, double **times);
+
+/* Sets *fields to the series' own, for their names and texts; or to NULL. */
+enum lack pdist_ask_fields(const struct evidence *evidence, const struct fields **fields);
+
+/* Sets *codes to the code of each of `values` in one of those fields, for free(); or to NULL. */
+enum lack pdist_ask_field(const struct evidence *evidence, size_t field, field_code **codes);
+
+/* ---- Failed attempts ---- */
+
+/* An attempt is a sample or a failure. A cell without a value is neither. */
+struct attempt_tally {
+    uint64_t failed, attempts;
+};
+
+struct failures {
+    struct attempt_tally all;
+    uint64_t kept;    /* of all.failed, those that --keep-failed left among the values too */
+    uint64_t skipped; /* failed before a value of the warm-up, and are in no other figure here */
+
+    /* The evidence's runs in their order, and then those that have only failures left. */
+    struct attempt_tally *runs;
+    size_t run_count;
+
+    /* Run after run. `run` is an index into `runs`, and `position` one into the evidence's values.
+     * A sketch has only their counts. */
+    struct failed_attempt *each;
+    size_t length;
+
+    struct evidence durations; /* of those that have one; see pdist_ask_durations */
+    struct series *own_series;
+};
+
+/* Every series answers this, if only with none. False if memory ran out; free them either way. */
+bool pdist_failures_open(struct failures *failures, const struct evidence *evidence);
+void pdist_failures_free(struct failures *failures);
+
+/* NaN where there were no attempts. */
+static inline double failed_share(struct attempt_tally tally)
+{
+    return tally.attempts > 0 ? (double)tally.failed / (double)tally.attempts : NAN;
+}
+
+/* Whether `durations` has samples. The questions above then tell how long failed attempts took,
+ * and how many took longer than x. */
+enum lack pdist_ask_durations(const struct failures *failures);
+
+/* Parts all attempts, run after run, into `count` blocks whose sizes differ by at most one. */
+enum lack pdist_ask_failures_by_block(const struct evidence *evidence,
+                                      const struct failures *failures, size_t count,
+                                      struct attempt_tally *blocks);
 
 #endif

@@ -1,11 +1,25 @@
 libengine_la_SOURCES += \
+	src/sample/attempts.c \
+	src/sample/attempts.h \
+	src/sample/buckets.h \
 	src/sample/evidence.c \
 	src/sample/evidence.h \
+	src/sample/evidence_answers.c \
+	src/sample/evidence_failures.c \
+	src/sample/evidence_requests.c \
+	src/sample/fields.c \
+	src/sample/fields.h \
 	src/sample/moments.c \
 	src/sample/moments.h \
+	src/sample/parts.c \
+	src/sample/parts.h \
+	src/sample/run_cursors.c \
+	src/sample/run_cursors.h \
 	src/sample/series.c \
 	src/sample/series.h \
 	src/sample/series_arrays.c \
+	src/sample/series_sketch.c \
+	src/sample/series_sketch.h \
 	src/sample/sketch.c \
 	src/sample/sketch.h \
 	src/sample/sketch_file.c \

@@ -127,9 +127,15 @@ void pdist_scale_totals(struct totals *totals, double factor)
     totals->spread *= factor;
 }
 
+/* A rank's error is a sum of many small independent ones, so it is near normal, and lies beyond
+ * this many standard deviations 6 times in 100,000. */
+enum { RANK_ERROR_DEVIATIONS = 4 };
+
 double pdist_rank_error(const struct sorted *sorted)
 {
-    return sorted->totals ? 4 * sqrt(sorted->totals->rank_variance) / (double)sorted->n : 0;
+    if (!sorted->totals)
+        return 0;
+    return RANK_ERROR_DEVIATIONS * sqrt(sorted->totals->rank_variance) / (double)sorted->n;
 }
 
 double pdist_sum_of_ranks(const struct sorted *sorted, uint64_t first, uint64_t end, double pivot)

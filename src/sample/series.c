@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sample/sketch.h"
-
 struct reference pdist_reference_within(double value, double lower, double upper)
 {
     double scale = value == 0 ? 1 : fabs(value);
@@ -41,6 +39,41 @@ struct series *pdist_series_new(const struct series_facts *facts, const char *fi
         return series;
     pdist_series_free(series);
     return NULL;
+}
+
+enum evidence_kind pdist_kind_of(const struct series *series)
+{
+    return series->totals.n > 0 ? EVIDENCE_SKETCH
+           : series->buckets    ? EVIDENCE_BUCKETS
+           : series->counts     ? EVIDENCE_COUNTS
+                                : EVIDENCE_VALUES;
+}
+
+struct time_span pdist_time_span(const struct series *series)
+{
+    struct time_span span = {NAN, NAN};
+    for (size_t i = 0; series->times && i < series->length; i++)
+        span = (struct time_span){fmin(span.first, series->times[i]),
+                                  fmax(span.last, series->times[i])};
+    return span;
+}
+
+bool pdist_series_scale(struct series *series, double factor)
+{
+    bool fits = true;
+    for (size_t i = 0; factor != 1 && i < series->length; i++) {
+        series->values[i] *= factor;
+        fits &= fabs(series->values[i]) <= MAX_MAGNITUDE;
+        if (series->buckets)
+            series->buckets[i] = scaled_bucket(series->buckets[i], factor);
+    }
+    series->exact = scaled_figures(series->exact, factor);
+    pdist_scale_totals(&series->totals, factor);
+    pdist_attempts_scale(&series->attempts, factor);
+    struct reference *reference = &series->reference;
+    *reference = (struct reference){reference->given, reference->value * factor,
+                                    reference->lower * factor, reference->upper * factor};
+    return fits;
 }
 
 struct series_facts pdist_facts_of(const struct series *series)
@@ -105,9 +138,8 @@ void pdist_series_free(struct series *series)
     free(series->file);
     free(series->unit);
     pdist_series_drop_values(series);
-    if (series->growing)
-        pdist_sketch_clear(series->growing);
-    free(series->growing);
+    pdist_sketch_discard(series->growing);
+    pdist_attempts_free(&series->attempts);
     pdist_notes_free(&series->notes);
     free(series);
 }

@@ -4,7 +4,9 @@
 
 #include "base/dictionary.h"
 #include "base/notes.h"
-#include "sample/moments.h"
+#include "sample/attempts.h"
+#include "sample/buckets.h"
+#include "sample/fields.h"
 
 /* The largest magnitude of a value. Its square, and so any variance, is still finite. */
 #define MAX_MAGNITUDE 1e150
@@ -39,7 +41,16 @@ struct reference {
  * value is 0. A threshold of NaN is no bound. */
 struct reference pdist_reference_within(double value, double lower, double upper);
 
-/* A series owns all that it points to. Its text is valid UTF-8, and its values are finite. */
+/* What the values of a series are. */
+enum evidence_kind {
+    EVIDENCE_VALUES,  /* each is one sample */
+    EVIDENCE_COUNTS,  /* each is any number of equal samples */
+    EVIDENCE_BUCKETS, /* each stands for the samples between two edges */
+    EVIDENCE_SKETCH,  /* each stands for its neighbours in rank */
+};
+
+/* A series owns all that it points to. Its text is valid UTF-8, and its values are finite. Only
+ * src/sample and src/input look at which of its arrays it has; all others open its evidence. */
 struct series {
     /* These three identify it. */
     char *name, *metric;
@@ -61,12 +72,26 @@ struct series {
     uint64_t total;               /* the length, or the sum of the counts */
     struct totals totals;         /* where the values and counts are a sketch; zeroed otherwise */
     struct pdist_sketch *growing; /* takes the values in their place while --stream reads */
+    struct bucket *buckets;       /* each value's, beside `counts`; NULL for the other kinds */
+    struct exact_figures exact;   /* where there are buckets */
+    struct fields fields;
     struct reference reference;
 
-    uint64_t failed, missing; /* left out of `values` */
-    double left_out_at;       /* the latest time of those, or 0 */
-    struct notes notes;       /* what the reader has to say, on those two as well */
+    struct failed_attempts attempts; /* all that failed, also those that are kept in `values` */
+    uint64_t failed, missing;        /* left out of `values` */
+    double left_out_at;              /* the latest time of those, or 0 */
+    struct notes notes;              /* what the reader has to say, on those two as well */
 };
+
+static inline size_t runs_with_values(const struct series *series)
+{
+    return series->runs ? series->run_count : series->length > 0;
+}
+
+static inline size_t run_of(const struct series *series, size_t index)
+{
+    return series->runs ? series->runs[index] : 0;
+}
 
 /* The public handle: series in order of first appearance. */
 struct pdist_data {
@@ -82,6 +107,18 @@ void pdist_series_free(struct series *series);
 
 /* Frees the values and all that goes with each. */
 void pdist_series_drop_values(struct series *series);
+
+enum evidence_kind pdist_kind_of(const struct series *series);
+
+/* The earliest and the latest time of any value; NaN where none has one. */
+struct time_span {
+    double first, last;
+};
+struct time_span pdist_time_span(const struct series *series);
+
+/* Converts all that is in the series' unit, by a positive factor. False where that takes a value
+ * beyond MAX_MAGNITUDE. */
+bool pdist_series_scale(struct series *series, double factor);
 
 /* The facts refer to the series' own text. */
 struct series_facts pdist_facts_of(const struct series *series);
@@ -99,14 +136,16 @@ void pdist_identity_key(struct buffer *key, const struct series_facts *facts);
 bool pdist_number_identity(struct dictionary *identities, const struct series *series,
                            size_t *number);
 
-/* Each gives the series that array if it lacks it: the values so far are of run 0, count once and
- * have no time. False if memory ran out. */
+/* Each gives the series that array if it lacks it: the values so far are of run 0, count once,
+ * have no time and are buckets of no width, of which no exact figure is stated. False if memory ran
+ * out. */
 bool pdist_series_keep_runs(struct series *series);
 bool pdist_series_keep_counts(struct series *series);
 bool pdist_series_keep_times(struct series *series);
+bool pdist_series_keep_buckets(struct series *series);
 
-/* Makes room for `more` values after the last, and for their runs, counts and times if the series
- * has those. False if memory ran out. */
+/* Makes room for `more` values after the last, and for their runs, counts, times and buckets if the
+ * series has those. False if memory ran out. */
 bool pdist_series_reserve(struct series *series, size_t more);
 
 /* Makes room for `more` series after the last. False if memory ran out. */

@@ -1,4 +1,4 @@
-/* The room for a series' values, and for the runs, counts and times that go with them. */
+/* The room for a series' values, and for the runs, counts, times and buckets that go with them. */
 #include <math.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -59,6 +59,12 @@ bool pdist_series_reserve(struct series *series, size_t more)
             return false;
         series->times = times;
     }
+    if (series->buckets) {
+        struct bucket *buckets = resize(series->buckets, capacity, sizeof *buckets);
+        if (!buckets)
+            return false;
+        series->buckets = buckets;
+    }
     series->capacity = capacity;
     return true;
 }
@@ -95,15 +101,29 @@ bool pdist_series_keep_times(struct series *series)
     return series->times != NULL;
 }
 
+bool pdist_series_keep_buckets(struct series *series)
+{
+    if (series->buckets)
+        return true;
+    series->buckets = new_column(series, sizeof *series->buckets);
+    for (size_t i = 0; series->buckets && i < series->length; i++)
+        series->buckets[i] = (struct bucket){series->values[i], series->values[i]};
+    series->exact = (struct exact_figures){NAN, NAN, NAN};
+    return series->buckets != NULL;
+}
+
 void pdist_series_drop_values(struct series *series)
 {
     free(series->values);
     free(series->counts);
     free(series->runs);
     free(series->times);
+    free(series->buckets);
+    pdist_fields_free(&series->fields);
     pdist_dictionary_free(&series->run_names);
     series->values = series->times = NULL;
     series->counts = NULL;
     series->runs = NULL;
+    series->buckets = NULL;
     series->length = series->capacity = series->run_count = 0;
 }

@@ -116,8 +116,7 @@ bool pdist_sketch_add(struct pdist_sketch *sketch, const double *values, size_t 
     return true;
 }
 
-/* Leaves the totals to the caller. */
-static bool place(struct pdist_sketch *sketch, double value, uint64_t count)
+bool pdist_sketch_place(struct pdist_sketch *sketch, double value, uint64_t count)
 {
     for (; count > 0; count &= count - 1) {
         size_t height = (size_t)__builtin_ctzll(count);
@@ -136,7 +135,7 @@ bool pdist_sketch_add_counted(struct pdist_sketch *sketch, double value, uint64_
 {
     pdist_add_totals(&sketch->totals,
                      (struct totals){.n = count, .min = value, .max = value, .mean = value});
-    return place(sketch, value, count);
+    return pdist_sketch_place(sketch, value, count);
 }
 
 bool pdist_sketch_add_sketch(struct pdist_sketch *sketch, const struct pdist_sketch *other)
@@ -144,21 +143,23 @@ bool pdist_sketch_add_sketch(struct pdist_sketch *sketch, const struct pdist_ske
     pdist_add_totals(&sketch->totals, other->totals);
     for (size_t height = 0; height < SKETCH_LEVELS; height++)
         for (size_t i = 0; i < other->levels[height].count; i++)
-            if (!place(sketch, other->levels[height].values[i], UINT64_C(1) << height))
+            if (!pdist_sketch_place(sketch, other->levels[height].values[i], UINT64_C(1) << height))
                 return false;
     return pdist_sketch_add(sketch, other->fresh.values, other->fresh.count);
 }
 
-bool pdist_sketch_add_series(struct pdist_sketch *sketch, const struct series *series)
+static void scale_level(struct level *level, double factor)
 {
-    if (!series->counts)
-        return pdist_sketch_add(sketch, series->values, series->length);
-    bool done = true, sketched = series->totals.n > 0;
-    pdist_add_totals(&sketch->totals, series->totals);
-    for (size_t i = 0; done && i < series->length; i++)
-        done = (sketched ? place : pdist_sketch_add_counted)(sketch, series->values[i],
-                                                             series->counts[i]);
-    return done;
+    for (size_t i = 0; i < level->count; i++)
+        level->values[i] *= factor;
+}
+
+void pdist_sketch_scale(struct pdist_sketch *sketch, double factor)
+{
+    scale_level(&sketch->fresh, factor);
+    for (size_t height = 0; height < SKETCH_LEVELS; height++)
+        scale_level(&sketch->levels[height], factor);
+    pdist_scale_totals(&sketch->totals, factor);
 }
 
 double pdist_sketch_sum(const struct pdist_sketch *sketch)
@@ -194,39 +195,17 @@ bool pdist_sketch_settle(struct pdist_sketch *sketch)
     return true;
 }
 
-bool pdist_sketch_into_series(struct pdist_sketch *sketch, struct series *series)
-{
-    if (!pdist_sketch_settle(sketch))
-        return false;
-    size_t length = 0;
-    for (size_t height = 0; height < SKETCH_LEVELS; height++)
-        length += sketch->levels[height].count;
-    double *values = calloc(length + 1, sizeof *values);
-    uint64_t *counts = calloc(length + 1, sizeof *counts);
-    if (!values || !counts) {
-        free(values);
-        free(counts);
-        return false;
-    }
-    pdist_series_drop_values(series);
-    series->values = values;
-    series->counts = counts;
-    series->capacity = length + 1;
-    for (size_t height = 0; height < SKETCH_LEVELS; height++) {
-        for (size_t i = 0; i < sketch->levels[height].count; i++) {
-            values[series->length] = sketch->levels[height].values[i];
-            counts[series->length++] = UINT64_C(1) << height;
-        }
-    }
-    series->totals = sketch->totals;
-    series->total = sketch->totals.n;
-    return true;
-}
-
 void pdist_sketch_clear(struct pdist_sketch *sketch)
 {
     free(sketch->fresh.values);
     for (size_t height = 0; height < SKETCH_LEVELS; height++)
         free(sketch->levels[height].values);
     *sketch = (struct pdist_sketch){0};
+}
+
+void pdist_sketch_discard(struct pdist_sketch *sketch)
+{
+    if (sketch)
+        pdist_sketch_clear(sketch);
+    free(sketch);
 }

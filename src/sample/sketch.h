@@ -3,7 +3,7 @@
 #ifndef PDIST_SAMPLE_SKETCH_H
 #define PDIST_SAMPLE_SKETCH_H
 
-#include "sample/series.h"
+#include "sample/moments.h"
 
 enum { SKETCH_LEVELS = 63, LEVEL_CAPACITY = 8192 };
 
@@ -26,8 +26,10 @@ bool pdist_sketch_add(struct pdist_sketch *sketch, const double *values, size_t 
 bool pdist_sketch_add_counted(struct pdist_sketch *sketch, double value, uint64_t count);
 bool pdist_sketch_add_sketch(struct pdist_sketch *sketch, const struct pdist_sketch *other);
 
-/* Adds a series, whether or not it is a sketch's already. */
-bool pdist_sketch_add_series(struct pdist_sketch *sketch, const struct series *series);
+/* Adds a value of another sketch, whose totals the caller adds. */
+bool pdist_sketch_place(struct pdist_sketch *sketch, double value, uint64_t count);
+
+void pdist_sketch_scale(struct pdist_sketch *sketch, double factor); /* by a positive factor */
 
 /* Of all the samples so far. */
 double pdist_sketch_sum(const struct pdist_sketch *sketch);
@@ -36,10 +38,9 @@ double pdist_sketch_sum(const struct pdist_sketch *sketch);
  * values stay. Doing it again changes nothing. */
 bool pdist_sketch_settle(struct pdist_sketch *sketch);
 
-/* Settles the sketch, and makes it the series' values, counts and totals, in place of what it had.
- * On failure the series is as it was. */
-bool pdist_sketch_into_series(struct pdist_sketch *sketch, struct series *series);
-
 void pdist_sketch_clear(struct pdist_sketch *sketch);
+
+/* Clears and frees a sketch that was allocated. It may be NULL. */
+void pdist_sketch_discard(struct pdist_sketch *sketch);
 
 #endif

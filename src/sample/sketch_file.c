@@ -3,7 +3,7 @@
 #include <math.h>
 #include <zlib.h>
 
-#include "sample/sketch.h"
+#include "sample/series_sketch.h"
 
 static void put_integer(struct buffer *out, uint64_t value)
 {

@@ -8,7 +8,7 @@
 #define SKETCH_MAGIC "\x89PDSK\r\n\x1a"
 enum { SKETCH_VERSION = 1 };
 
-/* Sketches each series, and appends the whole file. Failure is a failed buffer. */
+/* Sketches each series, none of buckets, and appends the whole file. Failure is a failed buffer. */
 void pdist_write_sketches(const struct pdist_data *data, struct buffer *out);
 
 #endif

@@ -1,4 +1,4 @@
-/* Radix sorting of finite doubles, with little memory beyond the output. */
+/* Radix sorting of doubles other than NaN, with little memory beyond the output. */
 #ifndef PDIST_SAMPLE_SORT_H
 #define PDIST_SAMPLE_SORT_H
 

@@ -70,6 +70,8 @@ double pdist_percentile_of_type(const struct sorted *sorted, double percent, siz
     position = greater(position, 0);
     uint64_t rank = (uint64_t)position;
     double low = pdist_value_at_rank(sorted, rank), high = pdist_value_at_rank(sorted, rank + 1);
+    if (isinf(low) || isinf(high)) /* edges of open buckets */
+        return isinf(low) || position == floor(position) ? low : high;
     return lesser(low + (position - floor(position)) * (high - low), high);
 }
 

@@ -1,38 +1,10 @@
 #include "analysis/compare/comparison.h"
 
-#include <stdlib.h>
-
 #include "analysis/shared/description.h"
 #include "analysis/shared/each_series.h"
 #include "analysis/shared/identity.h"
-#include "base/units.h"
 #include "result/keys.h"
 #include "result/words.h"
-
-/* A series in the old side's unit and direction, opened. */
-struct converted {
-    struct series series; /* shares all but `values` with the original */
-    double *values;
-    struct evidence evidence;
-};
-
-static bool open_like(struct converted *converted, const struct series *series,
-                      const struct series *old, const struct analysis_options *options)
-{
-    double factor;
-    pdist_unit_factor(series->unit, old->unit, &factor);
-    converted->series = *series;
-    converted->series.higher_is_better = old->higher_is_better;
-    if (factor != 1) {
-        converted->series.values = converted->values = calloc(series->length + 1, sizeof(double));
-        if (!converted->values)
-            return false;
-        for (size_t i = 0; i < series->length; i++)
-            converted->values[i] = series->values[i] * factor;
-        pdist_scale_totals(&converted->series.totals, factor);
-    }
-    return pdist_open_as_asked(&converted->evidence, &converted->series, options);
-}
 
 /* The readers' notes, and what --skip removed. */
 static void note_side(const struct evidence *evidence, const char *side, struct notes *notes)
@@ -54,10 +26,7 @@ static bool can_pair(struct sides sides)
         sides.old->length == sides.new->length &&sides.old->run_count == sides.new->run_count;
     for (size_t run = 0; alike && run < sides.old->run_count; run++)
         alike = run_length(sides.old, run) == run_length(sides.new, run);
-    const struct series *old = sides.old->series, *new = sides.new->series;
-    /* A sample that was left out would put every later pair out of step. */
-    return alike && !old->counts && !new->counts && !old->unordered && !new->unordered &&
-           old->failed + old->missing + new->failed + new->missing == 0;
+    return alike && pdist_keeps_places(sides.old) && pdist_keeps_places(sides.new);
 }
 
 static pdist_status study(struct sides sides, const struct analysis_options *options,
@@ -69,7 +38,7 @@ static pdist_status study(struct sides sides, const struct analysis_options *opt
         c->runs[i] = both[i]->run_count;
         note_side(both[i], i ? "New" : "Old", &c->notes);
     }
-    if (sides.old->sorted.totals || sides.new->sorted.totals)
+    if (sides.old->kind == EVIDENCE_SKETCH || sides.new->kind == EVIDENCE_SKETCH)
         pdist_note_approximation(&c->notes, greater(pdist_rank_error(&sides.old->sorted),
                                                     pdist_rank_error(&sides.new->sorted)));
     if (c->n[0] == 0 || c->n[1] == 0)
@@ -90,17 +59,14 @@ void pdist_make_comparison(struct comparison *comparison, const struct analysis_
     c->contrast = (struct contrast){NAN, NAN, NAN, NAN, NAN, {NAN, NAN}, INCONCLUSIVE, NAN};
     c->tests = (struct textbook_tests){NAN, NAN, NAN, NAN};
     const struct series *series[] = {c->match.old, c->match.new, c->match.control};
-    struct converted opened[COUNT_OF(series)] = {0};
+    struct evidence opened[COUNT_OF(series)] = {0};
     bool done = true;
     for (size_t i = 0; done && i < (c->match.control ? 3U : 2U); i++)
-        done = open_like(&opened[i], series[i], c->match.old, options);
-    struct sides sides = {&opened[0].evidence, &opened[1].evidence,
-                          opened[2].evidence.length > 0 ? &opened[2].evidence : NULL};
+        done = pdist_open_like(&opened[i], series[i], c->match.old, options);
+    struct sides sides = {&opened[0], &opened[1], opened[2].length > 0 ? &opened[2] : NULL};
     c->status = done ? study(sides, options, c) : PDIST_NO_MEMORY;
-    for (size_t i = 0; i < COUNT_OF(series); i++) {
-        pdist_evidence_free(&opened[i].evidence);
-        free(opened[i].values);
-    }
+    for (size_t i = 0; i < COUNT_OF(series); i++)
+        pdist_evidence_free(&opened[i]);
 }
 
 static void put_tests(struct node tests, const struct textbook_tests *found)

@@ -83,20 +83,20 @@ static double rounding_of_pairs(struct sides sides, double overhead, bool is_log
 static bool median_of_pairs(struct sides sides, double overhead, struct change *change)
 {
     size_t n = sides.old->length;
-    struct series pairs = {.values = calloc(n, sizeof(double)), .length = n};
-    if (!pairs.values)
+    double *pairs = calloc(n, sizeof *pairs);
+    if (!pairs)
         return false;
     for (size_t i = 0; i < n; i++) {
         double old = sides.old->values[i] - overhead, new = sides.new->values[i] - overhead;
-        pairs.values[i] = change->is_logarithm ? pdist_log_ratio(old, new) : new - old;
+        pairs[i] = change->is_logarithm ? pdist_log_ratio(old, new) : new - old;
     }
     struct evidence evidence;
-    bool done = pdist_evidence_open(&evidence, &pairs, NULL, NULL, 1) &&
+    bool done = pdist_evidence_open_values(&evidence, pairs, n) &&
                 pdist_estimate_level(&evidence, MEDIAN, 7, &change->estimate);
     change->estimate.error =
         greater(rounding_of_pairs(sides, overhead, change->is_logarithm), change->estimate.error);
     pdist_evidence_free(&evidence);
-    free(pairs.values);
+    free(pairs);
     return done;
 }
 
@@ -224,7 +224,7 @@ static void note_limits(struct sides sides, const struct analysis_options *optio
                    "Take at least %d %s.",
                    FEWEST_USEFUL_RUNS, options->paired ? "pairs" : "runs a side");
     else if (is_one_run(sides.old) && is_one_run(sides.new) && !options->paired &&
-             !sides.old->sorted.totals && !sides.new->sorted.totals)
+             sides.old->kind != EVIDENCE_SKETCH && sides.new->kind != EVIDENCE_SKETCH)
         pdist_note(
             notes, NOTE_SINGLE_RUN,
             "One run a side shows the wander within runs, but not between them: unchanged code "

@@ -162,7 +162,7 @@ static void note_limits(const struct evidence *evidence, const struct steadiness
                        ? "More samples help, except for p0 and p100."
                        : "Take more.");
     free(unbounded.text);
-    if (!evidence->ordered && !evidence->sorted.totals)
+    if (!evidence->ordered && evidence->kind != EVIDENCE_SKETCH)
         pdist_note(&d->notes, NOTE_UNORDERED,
                    "The values are sorted or counted, so warm-up, drift and dependence cannot be "
                    "seen, and tests and intervals assume none. Save them in the order measured.");

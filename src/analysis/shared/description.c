@@ -9,7 +9,7 @@ static void note_skipping(const struct evidence *evidence, const struct analysis
 {
     if (!options->skip.automatic && options->skip.count == 0)
         return;
-    if (evidence->sorted.totals)
+    if (evidence->kind == EVIDENCE_SKETCH)
         pdist_note(notes, NOTE_SKIPPED,
                    "--skip removed nothing: a sketch does not know which samples came first. Leave "
                    "out --stream, or remove them before sketching.");
@@ -99,7 +99,7 @@ void pdist_describe_sample(const struct evidence *evidence, const struct analysi
     pdist_notes_add_all(&d->notes, &evidence->series->notes);
     note_skipping(evidence, options, &d->notes);
     note_scarcity(d);
-    if (sorted->totals)
+    if (evidence->kind == EVIDENCE_SKETCH)
         pdist_note_approximation(&d->notes, pdist_rank_error(sorted));
 }
 
@@ -115,12 +115,8 @@ double pdist_described_quantile(const struct description *description,
 /* What a harness may record beside the samples. */
 static void put_origin(struct node node, const struct series *series)
 {
-    double first = NAN, last = NAN;
-    for (size_t i = 0; series->times && i < series->length; i++) {
-        first = fmin(first, series->times[i]);
-        last = fmax(last, series->times[i]);
-    }
-    pdist_put_interval(node, KEY_TIMES, first, last);
+    struct time_span times = pdist_time_span(series);
+    pdist_put_interval(node, KEY_TIMES, times.first, times.last);
     if (!series->reference.given) {
         pdist_put_null(node, KEY_REFERENCE);
         return;

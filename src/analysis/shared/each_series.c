@@ -5,6 +5,7 @@
 
 #include "analysis/shared/identity.h"
 #include "base/threads.h"
+#include "base/units.h"
 #include "result/keys.h"
 #include "stats/warmup.h"
 
@@ -20,12 +21,20 @@ static size_t count_to_skip(const void *shared, const double *values, size_t len
                              : s->skip.count;
 }
 
+bool pdist_open_like(struct evidence *evidence, const struct series *series,
+                     const struct series *like, const struct analysis_options *options)
+{
+    double factor = 1;
+    pdist_unit_factor(series->unit, like->unit, &factor);
+    struct skipping skipping = {options->skip, like->higher_is_better};
+    return pdist_evidence_open_scaled(evidence, series, factor, count_to_skip, &skipping,
+                                      options->workers.threads);
+}
+
 bool pdist_open_as_asked(struct evidence *evidence, const struct series *series,
                          const struct analysis_options *options)
 {
-    struct skipping skipping = {options->skip, series->higher_is_better};
-    return pdist_evidence_open(evidence, series, count_to_skip, &skipping,
-                               options->workers.threads);
+    return pdist_open_like(evidence, series, series, options);
 }
 
 struct batch {

@@ -11,6 +11,10 @@
 bool pdist_open_as_asked(struct evidence *evidence, const struct series *series,
                          const struct analysis_options *options);
 
+/* Likewise in the unit and direction of another series, to which its own unit converts. */
+bool pdist_open_like(struct evidence *evidence, const struct series *series,
+                     const struct series *like, const struct analysis_options *options);
+
 struct series_analysis {
     size_t findings_size;
     /* Fills zeroed findings, which must not refer to the sample. False if memory ran out. */

@@ -15,7 +15,7 @@ bool pdist_reduce(const struct series *series, struct statistic statistic,
     bool done = pdist_open_as_asked(&evidence, series, options);
     *reduction = (struct reduction){NAN, evidence.sorted.n};
     caveats->skipped += evidence.skipped;
-    caveats->sketched |= evidence.sorted.totals != NULL;
+    caveats->sketched |= evidence.kind == EVIDENCE_SKETCH;
     caveats->rank_error = greater(caveats->rank_error, pdist_rank_error(&evidence.sorted));
     if (done && evidence.sorted.n > 0)
         reduction->value = pdist_statistic_of(&evidence.sorted, statistic, options->quantile_type);

@@ -6,6 +6,7 @@
 #include "analysis/shared/reduction.h"
 #include "base/array.h"
 #include "base/units.h"
+#include "sample/parts.h"
 #include "stats/changes.h"
 
 struct making {
@@ -16,10 +17,10 @@ struct making {
     struct caveats caveats;
 };
 
-/* `samples` may be a view of some of a series. */
-static pdist_status add_build(struct making *m, const struct series *samples, double time,
+static pdist_status add_build(void *making, const struct series *samples, double time,
                               const char *label)
 {
+    struct making *m = making;
     struct history *h = m->history;
     if (h->count == MAX_HISTORY)
         return pdist_fail(m->failure, PDIST_OVER_LIMIT,
@@ -43,57 +44,6 @@ static pdist_status add_build(struct making *m, const struct series *samples, do
     return PDIST_OK;
 }
 
-struct row {
-    double key; /* equal for the rows of one build */
-    size_t index;
-};
-
-static int compare_rows(const void *left, const void *right)
-{
-    const struct row *a = left, *b = right;
-    return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
-                            : (a->index > b->index) - (a->index < b->index);
-}
-
-/* The room is for as many rows, values and counts as the series has. */
-static pdist_status add_builds(struct making *m, const struct series *series, struct row *rows,
-                               double *values, uint64_t *counts)
-{
-    bool dated = series->times != NULL;
-    for (size_t i = 0; dated && i < series->length; i++)
-        dated = !isnan(series->times[i]);
-    for (size_t i = 0; i < series->length; i++)
-        rows[i] = (struct row){series->runs ? series->runs[i]
-                               : dated      ? series->times[i]
-                                            : (double)i,
-                               i};
-    qsort(rows, series->length, sizeof *rows, compare_rows);
-
-    pdist_status status = PDIST_OK;
-    for (size_t start = 0, end = 0; start < series->length && status == PDIST_OK; start = end) {
-        struct series view = {.values = values,
-                              .counts = series->counts ? counts : NULL,
-                              .unordered = series->unordered,
-                              .higher_is_better = series->higher_is_better};
-        double time = NAN;
-        for (; end < series->length && rows[end].key == rows[start].key; end++) {
-            counts[view.length] = series->counts ? series->counts[rows[end].index] : 1;
-            values[view.length++] = series->values[rows[end].index];
-            time = series->times ? fmin(time, series->times[rows[end].index]) : NAN;
-        }
-        status = add_build(m, &view, time,
-                           series->runs ? pdist_run_name(series, series->runs[rows[start].index])
-                                        : NULL);
-    }
-    return status;
-}
-
-/* As a perflog has, which keeps its builds even beside other inputs. */
-static bool has_a_build_a_row(const struct series *series)
-{
-    return series->times && series->run_count == series->length;
-}
-
 static pdist_status add_part(struct making *m, const struct series *series, bool alone)
 {
     const struct series *first = m->history->first;
@@ -102,27 +52,17 @@ static pdist_status add_part(struct making *m, const struct series *series, bool
                           "%s: '%.100s' is not in the kind of unit that it was in before; keep a "
                           "history to one quantity",
                           series->file ? series->file : "values", series->name);
-    if (!alone && !has_a_build_a_row(series)) {
-        double time = NAN;
-        for (size_t i = 0; series->times && i < series->length; i++)
-            time = fmin(time, series->times[i]);
-        return add_build(m, series, time, series->file);
-    }
-    struct row *rows = calloc(series->length + 1, sizeof *rows);
-    double *values = calloc(series->length + 1, sizeof *values);
-    uint64_t *counts = calloc(series->length + 1, sizeof *counts);
-    pdist_status status = rows && values && counts ? add_builds(m, series, rows, values, counts)
-                                                   : pdist_fail_memory(m->failure);
-    free(rows);
-    free(values);
-    free(counts);
-    return status;
+    /* A perflog keeps its builds even beside other inputs. */
+    if (alone || pdist_has_a_dated_run_a_value(series))
+        return pdist_visit_parts(series, add_build, m, m->failure);
+    return add_build(m, series, pdist_time_span(series).first, series->file);
 }
 
 static int compare_builds(const void *left, const void *right)
 {
     const struct build *a = left, *b = right;
-    return compare_rows(&(struct row){a->time, a->place}, &(struct row){b->time, b->place});
+    return a->time != b->time ? (a->time > b->time) - (a->time < b->time)
+                              : (a->place > b->place) - (a->place < b->place);
 }
 
 static int compare_labels(const void *left, const void *right)
@@ -153,9 +93,8 @@ static bool ends_with_dated_failure(const struct series *const *parts, size_t co
     double valid = 0, left_out = 0;
     for (size_t k = 0; k < count; k++) {
         const struct series *part = parts[k];
-        for (size_t i = 0; part->times && i < part->length; i++)
-            valid = greater(part->times[i], valid);
-        if (count == 1 || part->total == 0 || has_a_build_a_row(part))
+        valid = greater(pdist_time_span(part).last, valid);
+        if (count == 1 || part->total == 0 || pdist_has_a_dated_run_a_value(part))
             left_out = greater(part->left_out_at, left_out);
     }
     return left_out > valid;

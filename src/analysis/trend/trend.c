@@ -123,14 +123,13 @@ static void judge_history(struct trending *t, const struct history *history, boo
 
 static bool put_history(struct node node, struct history *history, struct trending *t)
 {
-    struct series values = {.values = calloc(history->count + 1, sizeof(double)),
-                            .length = history->count};
-    for (size_t i = 0; values.values && i < history->count; i++)
-        values.values[i] = history->builds[i].value;
+    double *values = calloc(history->count + 1, sizeof *values);
+    for (size_t i = 0; values && i < history->count; i++)
+        values[i] = history->builds[i].value;
     struct changes changes = {0};
     struct evidence evidence = {0};
-    bool done = values.values && pdist_find_changes(values.values, history->count, &changes) &&
-                pdist_evidence_open(&evidence, &values, NULL, NULL, 1);
+    bool done = values && pdist_find_changes(values, history->count, &changes) &&
+                pdist_evidence_open_values(&evidence, values, history->count);
     if (done) {
         pdist_put_identity(node, pdist_facts_of(history->first));
         pdist_put_count(node, KEY_N, history->count);
@@ -155,7 +154,7 @@ static bool put_history(struct node node, struct history *history, struct trendi
     }
     pdist_evidence_free(&evidence);
     free(changes.at);
-    free(values.values);
+    free(values);
     return done;
 }
 

@@ -114,15 +114,16 @@ static pdist_status read_result(struct go_log *log, struct line *line, struct sp
     return status;
 }
 
-static pdist_status read_failure(struct go_log *log, struct span name)
+/* Like a result, a failure is a run of its own. */
+static pdist_status read_failure(struct go_log *log, const struct line *line, struct span name)
 {
     size_t series = UNWANTED;
     set_text(&log->name, name);
     log->awaits_result = false;
     pdist_status status = find_series(log, "ns/op", &series);
-    if (status == PDIST_OK)
-        pdist_builder_fail(log->builder, series, 1);
-    return status;
+    struct record record = {
+        .value = NAN, .run = {(const char *)&line->number, sizeof line->number}, .failed = true};
+    return status == PDIST_OK ? pdist_builder_add(log->builder, series, &record) : status;
 }
 
 static pdist_status read_after_name(struct go_log *log, struct line *line, struct span text)
@@ -147,7 +148,7 @@ static pdist_status visit(void *shared, struct line *line)
     const char *failure = strstr(line->text, "--- FAIL: Benchmark");
     if (failure) {
         rest = span_of(failure + strlen("--- FAIL: "));
-        return read_failure(log, take_word(&rest));
+        return read_failure(log, line, take_word(&rest));
     }
     if (is_benchmark(first) && first.text == line->text) {
         set_text(&log->name, first);
@@ -155,7 +156,7 @@ static pdist_status visit(void *shared, struct line *line)
     }
     /* A panic ends the process, mostly before the name of the benchmark at fault is printed. */
     if (starts_with(whole, "panic: ") || starts_with(whole, "fatal error: "))
-        return read_failure(log, span_of("panic"));
+        return read_failure(log, line, span_of("panic"));
     if (log->awaits_result && is_result(whole) && strstr(line->text, " ns/op"))
         return read_result(log, line, whole);
     if (starts_with(whole, "pkg: "))

@@ -110,10 +110,11 @@ static pdist_status take_series(struct cursor *at, struct builder *builder)
     if (status == PDIST_OK && !at->damaged)
         status = pdist_builder_series(builder, &facts, &series);
     if (status == PDIST_OK && series != UNWANTED) {
-        pdist_builder_fail(builder, series, failed);
+        status = pdist_builder_fail(builder, series, failed);
         pdist_builder_miss(builder, series, missing);
         pdist_notes_add_all(&builder->data.series[series]->notes, &notes);
-        status = pdist_builder_sketch(builder, series, &sketch);
+        if (status == PDIST_OK)
+            status = pdist_builder_sketch(builder, series, &sketch);
     }
     pdist_notes_free(&notes);
     pdist_sketch_clear(&sketch);

@@ -72,10 +72,10 @@ static pdist_status find_row_group(const struct plan *plan, size_t measure, stru
     if (batch->key.failed || !find_group(batch, key, number))
         return pdist_fail_memory(&batch->failure);
     struct group *group = &batch->groups[*number];
-    if (*number < known && !group->is_foreign)
+    if (*number < known && !group->is_not_utf8)
         return PDIST_OK;
     pdist_status status = check_key(plan, pdist_dictionary_key(&batch->keys, *number).text, batch);
-    *group = (struct group){.measure = measure, .is_foreign = status != PDIST_OK};
+    *group = (struct group){.measure = measure, .is_not_utf8 = status != PDIST_OK};
     return status;
 }
 
@@ -135,6 +135,28 @@ static pdist_status check_width(const struct plan *plan, struct batch *batch)
                : "correct or remove the row");
 }
 
+static pdist_status keep_failed_row(size_t number, double duration, struct batch *batch)
+{
+    if (batch->failed_count == batch->failed_capacity) {
+        size_t capacity = 2 * batch->failed_count + 1;
+        struct failed_row *rows = reallocarray(batch->failed_rows, capacity, sizeof *rows);
+        if (!rows)
+            return pdist_fail_memory(&batch->failure);
+        batch->failed_rows = rows;
+        batch->failed_capacity = capacity;
+    }
+    struct group *group = &batch->groups[number];
+    uint32_t row = (uint32_t)batch->failed_count++;
+    batch->failed_rows[row] = (struct failed_row){
+        duration, (uint32_t)number, (uint32_t)batch->count, (uint32_t)group->count, 0};
+    if (group->failed++ == 0)
+        group->first_failed = row;
+    else
+        batch->failed_rows[group->last_failed].next = row;
+    group->last_failed = row;
+    return PDIST_OK;
+}
+
 static pdist_status keep_value(const struct plan *plan, size_t measure,
                                const struct details *details, struct batch *batch)
 {
@@ -149,8 +171,10 @@ static pdist_status keep_value(const struct plan *plan, size_t measure,
     struct group *group = &batch->groups[number];
     if (batch->details) {
         batch->details[batch->count] = *details;
-    } else if (isnan(value) || (details->failed && !plan->keep_failed)) {
-        ++*(details->failed ? &group->failed : &group->missing);
+    } else if (details->failed) {
+        return keep_failed_row(number, value, batch);
+    } else if (isnan(value)) {
+        group->missing++;
         return PDIST_OK;
     }
     group->count++;
@@ -330,7 +354,7 @@ static bool reset(const struct plan *plan, struct batch *batch)
         batch->row.capacity = MAX_COLUMNS;
     }
     pdist_dictionary_clear(&batch->keys);
-    batch->count = batch->lines = batch->bad_rows.count = 0;
+    batch->count = batch->failed_count = batch->lines = batch->bad_rows.count = 0;
     batch->filtered_any = batch->ends_short = false;
     memset(batch->sightings, 0, sizeof batch->sightings);
     return batch->values && batch->sorted && batch->owners && batch->row_values &&
@@ -365,6 +389,7 @@ void pdist_batch_free(struct batch *batch)
     free(batch->sorted);
     free(batch->owners);
     free(batch->details);
+    free(batch->failed_rows);
     free(batch->row_values);
     free(batch->row.cells);
     free(batch->key.text);

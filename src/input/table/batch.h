@@ -4,16 +4,26 @@
 
 #include "input/table/details.h"
 
+/* Where rows have no details, those that failed are listed apart from the values. */
+struct failed_row {
+    double duration;
+    uint32_t group;
+    uint32_t in_batch, in_group; /* how many values came before it */
+    uint32_t next;               /* the group's next failed row, if it has more */
+};
+
 /* The rows of one series and run. */
 struct group {
     size_t measure;
-    size_t count, missing, failed; /* where rows have details, all are in `count` */
-    bool is_foreign;               /* its key is not UTF-8 */
-    size_t start;                  /* of its values in the batch's `grouped` */
+    size_t count, missing, failed;      /* where rows have details, all are in `count` */
+    uint32_t first_failed, last_failed; /* in the batch's `failed_rows` */
+    bool is_not_utf8;                   /* its key is not UTF-8 */
+    size_t start;                       /* of its values in the batch's `grouped` */
 
     /* Found when the batch is committed. */
     size_t series;
     uint32_t run;
+    bool has_run; /* `run` has been looked up */
     struct span run_name;
 };
 
@@ -40,6 +50,8 @@ struct batch {
     uint32_t *owners;        /* each value's group, where the plan has several */
     struct details *details; /* each value's, where the plan has any */
     size_t count;
+    struct failed_row *failed_rows;
+    size_t failed_count, failed_capacity;
     const double *grouped; /* the same values, group by group */
     size_t lines;          /* on failure, those before the row at fault */
     struct sighting sightings[SUSPECTS];

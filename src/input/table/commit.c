@@ -64,6 +64,34 @@ static pdist_status find_series(struct committer *committer, struct span key, st
                                         &group->series);
 }
 
+static pdist_status commit_failed_row(struct builder *builder, const struct batch *batch,
+                                      const struct failed_row *row)
+{
+    const struct group *group = &batch->groups[row->group];
+    struct record record = {.value = row->duration, .run = group->run_name, .failed = true};
+    return pdist_builder_add(builder, group->series, &record);
+}
+
+/* The values between one failed row and the next go in at once. */
+static pdist_status commit_whole_group(struct builder *builder, const struct batch *batch,
+                                       const struct group *group)
+{
+    const double *values = batch->grouped + group->start;
+    size_t done = 0;
+    for (size_t i = 0, next = group->first_failed; i < group->failed; i++) {
+        const struct failed_row *row = &batch->failed_rows[next];
+        pdist_status status =
+            pdist_builder_append(builder, group->series, 0, values + done, row->in_group - done);
+        if (status == PDIST_OK)
+            status = commit_failed_row(builder, batch, row);
+        if (status != PDIST_OK)
+            return status;
+        done = row->in_group;
+        next = row->next;
+    }
+    return pdist_builder_append(builder, group->series, 0, values + done, group->count - done);
+}
+
 static pdist_status commit_group(struct committer *committer, const struct batch *batch,
                                  size_t number)
 {
@@ -76,30 +104,43 @@ static pdist_status commit_group(struct committer *committer, const struct batch
     if (status != PDIST_OK)
         return status;
     pdist_builder_miss(committer->builder, group->series, group->missing);
-    pdist_builder_fail(committer->builder, group->series, group->failed);
     for (size_t i = 0; plan->run != NO_COLUMN && i < plan->key_count; i++)
         group->run_name = take_until(&key, '\0');
-    if (keeps_row_order(plan))
-        return PDIST_OK;
-    return pdist_builder_append(committer->builder, group->series, 0, batch->grouped + group->start,
-                                group->count);
+    return keeps_row_order(plan) ? PDIST_OK : commit_whole_group(committer->builder, batch, group);
 }
 
-static pdist_status commit_in_order(struct builder *builder, const struct batch *batch)
+/* The values from `start` up to `stop`, in the order of their rows. */
+static pdist_status commit_values(struct builder *builder, const struct batch *batch, size_t start,
+                                  size_t stop)
 {
     pdist_status status = PDIST_OK;
-    for (size_t i = 0, end; status == PDIST_OK && i < batch->count; i = end) {
+    for (size_t i = start, end; status == PDIST_OK && i < stop; i = end) {
         struct group *group = &batch->groups[batch->owners[i]];
-        for (end = i + 1; end < batch->count && batch->owners[end] == batch->owners[i];)
+        for (end = i + 1; end < stop && batch->owners[end] == batch->owners[i];)
             end++;
-        if (group->run_name.text)
+        if (group->run_name.text && !group->has_run)
             status = pdist_builder_run(builder, group->series, group->run_name, &group->run);
-        group->run_name.text = NULL;
+        group->has_run = true;
         if (status == PDIST_OK)
             status = pdist_builder_append(builder, group->series, group->run, batch->values + i,
                                           end - i);
     }
     return status;
+}
+
+static pdist_status commit_in_order(struct builder *builder, const struct batch *batch)
+{
+    size_t done = 0;
+    for (size_t i = 0; i < batch->failed_count; i++) {
+        const struct failed_row *row = &batch->failed_rows[i];
+        pdist_status status = commit_values(builder, batch, done, row->in_batch);
+        if (status == PDIST_OK)
+            status = commit_failed_row(builder, batch, row);
+        if (status != PDIST_OK)
+            return status;
+        done = row->in_batch;
+    }
+    return commit_values(builder, batch, done, batch->count);
 }
 
 static pdist_status commit_details(struct committer *committer, const struct batch *batch)

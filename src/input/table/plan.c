@@ -95,7 +95,6 @@ pdist_status pdist_make_plan(const struct layout *layout, struct row *row, struc
                           builder->label, MAX_COLUMNS);
     plan->dialect = layout->dialect;
     plan->width = layout->width;
-    plan->keep_failed = builder->options->keep_failed;
     plan->skip_bad = builder->options->skip_bad;
     plan->measures = calloc(layout->width, sizeof *plan->measures);
     struct planner planner = {builder, calloc(layout->width, sizeof *planner.columns), plan};

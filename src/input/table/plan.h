@@ -44,7 +44,7 @@ struct plan {
     const struct preset *preset; /* all zero for a plain table */
     struct dialect dialect;
     size_t width;
-    bool keep_failed, skip_bad;
+    bool skip_bad;
 
     struct measure *measures;
     size_t measure_count;

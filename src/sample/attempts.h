@@ -1,0 +1,43 @@
+/* The attempts of a series that failed, as they were read. Analyses see them through evidence.h. */
+#ifndef PDIST_SAMPLE_ATTEMPTS_H
+#define PDIST_SAMPLE_ATTEMPTS_H
+
+#include "sample/sketch.h"
+
+struct failed_attempt {
+    double duration; /* in the series' unit; NaN where it is not known, or is in a sketch */
+    double time;     /* seconds since 1970; NaN where it was not read */
+    uint64_t count;  /* of attempts that were alike */
+    size_t position; /* how many entries of `values` came before it */
+    uint32_t run;
+    bool in_empty_run; /* its run has no values; a series numbers such runs apart, from 0 */
+    bool is_kept;      /* under --keep-failed, it is also the value at `position` */
+};
+
+/* Starts zeroed. */
+struct failed_attempts {
+    struct failed_attempt *at; /* in the order of the input */
+    size_t count, capacity;
+    size_t empty_runs;
+    struct pdist_sketch *durations; /* those read under --stream, or NULL */
+};
+
+/* Each returns false if memory ran out. */
+bool pdist_attempts_reserve(struct failed_attempts *attempts, size_t more);
+bool pdist_attempts_add(struct failed_attempts *attempts, struct failed_attempt attempt);
+
+/* As pdist_attempts_add in bounded memory: the duration goes into the sketch, and the count to one
+ * entry for the attempts that are kept and one for the others. */
+bool pdist_attempts_add_to_sketch(struct failed_attempts *attempts, struct failed_attempt attempt);
+
+void pdist_attempts_scale(struct failed_attempts *attempts, double factor);
+
+/* Pooling takes two steps. The first may fail, and changes only `more`. The second cannot, and is
+ * told how many values and runs with values `into` had. */
+bool pdist_attempts_prepare_pooling(struct failed_attempts *into, struct failed_attempts *more);
+void pdist_attempts_pool(struct failed_attempts *into, struct failed_attempts *more, size_t length,
+                         size_t runs);
+
+void pdist_attempts_free(struct failed_attempts *attempts);
+
+#endif

@@ -1,0 +1,103 @@
+/* Ranks, quantiles, counts and the mean, with how exactly each kind of evidence knows them. */
+#include "sample/evidence.h"
+
+static struct bounded exactly(double value)
+{
+    return (struct bounded){value, value, value};
+}
+
+/* By how many samples a rank may be off: 0 but for a sketch. */
+static uint64_t rank_margin(const struct sorted *sorted)
+{
+    return (uint64_t)ceil(lesser(pdist_rank_error(sorted), 1) * (double)sorted->n);
+}
+
+static uint64_t minus(uint64_t a, uint64_t b)
+{
+    return a > b ? a - b : 0;
+}
+
+/* The least or the greatest sample, or NaN where it is not known. */
+static double extreme(const struct evidence *evidence, bool greatest)
+{
+    const struct sorted *sorted = &evidence->sorted;
+    if (evidence->kind != EVIDENCE_BUCKETS)
+        return sorted->values[greatest ? sorted->length - 1 : 0];
+    return evidence->factor *
+           (greatest ? evidence->series->exact.max : evidence->series->exact.min);
+}
+
+struct bounded pdist_evidence_at_rank(const struct evidence *evidence, uint64_t rank)
+{
+    const struct sorted *sorted = &evidence->sorted;
+    if (sorted->n == 0)
+        return exactly(NAN);
+    rank = rank < sorted->n ? rank : sorted->n - 1;
+    if ((rank == 0 || rank == sorted->n - 1) && !isnan(extreme(evidence, rank > 0)))
+        return exactly(extreme(evidence, rank > 0));
+    double value = pdist_value_at_rank(sorted, rank);
+    if (evidence->kind == EVIDENCE_BUCKETS)
+        return (struct bounded){value, pdist_value_at_rank(&evidence->lows, rank),
+                                pdist_value_at_rank(&evidence->highs, rank)};
+    uint64_t margin = rank_margin(sorted);
+    return (struct bounded){value, pdist_value_at_rank(sorted, minus(rank, margin)),
+                            pdist_value_at_rank(sorted, rank + margin)};
+}
+
+/* A quantile never falls when a sample rises. So it is least with every sample on the lower edge of
+ * its bucket, and greatest with each on the upper one, however the buckets overlap. */
+struct bounded pdist_evidence_quantile(const struct evidence *evidence, double percent, size_t type)
+{
+    const struct sorted *sorted = &evidence->sorted;
+    if (sorted->n <= 1 || percent <= 0 || percent >= 100)
+        return pdist_evidence_at_rank(evidence, percent <= 0 ? 0 : UINT64_MAX);
+    double value = pdist_percentile_of_type(sorted, percent, type);
+    if (evidence->kind == EVIDENCE_BUCKETS)
+        return (struct bounded){value, pdist_percentile_of_type(&evidence->lows, percent, type),
+                                pdist_percentile_of_type(&evidence->highs, percent, type)};
+    double margin = 100 * (double)rank_margin(sorted) / (double)(sorted->n - 1);
+    return (struct bounded){value,
+                            pdist_percentile_of_type(sorted, greater(percent - margin, 0), type),
+                            pdist_percentile_of_type(sorted, lesser(percent + margin, 100), type)};
+}
+
+static double mean_of_edges(const struct sorted *edges)
+{
+    double first = edges->values[0], last = edges->values[edges->length - 1];
+    return isinf(first) ? first : isinf(last) ? last : pdist_moments(edges, 1).mean;
+}
+
+struct bounded pdist_evidence_mean(const struct evidence *evidence)
+{
+    const struct sorted *sorted = &evidence->sorted;
+    if (sorted->n == 0)
+        return exactly(NAN);
+    if (evidence->kind != EVIDENCE_BUCKETS)
+        return exactly(pdist_moments(sorted, 1).mean);
+    if (!isnan(evidence->series->exact.sum))
+        return exactly(evidence->factor * evidence->series->exact.sum / (double)sorted->n);
+    return (struct bounded){pdist_moments(sorted, 1).mean, mean_of_edges(&evidence->lows),
+                            mean_of_edges(&evidence->highs)};
+}
+
+struct bounded_count pdist_evidence_count_up_to(const struct evidence *evidence, double x)
+{
+    const struct sorted *sorted = &evidence->sorted;
+    uint64_t count = pdist_count_up_to(sorted, x);
+    if (evidence->kind == EVIDENCE_BUCKETS)
+        return (struct bounded_count){count, pdist_count_up_to(&evidence->highs, x),
+                                      pdist_count_up_to(&evidence->lows, x)};
+    if (count == 0 || count == sorted->n)
+        return (struct bounded_count){count, count, count};
+    /* Even a sketch knows its extremes, so one sample at least lies on either side. */
+    uint64_t margin = rank_margin(sorted);
+    return (struct bounded_count){count, 1 + minus(count - 1, margin),
+                                  sorted->n - 1 - minus(sorted->n - 1 - count, margin)};
+}
+
+struct bounded_count pdist_evidence_count_above(const struct evidence *evidence, double x)
+{
+    struct bounded_count up_to = pdist_evidence_count_up_to(evidence, x);
+    uint64_t n = evidence->sorted.n;
+    return (struct bounded_count){n - up_to.value, n - up_to.high, n - up_to.low};
+}

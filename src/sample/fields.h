@@ -1,0 +1,45 @@
+/* What else the input says of each sample, such as its thread, path or status. A field's texts are
+ * numbered, and each sample has the number of its own. */
+#ifndef PDIST_SAMPLE_FIELDS_H
+#define PDIST_SAMPLE_FIELDS_H
+
+#include "base/dictionary.h"
+
+/* A text's number in the field's dictionary plus 1, or NO_TEXT. */
+typedef uint16_t field_code;
+enum { NO_TEXT = 0 };
+
+enum {
+    MAX_SERIES_FIELDS = 64,       /* of a series: a choice, over three times JMeter's 17 columns */
+    MAX_FIELD_TEXTS = UINT16_MAX, /* distinct ones in a field: all that a code can number */
+    MAX_FIELD_BYTES = 8 << 20,    /* of those: a choice that gives each the 128 of a long URL */
+};
+
+struct coded_field {
+    struct dictionary texts; /* in UTF-8 */
+    field_code *codes;       /* numbered as the series' values; those past `length` have no text */
+    size_t length, capacity;
+    bool is_dropped; /* it went past a limit, as an identifier does, and has no texts or codes */
+};
+
+/* Starts zeroed. */
+struct fields {
+    struct dictionary names; /* in UTF-8 */
+    struct coded_field *at;  /* numbered as the names are */
+    bool has_more;           /* fields past MAX_SERIES_FIELDS were left out */
+};
+
+/* Gives the value at `index`, which is the latest, a text in the field so named. An empty text is
+ * none. `hint` is the field's likely number. Adds to *bytes the memory that this took. False if
+ * there was none. */
+bool pdist_fields_set(struct fields *fields, size_t index, const char *name, size_t hint,
+                      const char *text, uint64_t *bytes);
+
+/* Pooling takes two steps, and `into` is of `length` values. The first may fail; it recodes `more`,
+ * and adds to `into` only names and texts that no value has yet. The second cannot fail. */
+bool pdist_fields_prepare_pooling(struct fields *into, struct fields *more, size_t length);
+void pdist_fields_pool(struct fields *into, const struct fields *more, size_t length);
+
+void pdist_fields_free(struct fields *fields);
+
+#endif
