@@ -3,19 +3,25 @@ libengine_la_SOURCES += \
 	src/analysis/capacity/capacity.h \
 	src/analysis/check/baseline.c \
 	src/analysis/check/baseline.h \
+	src/analysis/check/bound.c \
+	src/analysis/check/bound.h \
+	src/analysis/check/certainty.c \
+	src/analysis/check/certainty.h \
 	src/analysis/check/check.c \
 	src/analysis/check/check.h \
 	src/analysis/check/checklist.c \
 	src/analysis/check/checklist.h \
 	src/analysis/check/figure.c \
 	src/analysis/check/figure.h \
-	src/analysis/check/judgement.c \
-	src/analysis/check/judgement.h \
+	src/analysis/check/reasons.c \
+	src/analysis/check/reasons.h \
 	src/analysis/check/references.c \
 	src/analysis/check/references.h \
 	src/analysis/check/references_read.c \
-	src/analysis/check/residual_pattern.c \
-	src/analysis/check/residual_pattern.h \
+	src/analysis/check/shape.c \
+	src/analysis/check/shape.h \
+	src/analysis/compare/attempts.c \
+	src/analysis/compare/attempts.h \
 	src/analysis/compare/compare.c \
 	src/analysis/compare/compare.h \
 	src/analysis/compare/comparison.c \
@@ -50,6 +56,8 @@ libengine_la_SOURCES += \
 	src/analysis/scale/scale.h \
 	src/analysis/scale/scaling.c \
 	src/analysis/scale/scaling.h \
+	src/analysis/shared/blind_spots.c \
+	src/analysis/shared/blind_spots.h \
 	src/analysis/shared/curves.c \
 	src/analysis/shared/curves.h \
 	src/analysis/shared/description.c \

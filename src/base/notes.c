@@ -11,6 +11,9 @@ const char *pdist_note_name(enum note_code code)
     static const char *const names[NOTE_CODES] = {
         [NOTE_SANITY] = "sanity",
         [NOTE_NO_SAMPLES] = "no_samples",
+        [NOTE_NEGATIVE_TIME] = "negative_time",
+        [NOTE_SLOW_FAILURES] = "slow_failures",
+        [NOTE_BEYOND_SAMPLES] = "beyond_samples",
         [NOTE_INTERRUPTED] = "interrupted",
         [NOTE_IMPRECISE] = "imprecise",
         [NOTE_BATCHED] = "batched",
@@ -105,8 +108,8 @@ void pdist_note_left_out(struct notes *notes, uint64_t missing, uint64_t failed)
                    pdist_say_count(missing).text, pdist_plural(missing));
     if (failed > 0)
         pdist_note(notes, NOTE_FAILED_SAMPLES,
-                   "Left out %s failed sample%s. A failure takes a time of its own, often a short "
-                   "one; --keep-failed counts those that have a value.",
+                   "Left out %s failed sample%s, since a failure takes a time of its own. "
+                   "--keep-failed counts those that have a value.",
                    pdist_say_count(failed).text, pdist_plural(failed));
 }
 

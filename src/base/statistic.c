@@ -58,3 +58,12 @@ struct phrase pdist_statistic_key(struct statistic statistic)
         return (struct phrase){"mean"};
     return statistic.percent == 0 ? (struct phrase){"min"} : pdist_quantile_key(statistic.percent);
 }
+
+struct phrase pdist_say_statistic(struct statistic statistic)
+{
+    struct phrase phrase = pdist_statistic_key(statistic);
+    char *point = strchr(phrase.text, '_');
+    if (point)
+        *point = '.';
+    return phrase;
+}

@@ -35,4 +35,7 @@ bool pdist_parse_statistic(const char *text, struct statistic *statistic);
 struct phrase pdist_quantile_key(double percent);
 struct phrase pdist_statistic_key(struct statistic statistic);
 
+/* As a sentence has it: "p99.9". */
+struct phrase pdist_say_statistic(struct statistic statistic);
+
 #endif

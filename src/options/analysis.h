@@ -25,6 +25,9 @@ struct analysis_options {
     double threshold; /* negative: the command's own default */
     bool paired;
 
+ /* What a verdict may overlook. */
+ bool ignore_failures, allow_negative;
+
     struct workers workers;
 };
 

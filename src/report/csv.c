@@ -123,6 +123,12 @@ static const struct column change[] = {
     AT("last_index", KEY_INDEX), AT("last_at", KEY_AT), AT("last_before", KEY_BEFORE),
     AT("last_after", KEY_AFTER), AT("last_ratio", KEY_RATIO), AT("last_verdict", KEY_VERDICT),
     AT("last_provisional", KEY_PROVISIONAL), {0}};
+static const struct column failures[] = {
+    AT("failed_share", PATH(KEY_FAILURES, KEY_SHARE)),
+    AT("failed_p50", PATH(KEY_FAILURES, KEY_P50)), {0}};
+static const struct column failed_shares[] = {
+    AT("old_failed_share", PATH(KEY_FAILED_SHARE, KEY_OLD)),
+    AT("new_failed_share", PATH(KEY_FAILED_SHARE, KEY_NEW)), {0}};
 static const struct column notes[] = {SAME(KEY_NOTES), {0}};
 
 #define OWN(list) {.columns = (list)}
@@ -133,10 +139,11 @@ static const struct sheet {
     const char *command, *rows;
     struct column_group groups[MOST_GROUPS + 1]; /* ends with one that has no columns */
 } sheet_table[] = {
-    {WORD_SUMMARY, KEY_SERIES, {OWN(identity), OWN(figures), OWN(notes)}},
+    {WORD_SUMMARY, KEY_SERIES, {OWN(identity), OWN(figures), OWN(notes), OWN(failures)}},
     {WORD_FIT, KEY_SERIES, {OWN(identity), OWN(figures), OWN(noise), {model, model_shown},
-                            OWN(notes)}},
-    {WORD_COMPARE, KEY_COMPARISONS, {OWN(identity), OWN(sides), OWN(ratio), OWN(notes)}},
+                            OWN(notes), OWN(failures)}},
+    {WORD_COMPARE, KEY_COMPARISONS, {OWN(identity), OWN(sides), OWN(ratio), OWN(notes),
+                                     OWN(failed_shares)}},
     {WORD_CHECK, KEY_CHECKS, {OWN(identity), OWN(check)}},
     {WORD_RUN, KEY_SERIES, {OWN(identity), OWN(figures), OWN(noise), {model, model_shown},
                             OWN(usage), {ratio, comparison_with_first}, OWN(notes)}},

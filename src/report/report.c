@@ -29,9 +29,9 @@ static const struct layout {
 } layout_table[] = {
     {WORD_SUMMARY, pdist_lay_out_summary, NULL},
     {WORD_FIT, pdist_lay_out_fit, NULL},
-    {WORD_COMPARE, pdist_lay_out_compare, pdist_add_comparison_gate},
+    {WORD_COMPARE, pdist_lay_out_compare, pdist_add_gate},
     {WORD_CHECK, pdist_lay_out_check, NULL},
-    {WORD_RUN, pdist_lay_out_run, pdist_add_comparison_gate},
+    {WORD_RUN, pdist_lay_out_run, pdist_add_gate},
     {WORD_SCALE, pdist_lay_out_scale, NULL},
     {WORD_CAPACITY, pdist_lay_out_capacity, NULL},
     {WORD_TREND, pdist_lay_out_trend, pdist_add_trend_gate},

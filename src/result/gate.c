@@ -11,22 +11,28 @@
 enum effect {
     MISSES,      /* bad news was shown */
     INVALIDATES, /* something could not be judged */
-    DOUBTS       /* something could not be ruled out, which only a strict gate minds */
+    DOUBTS,     /* something could not be ruled out, which only a strict gate minds */
+ MENTIONS /* something was seen that no gate minds */
 };
 
 static const struct {
     const char *name;
     enum effect effect;
 } reason_table[REASON_CODES] = {
-    [REASON_WORSE] = {"worse", MISSES},
+    [REASON_MORE_FAILURES] = {"more_failures", MISSES},
+[REASON_WORSE] = {"worse", MISSES},
     [REASON_PAST_BOUND] = {"past_bound", MISSES},
     [REASON_WRONG_SHAPE] = {"wrong_shape", MISSES},
     [REASON_SANITY] = {"sanity", INVALIDATES},
     [REASON_RUN_FAILED] = {"run_failed", INVALIDATES},
     [REASON_NO_SAMPLES] = {"no_samples", INVALIDATES},
-    [REASON_TOO_FEW_SAMPLES] = {"too_few_samples", INVALIDATES},
-    [REASON_GONE] = {"gone", DOUBTS},
+    [REASON_NEGATIVE_TIME] = {"negative_time", INVALIDATES},
+[REASON_CANNOT_SHOW] = {"cannot_show", INVALIDATES},
+[REASON_TOO_FEW_SAMPLES] = {"too_few_samples", INVALIDATES},
+    [REASON_LEFT_OUT] = {"left_out", DOUBTS},
+[REASON_GONE] = {"gone", DOUBTS},
     [REASON_UNDECIDED] = {"undecided", DOUBTS},
+[REASON_NOT_GATED] = {"not_gated", MENTIONS},
 };
 
 static const char *const verdict_words[] = {[PDIST_GATE_PASS] = WORD_PASS,
@@ -36,8 +42,7 @@ static const char *const verdict_words[] = {[PDIST_GATE_PASS] = WORD_PASS,
 void pdist_add_reason(struct gate *gate, enum reason_code code, const char *name,
                       const char *format, ...)
 {
-    if (reason_table[code].effect == DOUBTS && !gate->strict)
-        return;
+    
     struct buffer message = {0};
     va_list arguments;
     va_start(arguments, format);
@@ -67,16 +72,23 @@ void pdist_add_input_reasons(struct gate *gate, const struct notes *of_inputs)
             "%s", of_inputs->items[i].message);
 }
 
+static bool counts_against(const struct gate *gate, enum reason_code code)
+{
+    enum effect effect = reason_table[code].effect;
+    return effect == DOUBTS ? gate->strict : effect != MENTIONS;
+}
+
 pdist_gate pdist_settle_gate(const struct gate *gate)
 {
-    bool missed = false, invalid = false;
+bool missed = false, invalid = false, held = false;
     for (size_t i = 0; i < gate->count; i++) {
         missed |= reason_table[gate->reasons[i].code].effect == MISSES;
         invalid |= reason_table[gate->reasons[i].code].effect == INVALIDATES;
+held |= counts_against(gate, gate->reasons[i].code);
     }
     if (missed && !(invalid && gate->must_be_whole))
         return PDIST_GATE_MISS;
-    return gate->count > 0 ? PDIST_GATE_INVALID : PDIST_GATE_PASS;
+    return held ? PDIST_GATE_INVALID : PDIST_GATE_PASS;
 }
 
 void pdist_gate_free(struct gate *gate)
@@ -88,11 +100,27 @@ void pdist_gate_free(struct gate *gate)
     free(gate->reasons);
 }
 
+static void put_reasons(struct node list, const struct gate *gate, bool that_count)
+{
+    for (enum reason_code code = 0; code < REASON_CODES; code++) {
+        for (size_t i = 0; counts_against(gate, code) == that_count && i < gate->count; i++) {
+            if (gate->reasons[i].code != code)
+                continue;
+            struct node reason = pdist_put_object(list, NULL);
+            pdist_put_text(reason, KEY_CODE, reason_table[code].name);
+            pdist_put_text(reason, KEY_MESSAGE, gate->reasons[i].message);
+            pdist_put_text(reason, KEY_NAME, gate->reasons[i].name);
+        }
+    }
+}
+
 void pdist_put_gate(struct node root, const struct gate *gate)
 {
     if (gate->failed)
         pdist_mark_failed(root);
     pdist_put_text(root, KEY_GATE, verdict_words[pdist_settle_gate(gate)]);
+put_reasons(pdist_put_list(root, KEY_GATE_REASONS), gate, true);
+put_reasons(pdist_put_list(root, KEY_GATE_DOUBTS), gate, false);
 }
 
 pdist_gate pdist_get_gate(json_object *root)

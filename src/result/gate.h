@@ -6,15 +6,27 @@
 
 /* Worst first. What each does to the verdict stands in the table in gate.c. */
 enum reason_code {
+    /* These miss. */
+    REASON_MORE_FAILURES,
     REASON_WORSE,
     REASON_PAST_BOUND,
     REASON_WRONG_SHAPE,
+
+    /* These make a gate invalid. */
     REASON_SANITY,
     REASON_RUN_FAILED,
     REASON_NO_SAMPLES,
+    REASON_NEGATIVE_TIME,
+    REASON_CANNOT_SHOW,
     REASON_TOO_FEW_SAMPLES,
+
+    /* These are doubts, which make a strict gate invalid. */
+    REASON_LEFT_OUT,
     REASON_GONE,
     REASON_UNDECIDED,
+
+    /* These are doubts about what the gate was not asked, and never change it. */
+    REASON_NOT_GATED,
     REASON_CODES
 };
 
@@ -46,7 +58,7 @@ void pdist_add_input_reasons(struct gate *gate, const struct notes *of_inputs);
 pdist_gate pdist_settle_gate(const struct gate *gate);
 void pdist_gate_free(struct gate *gate);
 
-/* Settles the gate and adds its keys to the root of a result. */
+/* Settles the gate, and adds to the root of a result its verdict, the reasons that made it, and the doubts that did not. */
 void pdist_put_gate(struct node root, const struct gate *gate);
 pdist_gate pdist_get_gate(json_object *root);
 

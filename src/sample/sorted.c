@@ -88,6 +88,26 @@ double pdist_median_of(const double *values, size_t count)
     return median;
 }
 
+bool pdist_join_above(const struct sorted *a, const struct sorted *b, double limit,
+                      struct sorted *both)
+{
+    size_t in_a = 0, in_b = first_above(b->values, 0, b->length, limit),
+           length = a->length + b->length - in_b;
+    *both = (struct sorted){.values = calloc(length + 1, sizeof(double)),
+                            .cumulative = calloc(length + 1, sizeof(uint64_t))};
+    if (!both->values || !both->cumulative)
+        return false;
+    for (; both->length < length; both->length++) {
+        bool from_a = in_b == b->length || (in_a < a->length && a->values[in_a] <= b->values[in_b]);
+        const struct sorted *from = from_a ? a : b;
+        size_t index = from_a ? in_a++ : in_b++;
+        both->n += samples_before(from, index + 1) - samples_before(from, index);
+        both->values[both->length] = from->values[index];
+        both->cumulative[both->length] = both->n;
+    }
+    return true;
+}
+
 void pdist_sorted_free(struct sorted *sorted)
 {
     free(sorted->values);

@@ -44,6 +44,11 @@ double pdist_percentile(const struct sorted *sorted, double percent); /* type 7 
  */
 double pdist_median_of(const double *values, size_t count);
 
+/* Sets `both` to the samples of `a` and those of `b` above `limit`. False if memory ran out; free
+ * it either way. */
+bool pdist_join_above(const struct sorted *a, const struct sorted *b, double limit,
+                      struct sorted *both);
+
 void pdist_sorted_free(struct sorted *sorted);
 
 #endif

@@ -9,6 +9,8 @@ libengine_la_SOURCES += \
 	src/stats/counting.h \
 	src/stats/estimate.c \
 	src/stats/estimate.h \
+	src/stats/failure_share.c \
+	src/stats/failure_share.h \
 	src/stats/growth.c \
 	src/stats/growth.h \
 	src/stats/intervals.c \

@@ -1,6 +1,7 @@
 /* The one estimate of a statistic's error, and the gate that analyses share. */
 #include "engine/samples.h"
 #include "result/gate.h"
+#include "stats/failure_share.h"
 #include "stats/statistic.h"
 
 static const struct statistic MEAN = {.kind = STATISTIC_MEAN};
@@ -114,8 +115,40 @@ START_TEST(reasons_settle_a_gate)
     pdist_gate_free(&gate);
 }
 
+/* One-sided p-values in closed form: the hypergeometric terms written out. */
+static const struct {
+    struct attempt_tally old, new;
+    double p;
+} tables[] = {
+    {{1, 4}, {3, 4}, 17.0 / 70}, /* Fisher's cups of tea */
+    {{0, 4}, {4, 4}, 1.0 / 70},
+    {{0, 100}, {3, 100}, 100.0 * 99 * 98 / (200.0 * 199 * 198)},
+    {{97, 100}, {100, 100}, 100.0 * 99 * 98 / (200.0 * 199 * 198)},
+    {{0, 1000000000000}, {10, 1000000000000}, 1.0 / 1024},
+    {{0, 999999}, {1, 1}, 1e-6},
+    {{50, 100}, {0, 100}, 0.5},
+    {{500000000000, 1000000000000}, {500000000000, 1000000000000}, 0.5},
+};
+
+START_TEST(shares_are_compared_exactly)
+{
+    assert_near(pdist_p_of_more_failures(independent_share(tables[_i].old),
+                                         independent_share(tables[_i].new)),
+                2 * tables[_i].p, 1e-9);
+}
+
+START_TEST(few_failures_have_the_binomial_chance)
+{
+    assert_near(pdist_p_of_so_few((struct attempt_tally){0, 299}, 1, 0.01), pow(0.99, 299), 1e-9);
+    assert_near(pdist_p_of_so_few((struct attempt_tally){10, 2000}, 10, 0.01),
+                pow(0.99, 200) + 2 * pow(0.99, 199), 1e-9);
+    assert_near(pdist_p_of_so_few((struct attempt_tally){0, 3000000000}, 1, 1e-9), exp(-3), 1e-3);
+}
+
 void add_tests(TCase *tests)
 {
+    add_table_test(tests, shares_are_compared_exactly, tables);
+    tcase_add_test(tests, few_failures_have_the_binomial_chance);
     tcase_add_loop_test(tests, an_error_follows_the_dependence, 0, 4);
     tcase_add_test(tests, an_estimate_says_what_it_rests_on);
     tcase_add_loop_test(tests, a_histogram_with_runs_has_the_intervals_of_its_rows, 0, 4);

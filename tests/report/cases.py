@@ -17,6 +17,8 @@ def ordinary_files():
         "old.csv": table("name,time_ms", ((n, 10 + noise(1)) for n in "abc" for _ in range(300))),
         "new.csv": table("name,time_ms", ((n, 15 + noise(1)) for n in "abd" for _ in range(300))),
         "modes.csv": table("time_ms", ([10 + 30 * (noise(1) > 1) + noise(1)] for _ in range(600))),
+        "timeouts.csv": table("timeStamp,elapsed,label,success", (
+            (1700000000000 + i, 90 + i % 9 if i % 7 else 5000, "a", i % 7 > 0) for i in range(99))),
         "sizes.csv": table("n,time_ms", ((2**k, 2**k * (1 + 9 * (k > 9)) * (1 + noise(200)))
                                          for k in range(1, 20))),
         "grid.csv": table("rows,cols,time_ms", ((r, c, 3 + r * c + noise(9))
@@ -35,6 +37,8 @@ ORDINARY = {
     "summary old.csv --stream": 0,
     "summary history.csv --time date --column time_ms": 0,
     "fit old.csv --quantiles 99.9 --replicates 20": 0,
+    "summary timeouts.csv": 0,
+    "fit timeouts.csv --replicates 20": 0,
     "fit modes.csv --replicates 20": 0,
     "compare old.csv new.csv --gate": 1,
     "compare old.csv --paired": 0,
@@ -61,7 +65,7 @@ DEGENERATE_FILES = {
                         ((1700000000000 + n, 5, "a", "false", n) for n in range(1, 5))),
 }
 
-NO_SHAPE = "invalid There are too few samples or distinct values to test a shape."
+NO_SHAPE = "cannot be judged. There are too few samples or distinct values to test a shape."
 
 # For each command and file, the exit status and what the text report says.
 OUTCOMES = {
@@ -89,7 +93,7 @@ OUTCOMES = {
         "two.csv": (0, "Inconclusive."),
         "constant.csv": (0, "The same, to within 2%."),
         "zeros.csv": (0, "The same, to within 2%."),
-        "signs.csv": (0, "Inconclusive."),
+        "signs.csv": (3, "time_ms has times below zero that could turn its verdict."),
         "wild.csv": (0, "Inconclusive."),
         "failed.csv": (3, "Gate invalid: this cannot be judged."),
     },
@@ -100,7 +104,7 @@ OUTCOMES = {
         "zeros.csv": (3, NO_SHAPE),
         "signs.csv": (3, "The distance is past the tolerance, but the test is too weak to tell."),
         "wild.csv": (3, NO_SHAPE),
-        "failed.csv": (3, NO_SHAPE),
+        "failed.csv": (3, "The shape of a cannot be judged. Every sample failed."),
     },
     "scale --param n --predict 9": {
         "one.csv": (0, "Too few points to tell."),
@@ -125,7 +129,7 @@ OUTCOMES = {
         "two.csv": (3, "A history of 2 builds is too short to show a change."),
         "constant.csv": (0, "No change: it stays near 7.00 ms."),
         "zeros.csv": (0, "No change: it stays near 0 ms."),
-        "signs.csv": (1, "Gate missed. Worse within the last 20 builds: time_ms"),
+        "signs.csv": (1, "Reason: time_ms got worse within the last 20 builds."),
         "wild.csv": (0, "No change:"),
         "failed.csv": (3, "A history of 0 builds is too short to show a change."),
     },

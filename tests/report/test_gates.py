@@ -141,7 +141,7 @@ class Gates(CommandTest):
             rows = "".join(f"{1700000000000 + i},{9 + i % 5},{'ab'[i % 2]},{i % every != 1}\n"
                            for i in range(200))
             return self.write(str(every), "timeStamp,elapsed,label,success\n" + rows)
-        self.assertIn("b fails more often: 50%, up from 0%",
+        self.assertIn("worse: 50% of attempts fail, up from 0%",
                       self.exits(0, "compare", log(1), log(4)))
         self.assertIn("and 50 that failed", self.exits(0, "summary", log(4)))
 
@@ -157,7 +157,8 @@ class Gates(CommandTest):
             self.assertEqual((series["n"], series["failed"]), (1, 1))
 
     def test_the_gate_is_first_on_a_page_and_last_in_a_terminal(self):
-        line = ["compare", "a.csv", "a.csv", "--gate", "--format"]
+        same = self.write("same.csv", table(a=10))
+        line = ["compare", same, same, "--gate", "--format"]
         self.assertTrue(self.exits(0, *line, "text").endswith("Gate passed.\n"))
         self.assertTrue(self.exits(0, *line, "markdown").startswith("**Gate passed.**"))
         self.assertRegex(self.exits(0, *line, "html"), r"<body>\n<p>[^\n]*Gate passed.*\n<h1")

@@ -5,7 +5,9 @@
 #include <stdlib.h>
 
 #include "analysis/check/baseline.h"
-#include "analysis/check/judgement.h"
+#include "analysis/check/bound.h"
+#include "analysis/check/reasons.h"
+#include "analysis/check/shape.h"
 #include "analysis/shared/identity.h"
 #include "analysis/summary/summary.h"
 #include "result/keys.h"
@@ -17,6 +19,7 @@ struct checking {
     struct analysis_options options; /* with every percentile that a check asks for */
     struct references references;
     struct checklist list;
+    size_t *firsts; /* for each series and one more, the place of its first check */
     struct study study;
     struct labels labels;
     struct gate gate;
@@ -26,6 +29,29 @@ static bool ask_for(struct checking *c, struct figure figure)
 {
     return figure.kind != FIGURE_PERCENTILE ||
            pdist_add_percentile(&c->options.quantiles, figure.percent);
+}
+
+static const struct description *description_in(const struct checking *c, const void *findings)
+{
+    return c->gating->shape ? &((const struct fit *)findings)->description : findings;
+}
+
+static bool judge_series(void *shared, size_t place, const struct evidence *evidence,
+                         const void *findings)
+{
+    struct checking *c = shared;
+    struct failures failures;
+    struct checked_series series = {evidence, &failures, description_in(c, findings), &c->options,
+                                    c->gating->strict};
+    bool done = pdist_failures_open(&failures, evidence);
+    for (size_t i = c->firsts[place]; done && i < c->firsts[place + 1]; i++) {
+        if (c->list.items[i].is_shape)
+            pdist_judge_shape(&c->list.items[i], findings, &c->options);
+        else
+            done = pdist_judge_figure(&c->list.items[i], &series);
+    }
+    pdist_failures_free(&failures);
+    return done;
 }
 
 static pdist_status study_series(struct checking *c, struct failure *failure)
@@ -39,26 +65,16 @@ static pdist_status study_series(struct checking *c, struct failure *failure)
     char *shape = c->options.models = c->gating->shape;
     if (shape && strchr(shape, ','))
         return pdist_fail(failure, PDIST_BAD_ARGUMENT, "--shape takes one model, not '%s'", shape);
-    return (shape ? pdist_fit_each : pdist_describe_each)(c->data, &c->options, &c->study, failure);
+    c->firsts = calloc(c->data->count + 1, sizeof *c->firsts);
+    if (!c->firsts)
+        return pdist_fail_memory(failure);
+    for (size_t i = 0; i < c->list.count && c->list.items[i].series; i++)
+        c->firsts[c->list.items[i].place + 1] = i + 1;
+    return (shape ? pdist_fit_each : pdist_describe_each)(
+        c->data, &c->options, &(struct follow_up){judge_series, c}, &c->study, failure);
 }
 
-static const struct description *description_at(const struct checking *c, size_t place)
-{
-    void *findings = findings_at(&c->study, place);
-    return c->gating->shape ? &((const struct fit *)findings)->description : findings;
-}
-
-static void give_reason(struct checking *c, const struct check *check)
-{
-    const char *label = pdist_label(&c->labels, check->facts);
-    struct phrase what =
-        check->is_shape ? (struct phrase){WORD_SHAPE} : pdist_figure_key(check->figure);
-    if (check->standing == MISS || check->standing == INVALID)
-        pdist_add_reason(&c->gate, check->code, check->facts.name, "%s, %s: %s", label, what.text,
-                         check->reason.length ? check->reason.text : "It is past its bound.");
-}
-
-static void judge_all(struct checking *c)
+static void gather_reasons(struct checking *c)
 {
     pdist_add_input_reasons(&c->gate, &c->data->notes);
     if (c->data->count == 0 && c->gate.count == 0)
@@ -70,12 +86,9 @@ static void judge_all(struct checking *c)
         struct check *check = &c->list.items[i];
         if (!check->series)
             pdist_invalidate(check, REASON_NO_SAMPLES, "The input has no such series.");
-        else if (check->is_shape)
-            pdist_judge_shape(check, findings_at(&c->study, check->place), &c->options);
-        else
-            pdist_judge_figure(check, description_at(c, check->place), &c->options);
+
         if (!input_is_invalid)
-            give_reason(c, check);
+            pdist_give_reasons(check, pdist_subject(&c->labels, check->facts), &c->gate);
         else if (check->standing != INVALID)
             pdist_invalidate(check, REASON_SANITY, "The input is not valid.");
     }
@@ -115,7 +128,7 @@ static void put_check(struct node node, struct checking *c, const struct check *
     }
     pdist_put_text(node, KEY_STATUS, standings[check->standing]);
     pdist_put_text(node, KEY_REASON, check->reason.text);
-    if (check->reason.failed)
+    if (check->reason.failed || check->doubt.failed)
         pdist_mark_failed(node);
     pdist_put_label(node, &c->labels, check->facts);
 }
@@ -124,8 +137,9 @@ static void put_baseline(struct node root, const struct checking *c)
 {
     double *figures = calloc(c->data->count + 1, sizeof *figures);
     for (size_t i = 0; figures && i < c->data->count; i++)
-        figures[i] = pdist_value_of_figure(pdist_figure_of(c->options.stat), description_at(c, i),
-                                           &c->options);
+        figures[i] =
+            pdist_value_of_figure(pdist_figure_of(c->options.stat),
+                                  description_in(c, findings_at(&c->study, i)), &c->options);
     if (figures)
         pdist_put_baseline(root, c->data, figures, &c->references, &c->options, c->gating->system);
     else
@@ -166,7 +180,8 @@ pdist_status pdist_analyse_check(const pdist_data *data, const struct analysis_o
                                  const struct gate_options *gating, pdist_result **result,
                                  struct failure *failure)
 {
-    struct checking c = {data, gating, *options, .gate = {.must_be_whole = true}};
+    struct checking c = {data, gating, *options,
+                         .gate = {.strict = gating->strict, .must_be_whole = true}};
     pdist_status status = pdist_load_references(gating, &c.references, failure);
     if (status == PDIST_OK)
         status = pdist_make_checklist(data, &c.references, options, gating, &c.list, failure);
@@ -174,9 +189,10 @@ pdist_status pdist_analyse_check(const pdist_data *data, const struct analysis_o
         status = study_series(&c, failure);
     struct node root = pdist_result_start(WORD_CHECK);
     if (status == PDIST_OK) {
-        judge_all(&c);
+        gather_reasons(&c);
         put_all(root, &c);
     }
+    free(c.firsts);
     pdist_gate_free(&c.gate);
     pdist_labels_free(&c.labels);
     pdist_study_free(&c.study);

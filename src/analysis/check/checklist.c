@@ -36,6 +36,7 @@ static void rank_entry(const struct listing *l, struct entry *entry, const struc
     int by_series = pdist_series_rank(entry->json, series);
     int by_system = by_series < 0 ? -1 : pdist_system_rank(entry->json, system_of(l, series));
     const char *unit = pdist_get_text(entry->json, KEY_UNIT);
+    unit = entry->in_percent ? NULL : unit;
     entry->rank = -1;
     entry->factor = 1;
     if (by_system < 0)
@@ -44,7 +45,7 @@ static void rank_entry(const struct listing *l, struct entry *entry, const struc
         entry->in_other_unit = series;
         return;
     }
-    entry->factor = pow(entry->factor, pdist_unit_power(entry->figure));
+    entry->factor = entry->in_percent ? 0.01 : pow(entry->factor, pdist_unit_power(entry->figure));
     entry->rank =
         (entry->from_file ? 0 : RANK_OF_COMMAND_LINE) + RANK_OF_SYSTEM * by_system + by_series;
     entry->used = true;
@@ -142,7 +143,17 @@ pdist_status pdist_make_checklist(const pdist_data *data, struct references *ref
 
 void pdist_checklist_free(struct checklist *list)
 {
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; i < list->count; i++) {
         free(list->items[i].reason.text);
+        free(list->items[i].doubt.text);
+    }
     free(list->items);
+}
+
+void pdist_invalidate(struct check *check, enum reason_code code, const char *reason)
+{
+    check->standing = INVALID;
+    check->code = code;
+    check->reason.length = 0;
+    pdist_append(&check->reason, "%s", reason);
 }

@@ -22,6 +22,8 @@ struct check {
     enum standing standing;
     enum reason_code code; /* of a miss or an invalid one */
     struct buffer reason;  /* empty where the figures speak for themselves */
+    enum reason_code doubt_code;
+    struct buffer doubt; /* what could turn a pass; empty if nothing could */
 };
 
 /* Starts zeroed. The checks are in the order of their series. */
@@ -37,5 +39,8 @@ pdist_status pdist_make_checklist(const pdist_data *data, struct references *ref
                                   const struct gate_options *gating, struct checklist *list,
                                   struct failure *failure);
 void pdist_checklist_free(struct checklist *list);
+
+/* Makes a check invalid, for a reason that is a whole sentence. */
+void pdist_invalidate(struct check *check, enum reason_code code, const char *reason);
 
 #endif

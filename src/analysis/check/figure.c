@@ -5,9 +5,10 @@
 #include "result/keys.h"
 
 static const char *const keys[FIGURE_PERCENTILE] = {
-    [FIGURE_MIN] = KEY_MIN,      [FIGURE_MAX] = KEY_MAX,           [FIGURE_MEAN] = KEY_MEAN,
-    [FIGURE_SD] = KEY_SD,        [FIGURE_VARIANCE] = KEY_VARIANCE, [FIGURE_N] = KEY_N,
-    [FIGURE_FAILED] = KEY_FAILED};
+    [FIGURE_MIN] = KEY_MIN,           [FIGURE_MAX] = KEY_MAX,
+    [FIGURE_MEAN] = KEY_MEAN,         [FIGURE_SD] = KEY_SD,
+    [FIGURE_VARIANCE] = KEY_VARIANCE, [FIGURE_N] = KEY_N,
+    [FIGURE_FAILED] = KEY_FAILED,     [FIGURE_FAILED_SHARE] = KEY_FAILED_SHARE};
 
 bool pdist_parse_figure(struct span text, struct figure *figure)
 {
@@ -40,11 +41,21 @@ struct phrase pdist_figure_key(struct figure figure)
     return key;
 }
 
+struct phrase pdist_say_figure(struct figure figure)
+{
+    if (is_about_failures(figure))
+        return figure.kind == FIGURE_FAILED ? (struct phrase){"number of failed attempts"}
+                                            : (struct phrase){"share of failed attempts"};
+    return figure.kind == FIGURE_PERCENTILE
+               ? pdist_say_statistic((struct statistic){.percent = figure.percent})
+               : pdist_figure_key(figure);
+}
+
 int pdist_unit_power(struct figure figure)
 {
-    return figure.kind == FIGURE_N || figure.kind == FIGURE_FAILED ? 0
-           : figure.kind == FIGURE_VARIANCE                        ? 2
-                                                                   : 1;
+    return figure.kind == FIGURE_N || is_about_failures(figure) ? 0
+           : figure.kind == FIGURE_VARIANCE                     ? 2
+                                                                : 1;
 }
 
 double pdist_value_of_figure(struct figure figure, const struct description *description,
@@ -53,12 +64,14 @@ double pdist_value_of_figure(struct figure figure, const struct description *des
     const struct description *d = description;
     if (figure.kind == FIGURE_PERCENTILE)
         return pdist_described_quantile(d, options, figure.percent);
-    const double values[FIGURE_PERCENTILE] = {[FIGURE_MIN] = d->min,
-                                              [FIGURE_MAX] = d->max,
-                                              [FIGURE_MEAN] = d->moments.mean,
-                                              [FIGURE_SD] = d->moments.sd,
-                                              [FIGURE_VARIANCE] = d->moments.variance,
-                                              [FIGURE_N] = (double)d->n,
-                                              [FIGURE_FAILED] = (double)d->series->failed};
+    const double values[FIGURE_PERCENTILE] = {
+        [FIGURE_MIN] = d->min,
+        [FIGURE_MAX] = d->max,
+        [FIGURE_MEAN] = d->moments.mean,
+        [FIGURE_SD] = d->moments.sd,
+        [FIGURE_VARIANCE] = d->moments.variance,
+        [FIGURE_N] = (double)d->n,
+        [FIGURE_FAILED] = (double)(d->failures.tally.failed + d->failures.in_warmup),
+        [FIGURE_FAILED_SHARE] = failed_share(d->failures.tally)};
     return values[figure.kind];
 }

@@ -13,6 +13,7 @@ enum figure_kind {
     FIGURE_VARIANCE,
     FIGURE_N,
     FIGURE_FAILED,
+    FIGURE_FAILED_SHARE,
     FIGURE_PERCENTILE
 };
 
@@ -21,7 +22,8 @@ struct figure {
     double percent; /* of a percentile; else 0 */
 };
 
-#define FIGURES_IN_WORDS "min, max, mean, sd, variance, n, failed or a percentile such as p99.9"
+#define FIGURES_IN_WORDS                                                                           \
+    "min, max, mean, sd, variance, n, failed, failed_share or a percentile such as p99.9"
 
 /* In any letter case. False if `text` names no figure. */
 bool pdist_parse_figure(struct span text, struct figure *figure);
@@ -35,7 +37,15 @@ static inline bool is_same_figure(struct figure a, struct figure b)
     return a.kind == b.kind && a.percent == b.percent;
 }
 
-/* The power of the series' unit that it is in: 0 for a count, 2 for the variance. */
+static inline bool is_about_failures(struct figure figure)
+{
+    return figure.kind == FIGURE_FAILED || figure.kind == FIGURE_FAILED_SHARE;
+}
+
+/* As a sentence has it: "p99.9", "share of failed attempts". */
+struct phrase pdist_say_figure(struct figure figure);
+
+/* The power of the series' unit that it is in: 0 for a count or a share, 2 for the variance. */
 int pdist_unit_power(struct figure figure);
 
 /* NaN where the samples are too few. A percentile must be among the options' quantiles. */

@@ -18,6 +18,7 @@ enum { REFERENCES_VERSION = 1 };
 struct entry {
     json_object *json; /* valid, with "stat" spelled as the result's key is */
     struct figure figure;
+    bool in_percent; /* it bounds `failed` in %, and so its share */
     bool from_file;
     struct entry *next; /* of the same name, or likewise without one */
 

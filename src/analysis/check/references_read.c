@@ -184,6 +184,14 @@ static pdist_status take_entries(const char *path, json_object *root, struct nod
     return PDIST_OK;
 }
 
+static void notice_percent(struct entry *entry)
+{
+    const char *unit = pdist_get_text(entry->json, KEY_UNIT);
+    entry->in_percent = is_about_failures(entry->figure) && unit && strcmp(unit, "%") == 0;
+    if (entry->in_percent)
+        entry->figure.kind = FIGURE_FAILED_SHARE;
+}
+
 static bool index_entries(struct references *references, size_t from_file)
 {
     size_t count = pdist_get_length(references->list, "");
@@ -200,6 +208,7 @@ static bool index_entries(struct references *references, size_t from_file)
         struct entry **chain = name ? &references->named[number] : &references->nameless;
         references->entries[i] = (struct entry){json, .from_file = i < from_file, .next = *chain};
         pdist_parse_figure(span_of(pdist_get_text(json, KEY_STAT)), &references->entries[i].figure);
+        notice_percent(&references->entries[i]);
         *chain = &references->entries[i];
     }
     return true;

@@ -94,6 +94,18 @@ pdist_status pdist_put_comparisons(struct node root, const struct matches *match
     return status;
 }
 
+/* A new run that gave nothing may have crashed or hung. An old one only leaves less to compare
+ * with. */
+static void judge_inputs(const pdist_data *const sides[3], struct gate *gate)
+{
+    const pdist_data *new = sides[1] ? sides[1] : sides[0];
+    pdist_add_input_reasons(gate, &new->notes);
+    for (size_t side = 0; side < 3; side++)
+        for (size_t i = 0; sides[side] && sides[side] != new &&i < sides[side]->notes.count; i++)
+            pdist_add_reason(gate, REASON_LEFT_OUT, NULL, "%s",
+                             sides[side]->notes.items[i].message);
+}
+
 pdist_status pdist_analyse_compare(const pdist_data *const sides[3],
                                    const struct analysis_options *options,
                                    const struct gate_options *gating, pdist_result **result,
@@ -107,6 +119,7 @@ pdist_status pdist_analyse_compare(const pdist_data *const sides[3],
     pdist_put_number(root, KEY_ALPHA, options->alpha);
     struct matches matches = {0};
     struct gate gate = {.strict = gating->strict};
+    judge_inputs(sides, &gate);
     pdist_status status = pdist_match_series(sides[0], sides[1], sides[2], &matches, failure);
     if (status == PDIST_OK)
         status = pdist_put_comparisons(root, &matches, options, is_gated(gating) ? &gate : NULL,

@@ -6,12 +6,15 @@
 #include "result/keys.h"
 #include "result/words.h"
 
-/* The readers' notes, and what --skip removed. */
-static void note_side(const struct evidence *evidence, const char *side, struct notes *notes)
+/* The reader's notes, those in `found`, which this frees, and what --skip removed. */
+static void note_side(const struct evidence *evidence, const char *side, struct notes *found,
+                      struct notes *notes)
 {
-    const struct notes *read = &evidence->series->notes;
-    for (size_t i = 0; i < read->count; i++)
-        pdist_note(notes, read->items[i].code, "%s: %s", side, read->items[i].message);
+    pdist_notes_add_all(found, &evidence->series->notes);
+    notes->failed |= found->failed;
+    for (size_t i = 0; i < found->count; i++)
+        pdist_note(notes, found->items[i].code, "%s: %s", side, found->items[i].message);
+    pdist_notes_free(found);
     if (evidence->skipped > 0)
         pdist_note(notes, NOTE_SKIPPED, "%s: left out %s sample%s as warm-up.", side,
                    pdist_say_count(evidence->skipped).text, pdist_plural(evidence->skipped));
@@ -33,23 +36,30 @@ static pdist_status study(struct sides sides, const struct analysis_options *opt
                           struct comparison *c)
 {
     const struct evidence *both[] = {sides.old, sides.new};
+    struct notes found[2] = {0};
+    bool done = pdist_compare_attempts(sides, options, &c->attempts, found);
     for (size_t i = 0; i < 2; i++) {
         c->n[i] = both[i]->sorted.n;
         c->runs[i] = both[i]->run_count;
-        note_side(both[i], i ? "New" : "Old", &c->notes);
+        note_side(both[i], i ? "New" : "Old", &found[i], &c->notes);
     }
     if (sides.old->kind == EVIDENCE_SKETCH || sides.new->kind == EVIDENCE_SKETCH)
         pdist_note_approximation(&c->notes, greater(pdist_rank_error(&sides.old->sorted),
                                                     pdist_rank_error(&sides.new->sorted)));
+    if (!done)
+        return PDIST_NO_MEMORY;
     if (c->n[0] == 0 || c->n[1] == 0)
         return PDIST_OK;
+    if (options->stat.kind == STATISTIC_QUANTILE)
+        pdist_note_beyond_samples(options->stat.percent, c->n[0] < c->n[1] ? c->n[0] : c->n[1],
+                                  &c->notes);
     if (options->paired && !can_pair(sides))
         return PDIST_BAD_INPUT;
     pdist_count_histograms(&sides.old->sorted, &sides.new->sorted, c->histograms);
     double threshold = threshold_of(options);
-    bool done = pdist_contrast(sides, options, &c->contrast, &c->notes) &&
-                pdist_textbook_tests(&sides.old->sorted, &sides.new->sorted, &c->tests) &&
-                pdist_find_movement(sides.old, sides.new, threshold, &c->movement);
+    done = pdist_contrast(sides, options, &c->contrast, &c->notes) &&
+           pdist_textbook_tests(&sides.old->sorted, &sides.new->sorted, &c->tests) &&
+           pdist_find_movement(sides.old, sides.new, threshold, &c->movement);
     return done ? PDIST_OK : PDIST_NO_MEMORY;
 }
 
@@ -113,8 +123,9 @@ void pdist_put_comparison(struct node node, const struct comparison *comparison)
     pdist_put_interval(node, KEY_INTERVAL, c->contrast.interval.low, c->contrast.interval.high);
     pdist_put_number(node, KEY_P, c->contrast.p);
     pdist_put_number(node, KEY_P_ADJUSTED, c->p_adjusted);
-    pdist_put_text(node, KEY_VERDICT, verdicts[c->contrast.outcome]);
-    pdist_put_number(node, KEY_MORE_RUNS, c->contrast.more_runs);
+    pdist_put_text(node, KEY_VERDICT, verdicts[c->attempts.rose ? WORSE : c->contrast.outcome]);
+    pdist_put_number(node, KEY_MORE_RUNS, c->attempts.rose ? NAN : c->contrast.more_runs);
+    pdist_put_attempts(node, &c->attempts);
     put_movement(node, &c->movement);
     put_tests(pdist_put_object(node, KEY_TESTS), &c->tests);
 

@@ -2,6 +2,7 @@
 #ifndef PDIST_ANALYSIS_COMPARE_COMPARISON_H
 #define PDIST_ANALYSIS_COMPARE_COMPARISON_H
 
+#include "analysis/compare/attempts.h"
 #include "analysis/compare/contrast.h"
 #include "analysis/compare/matching.h"
 #include "analysis/shared/plot_data.h"
@@ -15,6 +16,7 @@ struct comparison {
     size_t runs[2];
     struct contrast contrast;
     double p_adjusted;
+    struct attempts attempts;
     struct textbook_tests tests;
     struct movement movement;
     struct histogram histograms[2]; /* over the same bins */

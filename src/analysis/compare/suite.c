@@ -15,14 +15,24 @@ static void compare_one(void *shared, size_t index, size_t worker)
     pdist_make_comparison(&suite->items[index], &options);
 }
 
+/* Failures are a family of tests of their own, which most suites never need. */
 static pdist_status adjust_p_values(struct suite *suite, struct failure *failure)
 {
-    double *p = calloc(suite->count + 1, sizeof *p);
-    for (size_t i = 0; p && i < suite->count; i++)
+    size_t count = suite->count;
+    double *p = calloc(2 * count + 1, sizeof *p);
+    for (size_t i = 0; p && i < count; i++) {
         p[i] = suite->items[i].contrast.p;
-    bool done = p && pdist_adjust_p_values(p, suite->count);
-    for (size_t i = 0; done && i < suite->count; i++)
-        suite->items[i].p_adjusted = p[i];
+        p[count + i] = suite->items[i].attempts.p;
+    }
+    bool done = p && pdist_adjust_p_values(p, count) && pdist_adjust_p_values(p + count, count);
+    for (size_t i = 0; done && i < count; i++) {
+        struct comparison *c = &suite->items[i];
+        c->p_adjusted = p[i];
+        c->attempts.p_adjusted = p[count + i];
+        c->attempts.rose = !suite->options->ignore_failures && c->n[1] > 0 &&
+                           c->attempts.p_adjusted < suite->options->alpha &&
+                           pdist_share_grew(c->attempts.failed, suite->options);
+    }
     free(p);
     return done ? PDIST_OK : pdist_fail_memory(failure);
 }

@@ -95,7 +95,8 @@ static void release(void *findings)
 }
 
 pdist_status pdist_fit_each(const pdist_data *data, const struct analysis_options *options,
-                            struct study *study, struct failure *failure)
+                            const struct follow_up *follow_up, struct study *study,
+                            struct failure *failure)
 {
     static const struct series_analysis fit = {sizeof(struct fit), analyse, put, release};
     *study = (struct study){0};
@@ -103,8 +104,9 @@ pdist_status pdist_fit_each(const pdist_data *data, const struct analysis_option
     pdist_status status = pdist_choose_models(options->models, &choice, failure);
     if (status != PDIST_OK)
         return status;
-    return pdist_study_each_series(data, options, &fit, study) ? PDIST_OK
-                                                               : pdist_fail_memory(failure);
+    return pdist_study_each_series(data, options, &fit, follow_up, study)
+               ? PDIST_OK
+               : pdist_fail_memory(failure);
 }
 
 void pdist_put_fits(struct node root, const struct study *study, series_addition *addition,
@@ -120,7 +122,7 @@ pdist_status pdist_analyse_fit(const pdist_data *data, const struct analysis_opt
                                pdist_result **result, struct failure *failure)
 {
     struct study study;
-    pdist_status status = pdist_fit_each(data, options, &study, failure);
+    pdist_status status = pdist_fit_each(data, options, NULL, &study, failure);
     struct node root = pdist_result_start(WORD_FIT);
     if (status == PDIST_OK)
         pdist_put_fits(root, &study, NULL, NULL);

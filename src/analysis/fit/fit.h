@@ -27,7 +27,8 @@ struct fit {
 
 /* The findings are a `struct fit` for each series. Free the study even after a failure. */
 pdist_status pdist_fit_each(const pdist_data *data, const struct analysis_options *options,
-                            struct study *study, struct failure *failure);
+                            const struct follow_up *follow_up, struct study *study,
+                            struct failure *failure);
 
 /* As pdist_put_study, with the options that the verdicts on models rest on. */
 void pdist_put_fits(struct node root, const struct study *study, series_addition *addition,

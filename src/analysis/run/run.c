@@ -156,12 +156,13 @@ static pdist_status put_figures(struct node root, struct outcome *outcome,
     const pdist_experiment *experiment = outcome->experiment;
     struct analysis_options options = *given;
     options.paired = true;
+    options.allow_negative = true; /* an overhead has been subtracted */
     options.skip = (struct skip){0};
     /* Doubt that is left because the job was cancelled must not pass a gate. */
     struct gate gate = {.strict = gating->strict || experiment->ending == INTERRUPTED};
     pdist_put_null(root, KEY_FAILURE);
     struct study study;
-    pdist_status status = pdist_fit_each(&outcome->data, &options, &study, failure);
+    pdist_status status = pdist_fit_each(&outcome->data, &options, NULL, &study, failure);
     if (status == PDIST_OK)
         pdist_put_fits(root, &study, put_usage, outcome);
     pdist_study_free(&study);

@@ -70,6 +70,23 @@ static struct ticks choose_ticks(const struct sorted *sorted,
     return (struct ticks){options->resolution, pdist_value_at_rank(sorted, sorted->n / 2)};
 }
 
+static void find_blind_spots(const struct evidence *evidence,
+                             const struct analysis_options *options, struct description *d)
+{
+    struct failures failures;
+    if (pdist_failures_open(&failures, evidence))
+        d->failures = pdist_summarise_failures(evidence, &failures, d->series->unit, &d->notes);
+    else
+        d->notes.failed = true;
+    pdist_failures_free(&failures);
+    d->negative_times = pdist_count_negative_times(evidence, options);
+    pdist_note_negative_times(d->negative_times, d->min, d->series->unit, &d->notes);
+    /* A percentile that fewer samples reach has the note on so few samples already. */
+    for (size_t i = 0; i < options->quantiles.count; i++)
+        if (pdist_samples_to_reach(options->quantiles.at[i]) > FEWEST_FOR_COMPACT)
+            pdist_note_beyond_samples(options->quantiles.at[i], d->n, &d->notes);
+}
+
 void pdist_describe_sample(const struct evidence *evidence, const struct analysis_options *options,
                            struct description *description)
 {
@@ -99,6 +116,7 @@ void pdist_describe_sample(const struct evidence *evidence, const struct analysi
     pdist_notes_add_all(&d->notes, &evidence->series->notes);
     note_skipping(evidence, options, &d->notes);
     note_scarcity(d);
+    find_blind_spots(evidence, options, d);
     if (evidence->kind == EVIDENCE_SKETCH)
         pdist_note_approximation(&d->notes, pdist_rank_error(sorted));
 }
@@ -127,6 +145,14 @@ static void put_origin(struct node node, const struct series *series)
     pdist_put_number(reference, KEY_UPPER, series->reference.upper);
 }
 
+static void put_failures(struct node node, const struct description *d)
+{
+    pdist_put_number(node, KEY_SHARE, failed_share(d->failures.tally));
+    pdist_put_number(node, KEY_MIN, d->failures.min);
+    pdist_put_number(node, KEY_P50, d->failures.p50);
+    pdist_put_number(node, KEY_MAX, d->failures.max);
+}
+
 void pdist_put_description(struct node node, const struct description *description,
                            const struct analysis_options *options)
 {
@@ -135,6 +161,7 @@ void pdist_put_description(struct node node, const struct description *descripti
     pdist_put_text(node, KEY_FILE, d->series->file);
     pdist_put_count(node, KEY_N, d->n);
     pdist_put_count(node, KEY_FAILED, d->series->failed);
+    put_failures(pdist_put_object(node, KEY_FAILURES), d);
     pdist_put_count(node, KEY_MISSING, d->series->missing);
     pdist_put_count(node, KEY_SKIPPED, d->skipped);
     pdist_put_count(node, KEY_RUNS, d->run_count);

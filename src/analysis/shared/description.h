@@ -2,6 +2,7 @@
 #ifndef PDIST_ANALYSIS_SHARED_DESCRIPTION_H
 #define PDIST_ANALYSIS_SHARED_DESCRIPTION_H
 
+#include "analysis/shared/blind_spots.h"
 #include "analysis/shared/plot_data.h"
 #include "base/phrase.h"
 #include "options/analysis.h"
@@ -14,6 +15,8 @@ struct description {
     size_t run_count;
     double rank_error; /* as a share of the samples; 0 unless they are a sketch */
     double min, max, quantiles[MAX_QUANTILES];
+    struct failure_summary failures;
+    uint64_t negative_times;
     struct moments moments;
     struct compact compact;
     struct ticks ticks;

@@ -48,9 +48,11 @@ static void analyse_one(struct batch *batch, size_t index, const struct analysis
     if (batch->failed)
         return;
     struct evidence evidence;
-
+    void *findings = findings_at(batch->study, index);
+    const struct follow_up *follow_up = batch->study->follow_up;
     if (!pdist_open_as_asked(&evidence, batch->study->data->series[index], options) ||
-        !batch->study->analysis->analyse(&evidence, options, findings_at(batch->study, index)))
+        !batch->study->analysis->analyse(&evidence, options, findings) ||
+        (follow_up && !follow_up->call(follow_up->shared, index, &evidence, findings)))
         batch->failed = true;
     pdist_evidence_free(&evidence);
 }
@@ -89,12 +91,14 @@ static void analyse_all(struct batch *batch)
 }
 
 bool pdist_study_each_series(const pdist_data *data, const struct analysis_options *options,
-                             const struct series_analysis *analysis, struct study *study)
+                             const struct series_analysis *analysis,
+                             const struct follow_up *follow_up, struct study *study)
 {
-    *study = (struct study){data, options, analysis,
+    *study = (struct study){data, options, analysis, follow_up,
                             calloc(max_size(data->count, 1), analysis->findings_size)};
     struct batch batch = {study, 0, !study->findings};
     analyse_all(&batch);
+    study->follow_up = NULL; /* it need not outlive this call */
     return !batch.failed;
 }
 

@@ -24,17 +24,26 @@ struct series_analysis {
     void (*release)(void *findings);
 };
 
+/* What another analysis does with a series and its findings, while its evidence is open. It is
+ * called on any thread. False if memory ran out. */
+struct follow_up {
+    bool (*call)(void *shared, size_t index, const struct evidence *evidence, const void *findings);
+    void *shared;
+};
+
 /* The findings of one analysis, in the order of the data. */
 struct study {
     const pdist_data *data;
     const struct analysis_options *options;
     const struct series_analysis *analysis;
+    const struct follow_up *follow_up; /* or NULL */
     char *findings;
 };
 
 /* The arguments must outlive the study. False if memory ran out; free the study either way. */
 bool pdist_study_each_series(const pdist_data *data, const struct analysis_options *options,
-                             const struct series_analysis *analysis, struct study *study);
+                             const struct series_analysis *analysis,
+                             const struct follow_up *follow_up, struct study *study);
 void pdist_study_free(struct study *study);
 
 static inline void *findings_at(const struct study *study, size_t index)

@@ -52,6 +52,8 @@ static void find_differences(struct labels *labels, const struct series_facts *f
 void pdist_labels_add(struct labels *labels, struct series_facts facts)
 {
     size_t known = labels->names.count, number;
+    labels->metrics_differ |=
+        !labels->failed && known > 0 && strcmp(facts.metric, labels->firsts->metric) != 0;
     if (labels->failed || !pdist_dictionary_add(&labels->names, span_of(facts.name), &number)) {
         labels->failed = true;
     } else if (number < known) {
@@ -76,6 +78,15 @@ const char *pdist_label(struct labels *labels, struct series_facts facts)
                                  pair_key(labels, facts.name, facts.parameters[i].name)))
             pdist_append(&labels->label, " %s=%s", facts.parameters[i].name,
                          facts.parameters[i].value);
+    labels->failed |= labels->label.failed;
+    return labels->failed ? facts.name : labels->label.text;
+}
+
+const char *pdist_subject(struct labels *labels, struct series_facts facts)
+{
+    pdist_label(labels, facts);
+    if (labels->metrics_differ && strcmp(facts.name, facts.metric) != 0)
+        pdist_append(&labels->label, " (%s)", facts.metric);
     labels->failed |= labels->label.failed;
     return labels->failed ? facts.name : labels->label.text;
 }

@@ -16,6 +16,7 @@ struct labels {
     struct dictionary names;
     struct series_facts *firsts; /* the first series of each name */
     struct dictionary telling;   /* a name and a parameter, where that varies within the name */
+    bool metrics_differ;
     struct buffer key, label;
     bool failed; /* memory ran out */
 };
@@ -25,6 +26,9 @@ void pdist_labels_add(struct labels *labels, struct series_facts facts);
 
 /* Valid until the next call. */
 const char *pdist_label(struct labels *labels, struct series_facts facts);
+
+/* Likewise for a sentence, with the metric where the list has several: "Sort/1024 (B/op)". */
+const char *pdist_subject(struct labels *labels, struct series_facts facts);
 
 /* Also fails the result if the labels ran out of memory. */
 void pdist_put_label(struct node node, struct labels *labels, struct series_facts facts);

@@ -25,19 +25,21 @@ static void release(void *findings)
 }
 
 pdist_status pdist_describe_each(const pdist_data *data, const struct analysis_options *options,
-                                 struct study *study, struct failure *failure)
+                                 const struct follow_up *follow_up, struct study *study,
+                                 struct failure *failure)
 {
     static const struct series_analysis summary = {sizeof(struct description), analyse, put,
                                                    release};
-    return pdist_study_each_series(data, options, &summary, study) ? PDIST_OK
-                                                                   : pdist_fail_memory(failure);
+    return pdist_study_each_series(data, options, &summary, follow_up, study)
+               ? PDIST_OK
+               : pdist_fail_memory(failure);
 }
 
 pdist_status pdist_analyse_summary(const pdist_data *data, const struct analysis_options *options,
                                    pdist_result **result, struct failure *failure)
 {
     struct study study;
-    pdist_status status = pdist_describe_each(data, options, &study, failure);
+    pdist_status status = pdist_describe_each(data, options, NULL, &study, failure);
     struct node root = pdist_result_start(WORD_SUMMARY);
     if (status == PDIST_OK)
         pdist_put_study(root, &study, NULL, NULL);

@@ -14,6 +14,7 @@ pdist_status pdist_analyse_summary(const pdist_data *data, const struct analysis
 /* For an analysis that builds on this one. The findings are a `struct description` for each series.
  */
 pdist_status pdist_describe_each(const pdist_data *data, const struct analysis_options *options,
-                                 struct study *study, struct failure *failure);
+                                 const struct follow_up *follow_up, struct study *study,
+                                 struct failure *failure);
 
 #endif

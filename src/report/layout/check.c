@@ -47,22 +47,6 @@ static void add_shape(struct document *document, json_object *check)
                           pdist_say_p(pdist_get_number(check, KEY_P)).text);
 }
 
-static void add_reason(struct document *document, json_object *check)
-{
-    const char *unit = pdist_text_or_empty(check, KEY_UNIT);
-    bool below = pdist_get_number(check, KEY_VALUE) < pdist_get_number(check, KEY_LOWER);
-    if (!pdist_get(check, KEY_REASON) && !pdist_text_is(check, KEY_STATUS, WORD_MISS))
-        return;
-    pdist_add_block(document, BLOCK_CAPTION);
-    if (pdist_get(check, KEY_REASON))
-        pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(check, KEY_REASON));
-    else
-        pdist_add_span(document, PLAIN, "That is %s the bound of %s%s%s.",
-                       below ? "below" : "above",
-                       say_number(pdist_get_number(check, below ? KEY_LOWER : KEY_UPPER)).text,
-                       *unit ? " " : "", unit);
-}
-
 void pdist_lay_out_check(struct document *document, json_object *root)
 {
     json_object *checks = pdist_get(root, KEY_CHECKS);
@@ -81,15 +65,15 @@ void pdist_lay_out_check(struct document *document, json_object *root)
                        : pdist_text_is(check, KEY_STATUS, WORD_INVALID) ? CAUTION
                                                                         : DIM,
                        "%s", pdist_text_or_empty(check, KEY_STATUS));
-        add_reason(document, check);
     }
     pdist_add_notes(document, root);
 
     /* What was left out or approximated bears on a gate. The rest of a series' report is for
      * --details. */
     static const enum note_code left_out[] = {
-        NOTE_FAILED_SAMPLES, NOTE_BAD_ROWS, NOTE_TRUNCATED_ROW, NOTE_TOTALS_ROW,
-        NOTE_MISSING_VALUES, NOTE_SKIPPED,  NOTE_APPROXIMATE};
+        NOTE_NEGATIVE_TIME,  NOTE_SLOW_FAILURES, NOTE_FAILED_SAMPLES,
+        NOTE_BAD_ROWS,       NOTE_TRUNCATED_ROW, NOTE_TOTALS_ROW,
+        NOTE_MISSING_VALUES, NOTE_SKIPPED,       NOTE_APPROXIMATE};
     for (size_t i = 0; i < pdist_get_length(root, KEY_SERIES); i++) {
         json_object *series = pdist_get_item(root, KEY_SERIES, i);
         for (size_t k = 0; k < COUNT_OF(left_out) && !document->details; k++) {

@@ -75,6 +75,21 @@ static struct phrase say_change(json_object *comparison)
 }
 
 /* Three decimals where they round to "0.010" up to "9.999"; elsewhere three digits. */
+static bool fails_more(json_object *comparison)
+{
+    return pdist_get_flag(comparison, PATH(KEY_FAILED_SHARE, KEY_ROSE));
+}
+
+static struct phrase say_failures(json_object *comparison)
+{
+    json_object *share = pdist_get(comparison, KEY_FAILED_SHARE);
+    struct phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%.20s of attempts fail, up from %.20s",
+             pdist_say_share(pdist_get_number(share, KEY_NEW)).text,
+             pdist_say_share(pdist_get_number(share, KEY_OLD)).text);
+    return phrase;
+}
+
 static struct phrase say_ratio(double ratio)
 {
     struct phrase phrase = {"-"};
@@ -134,7 +149,10 @@ static void add_verdict(struct document *document, json_object *root, json_objec
 {
     size_t verdict = verdict_of(comparison);
     pdist_add_block(document, BLOCK_SENTENCE);
-    if (verdict == SAME) {
+    if (fails_more(comparison)) {
+        pdist_add_span(document, BAD, "Worse: %s.", say_failures(comparison).text);
+        pdist_add_span(document, PLAIN, " Read the figures below with that in mind.");
+    } else if (verdict == SAME) {
         pdist_add_span(document, STRONG, "The same, to within %g%%.",
                        100 * pdist_get_number(root, KEY_THRESHOLD));
     } else if (verdict == INCONCLUSIVE) {
@@ -222,7 +240,8 @@ static void add_report(struct document *document, json_object *root, json_object
 {
     add_heading(document, comparison);
     add_verdict(document, root, comparison);
-    add_movement(document, comparison, pdist_get_flag(root, KEY_PAIRED));
+    if (!fails_more(comparison))
+        add_movement(document, comparison, pdist_get_flag(root, KEY_PAIRED));
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NAME, "");
     add_figure_columns(document, root);
@@ -282,6 +301,10 @@ static void add_verdict_cell(struct document *document, json_object *root, json_
 {
     size_t verdict = verdict_of(comparison);
     pdist_add_span(document, verdicts[verdict].emphasis, "%s", verdicts[verdict].name);
+    if (fails_more(comparison)) {
+        pdist_extend_span(document, ": %s", say_failures(comparison).text);
+        return;
+    }
     if (verdict <= BETTER)
         pdist_extend_span(document, ": %s", say_change(comparison).text);
     double more = pdist_get_number(comparison, KEY_MORE_RUNS);
@@ -308,32 +331,6 @@ static void add_verdict_key(struct document *document, json_object *root, json_o
                    100 * pdist_get_number(root, KEY_THRESHOLD),
                    decided ? " After a semicolon is what moved." : "",
                    undecided ? " In brackets is about what would decide it." : "");
-}
-
-/* In the share that fails. A choice, so that a stray failure in a long test is not the headline. */
-static const double notable_rise = 0.01;
-
-static double failed_share(json_object *side)
-{
-    double failed = pdist_get_number(side, KEY_FAILED);
-    return failed / (failed + pdist_get_number(side, KEY_N));
-}
-
-/* The figures are of the samples that succeeded, and so may even improve as more fail. */
-static void add_new_failures(struct document *document, json_object *list)
-{
-    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        json_object *comparison = pdist_get_item(list, "", i);
-        double old = failed_share(pdist_get(comparison, PATH(KEY_SAMPLES, KEY_OLD))),
-               new = failed_share(pdist_get(comparison, PATH(KEY_SAMPLES, KEY_NEW)));
-        if (!(new > old + notable_rise))
-            continue;
-        pdist_add_block(document, BLOCK_SENTENCE);
-        pdist_add_span(document, BAD,
-                       "%s fails more often:", pdist_text_or_empty(comparison, KEY_LABEL));
-        pdist_add_span(document, PLAIN, " %s, up from %s. The verdict is on the rest.",
-                       pdist_say_share(new).text, pdist_say_share(old).text);
-    }
 }
 
 static void add_geometric_means(struct document *document, json_object *root, bool name_metrics)
@@ -377,7 +374,7 @@ static void add_overview(struct document *document, json_object *root, json_obje
     add_verdict_key(document, root, list);
     add_geometric_means(document, root, metrics);
     pdist_add_flag_key(document, list);
-    add_new_failures(document, list);
+
     if (single_runs || !document->details)
         pdist_add_block(document, BLOCK_SENTENCE);
     if (single_runs)

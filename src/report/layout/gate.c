@@ -3,70 +3,62 @@
 #include "report/layout/layout.h"
 #include "result/gate.h"
 #include "result/keys.h"
-#include "result/words.h"
 
-bool pdist_add_gate(struct document *document, json_object *root)
+/* Without details. A choice: together they stay within a screen. */
+enum { REASONS_SHOWN = 10, DOUBTS_SHOWN = 3 };
+
+static void add_messages(struct document *document, json_object *list, size_t most, enum emphasis emphasis, const char *mark)
 {
-    if (!pdist_get(root, KEY_GATE))
-        return false;
-    pdist_add_block(document, BLOCK_SENTENCE);
-    if (pdist_get_gate(root) == PDIST_GATE_PASS)
-        pdist_add_span(document, GOOD, "Gate passed.");
-    else if (pdist_get_gate(root) == PDIST_GATE_MISS)
-        pdist_add_span(document, BAD, "Gate missed.");
-    else
-        pdist_add_span(document, CAUTION, "Gate invalid: this cannot be judged.");
-    return true;
+    size_t count = pdist_get_length(list, ""), shown = document->details || count <= most + 1 ? count : most;
+    for (size_t i = 0; i < shown; i++) {
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, emphasis, "%s ", mark);
+        pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(pdist_get_item(list, "", i), KEY_MESSAGE));
+    }
+    if (shown == count)
+        return;
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_add_span(document, DIM, "And %s more, which --details lists.", pdist_say_count(count - shown).text);
 }
 
-void pdist_add_comparison_gate(struct document *document, json_object *root)
+static void add_verdict(struct document *document, json_object *root)
 {
-    bool some_worse = false;
-    json_object *broken = NULL;
-    for (size_t i = pdist_get_length(root, KEY_COMPARISONS); i-- > 0;) {
-        json_object *comparison = pdist_get_item(root, KEY_COMPARISONS, i);
-        some_worse |= pdist_text_is(comparison, KEY_VERDICT, WORD_WORSE);
-        if (pdist_get_count(comparison, PATH(KEY_SAMPLES, KEY_OLD, KEY_N)) > 0 &&
-            pdist_get_count(comparison, PATH(KEY_SAMPLES, KEY_NEW, KEY_N)) == 0)
-            broken = comparison;
-    }
-    for (size_t i = pdist_get_length(root, KEY_UNMATCHED); i-- > 0;) {
-        json_object *series = pdist_get_item(root, KEY_UNMATCHED, i);
-        if (pdist_text_is(series, KEY_SIDE, WORD_NEW) && pdist_get_count(series, KEY_N) == 0)
-            broken = series;
-    }
-    if (pdist_get(root, KEY_FAILURE) || !pdist_add_gate(document, root) ||
-        pdist_get_gate(root) == PDIST_GATE_MISS)
+    size_t doubts = pdist_get_length(root, KEY_GATE_DOUBTS);
+    pdist_add_block(document, BLOCK_SENTENCE);
+    if (pdist_get_gate(root) == PDIST_GATE_MISS)
+        pdist_add_span(document, BAD, "Gate missed.");
+    else if (pdist_get_gate(root) == PDIST_GATE_INVALID)
+        pdist_add_span(document, CAUTION, "Gate invalid: this cannot be judged.");
+    else if (doubts > 0)
+        pdist_add_span(document, CAUTION, "Gate passed, with %s doubt%s.", pdist_say_count(doubts).text, pdist_plural(doubts));
+    else
+        pdist_add_span(document, GOOD, "Gate passed.");
+}
+
+static void add_reasons(struct document *document, json_object *root)
+{
+    add_messages(document, pdist_get(root, KEY_GATE_REASONS), REASONS_SHOWN, BAD, "Reason:");
+    add_messages(document, pdist_get(root, KEY_GATE_DOUBTS), DOUBTS_SHOWN, CAUTION, "Doubt:");
+}
+
+/* A run that failed says so in its own heading. */
+void pdist_add_gate(struct document *document, json_object *root)
+{
+    if (pdist_get_gate(root) == PDIST_GATE_NONE || pdist_get(root, KEY_FAILURE))
         return;
-    if (broken)
-        pdist_add_span(document, PLAIN, " No new sample of %s is valid.",
-                       pdist_text_or_empty(broken, KEY_LABEL));
-    else if (pdist_get_gate(root) == PDIST_GATE_INVALID &&
-             pdist_text_is(root, PATH(KEY_UNMATCHED, "0", KEY_SIDE), WORD_OLD))
-        pdist_add_span(document, PLAIN, " The new side lacks %s.",
-                       pdist_text_or_empty(root, PATH(KEY_UNMATCHED, "0", KEY_LABEL)));
-    else if (some_worse)
-        pdist_add_span(document, PLAIN,
-                       " Among so many comparisons, those that look worse may be chance.");
+    add_verdict(document, root);
+    add_reasons(document, root);
 }
 
 void pdist_add_trend_gate(struct document *document, json_object *root)
 {
-    if (!pdist_add_gate(document, root))
+    if (pdist_get_gate(root) == PDIST_GATE_NONE)
         return;
-    struct phrase recent = pdist_say_count(pdist_get_count(root, KEY_RECENT));
+    add_verdict(document, root);
     if (pdist_get_gate(root) == PDIST_GATE_PASS)
         pdist_add_span(document, PLAIN,
                        " The confirmed changes of the last %s builds leave no level worse by over "
                        "the threshold.",
-                       recent.text);
-    for (size_t i = 0, said = 0; i < pdist_get_length(root, KEY_SERIES); i++) {
-        json_object *series = pdist_get_item(root, KEY_SERIES, i);
-        if (!pdist_get_flag(series, KEY_REGRESSED))
-            continue;
-        if (said++ == 0)
-            pdist_add_span(document, PLAIN, " Worse within the last %s builds:", recent.text);
-        pdist_extend_span(document, "%s %s", said > 1 ? "," : "",
-                          pdist_text_or_empty(series, KEY_LABEL));
-    }
+                       pdist_say_count(pdist_get_count(root, KEY_RECENT)).text);
+    add_reasons(document, root);
 }

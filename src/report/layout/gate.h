@@ -1,13 +1,12 @@
-/* A gate's verdict, with its reason. */
+/* A gate's verdict, with its reasons and its doubts. */
 #ifndef PDIST_REPORT_LAYOUT_GATE_H
 #define PDIST_REPORT_LAYOUT_GATE_H
 
 #include "report/document.h"
 #include "result/tree.h"
 
-/* Eachadds the gate's verdict as a sentence, if the result has one. */
-bool pdist_add_gate(struct document *document, json_object *root);
-void pdist_add_comparison_gate(struct document *document, json_object *root);
+/* Each adds nothing if the result has no gate. */
+void pdist_add_gate(struct document *document, json_object *root);
 void pdist_add_trend_gate(struct document *document, json_object *root);
 
 #endif

@@ -10,6 +10,9 @@ static const struct note_kind {
 } kind_table[] = {
     {NOTE_SANITY, 'X', "failed sanity check"},
     {NOTE_NO_SAMPLES, 'Z', "no samples"},
+    {NOTE_NEGATIVE_TIME, '<', "negative times"},
+    {NOTE_SLOW_FAILURES, '!', "slow failures"},
+    {NOTE_BEYOND_SAMPLES, '^', "percentile beyond the samples"},
     {NOTE_INTERRUPTED, 'I', "interrupted"},
     {NOTE_IMPRECISE, 'P', "imprecise"},
     {NOTE_BATCHED, 'A', "batch means"},

@@ -169,7 +169,7 @@ struct phrase pdist_quantile_title(const char *key)
 {
     struct phrase title;
     snprintf(title.text, sizeof title.text, "%s", key);
-    char *point = strchr(title.text, '_');
+    char *point = *key == 'p' ? strchr(title.text, '_') : NULL;
     if (point)
         *point = '.';
     return title;

@@ -1,4 +1,4 @@
-#include "analysis/check/residual_pattern.h"
+#include "analysis/check/shape.h"
 
 struct stretch {
     double from, to; /* in percent */
@@ -33,8 +33,9 @@ static void say_worst_stretch(const struct description *d, const struct model *m
                  pdist_say_value(seen, unit).text, pdist_say_value(expected, unit).text);
 }
 
-void pdist_say_residual_pattern(const struct fit *fit, const struct candidate *candidate,
-                                const struct analysis_options *options, struct buffer *words)
+/* How the samples depart from a model that was fitted to them. */
+static void say_residual_pattern(const struct fit *fit, const struct candidate *candidate,
+                                 const struct analysis_options *options, struct buffer *words)
 {
     const struct description *d = &fit->description;
     struct gap gap = candidate->test.gap;
@@ -50,4 +51,30 @@ void pdist_say_residual_pattern(const struct fit *fit, const struct candidate *c
     pdist_append(
         words, " The model misplaces %s of the samples, at %s.", pdist_say_share(gap.size).text,
         pdist_say_measured(pdist_notation(d->series->unit, gap.at, spread / 4), gap.at).text);
+}
+
+void pdist_judge_shape(struct check *check, const struct fit *fit,
+                       const struct analysis_options *options)
+{
+    const struct candidate *candidate = fit->selection.candidates;
+    check->model = candidate->name;
+    if (fit->description.n == 0 && fit->description.failures.tally.failed > 0) {
+        pdist_invalidate(check, REASON_NO_SAMPLES, "Every sample failed.");
+        return;
+    }
+    if (candidate->verdict == UNTESTABLE) {
+        pdist_invalidate(check, REASON_TOO_FEW_SAMPLES,
+                         "There are too few samples or distinct values to test a shape.");
+        return;
+    }
+    check->value = candidate->test.gap.size;
+    check->p = candidate->test.p;
+    check->code = REASON_WRONG_SHAPE;
+    check->standing = candidate->verdict == REJECTED ? MISS : PASS;
+    if (check->standing == MISS)
+        say_residual_pattern(fit, candidate, options, &check->reason);
+    else if (candidate->test.weak && check->value > options->tolerance)
+        pdist_invalidate(check, REASON_TOO_FEW_SAMPLES,
+                         "The distance is past the tolerance, but the test is too weak to tell. "
+                         "Take more samples.");
 }

@@ -1,0 +1,144 @@
+#include "analysis/check/bound.h"
+
+#include <float.h>
+
+#include "analysis/check/certainty.h"
+
+/* Bounds are inclusive, also where converting or multiplying has rounded them. */
+static bool is_within(double value, struct reference bounds)
+{
+    double slack = 4 * DBL_EPSILON * fmax(fabs(value), fabs(bounds.value));
+    return !(value < bounds.lower - slack) && !(value > bounds.upper + slack);
+}
+
+/* Whether a percentile lies nearer to an end than a sketch's ranks are known. */
+static bool is_beyond_sketch(const struct description *d, struct figure figure)
+{
+    return figure.kind == FIGURE_PERCENTILE && figure.percent < 100 &&
+           lesser(figure.percent, 100 - figure.percent) < 100 * d->rank_error;
+}
+
+/* Whether the figure rises with the slowest samples, so that an attempt that is left out flatters
+ * it. */
+static bool follows_slow_samples(struct figure figure)
+{
+    return figure.kind == FIGURE_PERCENTILE || figure.kind == FIGURE_MEAN ||
+           figure.kind == FIGURE_MAX;
+}
+
+/* The failed attempts that are not among the samples, and that the gate was not told to ignore. */
+static uint64_t failures_left_out(const struct checked_series *s)
+{
+    return s->options->ignore_failures ? 0 : s->failures->all.failed - s->failures->kept;
+}
+
+/* An attempt that ran past the upper bound before it failed would have been past it in any case, so
+ * it joins the samples. Sets *slow to how many did. False if memory ran out. */
+static bool count_slow_failures(struct check *check, const struct checked_series *s, uint64_t *slow)
+{
+    const struct sorted *durations = &s->failures->durations.sorted,
+                        *samples = &s->evidence->sorted;
+    double upper = check->bounds.upper;
+    bool counts = follows_slow_samples(check->figure) && !isnan(upper) && failures_left_out(s) > 0;
+    *slow = counts ? durations->n - pdist_count_up_to(durations, upper) : 0;
+    if (*slow == 0)
+        return true;
+    if (check->figure.kind == FIGURE_MEAN) {
+        check->value +=
+            pdist_sum_of_ranks(durations, durations->n - *slow, durations->n, check->value) /
+            (double)(samples->n + *slow);
+        return true;
+    }
+    struct sorted both;
+    bool done = pdist_join_above(samples, durations, upper, &both);
+    if (done)
+        check->value = pdist_percentile_of_type(
+            &both, check->figure.kind == FIGURE_MAX ? 100 : check->figure.percent,
+            s->options->quantile_type);
+    pdist_sorted_free(&both);
+    return done;
+}
+
+/* Whether a figure that is within its bounds would leave them if some samples of unknown value were
+ * all on the bad side. `inside` of those are among the samples, and `outside` are not; `slow`
+ * failures are known to be there. */
+static bool could_turn(const struct check *check, const struct evidence *evidence, uint64_t inside,
+                       uint64_t outside, uint64_t slow)
+{
+    bool upper = !evidence->series->higher_is_better;
+    if (inside + outside == 0 || pdist_unit_power(check->figure) == 0 ||
+        isnan(upper ? check->bounds.upper : check->bounds.lower))
+        return false;
+    if (check->figure.kind != FIGURE_PERCENTILE)
+        return check->figure.kind != (upper ? FIGURE_MIN : FIGURE_MAX);
+    struct excess excess = pdist_excess_of(check, evidence, upper);
+    return (double)(excess.tally.failed + inside + outside + slow) >
+           excess.allowed * (double)(excess.tally.attempts + outside + slow);
+}
+
+/* Negative times only lower a figure of location, so a miss above the upper bound stands. A
+ * negative bound says that the quantity has a sign. */
+static bool rests_on_negative_times(const struct check *check, const struct checked_series *s,
+                                    uint64_t slow)
+{
+    uint64_t count = s->description->negative_times;
+    bool expected = check->bounds.lower < 0 || check->bounds.upper < 0;
+    if (count == 0 || expected || pdist_unit_power(check->figure) == 0)
+        return false;
+    if (!follows_slow_samples(check->figure))
+        return true;
+    return check->standing == MISS ? check->value < check->bounds.lower
+                                   : could_turn(check, s->evidence, count, 0, slow);
+}
+
+static bool find_doubt(struct check *check, const struct checked_series *s, uint64_t slow)
+{
+    uint64_t failed = failures_left_out(s) - slow, missing = s->evidence->series->missing;
+    if (!could_turn(check, s->evidence, 0, failed + missing, slow))
+        return pdist_doubt_if_uncertain(check, s, slow);
+    check->doubt_code = REASON_LEFT_OUT;
+    pdist_append(&check->doubt,
+                 "it leaves out %s %s, enough to turn it if they would have been slow.",
+                 pdist_say_count(failed + missing).text,
+                 missing == 0  ? (failed == 1 ? "failed attempt" : "failed attempts")
+                 : failed == 0 ? (missing == 1 ? "empty cell" : "empty cells")
+                               : "failed attempts and empty cells");
+    return true;
+}
+
+/* Why the figure cannot be had at all, if it cannot. */
+static bool can_judge(struct check *check, const struct description *d)
+{
+    if (d->series->failed > 0 && d->series->total == 0)
+        pdist_invalidate(check, REASON_NO_SAMPLES, "Every sample failed.");
+    else if (isnan(check->value) || d->n == 0)
+        pdist_invalidate(check, d->n == 0 ? REASON_NO_SAMPLES : REASON_TOO_FEW_SAMPLES,
+                         "There are too few samples for this figure.");
+    else if (is_beyond_sketch(d, check->figure))
+        pdist_invalidate(
+            check, REASON_CANNOT_SHOW,
+            "A sketch cannot place a percentile so far out. Check max, or the samples themselves.");
+    return check->standing != INVALID;
+}
+
+bool pdist_judge_figure(struct check *check, const struct checked_series *series)
+{
+    const struct checked_series *s = series;
+    check->value = pdist_value_of_figure(check->figure, s->description, s->options);
+    if (!can_judge(check, s->description) || !check->bounds.given)
+        return true;
+    uint64_t slow;
+    if (!count_slow_failures(check, s, &slow))
+        return false;
+    check->code = REASON_PAST_BOUND;
+    check->standing = is_within(check->value, check->bounds) ? PASS : MISS;
+    if (slow > 0)
+        pdist_append(&check->reason,
+                     "That counts %s failed attempt%s that took longer than the bound.",
+                     pdist_say_count(slow).text, pdist_plural(slow));
+    if (rests_on_negative_times(check, s, slow))
+        pdist_invalidate(check, REASON_NEGATIVE_TIME,
+                         "Times below zero could turn this figure. Remove them, or add "
+                         "--allow-negative if they are real.");
+    return check->standing != PASS || find_doubt(check, s, slow);
+}

@@ -1,0 +1,37 @@
+#include "analysis/check/reasons.h"
+
+/* In a notation that tells the figure from its bound, however near they are. */
+static struct phrase say_amount(const struct check *check, double amount, double bound)
+{
+    int power = pdist_unit_power(check->figure);
+    if (check->figure.kind == FIGURE_FAILED_SHARE)
+        return pdist_say_share(amount);
+    if (power == 0)
+        return pdist_say_exactly(amount);
+    const char *unit = power == 1 ? check->facts.unit : NULL;
+    return pdist_say_measured(pdist_notation(unit, amount, fabs(check->value - bound)), amount);
+}
+
+void pdist_give_reasons(const struct check *check, const char *subject, struct gate *gate)
+{
+    const char *name = check->facts.name,
+               *reason = check->reason.length > 0 ? check->reason.text : "";
+    struct phrase figure =
+        check->is_shape ? (struct phrase){"shape"} : pdist_say_figure(check->figure);
+    bool below = check->value < check->bounds.lower;
+    double bound = below ? check->bounds.lower : check->bounds.upper;
+    if (check->standing == INVALID)
+        pdist_add_reason(gate, check->code, name, "The %s of %s cannot be judged. %s", figure.text,
+                         subject, reason);
+    else if (check->standing == MISS && check->is_shape)
+        pdist_add_reason(gate, check->code, name, "The noise of %s is not %s. %s", subject,
+                         check->model, reason);
+    else if (check->standing == MISS)
+        pdist_add_reason(gate, check->code, name, "The %s of %s is %s, %s the bound of %s.%s%s",
+                         figure.text, subject, say_amount(check, check->value, bound).text,
+                         below ? "below" : "above", say_amount(check, bound, bound).text,
+                         *reason ? " " : "", reason);
+    else if (check->doubt.length > 0)
+        pdist_add_reason(gate, check->doubt_code, name, "The %s of %s is within its bound, but %s",
+                         figure.text, subject, check->doubt.text);
+}

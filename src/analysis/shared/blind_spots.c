@@ -1,0 +1,66 @@
+#include "analysis/shared/blind_spots.h"
+
+#include <math.h>
+
+#include "base/units.h"
+
+struct failure_summary pdist_summarise_failures(const struct evidence *evidence,
+                                                const struct failures *failures, const char *unit,
+                                                struct notes *notes)
+{
+    if (pdist_ask_durations(failures) != LACKS_NOTHING)
+        return (struct failure_summary){failures->all, failures->skipped, NAN, NAN, NAN};
+    const struct sorted *durations = &failures->durations.sorted, *samples = &evidence->sorted;
+    struct failure_summary summary = {
+        failures->all, failures->skipped, pdist_percentile(durations, 0),
+        pdist_percentile(durations, 50), pdist_percentile(durations, 100)};
+    /* The typical failure is among the slowest tenth, and the samples are not all alike. */
+    if (samples->n > 0 && !evidence->series->higher_is_better &&
+        summary.p50 >= pdist_percentile(samples, 90) && summary.p50 > pdist_percentile(samples, 10))
+        pdist_note(notes, NOTE_SLOW_FAILURES,
+                   "%s of the attempts failed, and those are the slow ones: they took %s, where "
+                   "the median is %s. They may be timeouts%s.",
+                   pdist_say_share(failed_share(summary.tally)).text,
+                   pdist_say_value(summary.p50, unit).text,
+                   pdist_say_value(pdist_percentile(samples, 50), unit).text,
+                   failures->kept > 0 ? "" : ", and the figures look too good without them");
+    return summary;
+}
+
+uint64_t pdist_count_negative_times(const struct evidence *evidence,
+                                    const struct analysis_options *options)
+{
+    double factor;
+    bool is_time = pdist_unit_factor(evidence->series->unit, "s", &factor);
+    return is_time && !options->allow_negative ? pdist_count_below(&evidence->sorted, 0) : 0;
+}
+
+void pdist_note_negative_times(uint64_t count, double least, const char *unit, struct notes *notes)
+{
+    if (count > 0)
+        pdist_note(notes, NOTE_NEGATIVE_TIME,
+                   "%s time%s below zero, down to %s, and in the figures. A clock may have been "
+                   "set back, or the harness may mark errors so. Remove such rows, or add "
+                   "--allow-negative if they are real.",
+                   pdist_say_count(count).text, count == 1 ? " is" : "s are",
+                   pdist_say_value(least, unit).text);
+}
+
+double pdist_samples_to_reach(double percent)
+{
+    /* 100 - 99.9 is not exact in binary, yet p99.9 must take 1,000. */
+    const double rounding = 1e-9;
+    double beyond = lesser(percent, 100 - percent);
+    return beyond == 0 || percent == 50 ? 1 : ceil(100 / beyond * (1 - rounding));
+}
+
+void pdist_note_beyond_samples(double percent, uint64_t n, struct notes *notes)
+{
+    double needed = pdist_samples_to_reach(percent);
+    if (n > 0 && (double)n < needed)
+        pdist_note(notes, NOTE_BEYOND_SAMPLES,
+                   "%s sample%s cannot show p%s: the figure is only about their %s. Take at least "
+                   "%s, and ten times that to know it well.",
+                   pdist_say_count(n).text, pdist_plural(n), pdist_say_exactly(percent).text,
+                   percent > 50 ? "maximum" : "minimum", pdist_say_whole(needed).text);
+}

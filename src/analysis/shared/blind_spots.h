@@ -1,0 +1,33 @@
+/* What the figures of a series do not show: failed attempts, impossible times, and percentiles that
+ * lie beyond its samples. */
+#ifndef PDIST_ANALYSIS_SHARED_BLIND_SPOTS_H
+#define PDIST_ANALYSIS_SHARED_BLIND_SPOTS_H
+
+#include "options/analysis.h"
+#include "sample/evidence.h"
+
+/* How long failed attempts took is NaN where none says. */
+struct failure_summary {
+    struct attempt_tally tally;
+    uint64_t in_warmup; /* failed before the samples that --skip kept, and are not in the tally */
+    double min, p50, max;
+};
+
+/* Adds a note where the failed attempts are the slow ones. */
+struct failure_summary pdist_summarise_failures(const struct evidence *evidence,
+                                                const struct failures *failures, const char *unit,
+                                                struct notes *notes);
+
+/* How many samples are times below zero, which no clock can have measured. */
+uint64_t pdist_count_negative_times(const struct evidence *evidence,
+                                    const struct analysis_options *options);
+void pdist_note_negative_times(uint64_t count, double least, const char *unit, struct notes *notes);
+
+/* How many samples it takes until one is expected beyond a percentile; 1 for the extremes and the
+ * median. */
+double pdist_samples_to_reach(double percent);
+
+/* Adds a note if `n` samples are fewer. */
+void pdist_note_beyond_samples(double percent, uint64_t n, struct notes *notes);
+
+#endif

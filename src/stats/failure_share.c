@@ -1,0 +1,109 @@
+/* Dividing both counts by the inflation gives counts that vary as independent ones would (Rao and
+ * Scott 1992), and the exact tests then apply to those. */
+#include "stats/failure_share.h"
+
+#include <float.h>
+
+#include "numeric/special.h"
+
+/* Few enough that an outage fills whole blocks, and enough to know their spread to about a third.
+ */
+enum { BLOCKS = 20, FEWEST_A_BLOCK = 2 };
+
+/* Beyond this variance of a count the normal is as good as the exact sum, and beyond this deviate
+ * no one cares. */
+static const double LARGE_VARIANCE = 1e4, FAR_DEVIATE = 8;
+
+double pdist_inflation_of_groups(const struct attempt_tally *groups, size_t count)
+{
+    double failed = 0, attempts = 0, squares = 0, k = (double)count;
+    for (size_t i = 0; i < count; i++) {
+        failed += (double)groups[i].failed;
+        attempts += (double)groups[i].attempts;
+    }
+    if (count < 2 || failed == 0 || failed == attempts)
+        return 1;
+    double share = failed / attempts;
+    for (size_t i = 0; i < count; i++)
+        squares += square((double)groups[i].failed - share * (double)groups[i].attempts);
+    return greater(squares * k / (k - 1) / (attempts * share * (1 - share)), 1);
+}
+
+struct share pdist_share_of_failures(const struct evidence *evidence,
+                                     const struct failures *failures)
+{
+    struct share share = independent_share(failures->all);
+    struct attempt_tally blocks[BLOCKS];
+    if (share.tally.failed == 0)
+        return share;
+    share.between = pdist_inflation_of_groups(failures->runs, failures->run_count);
+    if (share.tally.attempts >= (uint64_t)BLOCKS * FEWEST_A_BLOCK &&
+        pdist_ask_failures_by_block(evidence, failures, BLOCKS, blocks) == LACKS_NOTHING)
+        share.within = pdist_inflation_of_groups(blocks, BLOCKS);
+    return share;
+}
+
+struct counts {
+    double failed, succeeded;
+};
+
+static struct counts effective_counts(struct attempt_tally tally, double inflation)
+{
+    return (struct counts){round((double)tally.failed / inflation),
+                           round((double)(tally.attempts - tally.failed) / inflation)};
+}
+
+/* The sum of the hypergeometric terms beyond that of a table, over that term, as failures move to
+ * the side `to`. */
+static double terms_beyond(struct counts from, struct counts to)
+{
+    double term = 1, sum = 0;
+    while (term > DBL_EPSILON * sum && from.failed > 0 && to.succeeded > 0) {
+        term *= from.failed-- * to.succeeded-- / (++to.failed * ++from.succeeded);
+        sum += term;
+    }
+    return sum;
+}
+
+/* Fisher's exact test, of the new side having at least so many of the failures. */
+static double fisher(struct counts old, struct counts new)
+{
+    double failed = old.failed + new.failed, size = new.failed + new.succeeded;
+    double all = size + old.failed + old.succeeded;
+    double variance = size * (all - size) * failed * (all - failed) / (all * all * (all - 1));
+    if (!(variance > 0))
+        return 1;
+    double z = (new.failed - 0.5 - size *failed / all) / sqrt(variance);
+    if (variance > LARGE_VARIANCE || (fabs(z) > FAR_DEVIATE && variance > 1))
+        return pdist_normal_cdf(-z);
+    double above = 1 + terms_beyond(old, new), below = terms_beyond(new, old);
+    return isinf(above) ? 1 : above / (above + below);
+}
+
+/* If nothing changed, both sides have the same bursts, though only one may have met one. */
+double pdist_p_of_more_failures(struct share old, struct share new)
+{
+    if (old.tally.attempts == 0 || new.tally.attempts == 0 ||
+        old.tally.failed + new.tally.failed == 0)
+        return NAN;
+    double within = greater(old.within, new.within);
+    return lesser(2 * fisher(effective_counts(old.tally, greater(within, old.between)),
+                             effective_counts(new.tally, greater(within, new.between))),
+                  1);
+}
+
+/* The binomial's lower tail is an incomplete beta function, which also serves counts that are not
+ * whole. */
+double pdist_p_of_so_few(struct attempt_tally tally, double inflation, double allowed)
+{
+    double k = (double)tally.failed / inflation, n = (double)tally.attempts / inflation;
+    if (!(allowed > 0) || k == n)
+        return 1;
+    if (allowed >= 1)
+        return 0;
+    double variance = n * allowed * (1 - allowed);
+    if (variance > LARGE_VARIANCE)
+        return pdist_normal_cdf((k + 0.5 - n * allowed) / sqrt(variance));
+    double log_beta = pdist_log_gamma(k + 1) + pdist_log_gamma(n - k) - pdist_log_gamma(n + 1);
+    return 1 - pdist_incomplete_beta(k + 1, n - k, log_beta, allowed).cdf;
+}
