@@ -25,7 +25,8 @@ def jmeter(build: Build) -> str:
 
 def k6(build: Build) -> str:
     return "".join(json.dumps({"metric": "http_req_duration", "type": "Point", "data": {
-        "value": round(time, 4), "tags": {"name": name, "expected_response": str(good).lower()}}})
+        "time": "2024-03-01T12:00:00Z", "value": round(time, 4),
+        "tags": {"name": name, "expected_response": str(good).lower()}}})
         + "\n" for name, rows in build.items() for time, good in rows)
 
 

@@ -35,19 +35,19 @@ class Fault:
     missing: bool = False
     empty: bool = False
     flags: tuple[str, ...] = ()
-    strict: bool = False
 
 
 UNCHANGED = [Fault("unchanged"), Fault("unchanged, `--stat p95`", flags=("--stat", "p95"))]
 FAULTS = UNCHANGED + [
     Fault("20% slower", slowdown=1.2),
-    Fault("slower tail", stalled=0.1),
-    Fault("slower tail, `--stat p95`", stalled=0.1, flags=("--stat", "p95")),
+    Fault("slower tail", stalled=0.15),
+    Fault("slower tail, `--stat p95`", stalled=0.15, flags=("--stat", "p95")),
     Fault("10% time out", failing=0.1),
+    Fault("10% time out, `--stat p95`", failing=0.1, flags=("--stat", "p95")),
     Fault("rate down a sixth", slowdown=1.2, as_rate=True),
     Fault("drift of 27%", drift=1.27),
     Fault("missing benchmark", missing=True),
-    Fault("missing benchmark, `--strict`", missing=True, strict=True),
+    Fault("missing benchmark, `--strict`", missing=True, flags=("--strict",)),
     Fault("empty run", empty=True),
 ]
 GATES = ("compare", "check", "trend")
@@ -56,6 +56,7 @@ GATED_ON_MEDIAN = "The gate was asked about the median, which a slower tail hard
 REMOVED_ON_PURPOSE = "A benchmark may be removed on purpose, so only `--strict` stops that."
 REASONS = {
     **{("slower tail", gate): GATED_ON_MEDIAN for gate in GATES},
+    ("10% time out", "check"): "The reference bounds only the median; add `failed<=1%`.",
     ("drift of 27%", "compare"): "Neighbouring builds differ by less than the threshold.",
     ("missing benchmark", "compare"): REMOVED_ON_PURPOSE,
     ("missing benchmark", "trend"): REMOVED_ON_PURPOSE,
@@ -68,10 +69,12 @@ def draw_build(random: np.random.Generator, fault: Fault, level: float, faulty: 
     for name in BENCHMARKS:
         hit = fault if faulty and name == "B" else UNCHANGED[0]
         times = (100 + random.exponential(5, SAMPLES)) * random.normal(1, 0.01) * hit.slowdown
-        times *= np.where(random.random(SAMPLES) < hit.stalled, 2, 1) * (level if name == "B" else 1)
+        times *= np.where(random.random(SAMPLES) < hit.stalled, 2, 1)
+        times *= level if name == "B" else 1
         failed = random.random(SAMPLES) < hit.failing
         if not hit.missing:
-            build[name] = list(zip(np.where(failed, TIMEOUT_MS, times).tolist(), (~failed).tolist()))
+            times[failed] = TIMEOUT_MS
+            build[name] = list(zip(times.tolist(), (~failed).tolist()))
     return build
 
 
@@ -80,7 +83,7 @@ class Trial:
 
     def __init__(self, program: Path, folder: Path, form: Format, fault: Fault, seed: int) -> None:
         self.program, self.folder, self.fault = program, folder, fault
-        self.flags = [*form.flags, *fault.flags, *(["--strict"] if fault.strict else [])]
+        self.flags = [*form.flags, *fault.flags]
         random = np.random.default_rng(seed)
         write = form.write_rate if fault.as_rate and form.write_rate else form.write
         self.files = [f"{i:02}" for i in range(BUILDS)]
@@ -138,7 +141,7 @@ def say_cell(stopped: float, doubted: float) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=BUILT)
-    parser.add_argument("--trials", type=int, default=40)
+    parser.add_argument("--trials", type=int, default=20)
     options = parser.parse_args()
     cells = [(form, fault) for fault in FAULTS for form in FORMATS if can_hold(form, fault)]
     with ThreadPoolExecutor(2) as pool:

@@ -120,9 +120,10 @@ class BadNews(CommandTest):
 
     def test_a_failure_that_gave_up_early_is_a_doubt_where_it_could_turn_the_verdict(self):
         log = self.log("log", 1000, range(0, 1000, 50), failure_ms=150)
-        self.gives(0, [], ["left_out"], "check", log, "--ref", "p99<=200ms")
-        self.gives(3, ["left_out"], [], "check", log, "--ref", "p99<=200ms", "--strict")
-        self.gives(0, [], [], "check", log, "--ref", "p90<=200ms", "--strict")
+        self.gives(0, [], ["left_out", "not_gated"], "check", log, "--ref", "p99<=200ms")
+        self.gives(3, ["left_out"], ["not_gated"], "check", log, "--ref", "p99<=200ms", "--strict")
+        self.gives(0, [], [], "check", log, "--ref", "p90<=200ms", "--ref", "failed<=9%",
+                   "--strict")
 
     def test_failures_are_described_and_can_be_bounded(self):
         log = self.log("log", 1000, range(0, 1000, 50))

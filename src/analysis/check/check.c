@@ -74,6 +74,24 @@ static pdist_status study_series(struct checking *c, struct failure *failure)
         c->data, &c->options, &(struct follow_up){judge_series, c}, &c->study, failure);
 }
 
+/* A median can stay within its bound while nearly half the attempts fail. */
+static void mention_failures(struct checking *c, size_t place)
+{
+    struct attempt_tally tally = description_in(c, findings_at(&c->study, place))->failures.tally;
+    bool said = tally.failed == 0 || c->options.ignore_failures;
+    for (size_t i = c->firsts[place]; i < c->firsts[place + 1]; i++) {
+        const struct check *check = &c->list.items[i];
+        said |= is_about_failures(check->figure) || check->standing == INVALID;
+    }
+    const struct series *series = c->data->series[place];
+    if (!said)
+        pdist_add_reason(&c->gate, REASON_NOT_GATED, series->name,
+                         "%s of the attempts of %s failed, and no reference bounds that. Add one, "
+                         "such as --ref 'failed<=1%%'.",
+                         pdist_say_share(failed_share(tally)).text,
+                         pdist_subject(&c->labels, pdist_facts_of(series)));
+}
+
 static void gather_reasons(struct checking *c)
 {
     pdist_add_input_reasons(&c->gate, &c->data->notes);
@@ -92,6 +110,8 @@ static void gather_reasons(struct checking *c)
         else if (check->standing != INVALID)
             pdist_invalidate(check, REASON_SANITY, "The input is not valid.");
     }
+    for (size_t place = 0; place < c->data->count; place++)
+        mention_failures(c, place);
 }
 
 /* The identity of a check is its series', in the unit of its figure. */
