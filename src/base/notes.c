@@ -1,6 +1,7 @@
 #include "base/notes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "base/phrase.h"
@@ -23,6 +24,8 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_TOO_FEW_SAMPLES] = "too_few_samples",
         [NOTE_CONSTANT] = "constant",
         [NOTE_FAILED_SAMPLES] = "failed_samples",
+        [NOTE_DROPPED_LOAD] = "dropped_load",
+        [NOTE_FAILURES_UNKNOWN] = "failures_unknown",
         [NOTE_BAD_ROWS] = "bad_rows",
         [NOTE_TRUNCATED_ROW] = "truncated_row",
         [NOTE_TOTALS_ROW] = "totals_row",
@@ -84,6 +87,14 @@ void pdist_promote_notes(struct notes *notes, enum note_code code, enum note_cod
     }
 }
 
+bool pdist_has_note(const struct notes *notes, enum note_code code)
+{
+    for (size_t i = 0; i < notes->count; i++)
+        if (notes->items[i].code == code)
+            return true;
+    return false;
+}
+
 void pdist_notes_add_all(struct notes *notes, const struct notes *more)
 {
     notes->failed |= more->failed;
@@ -113,10 +124,18 @@ void pdist_note_left_out(struct notes *notes, uint64_t missing, uint64_t failed)
                    pdist_say_count(failed).text, pdist_plural(failed));
 }
 
+static bool is_repeated(const struct notes *notes, struct note note)
+{
+    for (size_t i = 0; note.code == NOTE_FAILURES_UNKNOWN && i < notes->count; i++)
+        if (strcmp(notes->items[i].message, note.message) == 0)
+            return true;
+    return false;
+}
+
 void pdist_copy_other_notes(struct notes *to, const struct notes *from)
 {
     for (size_t i = 0; i < from->count; i++)
         if (from->items[i].code != NOTE_MISSING_VALUES &&
-            from->items[i].code != NOTE_FAILED_SAMPLES)
+            from->items[i].code != NOTE_FAILED_SAMPLES && !is_repeated(to, from->items[i]))
             pdist_note(to, from->items[i].code, "%s", from->items[i].message);
 }

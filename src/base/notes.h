@@ -14,6 +14,8 @@ enum note_code {
     NOTE_BEYOND_SAMPLES,
     NOTE_CONSTANT,
     NOTE_FAILED_SAMPLES,
+    NOTE_DROPPED_LOAD,
+    NOTE_FAILURES_UNKNOWN,
     NOTE_BAD_ROWS,
     NOTE_TRUNCATED_ROW,
     NOTE_TOTALS_ROW,
@@ -68,13 +70,16 @@ void pdist_note(struct notes *notes, enum note_code code, const char *format, ..
 /* Moves the notes with `code` up to the rank of `rank`. Call it once all notes are there. */
 void pdist_promote_notes(struct notes *notes, enum note_code code, enum note_code rank);
 
+bool pdist_has_note(const struct notes *notes, enum note_code code);
+
 void pdist_notes_add_all(struct notes *notes, const struct notes *more);
 void pdist_notes_free(struct notes *notes);
 
 /* Adds the notes on a series' missing and failed samples, if there are any. */
 void pdist_note_left_out(struct notes *notes, uint64_t missing, uint64_t failed);
 
-/* Copies all but those two, which are made anew from the sums where series are joined. */
+/* Copies all but those two, which are made anew from the sums where series are joined.
+ * What each of many files says alike of its failures is copied once. */
 void pdist_copy_other_notes(struct notes *to, const struct notes *from);
 
 #endif

@@ -75,7 +75,16 @@ static pdist_status add_series(struct builder *builder, const struct series_fact
     if (!series)
         return pdist_fail_memory(builder->failure);
     builder->data.series[builder->data.count++] = series;
+    pdist_note_failure_record(&series->notes, facts->failure_record, facts->why_unrecorded);
     return PDIST_OK;
+}
+
+static void join_facts(struct series *series, const struct series_facts *facts)
+{
+    if (facts->failure_record > series->failure_record) {
+        series->failure_record = facts->failure_record;
+        pdist_note_failure_record(&series->notes, facts->failure_record, facts->why_unrecorded);
+    }
 }
 
 pdist_status pdist_builder_series(struct builder *builder, const struct series_facts *facts,
@@ -93,6 +102,7 @@ pdist_status pdist_builder_series(struct builder *builder, const struct series_f
         return pdist_fail_memory(builder->failure);
     if (*series == builder->data.count)
         return add_series(builder, facts);
+    join_facts(builder->data.series[*series], facts);
     const char *first = builder->data.series[*series]->unit;
     if (!first || !facts->unit || strcmp(first, facts->unit) == 0)
         return PDIST_OK;
@@ -217,6 +227,7 @@ pdist_status pdist_builder_finish(struct builder *builder)
         number_runs_of_failures(builder, series);
         if (!series->runs)
             series->run_count = 0;
+        pdist_notes_add_all(&series->notes, &builder->notes_on_each);
         pdist_note_left_out(&series->notes, series->missing, series->failed);
         if (series->notes.failed || !finish_sketch(series))
             return pdist_fail_memory(builder->failure);
@@ -232,6 +243,7 @@ void pdist_builder_free(struct builder *builder)
     pdist_dictionary_free(&builder->identities);
     pdist_dictionary_free(&builder->runs);
     pdist_notes_free(&builder->notes);
+    pdist_notes_free(&builder->notes_on_each);
     free(builder->run_numbers);
     free(builder->key.text);
 }

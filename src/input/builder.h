@@ -35,7 +35,8 @@ struct builder {
     bool is_empty; /* the refusal is only that there are no samples */
     uint64_t bad_rows;
     struct failure first_bad_row;
-    struct notes notes; /* on the input as a whole; they go to its first series */
+    struct notes notes;         /* on the input as a whole; they go to its first series */
+    struct notes notes_on_each; /* likewise, but they bear on every series, and go to each */
 };
 
 /* `earlier` is the data that the input will join. Free the builder even after a failure. */
@@ -44,8 +45,8 @@ pdist_status pdist_builder_start(struct builder *builder, const char *label,
                                  const struct reading_options *options, struct failure *failure);
 
 /* Sets *series to the number of the series with these facts, which is added if it is new; or to
- * UNWANTED. Text that is not UTF-8 is refused. Of the facts beyond the identity, the first count;
- * but the same series in a second unit is refused. */
+ * UNWANTED. Text that is not UTF-8 is refused. Of the facts beyond the identity, the first count,
+ * and the worst record of failures; but the same series in a second unit is refused. */
 pdist_status pdist_builder_series(struct builder *builder, const struct series_facts *facts,
                                   size_t *series);
 

@@ -21,6 +21,8 @@ libengine_la_SOURCES += \
 	src/input/formats/hyperfine.c \
 	src/input/formats/jmeter_xml.c \
 	src/input/formats/jmh.c \
+	src/input/formats/load_audits.c \
+	src/input/formats/load_audits.h \
 	src/input/formats/load_json.c \
 	src/input/formats/load_tables.c \
 	src/input/formats/logs.h \
@@ -70,6 +72,8 @@ libengine_la_SOURCES += \
 	src/input/table/heading.h \
 	src/input/table/layout.c \
 	src/input/table/layout.h \
+	src/input/table/outcomes.c \
+	src/input/table/outcomes.h \
 	src/input/table/plan.c \
 	src/input/table/plan.h \
 	src/input/table/preset.c \

@@ -194,6 +194,7 @@ static void append_as_runs(struct pooling *pooling, struct series *series)
     }
     into->run_count = into->runs ? earlier_runs + runs_with_values(series) : 0;
     into->unordered |= series->unordered;
+    into->failure_record = worse_record(into->failure_record, series->failure_record);
     into->reference = series->reference.given ? series->reference : into->reference;
     into->total += series->total;
     into->totals = pooling->totals;

@@ -7,6 +7,8 @@ libengine_la_SOURCES += \
 	src/sample/evidence_answers.c \
 	src/sample/evidence_failures.c \
 	src/sample/evidence_requests.c \
+	src/sample/failure_record.c \
+	src/sample/failure_record.h \
 	src/sample/fields.c \
 	src/sample/fields.h \
 	src/sample/moments.c \

@@ -35,6 +35,7 @@ struct series *pdist_series_new(const struct series_facts *facts, const char *fi
     series->file = copy_of(file, &whole);
     series->higher_is_better = facts->higher_is_better;
     series->unordered = facts->unordered;
+    series->failure_record = facts->failure_record;
     if (whole)
         return series;
     pdist_series_free(series);
@@ -78,9 +79,14 @@ bool pdist_series_scale(struct series *series, double factor)
 
 struct series_facts pdist_facts_of(const struct series *series)
 {
-    return (struct series_facts){
-        series->name, series->metric,           series->parameters, series->parameter_count,
-        series->unit, series->higher_is_better, series->unordered};
+    return (struct series_facts){.name = series->name,
+                                 .metric = series->metric,
+                                 .parameters = series->parameters,
+                                 .parameter_count = series->parameter_count,
+                                 .unit = series->unit,
+                                 .higher_is_better = series->higher_is_better,
+                                 .unordered = series->unordered,
+                                 .failure_record = series->failure_record};
 }
 
 const char *pdist_parameter_of(const struct series *series, const char *name)

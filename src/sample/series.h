@@ -6,6 +6,7 @@
 #include "base/notes.h"
 #include "sample/attempts.h"
 #include "sample/buckets.h"
+#include "sample/failure_record.h"
 #include "sample/fields.h"
 
 /* The largest magnitude of a value. Its square, and so any variance, is still finite. */
@@ -29,6 +30,8 @@ struct series_facts {
     const char *unit; /* NULL where the input names none */
     bool higher_is_better;
     bool unordered;
+    enum failure_record failure_record;
+    const char *why_unrecorded; /* for the builder's note, where not all failures are recorded */
 };
 
 /* What a harness expected, in the series' unit. The bounds are absolute, and NaN where absent. */
@@ -77,6 +80,7 @@ struct series {
     struct fields fields;
     struct reference reference;
 
+    enum failure_record failure_record;
     struct failed_attempts attempts; /* all that failed, also those that are kept in `values` */
     uint64_t failed, missing;        /* left out of `values` */
     double left_out_at;              /* the latest time of those, or 0 */

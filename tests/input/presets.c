@@ -37,7 +37,7 @@ static const struct example readable[] = {
     {"date,v\n01/02/1970,1\n01/13/1970,2\n", "v v: 1~86400 2~1036800", "time=auto"},
     {"build,v\n17,1\n1700000000500,2\n", "v v: 1~17 2~1700000000.5", "time=build"},
     {"run,v\n1,5\n", "v v: 5", "time=auto"},
-    {"t_ms,success,warmup\n1,false,true\n", "t_ms t_ms [ms]: 1", NULL},
+    {"t_ms,success,warmup\n1,false,true\n2,true,true\n", "t_ms t_ms [ms]: 2 -1", NULL},
     {"timestamp,label,elapsed\n1,a,1.5\n", "a elapsed: 1.5", NULL},
 
     /* JMeter */
@@ -48,11 +48,11 @@ static const struct example readable[] = {
     {JTL_ROWS "17000", "a elapsed [ms]: 5 -1 truncated_row", NULL},
     {JTL_ROWS STAMP ",7,\"a\nb", "a elapsed [ms]: 5 -1 truncated_row", NULL},
     {JTL STAMP ",5,Total,True,1,4\n", "Total elapsed [ms]: 5", NULL},
-    {"timeStamp^elapsed^label\n1970/01/02 00:00:01.500^5^a,b\n", "a,b elapsed [ms]: 5~86401.5", "time=timeStamp"},
+    {"timeStamp^elapsed^label\n1970/01/02 00:00:01.500^5^a,b\n", "a,b elapsed [ms]: 5~86401.5 failures_unknown", "time=timeStamp"},
     {STAMP ",5,a,200,OK,T 1-1,text,true,10,4\n" STAMP ",6,a,500,No,T 1-1,,false,10,4\n", "a elapsed [ms]: 5 -1", NULL},
     {STAMP ",5,a,200,OK,T,text,true,,10,1,2,3,null,4,0,1\n", "a elapsed allThreads=3 [ms]: 5", "param=allThreads"},
     {"Results,,,,,\n,,,,,\nTime Stamp,Elapsed,Label,Success,Bytes,URL\n1,5,a,TRUE,1,u\n", "a Elapsed [ms]: 5", NULL},
-    {"elapsed,label\n5,a\n", "a elapsed [ms]: 5", "from=jmeter"},
+    {"elapsed,label\n5,a\n", "a elapsed [ms]: 5 failures_unknown", "from=jmeter"},
 
     /* Other load generators */
     {K6, "http_req_duration http_req_duration [ms]: 1.5 -1", NULL},
@@ -61,10 +61,10 @@ static const struct example readable[] = {
     {K6, "GET http_req_duration [ms]: 1.5; PUT http_req_duration [ms]: -1", "by=method"},
     {STAMP "000000,200,15,0,2,,,,0\n" STAMP "000001,0,3,0,0,refused,,,1\n", "latency latency [ns]: 15 -1", NULL},
     {STAMP "000000,302,15,0,2,,,soak,0,GET,u,\n", "soak latency [ns]: 15", NULL},
-    {"response-time,DNS+dialup,status-code\n0.5,0,200\n0.1,0,503\n", "response-time response-time [s]: 0.5 -1", NULL},
-    {"starttime\tseconds\tctime\tdtime\tttime\twait\nTue Mar 01\t1\t1\t2\t3\t2\n", "ttime ttime [ms] unordered: 3", NULL},
-    {FIO, "read latency [ns]: 50 60 70; write latency [ns]: 7", "from=fio"},
-    {FIO, "read latency [us]: 60", "from=fio unit=us where=size=8192"},
+    {"response-time,DNS+dialup,status-code\n0.5,0,200\n0.1,0,503\n", "response-time response-time [s]: 0.5 -1 failures_unknown", NULL},
+    {"starttime\tseconds\tctime\tdtime\tttime\twait\nTue Mar 01\t1\t1\t2\t3\t2\n", "ttime ttime [ms] unordered: 3 failures_unknown", NULL},
+    {FIO, "read latency [ns]: 50 60 70 failures_unknown; write latency [ns]: 7 failures_unknown", "from=fio"},
+    {FIO, "read latency [us]: 60 failures_unknown", "from=fio unit=us where=size=8192"},
 
     /* Harnesses */
     {"Name,Failed,MeasuredTime,Objective\nT/f,0,9,warmup\nT/f,0,1,sample\nT/f,1,2,sample\n", "T/f MeasuredTime [s]: 1 -1", NULL},

@@ -52,6 +52,11 @@ static void read_results(struct json_reader *reader, json_object *document)
         const char *command = pdist_json_text(reader, result, "command", NULL);
         const char *name = pdist_json_text(reader, result, "name", command);
         struct series_facts facts = {.name = name, .metric = "time", .unit = "s"};
+        if (!member(result, "measurements") && !member(result, "exit_codes")) {
+            facts.failure_record = FAILURES_NOT_RECORDED;
+            facts.why_unrecorded = "the file has no exit codes, so under --ignore-failure a run "
+                                   "that failed counts as a sample. A newer hyperfine writes them.";
+        }
         pdist_json_begin(reader, name, member(result, "parameters"));
         if (member(result, "measurements"))
             read_measurements(reader, result, pdist_json_series(reader, facts));

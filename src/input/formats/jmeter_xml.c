@@ -6,6 +6,7 @@
 
 #include "input/events.h"
 #include "input/formats/documents.h"
+#include "input/formats/load_audits.h"
 #include "input/number.h"
 
 enum { MAX_XML_DEPTH = 256, MAX_XML_TOKEN_BYTES = 16 << 20, READ_BYTES = 1 << 20 };
@@ -93,7 +94,10 @@ static pdist_status read_sample(struct xml_log *log, void *fields)
                                          : *label ? label
                                                   : "(blank)",
                                  .metric = metric,
-                                 .unit = log->measured.unit};
+                                 .unit = log->measured.unit,
+                                 .failure_record =
+                                     success ? FAILURES_RECORDED : FAILURES_NOT_RECORDED,
+                                 .why_unrecorded = JMETER_UNMARKED};
     return pdist_add_event(&log->events, fields, facts, record);
 }
 

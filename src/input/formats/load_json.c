@@ -1,12 +1,14 @@
 /* The load generators that write a JSON object a line: k6 and vegeta. */
 #include "input/events.h"
 #include "input/formats/documents.h"
+#include "input/formats/load_audits.h"
 #include "input/formats/tables.h"
 #include "input/stamp.h"
 
 struct load_log {
     struct event_log events;
     struct dictionary timings, others; /* the metrics that k6 declared */
+    double dropped;                    /* iterations that k6 did not start */
 };
 
 static const char *find_member(void *object, struct span name)
@@ -35,6 +37,7 @@ static pdist_status read_log(struct source *source, struct builder *builder, con
     pdist_status status = pdist_events_start(&log.events, builder, find_member);
     if (status == PDIST_OK)
         status = pdist_read_json_lines(source, &reader, visit, &log);
+    pdist_note_k6_dropped(builder, log.dropped, true);
     pdist_dictionary_free(&log.timings);
     pdist_dictionary_free(&log.others);
     return pdist_events_end(&log.events, status);
@@ -76,11 +79,17 @@ static void visit_k6(struct json_reader *reader, json_object *line, void *self)
         declare(reader, log, span_of(metric), data);
         return;
     }
+    if (strcmp(metric, K6_DROPPED) == 0)
+        log->dropped += pdist_json_number(reader, member(data, "value"), "value");
     bool timing = is_timing(log, span_of(metric));
     if (!timing && !reader->builder->selection.metric)
         return;
     struct series_facts facts = {
         .name = metric, .metric = metric, .unit = pdist_k6_unit(span_of(metric), timing)};
+    if (timing && starts_with(span_of(metric), "http_req_") && !member(tags, "expected_response")) {
+        facts.failure_record = FAILURES_PARTLY_RECORDED;
+        facts.why_unrecorded = K6_UNMARKED;
+    }
     struct record record = {.value = pdist_json_number(reader, member(data, "value"), "value")};
     record.failed = timing && (is_json_text(member(tags, "expected_response"), "false") ||
                                *pdist_json_text(reader, tags, "error", ""));

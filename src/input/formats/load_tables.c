@@ -1,5 +1,6 @@
 /* The tables of load generators, with a row for each request. */
 #include "base/units.h"
+#include "input/formats/load_audits.h"
 #include "input/formats/tables.h"
 #include "input/stamp.h"
 #include "input/table/heading.h"
@@ -72,7 +73,8 @@ static const struct preset jmeter = {
     .alike = "Latency|Connect|IdleTime|",
     .name = "label|",
     .time = "timeStamp|",
-    .marks = {{"success|", judge_success}}};
+    .marks = {{"success|", judge_success}},
+    .why_unmarked = JMETER_UNMARKED};
 
 const struct format pdist_jmeter_csv_format = PRESET_FORMAT("jmeter", jmeter);
 
@@ -119,6 +121,8 @@ static const struct preset k6 = {
     .row_metric = "metric_name|",
     .marks = {{"expected_response|", judge_expected}, {"error|", judge_error}},
     .is_marked = pdist_k6_is_timing,
+    .why_unmarked = K6_UNMARKED,
+    .audit = {{"metric_name|", "metric_value|"}, pdist_read_k6_dropped, pdist_conclude_k6_dropped},
     .describe = describe_k6};
 
 const struct format pdist_k6_csv_format = PRESET_FORMAT("k6", k6);
@@ -155,23 +159,31 @@ const struct format pdist_vegeta_csv_format = PRESET_FORMAT("vegeta", vegeta);
 
 /* ---- hey and ab ---- */
 
-static const struct preset hey = {.signatures = {"response-time|DNS+dialup|"},
-                                  .value = "response-time|",
-                                  .unit = "s",
-                                  .alike =
-                                      "DNS+dialup|DNS|Request-write|Response-delay|Response-read|",
-                                  .time = "offset|",
-                                  .marks = {{"status-code|", judge_status}}};
+static const struct preset hey = {
+    .signatures = {"response-time|DNS+dialup|"},
+    .value = "response-time|",
+    .unit = "s",
+    .alike = "DNS+dialup|DNS|Request-write|Response-delay|Response-read|",
+    .time = "offset|",
+    .marks = {{"status-code|", judge_status}},
+    .failure_record = FAILURES_PARTLY_RECORDED,
+    .why_unrecorded = "hey writes no row for a request that timed out or lost its connection. "
+                      "Compare the count of samples with its -n.",
+    .audit = {{"offset|", "response-time|"}, pdist_read_hey_request, pdist_conclude_hey_requests}};
 
 const struct format pdist_hey_format = PRESET_FORMAT("hey", hey);
 
 /* ab sorts its rows by ttime. */
-static const struct preset ab = {.signatures = {"starttime|seconds|ctime|dtime|ttime|"},
-                                 .value = "ttime|",
-                                 .unit = "ms",
-                                 .alike = "ctime|dtime|wait|",
-                                 .time = "seconds|",
-                                 .unordered = true};
+static const struct preset ab = {
+    .signatures = {"starttime|seconds|ctime|dtime|ttime|"},
+    .value = "ttime|",
+    .unit = "ms",
+    .alike = "ctime|dtime|wait|",
+    .time = "seconds|",
+    .unordered = true,
+    .failure_record = FAILURES_NOT_RECORDED,
+    .why_unrecorded = "ab's file has no status, so an error counts as a sample. See the failed "
+                      "requests and non-2xx responses in ab's own report."};
 
 const struct format pdist_ab_format = PRESET_FORMAT("ab", ab);
 
@@ -216,6 +228,8 @@ static const struct preset fio = {
     .value = "latency|",
     .name = "direction|",
     .time = "time|",
+    .failure_record = FAILURES_NOT_RECORDED,
+    .why_unrecorded = "fio's log has no status of an I/O. See the errors in fio's own report.",
     .describe = describe_fio,
     .traits = {"size|"}};
 

@@ -112,7 +112,9 @@ static pdist_status take_series(struct cursor *at, struct builder *builder)
     if (status == PDIST_OK && series != UNWANTED) {
         status = pdist_builder_fail(builder, series, failed);
         pdist_builder_miss(builder, series, missing);
-        pdist_notes_add_all(&builder->data.series[series]->notes, &notes);
+        struct series *read = builder->data.series[series];
+        pdist_notes_add_all(&read->notes, &notes);
+        read->failure_record = pdist_noted_failure_record(&read->notes);
         if (status == PDIST_OK)
             status = pdist_builder_sketch(builder, series, &sketch);
     }

@@ -201,6 +201,28 @@ static pdist_status take_values(const struct plan *plan, const struct details *d
     return status;
 }
 
+bool pdist_add_audited(struct audited *audited, struct reading_pair pair)
+{
+    if (audited->count == audited->capacity) {
+        size_t capacity = 2 * audited->count + 1;
+        struct reading_pair *pairs = reallocarray(audited->pairs, capacity, sizeof *pairs);
+        if (!pairs)
+            return false;
+        *audited = (struct audited){pairs, audited->count, capacity};
+    }
+    audited->pairs[audited->count++] = pair;
+    return true;
+}
+
+static bool audit_row(const struct plan *plan, struct batch *batch)
+{
+    const struct span *cells = batch->row.cells;
+    struct reading_pair pair;
+    return !plan->preset->audit.read(cell_content(cells[plan->audited[0]]),
+                                     cell_content(cells[plan->audited[1]]), &pair) ||
+           pdist_add_audited(&batch->audited, pair);
+}
+
 static pdist_status take_row(const struct plan *plan, struct batch *batch)
 {
     const struct row *row = &batch->row;
@@ -211,6 +233,8 @@ static pdist_status take_row(const struct plan *plan, struct batch *batch)
     pdist_status status = row->count == plan->width ? PDIST_OK : check_width(plan, batch);
     if (status != PDIST_OK)
         return status;
+    if (plan->has_audit && !audit_row(plan, batch))
+        return pdist_fail_memory(&batch->failure);
     if (plan->filter_count > 0 && !pdist_passes_filters(plan, row->cells)) {
         batch->filtered_any = true;
         return PDIST_OK;
@@ -355,6 +379,7 @@ static bool reset(const struct plan *plan, struct batch *batch)
     }
     pdist_dictionary_clear(&batch->keys);
     batch->count = batch->failed_count = batch->lines = batch->bad_rows.count = 0;
+    batch->audited.count = 0;
     batch->filtered_any = batch->ends_short = false;
     memset(batch->sightings, 0, sizeof batch->sightings);
     return batch->values && batch->sorted && batch->owners && batch->row_values &&
@@ -390,6 +415,7 @@ void pdist_batch_free(struct batch *batch)
     free(batch->owners);
     free(batch->details);
     free(batch->failed_rows);
+    free(batch->audited.pairs);
     free(batch->row_values);
     free(batch->row.cells);
     free(batch->key.text);

@@ -41,6 +41,15 @@ struct sighting {
     double value;
 };
 
+/* What a preset's audit has read. */
+struct audited {
+    struct reading_pair *pairs;
+    size_t count, capacity;
+};
+
+/* False if memory ran out. */
+bool pdist_add_audited(struct audited *audited, struct reading_pair pair);
+
 /* Starts zeroed. Lines are counted from the start of the chunk, from 0. */
 struct batch {
     /* A key is the cells of the plan's keys, parted by NULs; then the measure, of several. */
@@ -55,6 +64,7 @@ struct batch {
     const double *grouped; /* the same values, group by group */
     size_t lines;          /* on failure, those before the row at fault */
     struct sighting sightings[SUSPECTS];
+    struct audited audited;
     bool filtered_any;
     struct sighting bad_rows; /* those skipped */
     struct failure first_bad_row;

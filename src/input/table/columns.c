@@ -18,6 +18,7 @@ static void profile_cell(struct column *column, struct span content)
     if (cell.kind != CELL_NUMBER)
         return;
 
+    column->bits += cell.value == 0 || cell.value == 1;
     column->points += cell.mark == '.';
     column->commas += cell.mark == ',';
     column->sure_points += cell.mark == '.' && !cell.may_be_grouped;

@@ -11,6 +11,7 @@ struct column {
     struct span heading, first; /* `first` is the first cell that is not missing */
     bool is_index;              /* it only numbers or dates the rows */
     size_t numbers, texts;
+    size_t bits;                     /* numbers that are 0 or 1 */
     size_t points, commas;           /* numbers with each mark */
     size_t sure_points, sure_commas; /* those where it cannot part thousands */
     size_t clock_readings;           /* numbers that could be rising seconds since 1970 */

@@ -80,7 +80,7 @@ pdist_status pdist_read_details(const struct plan *plan, const struct span *cell
         if (plan->marks[i] == NO_COLUMN)
             continue;
         struct span mark = cell_content(cells[plan->marks[i]]);
-        enum row_kind said = plan->preset->marks[i].judge(mark);
+        enum row_kind said = plan->judges[i](mark);
         if (said > kind) {
             kind = said;
             content = mark;

@@ -52,7 +52,12 @@ struct plan {
     size_t key_count;
     struct filter filters[MAX_LIST_ITEMS];
     size_t filter_count;
-    size_t marks[MAX_MARKS], mark_count; /* as the preset's */
+    size_t marks[MAX_MARKS], mark_count; /* as the preset's, or those found in a plain table */
+    mark_judge *judges[MAX_MARKS];
+    enum failure_record failure_record;
+    const char *why_unrecorded;
+    size_t audited[2];
+    bool has_audit;
     size_t run, count, divisor, time;
     enum date_order date_order;
 

@@ -12,9 +12,28 @@ enum { MAX_SIGNATURES = 8, MAX_MARKS = 3, MAX_TRAITS = 3 };
 /* What a cell says of its row. Of several, the latest here stands. */
 enum row_kind { ROW_SAMPLE, ROW_FAILED, ROW_GARBLED, ROW_NO_SAMPLE };
 
+typedef enum row_kind mark_judge(struct span content);
+
 struct mark {
     const char *column;
-    enum row_kind (*judge)(struct span content);
+    mark_judge *judge;
+};
+
+/* Two numbers of a row, which tell of the load as a whole. */
+struct reading_pair {
+    double first, second;
+};
+
+/* An audit takes no more pairs than this. A choice: a stream's memory must not grow with it. */
+enum { MAX_AUDITED = 1000000 };
+
+/* A look at every row, whichever of them the options select. */
+struct audit {
+    const char *columns[2];
+    /* False for a row that is of no interest. Any thread may call it. */
+    bool (*read)(struct span first, struct span second, struct reading_pair *pair);
+    /* Adds notes, if any row was of interest. False if memory ran out. */
+    bool (*conclude)(struct builder *builder, const struct reading_pair *pairs, size_t count);
 };
 
 /* A series as the columns give it, for a preset to complete. */
@@ -51,6 +70,13 @@ struct preset {
     struct mark marks[MAX_MARKS];
     bool (*is_marked)(struct span metric); /* whether the marks apply to --column; NULL: always */
     bool row_is_run, unordered;
+
+    /* What the file shows of failures at best, and why not all. */
+    enum failure_record failure_record;
+    const char *why_unrecorded;
+    /* If set, why a file without the first mark's column shows only what the others do, or none. */
+    const char *why_unmarked;
+    struct audit audit;
 
     /* Called in order of first appearance, and perhaps again. False if memory ran out. */
     bool (*describe)(struct draft *draft);

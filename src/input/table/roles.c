@@ -2,6 +2,7 @@
 
 #include "input/table/cell.h"
 #include "input/table/heading.h"
+#include "input/table/outcomes.h"
 
 /* The first column with one of `headings`, which may be NULL. */
 static size_t known_column(const struct planner *planner, const char *headings)
@@ -139,6 +140,27 @@ static pdist_status choose_measures(const struct planner *planner)
     return PDIST_OK;
 }
 
+static void find_marks(const struct planner *planner)
+{
+    struct plan *plan = planner->plan;
+    const struct preset *preset = plan->preset;
+    const char *metric = planner->builder->options->column;
+    plan->failure_record = preset->failure_record;
+    plan->why_unrecorded = preset->why_unrecorded;
+    if (metric && preset->is_marked && !preset->is_marked(span_of(metric)))
+        return;
+    bool any = false;
+    for (size_t i = 0; i < MAX_MARKS && preset->marks[i].column; i++, plan->mark_count++) {
+        plan->marks[i] = known_column(planner, preset->marks[i].column);
+        plan->judges[i] = preset->marks[i].judge;
+        any |= plan->marks[i] != NO_COLUMN;
+    }
+    if (preset->why_unmarked && plan->marks[0] == NO_COLUMN) {
+        plan->failure_record = any ? FAILURES_PARTLY_RECORDED : FAILURES_NOT_RECORDED;
+        plan->why_unrecorded = preset->why_unmarked;
+    }
+}
+
 static void follow_preset(const struct planner *planner)
 {
     struct plan *plan = planner->plan;
@@ -147,10 +169,10 @@ static void follow_preset(const struct planner *planner)
     add_key(planner, known_column(planner, preset->row_unit), ROLE_UNIT);
     for (unsigned i = 0; i < MAX_TRAITS; i++)
         add_key(planner, known_column(planner, preset->traits[i]), ROLE_TRAIT + i);
-    const char *metric = planner->builder->options->column;
-    bool marked = !metric || !preset->is_marked || preset->is_marked(span_of(metric));
-    for (size_t i = 0; marked && i < MAX_MARKS && preset->marks[i].column; i++)
-        plan->marks[plan->mark_count++] = known_column(planner, preset->marks[i].column);
+    find_marks(planner);
+    for (size_t i = 0; i < COUNT_OF(plan->audited); i++)
+        plan->audited[i] = known_column(planner, preset->audit.columns[i]);
+    plan->has_audit = plan->audited[0] != NO_COLUMN && plan->audited[1] != NO_COLUMN;
     plan->label = NO_COLUMN;
 }
 
@@ -193,5 +215,7 @@ pdist_status pdist_assign_roles(const struct planner *planner)
         complete_plain_table(planner, &by);
     add_key(planner, by, ROLE_NAME);
     add_key(planner, plan->run, ROLE_RUN);
+    if (!plan->preset->value && !options->from)
+        pdist_find_outcomes(planner);
     return PDIST_OK;
 }

@@ -17,6 +17,7 @@ struct table {
     uint64_t line; /* the next chunk's first */
     struct sighting sightings[SUSPECTS];
     double last_value;
+    struct audited audited;
     struct committer committer;
     uint64_t short_line; /* of a row that was cut off if no other follows; else 0 */
     struct failure short_row;
@@ -46,6 +47,14 @@ static void add_sighting(struct sighting *all, struct sighting more, uint64_t fi
     all->count += more.count;
 }
 
+static bool keep_audited(struct table *table, const struct audited *more)
+{
+    for (size_t i = 0; i < more->count && table->audited.count < MAX_AUDITED; i++)
+        if (!pdist_add_audited(&table->audited, more->pairs[i]))
+            return false;
+    return true;
+}
+
 static pdist_status commit(void *self, void *parsed)
 {
     struct table *table = self;
@@ -72,7 +81,8 @@ static pdist_status commit(void *self, void *parsed)
     }
     table->last_value = batch->count > 0 ? batch->values[batch->count - 1] : table->last_value;
     table->line += batch->lines;
-    return pdist_commit_batch(&table->committer, batch);
+    return keep_audited(table, &batch->audited) ? pdist_commit_batch(&table->committer, batch)
+                                                : pdist_fail_memory(table->builder->failure);
 }
 
 /* Whether `value`, which is one of the data's, is the sum of at least `fewest` others, but for
@@ -141,6 +151,9 @@ static pdist_status finish_preset(const struct table *table)
     const struct preset *preset = table->plan.preset;
     if (table->short_line > 0)
         pdist_builder_cut_short(builder, table->short_line);
+    if (table->audited.count > 0 &&
+        !preset->audit.conclude(builder, table->audited.pairs, table->audited.count))
+        return pdist_fail_memory(builder->failure);
     if (preset->refusal && pdist_builder_saw_nothing(builder) && table->short_line == 0)
         return pdist_builder_refuse(builder, "%s", preset->refusal);
     const struct text_list *names = &builder->options->param;
@@ -234,6 +247,7 @@ pdist_status pdist_read_table(const struct format *format, struct source *source
     if (status == PDIST_OK)
         status = read_rows(source, &table);
     pdist_plan_free(&table.plan);
+    free(table.audited.pairs);
     pdist_committer_free(&table.committer);
     return status;
 }

@@ -22,6 +22,8 @@ static const struct note_kind {
     {NOTE_TOO_FEW_SAMPLES, 'N', "too few samples"},
     {NOTE_CONSTANT, 'C', "constant"},
     {NOTE_FAILED_SAMPLES, 'F', "failed samples"},
+    {NOTE_DROPPED_LOAD, 'J', "dropped load"},
+    {NOTE_FAILURES_UNKNOWN, '?', "failures unknown"},
     {NOTE_BAD_ROWS, 'B', "bad rows"},
     {NOTE_TRUNCATED_ROW, 'R', "truncated row"},
     {NOTE_TOTALS_ROW, 'U', "perhaps a total"},

@@ -1,0 +1,30 @@
+/* Signs that a load generator's log lacks requests. */
+#ifndef PDIST_INPUT_FORMATS_LOAD_AUDITS_H
+#define PDIST_INPUT_FORMATS_LOAD_AUDITS_H
+
+#include "input/table/preset.h"
+
+/* Why a log may not show failures, in CSV, XML and JSON alike. */
+#define JMETER_UNMARKED                                                                            \
+    "this log does not say which samples succeeded. Run JMeter with "                              \
+    "-Jjmeter.save.saveservice.successful=true."
+#define K6_UNMARKED                                                                                \
+    "this log lacks the tag expected_response, so a status such as 500 may count as a sample. "    \
+    "Add the tag to k6's --system-tags."
+
+#define K6_DROPPED "dropped_iterations"
+
+/* Adds dropped_load to every series. `is_whole` is false where there may have been more. */
+void pdist_note_k6_dropped(struct builder *builder, double dropped, bool is_whole);
+
+/* The audit of k6's metric_name and metric_value. */
+bool pdist_read_k6_dropped(struct span metric, struct span value, struct reading_pair *pair);
+bool pdist_conclude_k6_dropped(struct builder *builder, const struct reading_pair *pairs,
+                               size_t count);
+
+/* The audit of hey's offset and response-time. */
+bool pdist_read_hey_request(struct span offset, struct span duration, struct reading_pair *pair);
+bool pdist_conclude_hey_requests(struct builder *builder, const struct reading_pair *pairs,
+                                 size_t count);
+
+#endif
