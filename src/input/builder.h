@@ -59,10 +59,19 @@ struct record {
     bool has_time;
     bool failed; /* `value` is then how long it took, or NaN */
 
-    /* Under the option `fields`: the sample's other columns or tags, each name once. */
+    /* Where the builder wants_fields: the sample's other columns or tags, each name once. */
     const struct parameter *fields;
     size_t field_count;
 };
+
+/* A reader need give no more fields than this, by which the series can tell that it has too many.
+ */
+enum { MAX_RECORD_FIELDS = MAX_SERIES_FIELDS + 1 };
+
+static inline bool wants_fields(const struct builder *builder)
+{
+    return builder->options->fields && !builder->options->stream;
+}
 
 /* Refuses a value beyond MAX_MAGNITUDE. */
 pdist_status pdist_builder_add(struct builder *builder, size_t series, const struct record *record);

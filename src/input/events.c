@@ -1,8 +1,9 @@
 #include "input/events.h"
 
-pdist_status pdist_events_start(struct event_log *log, struct builder *builder, field_finder *find)
+pdist_status pdist_events_start(struct event_log *log, struct builder *builder, field_finder *find,
+                                field_lister *list)
 {
-    *log = (struct event_log){.builder = builder, .find = find};
+    *log = (struct event_log){.builder = builder, .find = find, .list = list};
     for (size_t i = 0; i < builder->selection.condition_count; i++) {
         struct condition *condition = &builder->selection.conditions[i];
         condition->applied = !is_one_of(condition->key, "metric|unit|");
@@ -32,6 +33,22 @@ static const char *field_or_name(void *owner, struct span key)
     return !field && is_one_of(key, "name|") ? event->name : field;
 }
 
+static bool is_named(const char *name, const char *option)
+{
+    return option && strcasecmp(name, option) == 0;
+}
+
+void pdist_offer_field(struct event_log *log, const char *name, const char *text)
+{
+    const struct reading_options *options = log->builder->options;
+    bool has_role = is_named(name, log->metric) || is_named(name, "timestamp") ||
+                    is_named(name, options->by) || is_named(name, options->run);
+    for (size_t i = 0; i < options->param.count; i++)
+        has_role |= is_named(name, options->param.at[i]);
+    if (!has_role && log->kept_count < MAX_RECORD_FIELDS)
+        log->kept[log->kept_count++] = (struct parameter){name, text};
+}
+
 pdist_status pdist_add_event(struct event_log *log, void *fields, struct series_facts facts,
                              struct record record)
 {
@@ -57,6 +74,14 @@ pdist_status pdist_add_event(struct event_log *log, void *fields, struct series_
                                 &(struct named_event){log, fields, facts.name})) {
         log->builder->selection.refused_any = true;
         return PDIST_OK;
+    }
+    if (wants_fields(log->builder)) {
+        log->metric = facts.metric;
+        log->kept_count = 0;
+        if (!log->list(log, fields))
+            return pdist_fail_memory(log->builder->failure);
+        record.fields = log->kept;
+        record.field_count = log->kept_count;
     }
     size_t series;
     pdist_status status =

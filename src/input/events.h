@@ -5,15 +5,31 @@
 
 #include "input/parameters.h"
 
+struct event_log;
+
+/* Offers each of an event's fields to the log, by the name that --where takes. False if memory ran
+ * out. */
+typedef bool field_lister(struct event_log *log, void *fields);
+
 struct event_log {
     struct builder *builder;
     field_finder *find;
+    field_lister *list;
     struct parameter_list parameters;
     bool saw_event, saw_by, saw_run, saw_parameter[MAX_LIST_ITEMS];
+
+    /* Of the event at hand */
+    const char *metric;
+    struct parameter kept[MAX_RECORD_FIELDS];
+    size_t kept_count;
 };
 
 /* End the log even after a failure. */
-pdist_status pdist_events_start(struct event_log *log, struct builder *builder, field_finder *find);
+pdist_status pdist_events_start(struct event_log *log, struct builder *builder, field_finder *find,
+                                field_lister *list);
+
+/* Keeps the field with the sample, unless it is its value or time, or tells its series or run. */
+void pdist_offer_field(struct event_log *log, const char *name, const char *text);
 
 /* An event without the field of --by joins the series "(blank)". */
 pdist_status pdist_add_event(struct event_log *log, void *fields, struct series_facts facts,

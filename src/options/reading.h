@@ -11,6 +11,10 @@ struct reading_options {
     bool higher_is_better, pool, keep_failed, skip_bad, stream;
     uint64_t memory_limit; /* in bytes */
 
+    /* Keep each sample's other columns or tags. No option sets this: a command that needs them
+     * does. */
+    bool fields;
+
     /* These follow from other options. */
     bool for_gate;  /* an input without samples is then a finding, and no error */
     bool for_pairs; /* the samples will be paired in their order */

@@ -3,7 +3,7 @@ unit_tests += tests/input/number tests/input/source tests/input/table tests/inpu
 unit_tests += tests/input/json tests/input/xml
 EXTRA_DIST += tests/input/reading.h
 unit_tests += tests/input/logs
-unit_tests += tests/input/presets tests/input/failures
+unit_tests += tests/input/presets tests/input/failures tests/input/fields
 
 # Built by scripts/fuzz, with clang.
 EXTRA_PROGRAMS = tests/fuzz/read

@@ -54,6 +54,20 @@ static const char *find_attribute(void *fields, struct span name)
     return NULL;
 }
 
+static bool list_attributes(struct event_log *log, void *fields)
+{
+    for (const char **pair = fields; *pair; pair += 2) {
+        const char *name = pair[0];
+        for (size_t i = 0; i < COUNT_OF(columns); i++)
+            if (strcmp(columns[i].attribute, pair[0]) == 0)
+                name = columns[i].name;
+        /* Without --by, the label names the series. */
+        if (log->builder->options->by || strcmp(name, "label") != 0)
+            pdist_offer_field(log, name, pair[1]);
+    }
+    return true;
+}
+
 static bool read_number(const char *text, double *value)
 {
     char padded[2 * PADDING] = "";
@@ -223,7 +237,7 @@ static pdist_status read_log(const struct format *format, struct source *source,
                           .measured = column_named(column, strlen(column))};
     if (!log.parser)
         return pdist_fail_memory(builder->failure);
-    pdist_status status = pdist_events_start(&log.events, builder, find_attribute);
+    pdist_status status = pdist_events_start(&log.events, builder, find_attribute, list_attributes);
     if (status == PDIST_OK)
         status = parse(&log, source);
     XML_ParserFree(log.parser);

@@ -19,6 +19,21 @@ static const char *find_member(void *object, struct span name)
     return NULL;
 }
 
+/* A member that is null, an array or an object, as vegeta's headers are, is no field. */
+static bool list_members(struct event_log *log, void *object)
+{
+    for (struct lh_entry *at = first_entry(object); at; at = lh_entry_next(at)) {
+        json_type type = json_object_get_type(lh_entry_v(at));
+        if (type == json_type_null || type == json_type_array || type == json_type_object)
+            continue;
+        const char *text = json_object_get_string(lh_entry_v(at));
+        if (!text)
+            return false;
+        pdist_offer_field(log, lh_entry_k(at), text);
+    }
+    return true;
+}
+
 static void read_time(struct json_reader *reader, json_object *object, const char *key,
                       struct record *record)
 {
@@ -34,7 +49,7 @@ static pdist_status read_log(struct source *source, struct builder *builder, con
 {
     struct load_log log = {0};
     struct json_reader reader = {.builder = builder, .tool = tool};
-    pdist_status status = pdist_events_start(&log.events, builder, find_member);
+    pdist_status status = pdist_events_start(&log.events, builder, find_member, list_members);
     if (status == PDIST_OK)
         status = pdist_read_json_lines(source, &reader, visit, &log);
     pdist_note_k6_dropped(builder, log.dropped, true);

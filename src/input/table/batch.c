@@ -223,6 +223,16 @@ static bool audit_row(const struct plan *plan, struct batch *batch)
            pdist_add_audited(&batch->audited, pair);
 }
 
+static pdist_status take_fields(const struct plan *plan, struct details *details,
+                                struct batch *batch)
+{
+    details->fields = (uint32_t)batch->field_texts.length;
+    for (size_t i = 0; i < plan->field_count; i++)
+        pdist_append_string_of(&batch->field_texts,
+                               cell_content(batch->row.cells[plan->fields[i]]));
+    return batch->field_texts.failed ? pdist_fail_memory(&batch->failure) : PDIST_OK;
+}
+
 static pdist_status take_row(const struct plan *plan, struct batch *batch)
 {
     const struct row *row = &batch->row;
@@ -246,6 +256,8 @@ static pdist_status take_row(const struct plan *plan, struct batch *batch)
     /* "Total" in a column of dates is better called a totals row than a bad date. */
     if (status != PDIST_OK && plan->label_is_numeric && plan->label == plan->time)
         check_label(plan, NAN, batch);
+    if (plan->field_count > 0 && status == PDIST_OK)
+        status = take_fields(plan, &details, batch);
     return status == PDIST_OK && is_sample ? take_values(plan, &details, batch) : status;
 }
 
@@ -380,6 +392,7 @@ static bool reset(const struct plan *plan, struct batch *batch)
     pdist_dictionary_clear(&batch->keys);
     batch->count = batch->failed_count = batch->lines = batch->bad_rows.count = 0;
     batch->audited.count = 0;
+    batch->field_texts.length = 0;
     batch->filtered_any = batch->ends_short = false;
     memset(batch->sightings, 0, sizeof batch->sightings);
     return batch->values && batch->sorted && batch->owners && batch->row_values &&
@@ -416,6 +429,7 @@ void pdist_batch_free(struct batch *batch)
     free(batch->details);
     free(batch->failed_rows);
     free(batch->audited.pairs);
+    free(batch->field_texts.text);
     free(batch->row_values);
     free(batch->row.cells);
     free(batch->key.text);

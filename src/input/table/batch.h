@@ -54,10 +54,11 @@ bool pdist_add_audited(struct audited *audited, struct reading_pair pair);
 struct batch {
     /* A key is the cells of the plan's keys, parted by NULs; then the measure, of several. */
     struct dictionary keys;
-    struct group *groups;    /* numbered as the keys are */
-    double *values;          /* in the order of the rows */
-    uint32_t *owners;        /* each value's group, where the plan has several */
-    struct details *details; /* each value's, where the plan has any */
+    struct group *groups;      /* numbered as the keys are */
+    double *values;            /* in the order of the rows */
+    uint32_t *owners;          /* each value's group, where the plan has several */
+    struct details *details;   /* each value's, where the plan has any */
+    struct buffer field_texts; /* row after row, each text with its NUL */
     size_t count;
     struct failed_row *failed_rows;
     size_t failed_count, failed_capacity;

@@ -145,9 +145,20 @@ static pdist_status commit_in_order(struct builder *builder, const struct batch 
     return commit_values(builder, batch, done, batch->count);
 }
 
+/* Returns the string at *at, and moves past its NUL. */
+static const char *take_string(const struct buffer *strings, size_t *at)
+{
+    const char *string = strings->text + *at;
+    *at += strlen(string) + 1;
+    return string;
+}
+
 static pdist_status commit_details(struct committer *committer, const struct batch *batch)
 {
     const struct plan *plan = committer->plan;
+    struct parameter fields[MAX_RECORD_FIELDS];
+    for (size_t i = 0, at = 0; i < plan->field_count; i++)
+        fields[i].name = take_string(&plan->field_names, &at);
     pdist_status status = PDIST_OK;
     for (size_t i = 0; status == PDIST_OK && i < batch->count; i++, committer->rows++) {
         const struct group *group = &batch->groups[batch->owners[i]];
@@ -157,7 +168,11 @@ static pdist_status commit_details(struct committer *committer, const struct bat
                                 .run = group->run_name,
                                 .time = details->time,
                                 .has_time = plan->time != NO_COLUMN,
-                                .failed = details->failed};
+                                .failed = details->failed,
+                                .fields = fields,
+                                .field_count = plan->field_count};
+        for (size_t field = 0, at = details->fields; field < plan->field_count; field++)
+            fields[field].value = take_string(&batch->field_texts, &at);
         if (plan->preset->row_is_run && plan->run == NO_COLUMN)
             record.run = (struct span){(const char *)&committer->rows, sizeof committer->rows};
         status = pdist_builder_add(committer->builder, group->series, &record);

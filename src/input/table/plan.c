@@ -111,6 +111,7 @@ void pdist_plan_free(struct plan *plan)
         free(plan->measures[i].unit_name.text);
     }
     free(plan->measures);
+    free(plan->field_names.text);
     for (size_t i = 0; i < plan->key_count; i++)
         free(plan->keys[i].heading.text);
 }

@@ -58,6 +58,8 @@ struct plan {
     const char *why_unrecorded;
     size_t audited[2];
     bool has_audit;
+    size_t fields[MAX_RECORD_FIELDS], field_count;
+    struct buffer field_names; /* each with its NUL */
     size_t run, count, divisor, time;
     enum date_order date_order;
 
@@ -68,7 +70,8 @@ struct plan {
 /* Whether a row has more to it than a value, a series and a named run. */
 static inline bool has_details(const struct plan *plan)
 {
-    return plan->count != NO_COLUMN || plan->time != NO_COLUMN || plan->preset->row_is_run;
+    return plan->count != NO_COLUMN || plan->time != NO_COLUMN || plan->preset->row_is_run ||
+           plan->field_count > 0;
 }
 
 /* Whether rows with different keys may be of one series, so that only their order keeps its. */

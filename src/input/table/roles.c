@@ -189,6 +189,34 @@ static void complete_plain_table(const struct planner *planner, size_t *by)
     planner->plan->measures->units = NO_COLUMN;
 }
 
+/* As --where would take it: the heading, or the number where that does not tell the column. */
+static void name_field(const struct planner *planner, size_t column)
+{
+    struct buffer *names = &planner->plan->field_names;
+    struct span heading = planner->columns[column].heading;
+    size_t found;
+    if (heading.length > 0 && pdist_match_columns(planner, heading, &found) == 1)
+        pdist_append_string_of(names, heading);
+    else
+        pdist_append(names, "%zu%c", column + 1, '\0');
+}
+
+/* The columns that are left, but for a tool's time stamps and what a value is computed from. */
+static pdist_status choose_fields(const struct planner *planner)
+{
+    struct plan *plan = planner->plan;
+    reserve(planner, known_column(planner, plan->preset->time));
+    reserve(planner, plan->divisor);
+    reserve(planner, plan->measures->units);
+    for (size_t i = 0; i < plan->width && plan->field_count < MAX_RECORD_FIELDS; i++) {
+        if (!planner->columns[i].has_role) {
+            plan->fields[plan->field_count++] = i;
+            name_field(planner, i);
+        }
+    }
+    return plan->field_names.failed ? pdist_fail_memory(planner->builder->failure) : PDIST_OK;
+}
+
 pdist_status pdist_assign_roles(const struct planner *planner)
 {
     struct plan *plan = planner->plan;
@@ -217,5 +245,5 @@ pdist_status pdist_assign_roles(const struct planner *planner)
     add_key(planner, plan->run, ROLE_RUN);
     if (!plan->preset->value && !options->from)
         pdist_find_outcomes(planner);
-    return PDIST_OK;
+    return wants_fields(planner->builder) ? choose_fields(planner) : PDIST_OK;
 }

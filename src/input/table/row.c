@@ -165,3 +165,9 @@ void pdist_append_content(struct buffer *buffer, struct span content)
     }
     pdist_append_bytes(buffer, content.text, content.length);
 }
+
+void pdist_append_string_of(struct buffer *buffer, struct span content)
+{
+    pdist_append_content(buffer, take_until(&content, '\0'));
+    pdist_append_bytes(buffer, "", 1);
+}
