@@ -63,7 +63,8 @@ static pdist_status add_series(struct builder *builder, const struct series_fact
                                     "the text of '%.60s' is not UTF-8; convert the file "
                                     "with iconv",
                                     facts->name);
-    pdist_status status = pdist_builder_spend(builder, BYTES_A_SERIES + 4 * builder->key.length);
+    pdist_status status =
+        pdist_builder_spend(builder, BYTES_A_SERIES + COPIES_OF_A_NAME * builder->key.length);
     if (status != PDIST_OK)
         return status;
     struct series_facts complete = *facts;

@@ -8,7 +8,11 @@
 
 #include "input/selection.h"
 
+/* A choice, far above the largest suite. More come from a --by that names an identifier. */
 enum { MAX_SERIES = 1000000 };
+
+/* For the memory limit: a name is held in a dictionary that doubles, a series and a result. */
+enum { COPIES_OF_A_NAME = 4 };
 
 /* The number of a series that the options leave out. Adding to it does nothing. */
 #define UNWANTED SIZE_MAX

@@ -28,8 +28,8 @@ pdist_status pdist_builder_spend(struct builder *builder, uint64_t bytes)
 
 pdist_status pdist_builder_count_name(struct builder *builder, size_t length)
 {
-    enum { BYTES_A_NAME = 256 };
-    return pdist_builder_spend(builder, BYTES_A_NAME + 4 * length);
+    enum { BYTES_A_NAME = 256 }; /* a choice that covers a dictionary's entry, and expat's */
+    return pdist_builder_spend(builder, BYTES_A_NAME + COPIES_OF_A_NAME * length);
 }
 
 pdist_status pdist_builder_remember(struct builder *builder, struct dictionary *names,

@@ -1,5 +1,5 @@
-/* A format is a row in a table. Its reader feeds the builder, and knows nothing of files or gzip.
- */
+/* A format is a row in format_table.c. Its reader feeds the builder, and knows nothing of files or
+ * gzip. */
 #ifndef PDIST_INPUT_FORMAT_H
 #define PDIST_INPUT_FORMAT_H
 
@@ -18,9 +18,5 @@ struct format {
     /* The reader applies --by, --run and --count; without this they are refused. */
     bool has_columns;
 };
-
-/* The format that the options ask for, or else the first that recognises `head`. */
-pdist_status pdist_choose_format(struct span head, struct builder *builder,
-                                 const struct format **format);
 
 #endif

@@ -1,10 +1,10 @@
-/* Recognising JSON, and parsing it within the limits of size and depth. */
 #include "input/json.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { READ_BYTES = 64 << 10, GLANCE_BYTES = 4 << 10 };
+/* Choices: the size is checked after each read, and the keys that tell a tool's line come early. */
+enum { READ_BYTES = 64 << 10, SHORT_LINE_BYTES = 4 << 10 };
 
 /* ---- Recognising ---- */
 
@@ -19,7 +19,7 @@ static struct span first_line(struct span head)
 {
     head = after_space(head);
     struct span line = trimmed(take_until(&head, '\n'));
-    return (struct span){line.text, min_size(line.length, GLANCE_BYTES)};
+    return (struct span){line.text, min_size(line.length, SHORT_LINE_BYTES)};
 }
 
 bool pdist_looks_like_json(struct span head)
@@ -153,7 +153,7 @@ static pdist_status parse_line(void *shared, struct line *line)
     struct json_lines *lines = shared;
     struct json_reader *reader = lines->reader;
     struct span text = trimmed((struct span){line->text, line->length});
-    if (text.length > GLANCE_BYTES)
+    if (text.length > SHORT_LINE_BYTES)
         reader->status = check_size(reader->builder, text.length, memory_for(text));
     if (text.length == 0 || reader->status != PDIST_OK)
         return reader->status;

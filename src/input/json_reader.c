@@ -1,7 +1,6 @@
-/* Checked access to parsed JSON, and the series that a harness's reader makes of it. */
-#include <stdio.h>
+#include "input/json_reader.h"
 
-#include "input/json.h"
+#include <stdio.h>
 
 /* ---- Taking ---- */
 

@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "input/line_limit.h"
+
+/* A choice: enough to make the system calls few, and little enough to stay in cache. */
 enum { READ_BYTES = 256 << 10 };
 
 struct window {

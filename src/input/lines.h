@@ -5,8 +5,6 @@
 #include "input/builder.h"
 #include "input/source.h"
 
-enum { MAX_LINE_BYTES = 16 << 20 };
-
 struct line {
     char *text; /* without its LF or CRLF; NUL-terminated, padded, and the visitor's to change */
     size_t length;

@@ -7,9 +7,11 @@ libengine_la_SOURCES += \
 	src/input/chunks.h \
 	src/input/events.c \
 	src/input/events.h \
-	src/input/format.c \
 	src/input/format.h \
+	src/input/format_table.c \
+	src/input/format_table.h \
 	src/input/formats/aggregate_tables.c \
+	src/input/formats/any_document.c \
 	src/input/formats/benchmarkdotnet_json.c \
 	src/input/formats/criterion_json.c \
 	src/input/formats/documents.c \
@@ -37,6 +39,8 @@ libengine_la_SOURCES += \
 	src/input/json.c \
 	src/input/json.h \
 	src/input/json_reader.c \
+	src/input/json_reader.h \
+	src/input/line_limit.h \
 	src/input/lines.c \
 	src/input/lines.h \
 	src/input/merge.c \
@@ -74,8 +78,9 @@ libengine_la_SOURCES += \
 	src/input/table/layout.h \
 	src/input/table/outcomes.c \
 	src/input/table/outcomes.h \
-	src/input/table/plan.c \
 	src/input/table/plan.h \
+	src/input/table/planner.c \
+	src/input/table/planner.h \
 	src/input/table/preset.c \
 	src/input/table/preset.h \
 	src/input/table/roles.c \

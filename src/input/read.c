@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "input/format.h"
+#include "input/format_table.h"
 #include "input/merge.h"
 
 static pdist_status read_source(struct source *source, struct builder *builder)

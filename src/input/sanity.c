@@ -1,6 +1,6 @@
 #include "input/sanity.h"
 
-#include "input/lines.h"
+#include "input/line_limit.h"
 
 void pdist_watch(struct sanity *sanity, struct span bytes)
 {

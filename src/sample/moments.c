@@ -8,6 +8,9 @@
  * Slices are fixed by the length alone, so that the threads change no digit. */
 enum { BLOCK = 512, SLICES = 32, FEWEST_A_SLICE = 1 << 16 };
 
+/* Stands for a range of 0, so that the scale stays finite. */
+static const double LEAST_RANGE = 1e-300;
+
 struct power_sums {
     long double first, second, third;
 };
@@ -54,7 +57,7 @@ static struct totals find_totals(const struct sorted *sorted, size_t threads, lo
 {
     double min = sorted->values[0], max = sorted->values[sorted->length - 1];
     int exponent;
-    frexp(greater(max - min, 1e-300), &exponent);
+    frexp(greater(max - min, LEAST_RANGE), &exponent);
     struct summing s = {.sorted = sorted,
                         .pivot = pdist_value_at_rank(sorted, sorted->n / 2),
                         .scale = ldexp(1, -exponent),

@@ -11,12 +11,23 @@
 #include "numeric/random.h"
 #include "sample/sort.h"
 
+/* A short level starts with this room, and is never thinned below it: a choice, as less saves
+ * nothing. */
+enum { LEAST_CAPACITY = 16 };
+
+/* A full block adds (stride + slack)^2 / 4 to the variance of a rank. A sum of the two up to
+ * sqrt(n / this) keeps that within the n / 4096 that take_in_fresh allows. */
+enum { SAMPLES_A_SQUARED_STRIDE = 1024 };
+
+/* A rough sort pays once the range leaves a stride of half its slack. */
+static const double ROUGH_FROM = 1.5 * SORT_SLACK;
+
 static bool reserve(struct level *level, size_t more)
 {
     if (more <= level->capacity - level->count)
         return true;
-    size_t capacity =
-        max_size(level->count + more, min_size(2 * level->capacity + 16, LEVEL_CAPACITY));
+    size_t capacity = max_size(level->count + more,
+                               min_size(2 * level->capacity + LEAST_CAPACITY, LEVEL_CAPACITY));
     double *values = reallocarray(level->values, capacity, sizeof *values);
     if (values)
         *level = (struct level){values, level->count, capacity, level->unsorted};
@@ -85,8 +96,10 @@ static bool take_in_fresh(struct pdist_sketch *sketch)
     size_t count = fresh->count;
     if (count == 0)
         return true;
-    double range = count < LEVEL_CAPACITY ? 1 : sqrt((double)(sketch->totals.n + count) / 1024);
-    size_t slack = range >= 1.5 * SORT_SLACK ? SORT_SLACK : 0;
+    double range = count < LEVEL_CAPACITY
+                       ? 1
+                       : sqrt((double)(sketch->totals.n + count) / SAMPLES_A_SQUARED_STRIDE);
+    size_t slack = range >= ROUGH_FROM ? SORT_SLACK : 0;
     size_t rise = (size_t)ilogb(lesser(range - (double)slack, LEVEL_CAPACITY));
     struct sorter *sorter = pdist_sorter_new(count);
     if (!sorter)
@@ -173,7 +186,6 @@ double pdist_sketch_sum(const struct pdist_sketch *sketch)
 /* Each level may hold two thirds of the one above: lighter values can afford more rounds. */
 bool pdist_sketch_settle(struct pdist_sketch *sketch)
 {
-    enum { LEAST_CAPACITY = 16 };
     if (!take_in_fresh(sketch))
         return false;
     /* To what a file holds, so that storing a sketch changes no digit of a report. */

@@ -5,6 +5,7 @@
 
 #include "sample/moments.h"
 
+/* A level for each bit of MAX_SAMPLES. The capacity sets the rank error, and files depend on it. */
 enum { SKETCH_LEVELS = 63, LEVEL_CAPACITY = 8192 };
 
 struct level {

@@ -9,6 +9,7 @@
 
 #include "sample/sort_keys.h"
 
+/* Choices: the bins' counts stay in cache, and probing reads at most one value in 16. */
 enum { MOST_BIN_BITS = 15, PROBES = 128, FEWEST_TO_PROBE = 2048 };
 
 struct stretch {

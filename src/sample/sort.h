@@ -4,6 +4,7 @@
 
 #include "base/common.h"
 
+/* Choices: 512 KiB of values fit a core's own cache, and insertion is quick over so short a way. */
 enum { MOST_IN_CACHE = 1 << 16, SORT_SLACK = 32 };
 
 /* Returns the values in ascending order, in memory for free(), or NULL if there is none. */

@@ -8,11 +8,13 @@
 #include "sample/sort_keys.h"
 
 enum {
-    SLOTS = 1 << 15, /* equal ranges of keys, which are grouped into buckets */
-    MOST_BUCKETS = 2048,
-    BUCKET_VALUES = 1 << 13,
-    PROBES = 2048,
-    HUGE_PAGE = 1 << 21
+    SLOTS = 1 << 15,     /* equal ranges of keys, which are grouped into buckets */
+    MOST_BUCKETS = 2048, /* a choice: a cache line of each stays in cache while values are dealt */
+    BUCKET_VALUES = 1 << 13, /* a choice: well within MOST_IN_CACHE */
+    PROBES = 2048,           /* so that about one value in 500 lies outside the slots */
+    PROBE_JITTER = 31,       /* a prime, so that the probes do not keep step with a pattern */
+    FEWEST_A_PART = 4 * MOST_IN_CACHE, /* a choice: fewer do not repay a thread */
+    HUGE_PAGE = 1 << 21                /* on x86-64 and most of ARM */
 };
 
 /* What one thread knows of its part of the input. */
@@ -37,7 +39,7 @@ static void choose_slots(struct dealing *dealing)
 {
     double probes[PROBES];
     for (size_t i = 0; i < PROBES; i++)
-        probes[i] = dealing->values[dealing->count / PROBES * i + i % 31];
+        probes[i] = dealing->values[dealing->count / PROBES * i + i % PROBE_JITTER];
     pdist_sort_in_place(dealing->parts[0].sorter, probes, PROBES);
     uint64_t low = key_of(probes[1]);
     dealing->slots = binning_of(low, key_of(probes[PROBES - 2]) - low, bit_length(SLOTS - 1));
@@ -107,7 +109,7 @@ static void sort_bucket(void *shared, size_t bucket, size_t worker)
 
 static bool sort_large(const double *values, double *sorted, size_t count, size_t threads)
 {
-    size_t parts = min_size(threads, count / (4 * (size_t)MOST_IN_CACHE) + 1);
+    size_t parts = min_size(threads, count / FEWEST_A_PART + 1);
     struct dealing *dealing = calloc(1, sizeof *dealing + parts * sizeof(struct part));
     if (!dealing)
         return false;

@@ -6,7 +6,24 @@
 #include <float.h>
 #include <stdlib.h>
 
-enum { WINDOW = 512, MOST_TICKS_A_GAP = 16 };
+/* All of these are choices. The tests hold them to simulated timers and to continuous samples. */
+enum {
+    WINDOW = 512, /* distinct values: many gaps, yet few enough to compare each with each */
+    MOST_TICKS_A_GAP = 16, /* a longer gap is near some multiple of any step */
+    TIED_SAMPLES = 4,      /* samples a value, which continuous samples never have */
+    EXCEPTION_ONE_IN = 20, /* clusters or gaps that may disagree, as stray values make them */
+    SHOWN_DIGITS = 4,      /* of a tick that people would set, such as 0.01 or 2.5 */
+};
+
+/* Gaps that must fit, by [exact][tied]. Loose multiples can be chance, and so need the most. */
+static const size_t FEWEST_FITTING[2][2] = {{12, 2}, {3, 1}};
+
+static const double PRINTING_WIDTH = 1e-4; /* relative: what printing a value may move it by */
+static const double EXACT_WITHIN = 1e-3;   /* of a step: a multiple this near counts as exact */
+static const double MOST_MISFIT = 0.25;    /* of a step: half of all gaps are this near by chance */
+static const double FIT_ROUNDING = 1e-7;   /* relative: what least squares may leave in a tick */
+static const double SAME_KIND = 0.4;   /* below 1/2, so gaps of one and two ticks are one kind */
+static const double NEGLIGIBLE = 0.01; /* of the KS distance's own scale */
 
 /* The distinct values around the median. */
 struct window {
@@ -30,7 +47,7 @@ static void open_window(const struct sorted *sorted, struct window *window)
          at = pdist_next_distinct(sorted, at))
         window->values[window->count++] = sorted->values[at];
     window->rounding = 2 * DBL_EPSILON * fabs(pdist_value_at_rank(sorted, sorted->n / 2));
-    window->tied = samples_before(sorted, at) - before >= 4 * window->count;
+    window->tied = samples_before(sorted, at) - before >= TIED_SAMPLES * window->count;
 }
 
 /* Values that are closer together than a tick. */
@@ -54,19 +71,19 @@ static bool find_clusters(const struct window *window, double gap, struct cluste
         double centre = window->values[first] + width / 2;
         clusters->centres[clusters->count++] = centre;
         /* Beside a far outlier's gap, even the whole bulk is narrow. */
-        if (end - first > 2 && width > 1e-4 * lesser(gap, fabs(centre)))
+        if (end - first > 2 && width > PRINTING_WIDTH * lesser(gap, fabs(centre)))
             crowded++;
         else
             clusters->width = greater(clusters->width, width);
     }
-    return 20 * crowded <= clusters->count;
+    return EXCEPTION_ONE_IN * crowded <= clusters->count;
 }
 
 /* The tick of which the clusters' short gaps are multiples, starting from a guess; or 0. */
 static double common_step(const struct window *window, const struct clusters *clusters,
                           double guess)
 {
-    double step = guess, slack = clusters->width + 1e-3 * guess + window->rounding;
+    double step = guess, slack = clusters->width + EXACT_WITHIN * guess + window->rounding;
     double doubt = slack; /* of the step itself */
     size_t fitting = 0, tried = 0;
     /* Single steps first, since their mean says how many steps a longer gap is. */
@@ -78,7 +95,7 @@ static double common_step(const struct window *window, const struct clusters *cl
             if (k > most)
                 continue;
             tried++;
-            if (fabs(gap - k * step) <= lesser(slack + k * doubt, 0.25 * step)) {
+            if (fabs(gap - k * step) <= lesser(slack + k * doubt, MOST_MISFIT * step)) {
                 fitting++;
                 length += gap;
                 steps += k;
@@ -94,10 +111,9 @@ static double common_step(const struct window *window, const struct clusters *cl
     if (fitting == 1 &&
         fabs(lowest - steps_from_zero * step) > clusters->width + slack * 2 * steps_from_zero)
         return 0;
-    /* Loose multiples can be chance, so they need more evidence than exact ones. */
-    bool exact = clusters->width < 1e-3 * step;
-    size_t needed = exact ? (window->tied ? 1 : 3) : (window->tied ? 2 : 12);
-    return fitting >= needed && 20 * fitting >= 19 * tried ? step : 0;
+    bool exact = clusters->width < EXACT_WITHIN * step;
+    size_t needed = FEWEST_FITTING[exact][window->tied];
+    return fitting >= needed && EXCEPTION_ONE_IN * (tried - fitting) <= tried ? step : 0;
 }
 
 /* Least squares through the longest stretch of clusters whose tick numbers are certain. */
@@ -125,23 +141,25 @@ static struct ticks fit_ticks(const struct clusters *clusters, double step)
     }
     double size = (n * sum_kx - sum_k * sum_x) / (n * sum_kk - sum_k * sum_k);
     /* A tick of 0.01 should not read as 0.00999999999998. */
-    double power = pow(10, 3 - floor(log10(size))), plain = round(size * power) / power;
-    size = fabs(plain - size) < 1e-7 * size ? plain : size;
+    double power = pow(10, SHOWN_DIGITS - 1 - floor(log10(size))),
+           plain = round(size * power) / power;
+    size = fabs(plain - size) < FIT_ROUNDING * size ? plain : size;
     return (struct ticks){size, centres[start] + (sum_x - size * sum_k) / n};
 }
 
 /* Ticks move the KS distance by about the share of samples in the fullest one, which matters only
- * beside the distance's own scale of 1 / sqrt(n). */
+ * beside the distance's own scale of 1 / sqrt(n). The narrowest tenth of the samples gives that
+ * share. */
 static bool is_negligible(const struct sorted *sorted, double tick)
 {
     double narrowest = INFINITY;
     for (int percent = 0; percent < 100; percent += 10)
         narrowest = lesser(narrowest, pdist_percentile(sorted, percent + 10) -
                                           pdist_percentile(sorted, percent));
-    return 0.1 * tick / (narrowest + tick) * sqrt((double)sorted->n) < 0.01;
+    return 0.1 * tick / (narrowest + tick) * sqrt((double)sorted->n) < NEGLIGIBLE;
 }
 
-/* The largest gap below `limit` with none between it and two fifths of it; or 0. */
+/* The largest gap below `limit` with none between it and SAME_KIND of it; or 0. */
 static double next_candidate(const double *gaps, size_t count, double limit)
 {
     double candidate = 0;
@@ -151,7 +169,7 @@ static double next_candidate(const double *gaps, size_t count, double limit)
     for (double last = 0; candidate != last;) {
         last = candidate;
         for (size_t i = 0; i < count; i++)
-            if (gaps[i] > 0.4 * last)
+            if (gaps[i] > SAME_KIND * last)
                 candidate = lesser(gaps[i], candidate);
     }
     return candidate;

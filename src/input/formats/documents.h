@@ -15,9 +15,13 @@ struct harness {
 
 bool pdist_recognise_document(const struct format *format, struct span head);
 
-/* Where the format names no harness, the parsed document decides. */
+/* The format's details are a harness. */
 pdist_status pdist_read_document(const struct format *format, struct source *source,
                                  struct builder *builder);
+
+/* Likewise, for a document that has been parsed. */
+pdist_status pdist_read_parsed(const struct harness *harness, json_object *document,
+                               struct builder *builder);
 
 #define DOCUMENT_FORMAT(name, harness)                                                             \
     {                                                                                              \

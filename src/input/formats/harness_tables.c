@@ -65,7 +65,7 @@ static enum row_kind judge_name(struct span name)
  * benchmarks' names, and the name and repetitions of those that have had aggregates. */
 static bool find_aggregate(struct draft *draft, const char *name, const char *iterations)
 {
-    enum { MOST_REPETITIONS = 1000 };
+    enum { MOST_REPETITIONS = 1000 }; /* a choice: a larger count is one of iterations */
     const char *suffix = strrchr(name, '_');
     struct span entry = span_of(name);
     if (suffix) {

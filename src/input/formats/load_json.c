@@ -146,8 +146,10 @@ static void visit_vegeta(struct json_reader *reader, json_object *line, void *se
     struct series_facts facts = {.name = *attack ? attack : metric, .metric = metric};
     facts.unit = strcmp(metric, "latency") == 0 ? "ns" : NULL;
     struct record record = {.value = pdist_json_number(reader, member(line, metric), metric)};
+    enum { HTTP_OK = 200, HTTP_BAD_REQUEST = 400 };
     double code = pdist_json_number(reader, member(line, "code"), "code");
-    record.failed = *pdist_json_text(reader, line, "error", "") || code < 200 || code >= 400;
+    record.failed =
+        *pdist_json_text(reader, line, "error", "") || code < HTTP_OK || code >= HTTP_BAD_REQUEST;
     read_time(reader, line, "timestamp", &record);
     if (!reader->stopped)
         pdist_json_check(reader, pdist_add_event(&log->events, line, facts, record));
@@ -166,8 +168,9 @@ const struct format pdist_vegeta_json_format = {
 static bool recognises_gob(const struct format *format, struct span head)
 {
     (void)format;
+    enum { MARK_ENDS_BY = 20 }; /* only the message's length and the type's number precede it */
     static const char mark[] = "\x03\x01\x01\x06Result";
-    return memmem(head.text, min_size(head.length, 20), mark, strlen(mark)) != NULL;
+    return memmem(head.text, min_size(head.length, MARK_ENDS_BY), mark, strlen(mark)) != NULL;
 }
 
 static pdist_status refuse_gob(const struct format *format, struct source *source,

@@ -6,6 +6,16 @@
 #include "input/table/heading.h"
 #include "input/table/table.h"
 
+/* How many digits the cells have by which a log without a header is known. */
+enum {
+    EPOCH_MS_DIGITS = 13, /* of a time since 1970, from 2001 to 2286 */
+    EPOCH_NS_DIGITS = 19,
+    INT32_DIGITS = 10,
+    INT64_DIGITS = 19,
+    AMOUNT_DIGITS = EPOCH_NS_DIGITS - 1, /* a duration or a size is less than such a time */
+    STATUS_DIGITS = 3,
+};
+
 static bool has_digits(const struct row *row, size_t column, size_t fewest, size_t most)
 {
     struct span content = cell_content(row->cells[column]);
@@ -16,7 +26,8 @@ static enum row_kind judge_status(struct span code)
 {
     if (!is_all_digits(code))
         return ROW_GARBLED;
-    return code.length == 3 && (*code.text == '2' || *code.text == '3') ? ROW_SAMPLE : ROW_FAILED;
+    return code.length == STATUS_DIGITS && (*code.text == '2' || *code.text == '3') ? ROW_SAMPLE
+                                                                                    : ROW_FAILED;
 }
 
 static enum row_kind judge_error(struct span error)
@@ -48,8 +59,8 @@ static const char *jmeter_headings(const struct row *row)
         [17] = RECENT "sentBytes|grpThreads|allThreads|URL|Latency|IdleTime|Connect|"};
     enum date_order order = ORDER_UNKNOWN;
     double seconds;
-    if (row->count < 8 || !has_digits(row, 1, 1, 10) ||
-        (!has_digits(row, 0, 13, 13) &&
+    if (row->count < 8 || !has_digits(row, 1, 1, INT32_DIGITS) ||
+        (!has_digits(row, 0, EPOCH_MS_DIGITS, EPOCH_MS_DIGITS) &&
          pdist_read_stamp(cell_content(row->cells[0]), &order, &seconds) == NO_STAMP))
         return NULL;
     if (is_one_of(cell_content(row->cells[6]), "true|false|"))
@@ -131,9 +142,10 @@ const struct format pdist_k6_csv_format = PRESET_FORMAT("k6", k6);
 
 static const char *vegeta_headings(const struct row *row)
 {
-    bool fits = row->count >= 6 && has_digits(row, 0, 19, 19) && has_digits(row, 1, 1, 3) &&
-                has_digits(row, 2, 1, 18) && has_digits(row, 3, 1, 18) &&
-                has_digits(row, 4, 1, 18) && !has_digits(row, 5, 1, SIZE_MAX);
+    bool fits = row->count >= 6 && has_digits(row, 0, EPOCH_NS_DIGITS, EPOCH_NS_DIGITS) &&
+                has_digits(row, 1, 1, STATUS_DIGITS) && has_digits(row, 2, 1, AMOUNT_DIGITS) &&
+                has_digits(row, 3, 1, AMOUNT_DIGITS) && has_digits(row, 4, 1, AMOUNT_DIGITS) &&
+                !has_digits(row, 5, 1, SIZE_MAX);
     return fits ? "timestamp|code|latency|bytes_out|bytes_in|error|body|attack|seq|method|url|"
                   "headers|"
                 : NULL;
@@ -191,8 +203,8 @@ const struct format pdist_ab_format = PRESET_FORMAT("ab", ab);
 
 static const char *fio_headings(const struct row *row)
 {
-    bool fits = row->count >= 4 && has_digits(row, 0, 1, 19) && has_digits(row, 1, 1, 19) &&
-                has_digits(row, 2, 1, 1);
+    bool fits = row->count >= 4 && has_digits(row, 0, 1, INT64_DIGITS) &&
+                has_digits(row, 1, 1, INT64_DIGITS) && has_digits(row, 2, 1, 1);
     return fits ? "time|latency|direction|size|" : NULL;
 }
 

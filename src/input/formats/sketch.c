@@ -11,6 +11,9 @@
 
 enum { WORD = 8, PIECE = 1 << 16 };
 
+/* Above what 2^63 samples can give: a skewness of sqrt(n), and a rank that is off by n. */
+static const double MAX_SKEWNESS = 1e10, MAX_RANK_VARIANCE = 1e60;
+
 /* After a fault it gives only zeros and empty strings, so a reader checks once. */
 struct cursor {
     struct span rest;
@@ -70,8 +73,8 @@ static bool take_sketch(struct cursor *at, struct pdist_sketch *sketch)
     t->mean = take_real(at, t->min, t->max);
     t->mean += take_real(at, -MAX_MAGNITUDE, MAX_MAGNITUDE);
     t->spread = take_real(at, 0, 2 * MAX_MAGNITUDE);
-    t->skewness = take_real(at, -1e10, 1e10);
-    t->rank_variance = take_real(at, 0, 1e60);
+    t->skewness = take_real(at, -MAX_SKEWNESS, MAX_SKEWNESS);
+    t->rank_variance = take_real(at, 0, MAX_RANK_VARIANCE);
     uint64_t left = t->n;
     for (size_t height = 0, levels = take_up_to(at, SKETCH_LEVELS); height < levels; height++) {
         struct level *level = &sketch->levels[height];

@@ -6,6 +6,7 @@
 #include "input/table/cell.h"
 #include "input/table/heading.h"
 
+/* Choices: enough rows to see what a column holds, and as many names as a message has room for. */
 enum { PROFILED_ROWS = 1000, LISTED_COLUMNS = 20 };
 
 static void profile_cell(struct column *column, struct span content)

@@ -5,6 +5,7 @@
 #include "input/table/cell.h"
 #include "input/table/heading.h"
 
+/* A choice: enough to get past any title, and few enough to split once for each dialect. */
 enum { SURVEYED_ROWS = 200 };
 
 struct row_shape {
@@ -180,7 +181,9 @@ static bool is_one_number(const struct row_shape *row, const struct row_shape *h
     return header && header->names_timing && !has_byte(header, separator);
 }
 
-/* Two points for each row that fits, and three for a header that does. */
+/* A header that fits counts for more than one row that does, and for less than two. */
+enum { ROW_SCORE = 2, HEADER_SCORE = 3 };
+
 static size_t judge(const struct survey *survey, struct layout *layout)
 {
     size_t width = layout->width, score = 1;
@@ -191,9 +194,9 @@ static size_t judge(const struct survey *survey, struct layout *layout)
         if (row->start == layout->header) {
             header = row;
             layout->width = row->width;
-            score += row->width == width ? 3 : 0;
+            score += row->width == width ? HEADER_SCORE : 0;
         } else if (row->start >= layout->body && row->width == width) {
-            score += (width == 1 ? is_one_number(row, header) : row->numbers > 0) ? 2 : 0;
+            score += (width == 1 ? is_one_number(row, header) : row->numbers > 0) ? ROW_SCORE : 0;
         }
     }
     return score;

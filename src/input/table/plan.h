@@ -1,4 +1,4 @@
-/* Decides, from the head of a table, what to take from each of its rows. */
+/* What to take from each row of a table. */
 #ifndef PDIST_INPUT_TABLE_PLAN_H
 #define PDIST_INPUT_TABLE_PLAN_H
 
@@ -79,11 +79,5 @@ static inline bool keeps_row_order(const struct plan *plan)
 {
     return plan->run != NO_COLUMN || plan->preset->describe || has_details(plan);
 }
-
-/* `plan` starts zeroed but for its preset, and must be freed even after a failure. `row` is a
- * workspace. What the plan applies of the builder's selection is marked there. */
-pdist_status pdist_make_plan(const struct layout *layout, struct row *row, struct builder *builder,
-                             struct plan *plan);
-void pdist_plan_free(struct plan *plan);
 
 #endif

@@ -4,7 +4,7 @@
 #include <emmintrin.h>
 #endif
 
-enum { BLOCK_BYTES = 64 };
+enum { BLOCK_BYTES = 64 }; /* one for each bit of a mask */
 
 /* Bit i tells whether block[i] is `wanted`. */
 static inline uint64_t find_in_block(const char *block, char wanted)

@@ -7,7 +7,16 @@
 #include "base/phrase.h"
 #include "input/chunks.h"
 #include "input/table/commit.h"
+#include "input/table/planner.h"
 #include "sample/sketch.h"
+
+/* How many other values a value must be the sum of, to be taken for their total. These are choices:
+ * among few samples, or sizes that double, it may be chance, so a row needs more where a missing
+ * label does not mark it too. */
+enum { FEWEST_ABOVE_UNLABELLED_SUM = 3, FEWEST_ABOVE_FINAL_SUM = 8 };
+
+/* A total that is printed to four digits is off by less than this share. */
+static const double SUM_ROUNDING = 1e-3;
 
 struct table {
     struct plan plan;
@@ -98,16 +107,15 @@ static bool is_sum_of_the_rest(const struct pdist_data *data, double value, uint
             sum += series->values[j];
         count += series->growing ? series->total : series->length;
     }
-    return count > fewest && fabs(sum - value) < 1e-3 * value;
+    return count > fewest && fabs(sum - value) < SUM_ROUNDING * value;
 }
 
-/* Whatever its label, if it has one. Among few samples, or sizes that double, it may be chance. */
+/* Whatever its label, if it has one. */
 static void note_final_sum(const struct table *table)
 {
-    enum { FEWEST = 8 };
     struct builder *builder = table->builder;
     if (!table->plan.preset->value && builder->options->param.count == 0 && table->last_value > 0 &&
-        is_sum_of_the_rest(&builder->data, table->last_value, FEWEST))
+        is_sum_of_the_rest(&builder->data, table->last_value, FEWEST_ABOVE_FINAL_SUM))
         pdist_note(&builder->notes, NOTE_TOTALS_ROW,
                    "The last value of %s, %s, is the sum of the others. It counts as a sample: "
                    "remove its row if it is a total.",
@@ -119,7 +127,8 @@ static pdist_status judge_sightings(const struct table *table)
     struct builder *builder = table->builder;
     struct sighting total = table->sightings[SUSPECT_TOTAL];
     struct sighting unlabelled = table->sightings[SUSPECT_UNLABELLED];
-    if (unlabelled.count == 1 && is_sum_of_the_rest(&builder->data, unlabelled.value, 3))
+    if (unlabelled.count == 1 &&
+        is_sum_of_the_rest(&builder->data, unlabelled.value, FEWEST_ABOVE_UNLABELLED_SUM))
         total = unlabelled;
     if (total.count == 1)
         return pdist_fail(builder->failure, PDIST_BAD_INPUT,
@@ -254,7 +263,7 @@ pdist_status pdist_read_table(const struct format *format, struct source *source
 
 bool pdist_recognise_preset(const struct format *format, struct span head)
 {
-    enum { SEARCHED_COLUMNS = 256 };
+    enum { SEARCHED_COLUMNS = 256 }; /* a choice: tools put their own columns first */
     struct span cells[SEARCHED_COLUMNS];
     struct row row = {.cells = cells, .capacity = SEARCHED_COLUMNS};
     struct layout layout;

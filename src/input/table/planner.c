@@ -1,4 +1,4 @@
-#include "input/table/plan.h"
+#include "input/table/planner.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "input/format.h"
+#include "input/format_table.h"
 
 #include <stdlib.h>
 
@@ -54,7 +54,7 @@ static const struct format *const formats[] = {
 /* What people may take for readable, by its first bytes. */
 static const struct {
     const char *signature, *kind, *remedy;
-} strangers[] = {
+} unreadable[] = {
     {"\xff\xfe", "UTF-16 text", "save it as UTF-8"},
     {"\xfe\xff", "UTF-16 text", "save it as UTF-8"},
     {"PK\x03\x04", "a zip archive or a spreadsheet", "unpack it, or save it as CSV"},
@@ -114,10 +114,10 @@ pdist_status pdist_choose_format(struct span head, struct builder *builder,
                                  const struct format **format)
 {
     const struct reading_options *options = builder->options;
-    for (size_t i = 0; i < COUNT_OF(strangers); i++)
-        if (starts_with(head, strangers[i].signature))
-            return pdist_builder_refuse(builder, "this is %s; %s", strangers[i].kind,
-                                        strangers[i].remedy);
+    for (size_t i = 0; i < COUNT_OF(unreadable); i++)
+        if (starts_with(head, unreadable[i].signature))
+            return pdist_builder_refuse(builder, "this is %s; %s", unreadable[i].kind,
+                                        unreadable[i].remedy);
     if (options->extract && options->from)
         return pdist_fail(builder->failure, PDIST_BAD_ARGUMENT,
                           "--extract reads any text as a log; leave out --from");
