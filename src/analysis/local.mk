@@ -9,6 +9,7 @@ libengine_la_SOURCES += \
 	src/analysis/check/certainty.h \
 	src/analysis/check/check.c \
 	src/analysis/check/check.h \
+	src/analysis/check/checked_series.h \
 	src/analysis/check/checklist.c \
 	src/analysis/check/checklist.h \
 	src/analysis/check/figure.c \

@@ -2,16 +2,7 @@
 #ifndef PDIST_ANALYSIS_CHECK_BOUND_H
 #define PDIST_ANALYSIS_CHECK_BOUND_H
 
-#include "analysis/check/checklist.h"
-
-/* All that is known of one series. */
-struct checked_series {
-    const struct evidence *evidence;
-    const struct failures *failures;
-    const struct description *description;
-    const struct analysis_options *options; /* those that it was described with */
-    bool strict;
-};
+#include "analysis/check/checked_series.h"
 
 /* False if memory ran out. */
 bool pdist_judge_figure(struct check *check, const struct checked_series *series);

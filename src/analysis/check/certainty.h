@@ -2,7 +2,7 @@
 #ifndef PDIST_ANALYSIS_CHECK_CERTAINTY_H
 #define PDIST_ANALYSIS_CHECK_CERTAINTY_H
 
-#include "analysis/check/bound.h"
+#include "analysis/check/checked_series.h"
 
 /* Of some samples, those on the wrong side of a bound; and the share that may be. */
 struct excess {
