@@ -11,8 +11,8 @@
 enum effect {
     MISSES,      /* bad news was shown */
     INVALIDATES, /* something could not be judged */
-    DOUBTS,     /* something could not be ruled out, which only a strict gate minds */
- MENTIONS /* something was seen that no gate minds */
+    DOUBTS,      /* something could not be ruled out, which only a strict gate minds */
+    MENTIONS     /* something was seen that no gate minds */
 };
 
 static const struct {
@@ -20,29 +20,37 @@ static const struct {
     enum effect effect;
 } reason_table[REASON_CODES] = {
     [REASON_MORE_FAILURES] = {"more_failures", MISSES},
-[REASON_WORSE] = {"worse", MISSES},
+    [REASON_WORSE] = {"worse", MISSES},
     [REASON_PAST_BOUND] = {"past_bound", MISSES},
     [REASON_WRONG_SHAPE] = {"wrong_shape", MISSES},
     [REASON_SANITY] = {"sanity", INVALIDATES},
     [REASON_RUN_FAILED] = {"run_failed", INVALIDATES},
     [REASON_NO_SAMPLES] = {"no_samples", INVALIDATES},
     [REASON_NEGATIVE_TIME] = {"negative_time", INVALIDATES},
-[REASON_CANNOT_SHOW] = {"cannot_show", INVALIDATES},
-[REASON_TOO_FEW_SAMPLES] = {"too_few_samples", INVALIDATES},
+    [REASON_CANNOT_SHOW] = {"cannot_show", INVALIDATES},
+    [REASON_TOO_FEW_SAMPLES] = {"too_few_samples", INVALIDATES},
     [REASON_LEFT_OUT] = {"left_out", DOUBTS},
-[REASON_GONE] = {"gone", DOUBTS},
+    [REASON_GONE] = {"gone", DOUBTS},
     [REASON_UNDECIDED] = {"undecided", DOUBTS},
-[REASON_NOT_GATED] = {"not_gated", MENTIONS},
+    [REASON_NOT_GATED] = {"not_gated", MENTIONS},
 };
 
 static const char *const verdict_words[] = {[PDIST_GATE_PASS] = WORD_PASS,
                                             [PDIST_GATE_MISS] = WORD_MISS,
                                             [PDIST_GATE_INVALID] = WORD_INVALID};
 
+/* What is said of a whole input arrives once for each of its series, so the latest such is the one
+ * to look at. */
+static bool repeats_latest(const struct gate *gate, enum reason_code code, const char *message)
+{
+    size_t place = gate->latest_nameless[code];
+    return place > 0 && strcmp(gate->reasons[place - 1].message, message) == 0;
+}
+
 void pdist_add_reason(struct gate *gate, enum reason_code code, const char *name,
                       const char *format, ...)
 {
-    
+
     struct buffer message = {0};
     va_list arguments;
     va_start(arguments, format);
@@ -59,9 +67,15 @@ void pdist_add_reason(struct gate *gate, enum reason_code code, const char *name
         gate->failed = true;
         return;
     }
-    pdist_make_printable(message.text);
-    reasons[gate->count++] = (struct reason){code, own_name, message.text};
     gate->reasons = reasons;
+    pdist_make_printable(message.text);
+    if (!name && repeats_latest(gate, code, message.text)) {
+        free(message.text);
+        return;
+    }
+    reasons[gate->count++] = (struct reason){code, own_name, message.text};
+    if (!name)
+        gate->latest_nameless[code] = gate->count;
 }
 
 void pdist_add_input_reasons(struct gate *gate, const struct notes *of_inputs)
@@ -80,11 +94,11 @@ static bool counts_against(const struct gate *gate, enum reason_code code)
 
 pdist_gate pdist_settle_gate(const struct gate *gate)
 {
-bool missed = false, invalid = false, held = false;
+    bool missed = false, invalid = false, held = false;
     for (size_t i = 0; i < gate->count; i++) {
         missed |= reason_table[gate->reasons[i].code].effect == MISSES;
         invalid |= reason_table[gate->reasons[i].code].effect == INVALIDATES;
-held |= counts_against(gate, gate->reasons[i].code);
+        held |= counts_against(gate, gate->reasons[i].code);
     }
     if (missed && !(invalid && gate->must_be_whole))
         return PDIST_GATE_MISS;
@@ -119,8 +133,8 @@ void pdist_put_gate(struct node root, const struct gate *gate)
     if (gate->failed)
         pdist_mark_failed(root);
     pdist_put_text(root, KEY_GATE, verdict_words[pdist_settle_gate(gate)]);
-put_reasons(pdist_put_list(root, KEY_GATE_REASONS), gate, true);
-put_reasons(pdist_put_list(root, KEY_GATE_DOUBTS), gate, false);
+    put_reasons(pdist_put_list(root, KEY_GATE_REASONS), gate, true);
+    put_reasons(pdist_put_list(root, KEY_GATE_DOUBTS), gate, false);
 }
 
 pdist_gate pdist_get_gate(json_object *root)

@@ -45,7 +45,8 @@ struct gate {
 
     struct reason *reasons;
     size_t count;
-    bool failed; /* memory ran out; this fails the result */
+    size_t latest_nameless[REASON_CODES]; /* its place plus 1, or 0 */
+    bool failed;                          /* memory ran out; this fails the result */
 };
 
 /* A message is a whole sentence that names what it is about. */
@@ -58,7 +59,8 @@ void pdist_add_input_reasons(struct gate *gate, const struct notes *of_inputs);
 pdist_gate pdist_settle_gate(const struct gate *gate);
 void pdist_gate_free(struct gate *gate);
 
-/* Settles the gate, and adds to the root of a result its verdict, the reasons that made it, and the doubts that did not. */
+/* Settles the gate, and adds to the root of a result its verdict, the reasons that made it, and the
+ * doubts that did not. */
 void pdist_put_gate(struct node root, const struct gate *gate);
 pdist_gate pdist_get_gate(json_object *root);
 

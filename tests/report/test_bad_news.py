@@ -141,6 +141,17 @@ class BadNews(CommandTest):
         quick = self.result(0, "summary", self.log("quick", 100, [3], failure_ms=1))["series"][0]
         self.assertEqual(codes(quick["notes"]), ["failed_samples"])
 
+    def test_a_tool_that_hides_failures_cannot_show_that_there_were_none(self):
+        ab = self.write("ab", "starttime\tseconds\tctime\tdtime\tttime\twait\n"
+                        + "Fri Mar 01 12:00:00 2024\t1709294400\t1\t9\t10\t9\n" * 30)
+        self.gives(3, ["cannot_show"], ["not_gated"], "check", ab, "--ref", "failed<=0")
+        self.assertIsNone(self.result(0, "summary", ab)["series"][0]["failures"]["share"])
+        self.gives(0, [], ["not_gated"], "compare", ab, ab, "--strict")
+        hey = self.write("hey", "response-time,DNS+dialup,status-code,offset\n" + "".join(
+            f"0.01,0.001,200,{i / 100}\n" for i in range(30)))
+        self.gives(0, [], ["left_out", "not_gated"], "check", hey, "--ref", "failed<=0")
+        self.gives(3, ["left_out"], ["not_gated"], "check", hey, "--ref", "failed<=0", "--strict")
+
     def test_negative_times_invalidate_what_they_could_turn(self):
         times = [time for time, _ in attempts(100)]
         good, stepped = self.column("good", times), self.column("stepped", times + [-3600000])

@@ -94,6 +94,12 @@ static bool rests_on_negative_times(const struct check *check, const struct chec
 static bool find_doubt(struct check *check, const struct checked_series *s, uint64_t slow)
 {
     uint64_t failed = failures_left_out(s) - slow, missing = s->evidence->series->missing;
+    if (is_about_failures(check->figure) &&
+        s->evidence->series->failure_record != FAILURES_RECORDED) {
+        check->doubt_code = REASON_LEFT_OUT;
+        pdist_append(&check->doubt, "the file omits some kinds of failure.");
+        return true;
+    }
     if (!could_turn(check, s->evidence, 0, failed + missing, slow))
         return pdist_doubt_if_uncertain(check, s, slow);
     check->doubt_code = REASON_LEFT_OUT;
@@ -114,6 +120,11 @@ static bool can_judge(struct check *check, const struct description *d)
     else if (isnan(check->value) || d->n == 0)
         pdist_invalidate(check, d->n == 0 ? REASON_NO_SAMPLES : REASON_TOO_FEW_SAMPLES,
                          "There are too few samples for this figure.");
+    else if (is_about_failures(check->figure) &&
+             d->series->failure_record == FAILURES_NOT_RECORDED &&
+             !(check->value > check->bounds.upper))
+        pdist_invalidate(check, REASON_CANNOT_SHOW,
+                         "This file does not say which attempts failed.");
     else if (is_beyond_sketch(d, check->figure))
         pdist_invalidate(
             check, REASON_CANNOT_SHOW,

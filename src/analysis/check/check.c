@@ -110,8 +110,10 @@ static void gather_reasons(struct checking *c)
         else if (check->standing != INVALID)
             pdist_invalidate(check, REASON_SANITY, "The input is not valid.");
     }
-    for (size_t place = 0; place < c->data->count; place++)
+    for (size_t place = 0; place < c->data->count; place++) {
         mention_failures(c, place);
+        pdist_doubt_input(&c->gate, c->data->series[place], &c->options);
+    }
 }
 
 /* The identity of a check is its series', in the unit of its figure. */

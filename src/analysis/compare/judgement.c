@@ -112,6 +112,7 @@ static void judge_comparison(struct suite *suite, const struct comparison *c, st
         judge_failures(&j);
         judge_empty_cells(&j);
     }
+    pdist_doubt_input(gate, series, suite->options);
     judge_statistic(&j);
     mention_tail(&j);
 }

@@ -27,6 +27,24 @@ struct failure_summary pdist_summarise_failures(const struct evidence *evidence,
     return summary;
 }
 
+double pdist_known_failed_share(const struct series *series, struct attempt_tally tally)
+{
+    return series->failure_record == FAILURES_NOT_RECORDED ? NAN : failed_share(tally);
+}
+
+void pdist_doubt_input(struct gate *gate, const struct series *series,
+                       const struct analysis_options *options)
+{
+    for (size_t i = 0; i < series->notes.count; i++) {
+        const struct note *note = &series->notes.items[i];
+        if (note->code == NOTE_DROPPED_LOAD)
+            pdist_add_reason(gate, REASON_LEFT_OUT, NULL, "%s", note->message);
+        else if (note->code == NOTE_BAD_ROWS || note->code == NOTE_TRUNCATED_ROW ||
+                 (note->code == NOTE_FAILURES_UNKNOWN && !options->ignore_failures))
+            pdist_add_reason(gate, REASON_NOT_GATED, NULL, "%s", note->message);
+    }
+}
+
 uint64_t pdist_count_negative_times(const struct evidence *evidence,
                                     const struct analysis_options *options)
 {

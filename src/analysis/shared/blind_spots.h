@@ -4,6 +4,7 @@
 #define PDIST_ANALYSIS_SHARED_BLIND_SPOTS_H
 
 #include "options/analysis.h"
+#include "result/gate.h"
 #include "sample/evidence.h"
 
 /* How long failed attempts took is NaN where none says. */
@@ -17,6 +18,13 @@ struct failure_summary {
 struct failure_summary pdist_summarise_failures(const struct evidence *evidence,
                                                 const struct failures *failures, const char *unit,
                                                 struct notes *notes);
+
+/* The share of attempts that failed; NaN where the input cannot show failures. */
+double pdist_known_failed_share(const struct series *series, struct attempt_tally tally);
+
+/* Tells a gate what the reader said that it could not see of a series. */
+void pdist_doubt_input(struct gate *gate, const struct series *series,
+                       const struct analysis_options *options);
 
 /* How many samples are times below zero, which no clock can have measured. */
 uint64_t pdist_count_negative_times(const struct evidence *evidence,

@@ -147,7 +147,7 @@ static void put_origin(struct node node, const struct series *series)
 
 static void put_failures(struct node node, const struct description *d)
 {
-    pdist_put_number(node, KEY_SHARE, failed_share(d->failures.tally));
+    pdist_put_number(node, KEY_SHARE, pdist_known_failed_share(d->series, d->failures.tally));
     pdist_put_number(node, KEY_MIN, d->failures.min);
     pdist_put_number(node, KEY_P50, d->failures.p50);
     pdist_put_number(node, KEY_MAX, d->failures.max);

@@ -71,8 +71,7 @@ void pdist_lay_out_check(struct document *document, json_object *root)
     /* What was left out or approximated bears on a gate. The rest of a series' report is for
      * --details. */
     static const enum note_code left_out[] = {
-        NOTE_NEGATIVE_TIME,  NOTE_SLOW_FAILURES, NOTE_FAILED_SAMPLES,
-        NOTE_BAD_ROWS,       NOTE_TRUNCATED_ROW, NOTE_TOTALS_ROW,
+        NOTE_NEGATIVE_TIME,  NOTE_SLOW_FAILURES, NOTE_FAILED_SAMPLES, NOTE_TOTALS_ROW,
         NOTE_MISSING_VALUES, NOTE_SKIPPED,       NOTE_APPROXIMATE};
     for (size_t i = 0; i < pdist_get_length(root, KEY_SERIES); i++) {
         json_object *series = pdist_get_item(root, KEY_SERIES, i);
