@@ -59,6 +59,8 @@ libengine_la_SOURCES += \
 	src/analysis/scale/scaling.h \
 	src/analysis/shared/blind_spots.c \
 	src/analysis/shared/blind_spots.h \
+	src/analysis/shared/bucket_bounds.c \
+	src/analysis/shared/bucket_bounds.h \
 	src/analysis/shared/curves.c \
 	src/analysis/shared/curves.h \
 	src/analysis/shared/description.c \

@@ -44,6 +44,8 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_OUTLIERS] = "outliers",
         [NOTE_SERIAL_DEPENDENCE] = "serial_dependence",
         [NOTE_WEAK_TEST] = "weak_test",
+        [NOTE_OPEN_BUCKET] = "open_bucket",
+        [NOTE_BUCKETS] = "buckets",
         [NOTE_APPROXIMATE] = "approximate",
         [NOTE_UNORDERED] = "unordered",
         [NOTE_NO_INTERVAL] = "no_interval",

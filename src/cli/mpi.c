@@ -104,8 +104,8 @@ static pdist_status check_request(const struct request *request, const char *con
 /* What chose the samples has been applied, and would not apply to their sketches. */
 static pdist_status clear_selection(pdist_context *context)
 {
-    static const char *const options[] = {"from", "column", "by",    "run",   "count",
-                                          "time", "param",  "where", "match", "extract"};
+    static const char *const options[] = {"from",  "column", "by",    "run",     "count",  "time",
+                                          "param", "where",  "match", "extract", "buckets"};
     pdist_status status = PDIST_OK;
     for (size_t i = 0; i < sizeof options / sizeof *options && status == PDIST_OK; i++)
         status = pdist_set_option(context, options[i], NULL);

@@ -25,6 +25,9 @@ pdist_status pdist_builder_start(struct builder *builder, const char *label,
             failure, PDIST_BAD_ARGUMENT,
             "--stream keeps neither runs nor order, which --%s needs; leave one of them out",
             options->run ? "run" : "paired");
+    if (options->buckets && !options->count)
+        return pdist_fail(failure, PDIST_BAD_ARGUMENT,
+                          "--buckets needs the column of counts; name it with --count");
     return pdist_selection_start(&builder->selection, options, failure);
 }
 

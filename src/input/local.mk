@@ -74,6 +74,8 @@ libengine_la_SOURCES += \
 	src/input/table/details.h \
 	src/input/table/heading.c \
 	src/input/table/heading.h \
+	src/input/table/histogram.c \
+	src/input/table/histogram.h \
 	src/input/table/layout.c \
 	src/input/table/layout.h \
 	src/input/table/outcomes.c \

@@ -124,6 +124,15 @@ static pdist_status parse_quantile_type(const struct option_row *row, const char
     return known ? parse_size(row, text, field) : PDIST_BAD_ARGUMENT;
 }
 
+static pdist_status parse_buckets(const struct option_row *row, const char *text, void *field)
+{
+    (void)row;
+    if (strcmp(text, "upper") != 0 && strcmp(text, "cumulative") != 0)
+        return PDIST_BAD_ARGUMENT;
+    *(enum bucket_counts *)field = text[0] == 'u' ? BUCKETS_UPPER : BUCKETS_CUMULATIVE;
+    return PDIST_OK;
+}
+
 static pdist_status parse_skip(const struct option_row *row, const char *text, void *field)
 {
     struct skip skip = {.automatic = strcmp(text, "auto") == 0};
@@ -175,6 +184,7 @@ static const struct option_row option_table[] = {
     {"by", FIELD(reading.by), COLUMN},
     {"run", FIELD(reading.run), COLUMN},
     {"count", FIELD(reading.count), COLUMN},
+    {"buckets", FIELD(reading.buckets), parse_buckets, "upper or cumulative", 0, 0},
     {"time", FIELD(reading.time), COLUMN},
     {"param", FIELD(reading.param), parse_list_item, "the name of a column or a parameter", 0, 0},
     {"where", FIELD(reading.where), parse_list_item, "COLUMN=VALUE", 0, 0},
@@ -209,8 +219,8 @@ static const struct option_row option_table[] = {
      "a fraction up to 1 or a percentage up to 1000%, such as 0.05 or 5%", 0, 10},
     {"paired", FIELD(analysis.paired), SWITCH},
     {"ignore-failures", FIELD(analysis.ignore_failures), SWITCH},
-{"allow-negative", FIELD(analysis.allow_negative), SWITCH},
-{"gate", FIELD(gate.gate), SWITCH},
+    {"allow-negative", FIELD(analysis.allow_negative), SWITCH},
+    {"gate", FIELD(gate.gate), SWITCH},
     {"strict", FIELD(gate.strict), SWITCH},
     {"baseline", FIELD(gate.baseline), SWITCH},
     {"ref", FIELD(gate.ref), parse_list_item, "STAT=VALUE,LOWER,UPPER[,UNIT]", 0, 0},

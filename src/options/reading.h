@@ -5,10 +5,14 @@
 #include "base/text_list.h"
 #include "options/workers.h"
 
+/* What --count counts where each value is a bucket's upper edge. */
+enum bucket_counts { NO_BUCKETS, BUCKETS_UPPER, BUCKETS_CUMULATIVE };
+
 struct reading_options {
     char *from, *column, *by, *run, *count, *time, *unit, *match, *extract, *sanity;
     struct text_list where, param;
     bool higher_is_better, pool, keep_failed, skip_bad, stream;
+    enum bucket_counts buckets;
     uint64_t memory_limit; /* in bytes */
 
     /* Keep each sample's other columns or tags. No option sets this: a command that needs them

@@ -17,6 +17,11 @@ struct exact_figures {
     double sum, min, max;
 };
 
+static inline bool is_open(struct bucket bucket)
+{
+    return isinf(bucket.low) || isinf(bucket.high);
+}
+
 /* The one value that stands for a bucket: its middle, or the only edge that it has. */
 static inline double value_of_bucket(struct bucket bucket)
 {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sample/sort.h"
+#include "sample/spread.h"
 
 /* Fewer values than this are too often in order by chance. */
 enum { FEWEST_TO_SEEM_SORTED = 10 };
@@ -52,6 +53,8 @@ static bool gather_runs(struct evidence *evidence)
         evidence->own_values[place] = series->values[i] * evidence->factor;
         if (series->counts)
             evidence->own_counts[place] = series->counts[i];
+        if (series->buckets)
+            evidence->own_buckets[place] = scaled_bucket(series->buckets[i], evidence->factor);
     }
     evidence->values = evidence->own_values;
     return true;
@@ -66,6 +69,15 @@ static bool scale_values(struct evidence *evidence)
         evidence->own_values[i] = evidence->values[i] * evidence->factor;
     evidence->values = evidence->own_values;
     return true;
+}
+
+/* Gathering the runs moves these, as it does the values. */
+static bool copy_buckets(struct evidence *evidence)
+{
+    evidence->buckets = evidence->own_buckets = calloc(evidence->length, sizeof(struct bucket));
+    for (size_t i = 0; evidence->buckets && i < evidence->length; i++)
+        evidence->own_buckets[i] = scaled_bucket(evidence->series->buckets[i], evidence->factor);
+    return evidence->buckets != NULL;
 }
 
 static bool record_skip(struct evidence *evidence, size_t run, size_t count)
@@ -129,6 +141,10 @@ static bool attach_counts(const double *values, const uint64_t *given, struct so
 bool pdist_sort_part(const struct evidence *evidence, size_t start, size_t end, size_t threads,
                      struct sorted *sorted)
 {
+    if (evidence->buckets)
+        return pdist_spread_buckets(
+            (struct bucket_list){evidence->buckets + start, evidence->counts + start, end - start},
+            NULL, sorted);
     const double *values = evidence->values + start;
     *sorted = plain_sorted(pdist_sorted_copy(values, end - start, threads), end - start);
     return sorted->values &&
@@ -185,6 +201,14 @@ static bool sort_edges(const struct evidence *evidence, bool upper, size_t threa
     return done;
 }
 
+static bool open_buckets(struct evidence *evidence, size_t threads)
+{
+    evidence->sorted.stated_mean =
+        evidence->factor * evidence->series->exact.sum / (double)evidence->sorted.n;
+    return sort_edges(evidence, false, threads, &evidence->lows) &&
+           sort_edges(evidence, true, threads, &evidence->highs);
+}
+
 /* Takes the evidence from the values as they were read to its own runs, unit and order. */
 static bool arrange(struct evidence *evidence, skip_function *skip, const void *shared,
                     size_t threads)
@@ -196,7 +220,7 @@ static bool arrange(struct evidence *evidence, skip_function *skip, const void *
         return true;
     evidence->run_count = series->runs ? series->run_count : 1;
     evidence->run_starts = calloc(evidence->run_count + 2, sizeof *evidence->run_starts);
-    if (!evidence->run_starts ||
+    if (!evidence->run_starts || (series->buckets && !copy_buckets(evidence)) ||
         !(series->runs ? gather_runs(evidence) : evidence->factor == 1 || scale_values(evidence)))
         return false;
     evidence->run_starts[evidence->run_count] = evidence->length;
@@ -206,8 +230,7 @@ static bool arrange(struct evidence *evidence, skip_function *skip, const void *
         !pdist_sort_part(evidence, 0, evidence->length, threads, &evidence->sorted))
         return false;
     if (evidence->kind == EVIDENCE_BUCKETS)
-        return sort_edges(evidence, false, threads, &evidence->lows) &&
-               sort_edges(evidence, true, threads, &evidence->highs);
+        return open_buckets(evidence, threads);
     return evidence->kind != EVIDENCE_SKETCH || open_sketch(evidence);
 }
 
@@ -247,6 +270,7 @@ void pdist_evidence_free(struct evidence *evidence)
     free(evidence->run_skips);
     free(evidence->own_values);
     free(evidence->own_counts);
+    free(evidence->own_buckets);
     free(evidence->own_totals);
     *evidence = (struct evidence){0};
 }

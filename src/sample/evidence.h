@@ -30,6 +30,7 @@ struct evidence {
 
     const double *values;   /* run after run, each in its own order; of buckets, value_of_bucket */
     const uint64_t *counts; /* of each value; NULL for EVIDENCE_VALUES, where all count once */
+    const struct bucket *buckets; /* of each value; NULL but for EVIDENCE_BUCKETS */
     size_t length;
     size_t *run_starts; /* into `values`, and then the length */
     size_t run_count;   /* of runs with values */
@@ -37,12 +38,13 @@ struct evidence {
     uint64_t skipped;
 
     struct sorted sorted;
+    struct sorted lows, highs; /* of buckets: every sample on its lower edge, and on its upper */
 
     /* The rest is for src/sample alone. */
-    struct sorted lows, highs; /* the edges of buckets */
-    size_t *run_skips;         /* for each of the series' runs; NULL where nothing was skipped */
+    size_t *run_skips; /* for each of the series' runs; NULL where nothing was skipped */
     double *own_values;
     uint64_t *own_counts;
+    struct bucket *own_buckets;
     struct totals *own_totals;
 };
 
@@ -84,16 +86,22 @@ struct bounded {
     double value, low, high;
 };
 
+static inline bool is_bounded(struct bounded figure)
+{
+    return isfinite(figure.low) && isfinite(figure.high);
+}
+
 struct bounded_count {
     uint64_t value, low, high;
 };
 
-/* These three are NaN where there are no samples. Ranks run from 0 to n - 1, and `percent` and
+/* These four are NaN where there are no samples. Ranks run from 0 to n - 1, and `percent` and
  * `type` are as for pdist_percentile_of_type. */
 struct bounded pdist_evidence_at_rank(const struct evidence *evidence, uint64_t rank);
 struct bounded pdist_evidence_quantile(const struct evidence *evidence, double percent,
                                        size_t type);
 struct bounded pdist_evidence_mean(const struct evidence *evidence);
+struct bounded pdist_evidence_sd(const struct evidence *evidence);
 
 struct bounded_count pdist_evidence_count_up_to(const struct evidence *evidence, double x);
 struct bounded_count pdist_evidence_count_above(const struct evidence *evidence, double x);

@@ -6,6 +6,12 @@ static struct bounded exactly(double value)
     return (struct bounded){value, value, value};
 }
 
+/* Where buckets overlap, rounding their pieces to whole samples can put a value just outside. */
+static struct bounded between(double value, double low, double high)
+{
+    return (struct bounded){clamp(value, low, high), low, high};
+}
+
 /* By how many samples a rank may be off: 0 but for a sketch. */
 static uint64_t rank_margin(const struct sorted *sorted)
 {
@@ -37,8 +43,8 @@ struct bounded pdist_evidence_at_rank(const struct evidence *evidence, uint64_t 
         return exactly(extreme(evidence, rank > 0));
     double value = pdist_value_at_rank(sorted, rank);
     if (evidence->kind == EVIDENCE_BUCKETS)
-        return (struct bounded){value, pdist_value_at_rank(&evidence->lows, rank),
-                                pdist_value_at_rank(&evidence->highs, rank)};
+        return between(value, pdist_value_at_rank(&evidence->lows, rank),
+                       pdist_value_at_rank(&evidence->highs, rank));
     uint64_t margin = rank_margin(sorted);
     return (struct bounded){value, pdist_value_at_rank(sorted, minus(rank, margin)),
                             pdist_value_at_rank(sorted, rank + margin)};
@@ -53,8 +59,8 @@ struct bounded pdist_evidence_quantile(const struct evidence *evidence, double p
         return pdist_evidence_at_rank(evidence, percent <= 0 ? 0 : UINT64_MAX);
     double value = pdist_percentile_of_type(sorted, percent, type);
     if (evidence->kind == EVIDENCE_BUCKETS)
-        return (struct bounded){value, pdist_percentile_of_type(&evidence->lows, percent, type),
-                                pdist_percentile_of_type(&evidence->highs, percent, type)};
+        return between(value, pdist_percentile_of_type(&evidence->lows, percent, type),
+                       pdist_percentile_of_type(&evidence->highs, percent, type));
     double margin = 100 * (double)rank_margin(sorted) / (double)(sorted->n - 1);
     return (struct bounded){value,
                             pdist_percentile_of_type(sorted, greater(percent - margin, 0), type),
@@ -72,12 +78,30 @@ struct bounded pdist_evidence_mean(const struct evidence *evidence)
     const struct sorted *sorted = &evidence->sorted;
     if (sorted->n == 0)
         return exactly(NAN);
-    if (evidence->kind != EVIDENCE_BUCKETS)
+    if (evidence->kind != EVIDENCE_BUCKETS || !isnan(sorted->stated_mean))
         return exactly(pdist_moments(sorted, 1).mean);
-    if (!isnan(evidence->series->exact.sum))
-        return exactly(evidence->factor * evidence->series->exact.sum / (double)sorted->n);
     return (struct bounded){pdist_moments(sorted, 1).mean, mean_of_edges(&evidence->lows),
                             mean_of_edges(&evidence->highs)};
+}
+
+/* The sd is a norm. So by the triangle inequality, that of the samples differs from that of their
+ * buckets' middles by no more than the root mean square of the half-widths. */
+struct bounded pdist_evidence_sd(const struct evidence *evidence)
+{
+    double n = (double)evidence->sorted.n,
+           sd = n > 1 ? pdist_moments(&evidence->sorted, 1).sd : NAN;
+    if (evidence->kind != EVIDENCE_BUCKETS || isnan(sd))
+        return exactly(sd);
+    long double sum = 0, squares = 0, widths = 0;
+    for (size_t i = 0; i < evidence->length; i++)
+        sum += (long double)evidence->counts[i] * evidence->values[i];
+    for (size_t i = 0; i < evidence->length; i++) {
+        long double count = evidence->counts[i];
+        squares += count * square(evidence->values[i] - (double)(sum / n));
+        widths += count * square((evidence->buckets[i].high - evidence->buckets[i].low) / 2);
+    }
+    double middle = (double)sqrtl(squares / (n - 1)), reach = (double)sqrtl(widths / (n - 1));
+    return between(sd, greater(middle - reach, 0), middle + reach);
 }
 
 struct bounded_count pdist_evidence_count_up_to(const struct evidence *evidence, double x)

@@ -89,10 +89,26 @@ struct totals pdist_totals_of(const struct sorted *sorted)
     return find_totals(sorted, 1, &excess);
 }
 
+/* The variance of an even spread is its width squared, over 12. An open bucket adds none. */
+static long double variance_within_buckets(const struct sorted *sorted)
+{
+    long double sum = 0;
+    for (size_t i = 0; i < sorted->length; i++)
+        if (!is_open(sorted->buckets[i]))
+            sum += (long double)samples_in(sorted, i) *
+                   square(sorted->buckets[i].high - sorted->buckets[i].low);
+    return sum / 12 / (long double)sorted->n;
+}
+
 struct moments pdist_moments(const struct sorted *sorted, size_t threads)
 {
     long double excess = sorted->totals ? sorted->totals->mean - sorted->totals->min : 0;
     struct totals totals = sorted->totals ? *sorted->totals : find_totals(sorted, threads, &excess);
+    if (sorted->buckets) {
+        totals.spread = sqrtl(totals.spread * totals.spread + variance_within_buckets(sorted));
+        totals.mean = isnan(sorted->stated_mean) ? totals.mean : sorted->stated_mean;
+        excess = totals.mean - least_of(sorted);
+    }
     long double n = (long double)totals.n,
                 variance = totals.n > 1 ? totals.spread * totals.spread * n / (n - 1) : NAN;
     return (struct moments){(double)totals.mean, (double)excess, (double)variance,

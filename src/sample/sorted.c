@@ -23,7 +23,17 @@ size_t pdist_entry_of_rank(const struct sorted *sorted, uint64_t rank)
 
 double pdist_value_at_rank(const struct sorted *sorted, uint64_t rank)
 {
-    return sorted->values[pdist_entry_of_rank(sorted, rank < sorted->n ? rank : sorted->n - 1)];
+    rank = rank < sorted->n ? rank : sorted->n - 1;
+    size_t entry = pdist_entry_of_rank(sorted, rank);
+    if (!sorted->buckets || is_open(sorted->buckets[entry]) || sorted->n == 1)
+        return sorted->values[entry];
+    struct bucket bucket = sorted->buckets[entry];
+    if (rank == 0 || rank == sorted->n - 1)
+        return rank == 0 ? bucket.low : bucket.high;
+    /* Each sample has an equal slice of the bucket, and lies in the middle of it. */
+    double share =
+        ((double)(rank - samples_before(sorted, entry)) + 0.5) / (double)samples_in(sorted, entry);
+    return lesser(bucket.low + share * (bucket.high - bucket.low), bucket.high);
 }
 
 /* The first entry from `low` to `high` whose value is above `x`, or `high`. */
@@ -48,8 +58,25 @@ size_t pdist_next_distinct(const struct sorted *sorted, size_t index)
     return first_above(sorted->values, index + 1, min_size(index + leap, sorted->length), value);
 }
 
+static uint64_t count_in_buckets(const struct sorted *sorted, double x)
+{
+    /* The middles find the bucket of x, or the one after it. */
+    size_t entry = first_above(sorted->values, 0, sorted->length, x);
+    if (entry > 0 && x < sorted->buckets[entry - 1].high)
+        entry--;
+    uint64_t before = samples_before(sorted, entry);
+    if (entry == sorted->length || x <= sorted->buckets[entry].low)
+        return before;
+    struct bucket bucket = sorted->buckets[entry];
+    double share = isinf(bucket.low) ? 1 : (x - bucket.low) / (bucket.high - bucket.low);
+    uint64_t all = samples_in(sorted, entry), some = (uint64_t)round(share * (double)all);
+    return before + (some < all ? some : all);
+}
+
 uint64_t pdist_count_up_to(const struct sorted *sorted, double x)
 {
+    if (sorted->buckets)
+        return count_in_buckets(sorted, x);
     return samples_before(sorted, first_above(sorted->values, 0, sorted->length, x));
 }
 
@@ -66,7 +93,7 @@ double pdist_percentile_of_type(const struct sorted *sorted, double percent, siz
     else
         position = type == 6 ? (n + 1) * percent / 100 - 1 : (n - 1) * percent / 100;
     if (position >= n - 1)
-        return sorted->values[sorted->length - 1];
+        return greatest_of(sorted);
     position = greater(position, 0);
     uint64_t rank = (uint64_t)position;
     double low = pdist_value_at_rank(sorted, rank), high = pdist_value_at_rank(sorted, rank + 1);
@@ -101,7 +128,7 @@ bool pdist_join_above(const struct sorted *a, const struct sorted *b, double lim
         bool from_a = in_b == b->length || (in_a < a->length && a->values[in_a] <= b->values[in_b]);
         const struct sorted *from = from_a ? a : b;
         size_t index = from_a ? in_a++ : in_b++;
-        both->n += samples_before(from, index + 1) - samples_before(from, index);
+        both->n += samples_in(from, index);
         both->values[both->length] = from->values[index];
         both->cumulative[both->length] = both->n;
     }
@@ -112,5 +139,6 @@ void pdist_sorted_free(struct sorted *sorted)
 {
     free(sorted->values);
     free(sorted->cumulative);
+    free(sorted->buckets);
     *sorted = (struct sorted){0};
 }

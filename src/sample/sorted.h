@@ -2,7 +2,7 @@
 #ifndef PDIST_SAMPLE_SORTED_H
 #define PDIST_SAMPLE_SORTED_H
 
-#include "base/common.h"
+#include "sample/buckets.h"
 
 /* An entry is one sample, or with `cumulative` any number of equal ones. Values may repeat. */
 struct sorted {
@@ -12,6 +12,13 @@ struct sorted {
     uint64_t n;           /* samples */
     double tick;          /* if positive, each value stands for the whole tick centred on it */
     const struct totals *totals; /* of the samples, where these values are only a sketch of them */
+
+    /* If not NULL, each entry's samples are spread evenly over its bucket, and `values` has
+     * value_of_bucket. These buckets do not overlap. The samples of an open one rank at its edge,
+     * and count as beyond any value. */
+    struct bucket *buckets;
+    bool overlapped;    /* the input's buckets did, so the counts at some edges are estimates */
+    double stated_mean; /* of buckets: the exact one, or NaN */
 };
 
 /* Of single samples. `values` may be NULL. */
@@ -26,9 +33,39 @@ static inline uint64_t samples_before(const struct sorted *sorted, size_t index)
     return sorted->cumulative && index > 0 ? sorted->cumulative[index - 1] : index;
 }
 
+static inline uint64_t samples_in(const struct sorted *sorted, size_t index)
+{
+    return samples_before(sorted, index + 1) - samples_before(sorted, index);
+}
+
+/* Whether values stand for intervals, so that a model is held to the counts at their edges. */
+static inline bool is_grouped(const struct sorted *sorted)
+{
+    return sorted->tick > 0 || sorted->buckets;
+}
+
+/* The interval that an entry stands for: its bucket, its tick, or only its value. */
+static inline struct bucket extent_of(const struct sorted *sorted, size_t index)
+{
+    double value = sorted->values[index], half_tick = sorted->tick / 2;
+    return sorted->buckets ? sorted->buckets[index]
+                           : (struct bucket){value - half_tick, value + half_tick};
+}
+
 /* The entry that holds the sample of this rank. Ranks run from 0 to n - 1. */
 size_t pdist_entry_of_rank(const struct sorted *sorted, uint64_t rank);
 double pdist_value_at_rank(const struct sorted *sorted, uint64_t rank);
+
+/* The extremes of at least one sample. Of buckets, they are the outermost edges that are finite. */
+static inline double least_of(const struct sorted *sorted)
+{
+    return pdist_value_at_rank(sorted, 0);
+}
+
+static inline double greatest_of(const struct sorted *sorted)
+{
+    return pdist_value_at_rank(sorted, UINT64_MAX);
+}
 
 /* The first entry after `index` with a greater value, or the length. */
 size_t pdist_next_distinct(const struct sorted *sorted, size_t index);

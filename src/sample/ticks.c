@@ -177,6 +177,8 @@ static double next_candidate(const double *gaps, size_t count, double limit)
 
 struct ticks pdist_find_ticks(const struct sorted *sorted)
 {
+    if (sorted->buckets)
+        return (struct ticks){0};
     struct window window;
     open_window(sorted, &window);
     double gaps[WINDOW] = {0};

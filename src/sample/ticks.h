@@ -17,7 +17,8 @@ static inline double nearest_tick(struct ticks ticks, double x)
 }
 
 /* The coarsest ticks that the values show, even if they are no whole number of units (260, 261,
- * 270, 271, ...). Continuous if there are none, or they are too fine to affect a test. */
+ * 270, 271, ...). Continuous if there are none, or they are too fine to affect a test;
+ * and for buckets, whose steps are not the timer's. */
 struct ticks pdist_find_ticks(const struct sorted *sorted);
 
 /* Gives `on_ticks` an entry for each tick that holds samples. False if memory ran out. */

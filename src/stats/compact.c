@@ -21,7 +21,7 @@ static bool is_adequate(const struct sorted *sorted, double excess, double sd_ra
     double chance = CHANCE_SCORE / sqrt((double)sorted->n);
     for (size_t i = 0; i < COUNT_OF(percents); i++) {
         double p = percents[i] / 100, spread = sqrt(p / (1 - p) - square(log1p(-p)));
-        double above_min = (pdist_percentile(sorted, percents[i]) - sorted->values[0]) / excess;
+        double above_min = (pdist_percentile(sorted, percents[i]) - least_of(sorted)) / excess;
         if (quantile_error(above_min, percents[i]) > TOLERATED_ERROR + chance * spread)
             return false;
     }
@@ -36,7 +36,7 @@ struct compact pdist_judge_compact(const struct sorted *sorted, const struct mom
         return (struct compact){NAN, NAN, enough};
     struct compact compact = {.sd_ratio = moments->sd / moments->excess};
     for (size_t i = 0; i < reported->count && reported->at[i] < 100; i++) {
-        double above_min = (quantiles[i] - sorted->values[0]) / moments->excess;
+        double above_min = (quantiles[i] - least_of(sorted)) / moments->excess;
         compact.quantile_error =
             greater(compact.quantile_error, quantile_error(above_min, reported->at[i]));
     }

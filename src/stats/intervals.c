@@ -30,7 +30,7 @@ struct interval pdist_mean_interval(const struct sorted *sorted, const struct mo
     /* Beyond this limit the transformation folds back on itself. */
     double skew = clamp(moments->skewness / (6 * sqrt(worth)), -1 / (7 * t), 1 / (7 * t));
     /* What is never negative has no negative mean, however far one outlier stretches the sd. */
-    double least = sorted->values[0] >= 0 ? 0 : -INFINITY;
+    double least = least_of(sorted) >= 0 ? 0 : -INFINITY;
     return (struct interval){greater(least, moments->mean - error * unskew(t, skew)),
                              moments->mean - error * unskew(-t, skew)};
 }

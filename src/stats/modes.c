@@ -40,7 +40,7 @@ static size_t cut_bins(const struct sorted *sorted, struct bin *bins)
 {
     double n = (double)sorted->n, half_tick = sorted->tick / 2;
     size_t slices = (size_t)clamp(SLICES_A_ROOT * sqrt(n), 1, MOST_SLICES), count = 0;
-    double edge = sorted->values[0] - half_tick;
+    double edge = least_of(sorted) - half_tick;
     double thinnest =
         THINNEST_BIN * (pdist_percentile(sorted, 99) - pdist_percentile(sorted, 1)) + LEAST_WIDTH;
     uint64_t done = 0;

@@ -7,8 +7,9 @@
 
 static void assert_bounded(struct bounded got, double value, double low, double high)
 {
-    ck_assert_msg(got.value == value && got.low == low && got.high == high, "%g from %g to %g",
-                  got.value, got.low, got.high);
+    ck_assert_msg(fabs(got.value - value) <= 1e-15 * fabs(value) && got.low == low &&
+                      got.high == high,
+                  "%g from %g to %g", got.value, got.low, got.high);
 }
 
 static void assert_count(struct bounded_count got, uint64_t value, uint64_t low, uint64_t high)
@@ -208,12 +209,12 @@ START_TEST(buckets_are_bounded_by_their_edges)
     ck_assert_int_eq(pdist_ask_order(&e), LACK_COUNTED);
     ck_assert_uint_eq(e.run_count, 2);
     ck_assert_mem_eq(e.counts, ((uint64_t[]){2, 3, 6}), 3 * sizeof *e.counts);
-    assert_bounded(pdist_evidence_quantile(&e, 15, 7), 15, -INFINITY, 20);
-    assert_bounded(pdist_evidence_quantile(&e, 70, 7), 20, 10, 30);
-    assert_bounded(pdist_evidence_quantile(&e, 75, 7), 25, 20, INFINITY);
+    assert_bounded(pdist_evidence_quantile(&e, 15, 7), 10 + 20 * 0.25 / 6, -INFINITY, 20);
+    assert_bounded(pdist_evidence_quantile(&e, 70, 7), 10 + 20 * 5.5 / 6, 10, 30);
+    assert_bounded(pdist_evidence_quantile(&e, 75, 7), 10 + 20 * 5.75 / 6, 20, INFINITY);
     assert_bounded(pdist_evidence_quantile(&e, 100, 7), 30, 30, INFINITY);
-    assert_count(pdist_evidence_count_up_to(&e, 25), 8, 2, 8);
-    assert_count(pdist_evidence_count_above(&e, 1000), 0, 0, 3);
+    assert_count(pdist_evidence_count_up_to(&e, 20), 5, 2, 8);
+    assert_count(pdist_evidence_count_above(&e, 1000), 3, 0, 3);
     ck_assert(pdist_evidence_mean(&e).high == INFINITY);
     pdist_evidence_free(&e);
     pdist_data_free(data);
@@ -235,8 +236,8 @@ START_TEST(exact_figures_survive_pooling_where_all_inputs_have_them)
     ck_assert_uint_eq(e.run_count, 4);
     assert_bounded(pdist_evidence_mean(&e), 41, 41, 41);
     assert_bounded(pdist_evidence_quantile(&e, 100, 7), 500, 500, 500);
-    assert_bounded(pdist_evidence_at_rank(&e, 11), 6, 6, 8);
-    assert_bounded(pdist_evidence_quantile(&e, 0, 7), 0.75, 0.5, 1);
+    assert_bounded(pdist_evidence_at_rank(&e, 11), 7, 6, 8);
+    assert_bounded(pdist_evidence_quantile(&e, 0, 7), 0.5, 0.5, 1);
     pdist_evidence_free(&e);
     end_reading(reading);
 }

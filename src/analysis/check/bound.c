@@ -4,11 +4,16 @@
 
 #include "analysis/check/certainty.h"
 
-/* Bounds are inclusive, also where converting or multiplying has rounded them. */
+/* Whether a < b by more than converting or multiplying could have rounded them. */
+static bool is_below(double a, double b, struct reference bounds)
+{
+    return a < b - 4 * DBL_EPSILON * fmax(lesser(fabs(a), fabs(b)), fabs(bounds.value));
+}
+
+/* Bounds are inclusive. */
 static bool is_within(double value, struct reference bounds)
 {
-    double slack = 4 * DBL_EPSILON * fmax(fabs(value), fabs(bounds.value));
-    return !(value < bounds.lower - slack) && !(value > bounds.upper + slack);
+    return !is_below(value, bounds.lower, bounds) && !is_below(bounds.upper, value, bounds);
 }
 
 /* Whether a percentile lies nearer to an end than a sketch's ranks are known. */
@@ -32,31 +37,66 @@ static uint64_t failures_left_out(const struct checked_series *s)
     return s->options->ignore_failures ? 0 : s->failures->all.failed - s->failures->kept;
 }
 
-/* An attempt that ran past the upper bound before it failed would have been past it in any case, so
- * it joins the samples. Sets *slow to how many did. False if memory ran out. */
-static bool count_slow_failures(struct check *check, const struct checked_series *s, uint64_t *slow)
+/* Sets *value to the figure of `samples` with the `slow` longest failures among them. A mean starts
+ * from *value. False if memory ran out. */
+static bool join_failures(const struct check *check, const struct checked_series *s,
+                          const struct sorted *samples, uint64_t slow, double *value)
 {
-    const struct sorted *durations = &s->failures->durations.sorted,
-                        *samples = &s->evidence->sorted;
-    double upper = check->bounds.upper;
-    bool counts = follows_slow_samples(check->figure) && !isnan(upper) && failures_left_out(s) > 0;
-    *slow = counts ? durations->n - pdist_count_up_to(durations, upper) : 0;
-    if (*slow == 0)
-        return true;
+    const struct sorted *durations = &s->failures->durations.sorted;
     if (check->figure.kind == FIGURE_MEAN) {
-        check->value +=
-            pdist_sum_of_ranks(durations, durations->n - *slow, durations->n, check->value) /
-            (double)(samples->n + *slow);
+        if (isfinite(*value))
+            *value += pdist_sum_of_ranks(durations, durations->n - slow, durations->n, *value) /
+                      (double)(samples->n + slow);
         return true;
     }
     struct sorted both;
-    bool done = pdist_join_above(samples, durations, upper, &both);
+    bool done = pdist_join_above(samples, durations, check->bounds.upper, &both);
     if (done)
-        check->value = pdist_percentile_of_type(
+        *value = pdist_percentile_of_type(
             &both, check->figure.kind == FIGURE_MAX ? 100 : check->figure.percent,
             s->options->quantile_type);
     pdist_sorted_free(&both);
     return done;
+}
+
+/* An attempt that ran past the upper bound before it failed would have been past it in any case, so
+ * it joins the samples. Sets *slow to how many did. False if memory ran out. */
+static bool count_slow_failures(struct check *check, const struct checked_series *s, uint64_t *slow)
+{
+    const struct sorted *durations = &s->failures->durations.sorted;
+    double upper = check->bounds.upper;
+    bool counts = follows_slow_samples(check->figure) && !isnan(upper) && failures_left_out(s) > 0;
+    *slow = counts ? durations->n - pdist_count_up_to(durations, upper) : 0;
+    return *slow == 0 || join_failures(check, s, &s->evidence->sorted, *slow, &check->value);
+}
+
+/* Buckets pass a figure if all that it could be is within the bounds, and miss it if none is. A
+ * bound on an edge decides too, since that is where a histogram's maker puts an objective: a sample
+ * is not taken to lie exactly on it. False if memory ran out. */
+static bool judge_buckets(struct check *check, const struct checked_series *s, uint64_t slow)
+{
+    struct bounded figure = pdist_bounds_of_figure(check->figure, s->evidence, s->options);
+    if (figure.low == figure.high)
+        return true;
+    if (slow > 0 && !(join_failures(check, s, &s->evidence->lows, slow, &figure.low) &&
+                      join_failures(check, s, &s->evidence->highs, slow, &figure.high)))
+        return false;
+    struct reference bounds = check->bounds;
+    bool passes =
+        !is_below(figure.low, bounds.lower, bounds) && !is_below(bounds.upper, figure.high, bounds);
+    bool misses = (!isnan(bounds.upper) && !is_below(figure.low, bounds.upper, bounds)) ||
+                  (!isnan(bounds.lower) && !is_below(bounds.lower, figure.high, bounds));
+    check->value = clamp(figure.value, figure.low, figure.high);
+    check->standing = passes ? PASS : misses ? MISS : INVALID;
+    if (passes)
+        return true;
+    check->code = misses ? REASON_PAST_BOUND : REASON_CANNOT_SHOW;
+    pdist_append(&check->reason, "%sThe buckets show only that it lies ", slow > 0 ? " " : "");
+    pdist_append_bounds(&check->reason, figure,
+                        pdist_unit_power(check->figure) == 1 ? check->facts.unit : NULL);
+    pdist_append(&check->reason, "%s",
+                 misses ? "." : ". Put the bound on an edge, or record with an edge at the bound.");
+    return true;
 }
 
 /* Whether a figure that is within its bounds would leave them if some samples of unknown value were
@@ -147,6 +187,8 @@ bool pdist_judge_figure(struct check *check, const struct checked_series *series
         pdist_append(&check->reason,
                      "That counts %s failed attempt%s that took longer than the bound.",
                      pdist_say_count(slow).text, pdist_plural(slow));
+    if (s->evidence->buckets && !judge_buckets(check, s, slow))
+        return false;
     if (rests_on_negative_times(check, s, slow))
         pdist_invalidate(check, REASON_NEGATIVE_TIME,
                          "Times below zero could turn this figure. Remove them, or add "

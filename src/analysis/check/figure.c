@@ -75,3 +75,19 @@ double pdist_value_of_figure(struct figure figure, const struct description *des
         [FIGURE_FAILED_SHARE] = failed_share(d->failures.tally)};
     return values[figure.kind];
 }
+
+struct bounded pdist_bounds_of_figure(struct figure figure, const struct evidence *evidence,
+                                      const struct analysis_options *options)
+{
+    if (pdist_unit_power(figure) == 0)
+        return (struct bounded){0};
+    if (figure.kind == FIGURE_MEAN)
+        return pdist_evidence_mean(evidence);
+    if (figure.kind != FIGURE_SD && figure.kind != FIGURE_VARIANCE)
+        return pdist_evidence_quantile(evidence, figure.kind == FIGURE_MAX ? 100 : figure.percent,
+                                       options->quantile_type);
+    struct bounded sd = pdist_evidence_sd(evidence);
+    return figure.kind == FIGURE_SD
+               ? sd
+               : (struct bounded){square(sd.value), square(sd.low), square(sd.high)};
+}

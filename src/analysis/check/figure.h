@@ -52,4 +52,8 @@ int pdist_unit_power(struct figure figure);
 double pdist_value_of_figure(struct figure figure, const struct description *description,
                              const struct analysis_options *options);
 
+/* Between what the evidence places a figure. All three are 0 for a count or a share. */
+struct bounded pdist_bounds_of_figure(struct figure figure, const struct evidence *evidence,
+                                      const struct analysis_options *options);
+
 #endif

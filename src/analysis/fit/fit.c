@@ -91,7 +91,7 @@ static void put(struct node series, const void *findings, const struct analysis_
 
 static void release(void *findings)
 {
-    pdist_notes_free(&((struct fit *)findings)->description.notes);
+    pdist_description_free(&((struct fit *)findings)->description);
 }
 
 pdist_status pdist_fit_each(const pdist_data *data, const struct analysis_options *options,

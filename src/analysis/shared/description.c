@@ -1,5 +1,7 @@
 #include "analysis/shared/description.h"
 
+#include <stdlib.h>
+
 #include "analysis/shared/identity.h"
 #include "result/keys.h"
 #include "stats/warmup.h"
@@ -65,7 +67,7 @@ void pdist_note_approximation(struct notes *notes, double rank_error)
 static struct ticks choose_ticks(const struct sorted *sorted,
                                  const struct analysis_options *options)
 {
-    if (options->resolution < 0)
+    if (options->resolution < 0 || sorted->buckets)
         return pdist_find_ticks(sorted);
     return (struct ticks){options->resolution, pdist_value_at_rank(sorted, sorted->n / 2)};
 }
@@ -87,6 +89,28 @@ static void find_blind_spots(const struct evidence *evidence,
             pdist_note_beyond_samples(options->quantiles.at[i], d->n, &d->notes);
 }
 
+/* A choice: the floor and the quantiles must be known to this share of the scale to judge two
+ * numbers by them, since that is the error that the judgement tolerates. */
+static const double WIDEST_FOR_COMPACT = 0.1;
+
+static void allow_for_buckets(const struct evidence *evidence,
+                              const struct analysis_options *options, struct description *d)
+{
+    const struct bucket_bounds *bounds = d->bounds = pdist_find_bucket_bounds(evidence, options);
+    if (!bounds) {
+        d->notes.failed = true;
+        return;
+    }
+    d->min = isinf(bounds->min.low) ? -INFINITY : bounds->min.value;
+    d->max = isinf(bounds->max.high) ? INFINITY : bounds->max.value;
+    struct bounded median = pdist_evidence_quantile(evidence, 50, options->quantile_type);
+    if (!is_bounded(bounds->sd) ||
+        greater(bounds->min.high - bounds->min.low, median.high - median.low) >
+            WIDEST_FOR_COMPACT * d->moments.excess)
+        d->compact = (struct compact){NAN, NAN, false};
+    pdist_note_bucket_bounds(evidence, bounds, &d->notes);
+}
+
 void pdist_describe_sample(const struct evidence *evidence, const struct analysis_options *options,
                            struct description *description)
 {
@@ -102,9 +126,9 @@ void pdist_describe_sample(const struct evidence *evidence, const struct analysi
                               .moments = {NAN, NAN, NAN, NAN, NAN},
                               .compact = {NAN, NAN, false}};
     for (size_t i = 0; i < options->quantiles.count; i++)
-        d->quantiles[i] = d->n == 0 ? NAN
-                                    : pdist_percentile_of_type(sorted, options->quantiles.at[i],
-                                                               options->quantile_type);
+        d->quantiles[i] =
+            pdist_evidence_quantile(evidence, options->quantiles.at[i], options->quantile_type)
+                .value;
     if (d->n > 0) {
         d->min = sorted->values[0];
         d->max = sorted->values[sorted->length - 1];
@@ -114,11 +138,19 @@ void pdist_describe_sample(const struct evidence *evidence, const struct analysi
         pdist_count_histogram(sorted, d->ticks, &d->histogram);
     }
     pdist_notes_add_all(&d->notes, &evidence->series->notes);
+    if (sorted->buckets)
+        allow_for_buckets(evidence, options, d);
     note_skipping(evidence, options, &d->notes);
     note_scarcity(d);
     find_blind_spots(evidence, options, d);
     if (evidence->kind == EVIDENCE_SKETCH)
         pdist_note_approximation(&d->notes, pdist_rank_error(sorted));
+}
+
+void pdist_description_free(struct description *description)
+{
+    free(description->bounds);
+    pdist_notes_free(&description->notes);
 }
 
 double pdist_described_quantile(const struct description *description,
@@ -168,18 +200,22 @@ void pdist_put_description(struct node node, const struct description *descripti
     put_origin(node, d->series);
     pdist_put_number(node, KEY_MIN, d->min);
     pdist_put_number(node, KEY_MAX, d->max);
-    pdist_put_number(node, KEY_MEAN, d->moments.mean);
-    pdist_put_number(node, KEY_VARIANCE, d->moments.variance);
-    pdist_put_number(node, KEY_SD, d->moments.sd);
+    bool has_mean = !d->bounds || is_bounded(d->bounds->mean);
+    bool has_sd = !d->bounds || is_bounded(d->bounds->sd);
+    pdist_put_number(node, KEY_MEAN, has_mean ? d->moments.mean : NAN);
+    pdist_put_number(node, KEY_VARIANCE, has_sd ? d->moments.variance : NAN);
+    pdist_put_number(node, KEY_SD, has_sd ? d->moments.sd : NAN);
 
     struct node quantiles = pdist_put_object(node, KEY_QUANTILES);
     for (size_t i = 0; i < options->quantiles.count; i++)
         pdist_put_number(quantiles, pdist_quantile_key(options->quantiles.at[i]).text,
                          d->quantiles[i]);
+    if (d->bounds)
+        pdist_put_bucket_bounds(node, d->bounds, options);
 
     struct node compact = pdist_put_object(node, KEY_COMPACT);
     pdist_put_number(compact, KEY_FLOOR, d->min);
-    pdist_put_number(compact, KEY_SCALE, d->moments.excess);
+    pdist_put_number(compact, KEY_SCALE, has_mean && isfinite(d->min) ? d->moments.excess : NAN);
     pdist_put_number(compact, KEY_SD_RATIO, d->compact.sd_ratio);
     pdist_put_number(compact, KEY_QUANTILE_ERROR, d->compact.quantile_error);
     pdist_put_flag(compact, KEY_ADEQUATE, d->compact.adequate);

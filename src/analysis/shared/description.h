@@ -3,6 +3,7 @@
 #define PDIST_ANALYSIS_SHARED_DESCRIPTION_H
 
 #include "analysis/shared/blind_spots.h"
+#include "analysis/shared/bucket_bounds.h"
 #include "analysis/shared/plot_data.h"
 #include "base/phrase.h"
 #include "options/analysis.h"
@@ -21,11 +22,14 @@ struct description {
     struct compact compact;
     struct ticks ticks;
     struct histogram histogram;
-    struct notes notes; /* later steps add theirs; the owner frees them */
+    struct bucket_bounds *bounds; /* NULL but for buckets, whose min and max may be infinite */
+    struct notes notes;           /* later steps add theirs */
 };
 
 void pdist_describe_sample(const struct evidence *evidence, const struct analysis_options *options,
                            struct description *description);
+
+void pdist_description_free(struct description *description);
 
 /* One of the percentiles that `options` asked the description for. */
 double pdist_described_quantile(const struct description *description,

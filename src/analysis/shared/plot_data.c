@@ -31,19 +31,21 @@ static double bin_edge(const struct histogram *histogram, size_t edge)
 static void choose_range(const struct sorted *sorted, struct histogram *histogram)
 {
     double p5 = pdist_percentile(sorted, 5), p90 = pdist_percentile(sorted, 90), bulk = p90 - p5;
-    histogram->low = sorted->values[0];
-    histogram->high = sorted->values[sorted->length - 1];
+    histogram->low = least_of(sorted);
+    histogram->high = greatest_of(sorted);
     if (bulk > 0) {
         histogram->low = greater(histogram->low, p5 - ROOM_BELOW * bulk);
         histogram->high = lesser(histogram->high, p90 + ROOM_ABOVE * bulk);
-        /* No empty margins where the limits fell in a gap. */
+    }
+    /* No empty margins where the limits fell in a gap. */
+    if (bulk > 0 && !sorted->buckets) {
         histogram->low = pdist_value_at_rank(sorted, pdist_count_below(sorted, histogram->low));
         histogram->high =
             pdist_value_at_rank(sorted, pdist_count_up_to(sorted, histogram->high) - 1);
     }
     if (!(histogram->high > histogram->low)) {
-        histogram->low = sorted->values[0];
-        histogram->high = sorted->values[sorted->length - 1];
+        histogram->low = least_of(sorted);
+        histogram->high = greatest_of(sorted);
     }
 }
 

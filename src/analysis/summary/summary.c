@@ -21,7 +21,7 @@ static void put(struct node series, const void *findings, const struct analysis_
 
 static void release(void *findings)
 {
-    pdist_notes_free(&((struct description *)findings)->notes);
+    pdist_description_free(findings);
 }
 
 pdist_status pdist_describe_each(const pdist_data *data, const struct analysis_options *options,

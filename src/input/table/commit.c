@@ -175,7 +175,10 @@ static pdist_status commit_details(struct committer *committer, const struct bat
             fields[field].value = take_string(&batch->field_texts, &at);
         if (plan->preset->row_is_run && plan->run == NO_COLUMN)
             record.run = (struct span){(const char *)&committer->rows, sizeof committer->rows};
-        status = pdist_builder_add(committer->builder, group->series, &record);
+        status = plan->count == NO_COLUMN
+                     ? pdist_builder_add(committer->builder, group->series, &record)
+                     : pdist_add_counted_row(&committer->counted, committer->builder, group->series,
+                                             &record);
     }
     return status;
 }
@@ -195,6 +198,7 @@ pdist_status pdist_commit_batch(struct committer *committer, const struct batch 
 void pdist_committer_free(struct committer *committer)
 {
     pdist_dictionary_free(&committer->memory);
+    pdist_histogram_rows_free(&committer->counted);
     pdist_parameters_free(&committer->parameters);
     free(committer->cells.text);
     free(committer->text.text);

@@ -3,6 +3,7 @@
 #define PDIST_INPUT_TABLE_COMMIT_H
 
 #include "input/table/batch.h"
+#include "input/table/histogram.h"
 
 /* Starts zeroed but for the first two. */
 struct committer {
@@ -10,6 +11,7 @@ struct committer {
     struct builder *builder;
     uint64_t rows;            /* so far, to name the runs of one row */
     struct dictionary memory; /* the preset's */
+    struct histogram_rows counted;
 
     /* Workspaces */
     struct buffer cells, text;

@@ -97,7 +97,7 @@ pdist_status pdist_read_details(const struct plan *plan, const struct span *cell
             return pdist_refuse_cell(
                 failure, content,
                 "is no count; give a whole number below 2^63, with no separators");
-        *is_sample = details->count > 0;
+        *is_sample = details->count > 0 || plan->measures->is_edge;
     }
     if (!*is_sample || plan->time == NO_COLUMN)
         return PDIST_OK;

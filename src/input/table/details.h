@@ -13,8 +13,8 @@ struct details {
 
 bool pdist_passes_filters(const struct plan *plan, const struct span *cells);
 
-/* Clears *is_sample for a row of warm-up or the like, or with a count of 0. A failure does not name
- * the place. */
+/* Clears *is_sample for a row of warm-up or the like, or with a count of 0 that gives no edge.
+ * A failure does not name the place. */
 pdist_status pdist_read_details(const struct plan *plan, const struct span *cells,
                                 struct details *details, bool *is_sample, struct failure *failure);
 

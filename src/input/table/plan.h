@@ -20,6 +20,7 @@ struct measure {
 
     struct buffer metric, unit_name; /* the latter's text is NULL where unknown */
     bool higher_is_better;
+    bool is_counted, is_edge; /* by --count; by --buckets */
 };
 
 /* A preset's traits follow ROLE_TRAIT in their order. */
@@ -61,6 +62,7 @@ struct plan {
     size_t fields[MAX_RECORD_FIELDS], field_count;
     struct buffer field_names; /* each with its NUL */
     size_t run, count, divisor, time;
+    bool names_running_totals; /* the heading of the values or the counts does */
     enum date_order date_order;
 
     size_t label; /* the column where a totals row would say so */

@@ -54,6 +54,8 @@ static pdist_status describe_measure(const struct planner *planner, struct measu
     const struct preset *preset = planner->plan->preset;
     measure->mark = choose_mark(column, &planner->plan->dialect);
     measure->higher_is_better = pdist_heading_is_rate(column->heading);
+    measure->is_counted = planner->plan->count != NO_COLUMN;
+    measure->is_edge = planner->builder->options->buckets != NO_BUCKETS;
     choose_unit(planner, measure);
     struct span metric = column->heading.length ? column->heading : span_of("value");
     if (preset->metric && pdist_heading_is_among(column->heading, preset->value))
@@ -70,6 +72,16 @@ static pdist_status describe_measure(const struct planner *planner, struct measu
     return PDIST_OK;
 }
 
+/* `le` is Prometheus' label for an edge, and TotalCount is HdrHistogram's column. */
+static bool names_running_totals(const struct planner *planner)
+{
+    const struct plan *plan = planner->plan;
+    struct span counts = planner->columns[plan->count].heading;
+    return is_one_of(planner->columns[plan->measures->column].heading, "le|") ||
+           is_one_of(counts, "totalcount|running total|running_total|") ||
+           (counts.length >= 3 && strncasecmp(counts.text, "cum", 3) == 0);
+}
+
 static pdist_status fill_plan(const struct planner *planner, const struct layout *layout,
                               struct row *row)
 {
@@ -81,6 +93,8 @@ static pdist_status fill_plan(const struct planner *planner, const struct layout
             status = pdist_fail_memory(planner->builder->failure);
     for (size_t i = 0; status == PDIST_OK && i < plan->measure_count; i++)
         status = describe_measure(planner, &plan->measures[i]);
+    if (status == PDIST_OK && plan->count != NO_COLUMN)
+        plan->names_running_totals = names_running_totals(planner);
     if (status == PDIST_OK && plan->time != NO_COLUMN)
         status = pdist_choose_date_order(layout, row, planner->builder, plan);
     return status;

@@ -183,7 +183,11 @@ static pdist_status read_rows(struct source *source, struct table *table)
                                             table->builder->failure);
     if (status == PDIST_OK)
         status = finish_preset(table);
-    return status == PDIST_OK ? judge_sightings(table) : status;
+    if (status == PDIST_OK)
+        status = judge_sightings(table);
+    return status == PDIST_OK
+               ? pdist_finish_counted_rows(&table->committer.counted, &table->plan, table->builder)
+               : status;
 }
 
 /* Copies the head's whole lines, padded. Returns their length. */

@@ -63,8 +63,19 @@ static pdist_status read_any_value(const struct measure *measure, struct span co
 {
     struct cell cell = pdist_read_cell(content);
     *value = NAN;
+    if (cell.kind == CELL_MISSING && measure->is_edge)
+        return pdist_refuse_cell(failure, content,
+                                 "is no upper edge; give a number, or +Inf for the last bucket");
     if (cell.kind == CELL_MISSING)
         return PDIST_OK;
+    if (measure->is_counted && is_one_of(content, "inf|+inf|infinity|+infinity|")) {
+        *value = INFINITY;
+        return measure->is_edge
+                   ? PDIST_OK
+                   : pdist_refuse_cell(failure, content,
+                                       "can only be the edge of a bucket; add --buckets cumulative "
+                                       "if the counts are running totals, or else --buckets upper");
+    }
     if (cell.kind == CELL_TEXT)
         return pdist_refuse_cell(failure, content, explain_text(measure, content));
     if (unit.length > 0 && !cell.unit) {

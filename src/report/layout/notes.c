@@ -42,6 +42,8 @@ static const struct note_kind {
     {NOTE_OUTLIERS, 'O', "outliers"},
     {NOTE_SERIAL_DEPENDENCE, 'S', "dependence"},
     {NOTE_WEAK_TEST, 0, "weak test"},
+    {NOTE_OPEN_BUCKET, '>', "open bucket"},
+    {NOTE_BUCKETS, '#', "buckets"},
     {NOTE_APPROXIMATE, '~', "approximate"},
     {NOTE_UNORDERED, 0, "no order"},
     {NOTE_NO_INTERVAL, 0, "missing intervals"},
