@@ -31,6 +31,8 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_TOTALS_ROW] = "totals_row",
         [NOTE_MISSING_VALUES] = "missing_values",
         [NOTE_SKIPPED] = "skipped",
+        [NOTE_DIRECTION_ASSUMED] = "direction_assumed",
+        [NOTE_NOT_GATED] = "not_gated",
         [NOTE_RESIDUAL_PATTERN] = "residual_pattern",
         [NOTE_POOR_FIT] = "poor_fit",
         [NOTE_AMBIGUOUS_GROWTH] = "ambiguous_growth",

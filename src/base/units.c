@@ -83,17 +83,12 @@ bool pdist_unit_factor(const char *from, const char *to, double *factor)
     return true;
 }
 
-bool pdist_unit_is_rate(const char *name)
+bool pdist_unit_is_per_time(const char *name)
 {
     const char *slash = name ? strrchr(name, '/') : NULL;
     if (!slash)
         return false;
-    const struct unit *per = pdist_unit_find(slash + 1, strlen(slash + 1)),
-                      *what = pdist_unit_find(name, (size_t)(slash - name));
-    /* A simulation's "hour/ns" is what a nanosecond costs, and its "ns/day" is a speed. */
-    if (is_one_of(span_between(name, slash), "errors|failures|misses|faults|") ||
-        (what && per && what->dimension == DIMENSION_TIME && what->size > per->size))
-        return false;
+    const struct unit *per = pdist_unit_find(slash + 1, strlen(slash + 1));
     return (per && per->dimension == DIMENSION_TIME) || strcmp(slash, "/day") == 0;
 }
 

@@ -20,8 +20,8 @@ const struct unit *pdist_unit_find(const char *text, size_t length);
  * Either may be NULL, for unknown, which equals only NULL. */
 bool pdist_unit_factor(const char *from, const char *to, double *factor);
 
-/* Whether the unit is something per time, so that higher is better. It may be NULL. */
-bool pdist_unit_is_rate(const char *name);
+/* Whether the unit is something per time. It may be NULL. */
+bool pdist_unit_is_per_time(const char *name);
 
 /* The unit of the same family in which `magnitude` reads best: from 1 to 999 if possible. */
 const struct unit *pdist_unit_for_reading(const struct unit *unit, double magnitude);

@@ -114,6 +114,7 @@ const struct option_row option_table[] = {
      INPUT(READERS &REPORTERS & ~(unsigned)TREND), .ignored_by = COMPARE | SCALE | CAPACITY},
     {"unit", "UNIT", "the unit of input that names none, such as ms", INPUT(READERS)},
     {"higher-is-better", NULL, "the samples are scores or rates, not costs", INPUT(READERS)},
+    {"lower-is-better", NULL, "the samples are costs, whatever their unit", INPUT(READERS)},
     {"skip", "N|auto", "leave out the first samples, as warm-up", INPUT(READERS &REPORTERS)},
     {"resolution", "TICK", "the timer's tick, or 0 for none (default: detected)",
      INPUT(FIT | CHECK)},

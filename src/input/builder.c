@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/phrase.h"
 #include "base/units.h"
+#include "input/metric.h"
 #include "sample/series_sketch.h"
 
 /* What a series' findings and its part of the result count against the memory limit. */
@@ -20,6 +21,10 @@ pdist_status pdist_builder_start(struct builder *builder, const char *label,
                                 .failure = failure,
                                 .bytes_left = limit > earlier->bytes ? limit - earlier->bytes : 0};
     builder->data.bytes = builder->bytes_left;
+    if (options->higher_is_better && options->lower_is_better)
+        return pdist_fail(
+            failure, PDIST_BAD_ARGUMENT,
+            "--higher-is-better and --lower-is-better contradict each other; give one of them");
     if (options->stream && (options->run || options->for_pairs))
         return pdist_fail(
             failure, PDIST_BAD_ARGUMENT,
@@ -72,19 +77,28 @@ static pdist_status add_series(struct builder *builder, const struct series_fact
         return status;
     struct series_facts complete = *facts;
     complete.unit = unit_of(builder, facts);
-    complete.higher_is_better |=
-        builder->options->higher_is_better || pdist_unit_is_rate(complete.unit);
     struct series *series =
         pdist_data_reserve(&builder->data, 1) ? pdist_series_new(&complete, builder->label) : NULL;
     if (!series)
         return pdist_fail_memory(builder->failure);
     builder->data.series[builder->data.count++] = series;
+    pdist_set_meaning(series, pdist_decide_meaning(&complete, builder->options));
     pdist_note_failure_record(&series->notes, facts->failure_record, facts->why_unrecorded);
     return PDIST_OK;
 }
 
-static void join_facts(struct series *series, const struct series_facts *facts)
+static void join_facts(const struct builder *builder, struct series *series,
+                       const struct series_facts *facts)
 {
+    /* The rows of a perflog may have been written with different knowledge. */
+    if (facts->traits.basis == DIRECTION_STORED &&
+        facts->higher_is_better != series->higher_is_better) {
+        struct series_facts row = *facts;
+        row.unit = series->unit;
+        pdist_set_meaning(series,
+                          pdist_join_meanings(pdist_meaning_of(series),
+                                              pdist_decide_meaning(&row, builder->options)));
+    }
     if (facts->failure_record > series->failure_record) {
         series->failure_record = facts->failure_record;
         pdist_note_failure_record(&series->notes, facts->failure_record, facts->why_unrecorded);
@@ -106,7 +120,7 @@ pdist_status pdist_builder_series(struct builder *builder, const struct series_f
         return pdist_fail_memory(builder->failure);
     if (*series == builder->data.count)
         return add_series(builder, facts);
-    join_facts(builder->data.series[*series], facts);
+    join_facts(builder, builder->data.series[*series], facts);
     const char *first = builder->data.series[*series]->unit;
     if (!first || !facts->unit || strcmp(first, facts->unit) == 0)
         return PDIST_OK;
@@ -186,10 +200,11 @@ static void number_runs_of_failures(struct builder *builder, struct series *seri
     }
 }
 
-void pdist_builder_reference(struct builder *builder, size_t series, struct reference reference)
+void pdist_builder_job(struct builder *builder, size_t series, struct last_job job,
+                       struct reference reference)
 {
     if (series != UNWANTED)
-        builder->data.series[series]->reference = reference;
+        pdist_series_add_job(builder->data.series[series], job, reference);
 }
 
 bool pdist_builder_saw_nothing(const struct builder *builder)

@@ -91,8 +91,9 @@ pdist_status pdist_builder_bucket(struct builder *builder, size_t series, struct
 pdist_status pdist_builder_exact(struct builder *builder, size_t series,
                                  struct exact_figures exact);
 
-/* Sets the reference that the harness itself held the series to. The last one stands. */
-void pdist_builder_reference(struct builder *builder, size_t series, struct reference reference);
+/* Tells of a job, and the reference that the harness itself held it to. The latest stands. */
+void pdist_builder_job(struct builder *builder, size_t series, struct last_job job,
+                       struct reference reference);
 
 /* Counts against the memory limit a name that a reader has stored for itself. */
 pdist_status pdist_builder_count_name(struct builder *builder, size_t length);

@@ -45,6 +45,8 @@ libengine_la_SOURCES += \
 	src/input/lines.h \
 	src/input/merge.c \
 	src/input/merge.h \
+	src/input/metric.c \
+	src/input/metric.h \
 	src/input/number.c \
 	src/input/number.h \
 	src/input/parameters.c \

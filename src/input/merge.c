@@ -194,8 +194,9 @@ static void append_as_runs(struct pooling *pooling, struct series *series)
     }
     into->run_count = into->runs ? earlier_runs + runs_with_values(series) : 0;
     into->unordered |= series->unordered;
+    pdist_set_meaning(into, pdist_join_meanings(pdist_meaning_of(into), pdist_meaning_of(series)));
     into->failure_record = worse_record(into->failure_record, series->failure_record);
-    into->reference = series->reference.given ? series->reference : into->reference;
+    pdist_series_add_job(into, series->last_job, series->reference);
     into->total += series->total;
     into->totals = pooling->totals;
     bound_sketches(into);
@@ -206,6 +207,26 @@ static void append_as_runs(struct pooling *pooling, struct series *series)
     pooling->notes = (struct notes){0};
 }
 
+static void follow_declarations(struct pdist_data *data, const struct declarations *declarations)
+{
+    for (size_t i = 0; i < data->count; i++) {
+        struct series *series = data->series[i];
+        pdist_set_meaning(
+            series, pdist_as_declared(pdist_meaning_of(series), series->metric, declarations));
+    }
+}
+
+/* What any input declares holds for all. By now `fresh` has the declarations of both. */
+static void share_declarations(struct pdist_data *data, struct pdist_data *fresh)
+{
+    struct declarations earlier = data->declarations;
+    data->declarations = fresh->declarations;
+    fresh->declarations = earlier;
+    follow_declarations(fresh, &data->declarations);
+    if (pdist_declaration_count(&data->declarations) > pdist_declaration_count(&earlier))
+        follow_declarations(data, &data->declarations);
+}
+
 pdist_status pdist_merge(struct pdist_data *data, struct pdist_data *fresh, bool pool,
                          struct failure *failure)
 {
@@ -213,12 +234,15 @@ pdist_status pdist_merge(struct pdist_data *data, struct pdist_data *fresh, bool
     if (!poolings)
         return pdist_fail_memory(failure);
     pdist_status status = PDIST_OK;
-    if (!pdist_data_reserve(data, fresh->count) || (pool && !match(data, fresh, poolings)))
+    if (!pdist_declarations_add_all(&fresh->declarations, &data->declarations) ||
+        !pdist_data_reserve(data, fresh->count) || (pool && !match(data, fresh, poolings)))
         status = pdist_fail_memory(failure);
     for (size_t i = 0; status == PDIST_OK && i < fresh->count; i++)
         if (poolings[i].into)
             status = prepare(&poolings[i], fresh->series[i], failure);
 
+    if (status == PDIST_OK)
+        share_declarations(data, fresh);
     for (size_t i = 0; i < fresh->count; i++) {
         if (status == PDIST_OK && poolings[i].into) {
             append_as_runs(&poolings[i], fresh->series[i]);

@@ -197,6 +197,7 @@ static const struct option_row option_table[] = {
      "a size from 1M, such as 512M or 16G", 0x1p20, 0x1p60},
     {"unit", FIELD(reading.unit), parse_text, "a unit, such as ms or MB/s", 0, 0},
     {"higher-is-better", FIELD(reading.higher_is_better), SWITCH},
+    {"lower-is-better", FIELD(reading.lower_is_better), SWITCH},
     {"pool", FIELD(reading.pool), SWITCH},
     {"skip", FIELD(analysis.skip), parse_skip, "a number of samples, or auto", 0, 4e9},
     {"resolution", FIELD(analysis.resolution), parse_real, "the timer's tick, or 0 for none", 0,

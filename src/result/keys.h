@@ -47,6 +47,7 @@
 #define KEY_EFFECTIVE_N "effective_n"
 #define KEY_ENDING "ending"
 #define KEY_ERROR "error"
+#define KEY_EXACT "exact"
 #define KEY_EXPONENT "exponent"
 #define KEY_EXTRAPOLATED "extrapolated"
 #define KEY_FAILED "failed"

@@ -11,6 +11,8 @@ libengine_la_SOURCES += \
 	src/sample/failure_record.h \
 	src/sample/fields.c \
 	src/sample/fields.h \
+	src/sample/meaning.c \
+	src/sample/meaning.h \
 	src/sample/moments.c \
 	src/sample/moments.h \
 	src/sample/parts.c \

@@ -34,6 +34,7 @@ struct series *pdist_series_new(const struct series_facts *facts, const char *fi
     series->unit = copy_of(facts->unit, &whole);
     series->file = copy_of(file, &whole);
     series->higher_is_better = facts->higher_is_better;
+    series->traits = facts->traits;
     series->unordered = facts->unordered;
     series->failure_record = facts->failure_record;
     if (whole)
@@ -74,7 +75,18 @@ bool pdist_series_scale(struct series *series, double factor)
     struct reference *reference = &series->reference;
     *reference = (struct reference){reference->given, reference->value * factor,
                                     reference->lower * factor, reference->upper * factor};
+    series->last_job.value *= factor;
     return fits;
+}
+
+void pdist_series_add_job(struct series *series, struct last_job job, struct reference reference)
+{
+    if (job.state == JOB_NONE ||
+        (series->last_job.state != JOB_NONE && job.time < series->last_job.time))
+        return;
+    series->last_job = job;
+    if (job.state == JOB_MEASURED || reference.given)
+        series->reference = reference;
 }
 
 struct series_facts pdist_facts_of(const struct series *series)
@@ -85,6 +97,7 @@ struct series_facts pdist_facts_of(const struct series *series)
                                  .parameter_count = series->parameter_count,
                                  .unit = series->unit,
                                  .higher_is_better = series->higher_is_better,
+                                 .traits = series->traits,
                                  .unordered = series->unordered,
                                  .failure_record = series->failure_record};
 }
@@ -181,5 +194,6 @@ void pdist_data_clear(struct pdist_data *data)
         pdist_series_free(data->series[i]);
     free(data->series);
     pdist_notes_free(&data->notes);
+    pdist_declarations_free(&data->declarations);
     *data = (struct pdist_data){0};
 }

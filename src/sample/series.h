@@ -8,6 +8,7 @@
 #include "sample/buckets.h"
 #include "sample/failure_record.h"
 #include "sample/fields.h"
+#include "sample/meaning.h"
 
 /* The largest magnitude of a value. Its square, and so any variance, is still finite. */
 #define MAX_MAGNITUDE 1e150
@@ -27,8 +28,11 @@ struct series_facts {
     const struct parameter *parameters; /* with distinct names, in any order */
     size_t parameter_count;
 
-    const char *unit; /* NULL where the input names none */
+    const char *unit;    /* NULL where the input names none */
+    const char *heading; /* of the values, where something else names the metric; or NULL */
+    /* The builder decides these two. A reader sets them only to DIRECTION_STORED and its way. */
     bool higher_is_better;
+    struct metric_traits traits;
     bool unordered;
     enum failure_record failure_record;
     const char *why_unrecorded; /* for the builder's note, where not all failures are recorded */
@@ -43,6 +47,13 @@ struct reference {
 /* As ReFrame has it: a bound is value + |value| * threshold, or the threshold itself where the
  * value is 0. A threshold of NaN is no bound. */
 struct reference pdist_reference_within(double value, double lower, double upper);
+
+/* Of a log with a line for each job, whose harness judges each job alone. */
+struct last_job {
+    enum { JOB_NONE, JOB_MEASURED, JOB_FAILED } state;
+    double value; /* where it measured */
+    double time;  /* NaN where unknown */
+};
 
 /* What the values of a series are. */
 enum evidence_kind {
@@ -63,6 +74,7 @@ struct series {
     char *file; /* NULL for values from memory */
     char *unit; /* NULL where unknown */
     bool higher_is_better;
+    struct metric_traits traits;
 
     double *values;
     size_t length, capacity;
@@ -79,6 +91,7 @@ struct series {
     struct exact_figures exact;   /* where there are buckets */
     struct fields fields;
     struct reference reference;
+    struct last_job last_job;
 
     enum failure_record failure_record;
     struct failed_attempts attempts; /* all that failed, also those that are kept in `values` */
@@ -103,6 +116,7 @@ struct pdist_data {
     size_t count, capacity;
     uint64_t bytes;     /* counted against the memory limit */
     struct notes notes; /* on inputs that a gate must not pass: empty, or failing --sanity */
+    struct declarations declarations; /* of all its inputs; its series follow them already */
 };
 
 /* An empty series with copies of the facts and of `file`, or NULL if memory ran out. */
@@ -123,6 +137,10 @@ struct time_span pdist_time_span(const struct series *series);
 /* Converts all that is in the series' unit, by a positive factor. False where that takes a value
  * beyond MAX_MAGNITUDE. */
 bool pdist_series_scale(struct series *series, double factor);
+
+/* Takes the job as the last, unless it is none or is dated before the last so far. A job that
+ * measured brings its reference. */
+void pdist_series_add_job(struct series *series, struct last_job job, struct reference reference);
 
 /* The facts refer to the series' own text. */
 struct series_facts pdist_facts_of(const struct series *series);

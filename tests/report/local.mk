@@ -10,7 +10,8 @@ command_tests = tests/report/test_html.py tests/report/test_browser.py \
 	tests/report/test_outputs.py tests/report/test_release.py \
 	tests/report/test_command.py tests/report/test_gates.py \
 	tests/report/test_laws.py tests/report/test_run.py tests/report/test_sketch.py \
-	tests/report/test_manual.py tests/report/test_unrecorded.py tests/report/test_bad_news.py tests/report/test_keys.py
+	tests/report/test_manual.py \
+	tests/report/test_unrecorded.py tests/report/test_metrics.py tests/report/test_bad_news.py tests/report/test_keys.py
 TESTS += $(command_tests)
 EXTRA_DIST += $(command_tests) tests/report/cases.py tests/report/command.py tests/stored
 

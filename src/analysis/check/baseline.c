@@ -33,6 +33,33 @@ static void replace_entries(const struct references *references, const struct se
     }
 }
 
+pdist_status pdist_require_directions(const pdist_data *data, struct failure *failure)
+{
+    pdist_status status = PDIST_OK;
+    for (size_t i = 0; status == PDIST_OK && i < data->count; i++)
+        status =
+            pdist_require_direction(data->series[i], pdist_meaning_of(data->series[i]), failure);
+    return status;
+}
+
+void pdist_note_baseline(struct notes *notes, const pdist_data *data)
+{
+    struct dictionary said = {0};
+    for (size_t i = 0, number; i < data->count && !notes->failed; i++) {
+        const struct series *series = data->series[i];
+        struct notes own = {0};
+        pdist_note_meaning(&own, series, pdist_meaning_of(series));
+        size_t known = said.count;
+        notes->failed =
+            own.failed ||
+            (own.count > 0 && !pdist_dictionary_add(&said, span_of(own.items[0].message), &number));
+        if (said.count > known)
+            pdist_notes_add_all(notes, &own);
+        pdist_notes_free(&own);
+    }
+    pdist_dictionary_free(&said);
+}
+
 void pdist_put_baseline(struct node root, const pdist_data *data, const double *figures,
                         const struct references *references, const struct analysis_options *options,
                         const char *system)
@@ -41,7 +68,7 @@ void pdist_put_baseline(struct node root, const pdist_data *data, const double *
     pdist_put_count(file, KEY_PDIST_REFERENCES, REFERENCES_VERSION);
     struct node list = pdist_put_list(file, KEY_REFERENCES);
     for (size_t i = 0; i < data->count; i++) {
-        if (isnan(figures[i]))
+        if (isnan(figures[i]) || data->series[i]->traits.follows_speed)
             continue;
         replace_entries(references, data->series[i], pdist_figure_of(options->stat),
                         system ? system : "*");

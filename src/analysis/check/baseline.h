@@ -11,4 +11,10 @@ void pdist_put_baseline(struct node root, const pdist_data *data, const double *
                         const struct references *references, const struct analysis_options *options,
                         const char *system);
 
+/* A new reference bounds the side that is worse. The first refuses a direction that is disputed.
+ * The second notes, once each, the metrics whose direction is assumed and those that get no entry.
+ */
+pdist_status pdist_require_directions(const pdist_data *data, struct failure *failure);
+void pdist_note_baseline(struct notes *notes, const pdist_data *data);
+
 #endif

@@ -172,11 +172,31 @@ static bool can_judge(struct check *check, const struct description *d)
     return check->standing != INVALID;
 }
 
+/* In a log of jobs, earlier ones make up neither for a last one that failed, nor for one that
+ * missed the reference that its harness held it to. False where the last job settles nothing. */
+static bool judge_last_job(struct check *check, const struct checked_series *s)
+{
+    const struct series *series = check->series;
+    if (series->last_job.state == JOB_FAILED) {
+        if (is_about_failures(check->figure) || s->options->ignore_failures)
+            return false;
+        pdist_invalidate(check, REASON_RUN_FAILED, "The last job failed.");
+        return true;
+    }
+    if (!check->of_last_job || series->total == 1)
+        return false;
+    check->value = series->last_job.value;
+    check->code = REASON_PAST_BOUND;
+    check->standing = is_within(check->value, check->bounds) ? PASS : MISS;
+    pdist_append(&check->reason, "That is the last job's figure.");
+    return true;
+}
+
 bool pdist_judge_figure(struct check *check, const struct checked_series *series)
 {
     const struct checked_series *s = series;
     check->value = pdist_value_of_figure(check->figure, s->description, s->options);
-    if (!can_judge(check, s->description) || !check->bounds.given)
+    if (!can_judge(check, s->description) || judge_last_job(check, s) || !check->bounds.given)
         return true;
     uint64_t slow;
     if (!count_slow_failures(check, s, &slow))

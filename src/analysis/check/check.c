@@ -174,6 +174,8 @@ static void put_notes(struct node root, const struct checking *c)
     struct notes notes = {0};
     bool used = false;
     pdist_notes_add_all(&notes, &c->data->notes);
+    if (c->gating->baseline)
+        pdist_note_baseline(&notes, c->data);
     for (size_t i = 0; i < c->references.count; i++)
         used |= c->references.entries[i].from_file && c->references.entries[i].used;
     if (c->gating->refs && !used && !c->gating->baseline)
@@ -205,6 +207,8 @@ pdist_status pdist_analyse_check(const pdist_data *data, const struct analysis_o
     struct checking c = {data, gating, *options,
                          .gate = {.strict = gating->strict, .must_be_whole = true}};
     pdist_status status = pdist_load_references(gating, &c.references, failure);
+    if (status == PDIST_OK && gating->baseline)
+        status = pdist_require_directions(data, failure);
     if (status == PDIST_OK)
         status = pdist_make_checklist(data, &c.references, options, gating, &c.list, failure);
     if (status == PDIST_OK)

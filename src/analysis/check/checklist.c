@@ -98,6 +98,7 @@ static void list_series(struct listing *l, const struct series *series, size_t p
     check.figure = pdist_figure_of(l->options->stat);
     check.bounds =
         series->reference.given ? series->reference : (struct reference){false, NAN, NAN, NAN};
+    check.of_last_job = series->reference.given;
     add_check(l, check);
 }
 

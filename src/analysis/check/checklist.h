@@ -15,6 +15,7 @@ struct check {
     bool is_shape;
     struct figure figure; /* unless it is a shape */
     struct reference bounds;
+    bool of_last_job; /* the bounds are the harness's own, for that job alone */
 
     /* Found when it is judged. */
     double value, p;

@@ -66,13 +66,16 @@ static pdist_status study(struct sides sides, const struct analysis_options *opt
 void pdist_make_comparison(struct comparison *comparison, const struct analysis_options *options)
 {
     struct comparison *c = comparison;
-    c->contrast = (struct contrast){NAN, NAN, NAN, NAN, NAN, {NAN, NAN}, INCONCLUSIVE, NAN};
+    c->contrast = (struct contrast){NAN, NAN, NAN, NAN, NAN, {NAN, NAN}, INCONCLUSIVE, NAN, false};
     c->tests = (struct textbook_tests){NAN, NAN, NAN, NAN};
-    const struct series *series[] = {c->match.old, c->match.new, c->match.control};
+    struct series old = *c->match.old; /* shares all that it points to with the original */
+    pdist_set_meaning(&old, c->match.meaning);
+    pdist_note_meaning(&c->notes, &old, c->match.meaning);
+    const struct series *series[] = {&old, c->match.new, c->match.control};
     struct evidence opened[COUNT_OF(series)] = {0};
     bool done = true;
     for (size_t i = 0; done && i < (c->match.control ? 3U : 2U); i++)
-        done = pdist_open_like(&opened[i], series[i], c->match.old, options);
+        done = pdist_open_like(&opened[i], series[i], &old, options);
     struct sides sides = {&opened[0], &opened[1], opened[2].length > 0 ? &opened[2] : NULL};
     c->status = done ? study(sides, options, c) : PDIST_NO_MEMORY;
     for (size_t i = 0; i < COUNT_OF(series); i++)
@@ -114,7 +117,7 @@ void pdist_put_comparison(struct node node, const struct comparison *comparison)
     const struct comparison *c = comparison;
     struct series_facts shown = pdist_facts_of(c->match.new);
     shown.unit = c->match.old->unit;
-    shown.higher_is_better = c->match.old->higher_is_better;
+    shown.higher_is_better = c->match.meaning.higher_is_better;
     pdist_put_identity(node, shown);
     pdist_put_number(node, KEY_OLD, c->contrast.old);
     pdist_put_number(node, KEY_NEW, c->contrast.new);
@@ -123,6 +126,7 @@ void pdist_put_comparison(struct node node, const struct comparison *comparison)
     pdist_put_interval(node, KEY_INTERVAL, c->contrast.interval.low, c->contrast.interval.high);
     pdist_put_number(node, KEY_P, c->contrast.p);
     pdist_put_number(node, KEY_P_ADJUSTED, c->p_adjusted);
+    pdist_put_flag(node, KEY_EXACT, c->contrast.is_exact);
     pdist_put_text(node, KEY_VERDICT, verdicts[c->attempts.rose ? WORSE : c->contrast.outcome]);
     pdist_put_number(node, KEY_MORE_RUNS, c->attempts.rose ? NAN : c->contrast.more_runs);
     pdist_put_attempts(node, &c->attempts);

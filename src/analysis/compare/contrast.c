@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/compare/exact.h"
 #include "base/phrase.h"
 #include "numeric/special.h"
 #include "sample/ticks.h"
@@ -230,6 +231,10 @@ static void note_limits(struct sides sides, const struct analysis_options *optio
             "One run a side shows the wander within runs, but not between them: unchanged code "
             "often differs so. Give %d or more runs a side, or interleave them with pdist run.",
             FEWEST_USEFUL_RUNS);
+}
+
+static void note_no_ratio(const struct contrast *c, struct notes *notes)
+{
     if (isnan(c->ratio))
         pdist_note(
             notes, NOTE_NO_RATIO,
@@ -247,7 +252,11 @@ bool pdist_contrast(struct sides sides, const struct analysis_options *options,
     new.value -= overhead.value;
     *contrast = (struct contrast){old.value,    new.value, sides.control ? overhead.value : NAN,
                                   NAN,          NAN,       {NAN, NAN},
-                                  INCONCLUSIVE, NAN};
+                                  INCONCLUSIVE, NAN,       false};
+    if (pdist_contrast_exactly(sides, threshold_of(options), contrast)) {
+        note_no_ratio(contrast, notes);
+        return true;
+    }
 
     struct change change = independent_change(sides, old, new);
     if (options->paired && !pair_up(sides, overhead.value, options, &change))
@@ -260,5 +269,6 @@ bool pdist_contrast(struct sides sides, const struct analysis_options *options,
     if (sides.control)
         note_overhead(sides, contrast, notes);
     note_limits(sides, options, contrast, notes);
+    note_no_ratio(contrast, notes);
     return true;
 }

@@ -21,6 +21,7 @@ struct contrast {
     struct interval interval; /* of the ratio */
     enum outcome outcome;
     double more_runs; /* a side, to decide an inconclusive one */
+    bool is_exact;    /* chance has no part in it, so p is 0 or 1 */
 };
 
 /* Under options->paired, the sides must be equally long and ordered. False if memory ran out. */

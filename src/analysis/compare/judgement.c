@@ -82,7 +82,7 @@ static void mention_tail(const struct judging *j)
     if (j->c->contrast.outcome == WORSE || j->options->stat.percent > 50)
         return;
     const char *unit = j->c->match.old->unit,
-               *remedy = j->c->match.old->higher_is_better ? "p5" : "p95";
+               *remedy = j->c->match.meaning.higher_is_better ? "p5" : "p95";
     if (m->moved[PART_TAIL] && m->new[PART_TAIL] > m->old[PART_TAIL])
         pdist_add_reason(
             j->gate, REASON_NOT_GATED, j->name,
@@ -103,6 +103,8 @@ static void judge_comparison(struct suite *suite, const struct comparison *c, st
     const struct series *series = c->match.new;
     struct judging j = {c, suite->options, series->name,
                         pdist_subject(&suite->labels, pdist_facts_of(series)), gate};
+    if (c->match.meaning.traits.follows_speed)
+        return;
     if (c->n[1] == 0 || c->n[0] == 0) {
         pdist_add_reason(gate, c->n[0] > 0 ? REASON_NO_SAMPLES : REASON_UNDECIDED, j.name,
                          "No %s sample of %s is valid.", c->n[1] == 0 ? "new" : "old", j.subject);
@@ -122,6 +124,8 @@ static void judge_unmatched(struct suite *suite, const struct match *m, struct g
 {
     const struct series *series = m->old ? m->old : m->new;
     const char *label = pdist_subject(&suite->unmatched_labels, pdist_facts_of(series));
+    if (series->traits.follows_speed)
+        return; /* JMH gives no gc.time where there was no collection */
     if (m->old)
         pdist_add_reason(gate, REASON_GONE, series->name, "The new side lacks %s.", label);
     else if (series->total == 0)
@@ -134,7 +138,7 @@ void pdist_judge_suite(struct suite *suite, struct gate *gate)
     bool compared = false;
     for (const struct comparison *c = suite->items; c < suite->items + suite->count; c++) {
         judge_comparison(suite, c, gate);
-        compared |= c->n[0] > 0 && c->n[1] > 0;
+        compared |= c->n[0] > 0 && c->n[1] > 0 && !c->match.meaning.traits.follows_speed;
     }
     const struct matches *matches = suite->matches;
     for (const struct match *m = matches->items; m < matches->items + matches->count; m++)

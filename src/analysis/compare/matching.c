@@ -53,7 +53,7 @@ static pdist_status match_with_first(const pdist_data *data, struct matches *mat
         done = pdist_dictionary_add(&metrics, span_of(data->series[i]->metric), &metric);
         if (done && firsts[metric])
             matches->items[matches->count++] =
-                (struct match){firsts[metric], data->series[i], NULL};
+                (struct match){.old = firsts[metric], .new = data->series[i]};
         else if (done)
             firsts[metric] = data->series[i];
     }
@@ -88,8 +88,9 @@ static pdist_status check_units(const struct series *old, const struct series *o
 
 /* The control of the same name and metric; or else the first of that metric; or the only one, if it
  * is the same kind of quantity. Nothing is subtracted from a rate. */
-static const struct series *control_for(const struct series *series, const pdist_data *control)
+static const struct series *control_for(const struct match *match, const pdist_data *control)
 {
+    const struct series *series = match->old;
     const struct series *found = NULL;
     for (size_t i = control->count; i-- > 0;) {
         const struct series *candidate = control->series[i];
@@ -101,7 +102,7 @@ static const struct series *control_for(const struct series *series, const pdist
     if (!found && control->count == 1 &&
         pdist_unit_factor(control->series[0]->unit, series->unit, &factor))
         found = control->series[0];
-    return found && found->length > 0 && !series->higher_is_better ? found : NULL;
+    return found && found->length > 0 && !match->meaning.higher_is_better ? found : NULL;
 }
 
 static pdist_status complete(struct matches *matches, const pdist_data *control,
@@ -114,7 +115,10 @@ static pdist_status complete(struct matches *matches, const pdist_data *control,
         if (!m->old || !m->new)
             continue;
         status = check_units(m->old, m->new, failure);
-        m->control = control ? control_for(m->old, control) : NULL;
+        m->meaning = pdist_join_meanings(pdist_meaning_of(m->old), pdist_meaning_of(m->new));
+        if (status == PDIST_OK)
+            status = pdist_require_direction(m->new, m->meaning, failure);
+        m->control = control ? control_for(m, control) : NULL;
         if (status == PDIST_OK && m->control)
             status = check_units(m->old, m->control, failure);
         matched = true;
@@ -136,7 +140,8 @@ pdist_status pdist_match_series(const pdist_data *old, const pdist_data *new,
         return pdist_fail_memory(failure);
     pdist_status status = PDIST_OK;
     if (new && old->count == 1 && new->count == 1)
-        matches->items[matches->count++] = (struct match){old->series[0], new->series[0], NULL};
+        matches->items[matches->count++] =
+            (struct match){.old = old->series[0], .new = new->series[0]};
     else
         status = new ? match_by_identity(old, new, matches, failure)
                      : match_with_first(old, matches, failure);

@@ -16,18 +16,20 @@ static void compare_one(void *shared, size_t index, size_t worker)
 }
 
 /* Failures are a family of tests of their own, which most suites never need. */
+/* An exact change is no discovery by chance, and needs no correction. It stays in the family, as a
+ * test that found nothing, so that it makes no other easier to pass. */
 static pdist_status adjust_p_values(struct suite *suite, struct failure *failure)
 {
     size_t count = suite->count;
     double *p = calloc(2 * count + 1, sizeof *p);
     for (size_t i = 0; p && i < count; i++) {
-        p[i] = suite->items[i].contrast.p;
+        p[i] = suite->items[i].contrast.is_exact ? 1 : suite->items[i].contrast.p;
         p[count + i] = suite->items[i].attempts.p;
     }
     bool done = p && pdist_adjust_p_values(p, count) && pdist_adjust_p_values(p + count, count);
     for (size_t i = 0; done && i < count; i++) {
         struct comparison *c = &suite->items[i];
-        c->p_adjusted = p[i];
+        c->p_adjusted = suite->items[i].contrast.is_exact ? suite->items[i].contrast.p : p[i];
         c->attempts.p_adjusted = p[count + i];
         c->attempts.rose = !suite->options->ignore_failures && c->n[1] > 0 &&
                            c->attempts.p_adjusted < suite->options->alpha &&

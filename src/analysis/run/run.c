@@ -176,8 +176,8 @@ static pdist_status put_figures(struct node root, struct outcome *outcome,
         while (subject->baseline && experiment->subjects[baseline] != subject->baseline)
             baseline++;
         if (subject->baseline)
-            matches.items[matches.count++] =
-                (struct match){outcome->data.series[baseline], outcome->data.series[i], NULL};
+            matches.items[matches.count++] = (struct match){.old = outcome->data.series[baseline],
+                                                            .new = outcome->data.series[i]};
         /* The series has said these, and its comparison need not again. */
         pdist_notes_free(&outcome->data.series[i]->notes);
     }

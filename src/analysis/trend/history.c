@@ -118,8 +118,12 @@ pdist_status pdist_make_history(const struct series *const *parts, size_t count,
 {
     struct making m = {.options = options, .history = history, .failure = failure};
     uint64_t missing = 0, failed = 0, dated = 0;
-    pdist_status status = PDIST_OK;
     history->first = parts[0];
+    history->meaning = pdist_meaning_of(parts[0]);
+    for (size_t i = 1; i < count; i++)
+        history->meaning = pdist_join_meanings(history->meaning, pdist_meaning_of(parts[i]));
+    pdist_note_meaning(&history->notes, parts[0], history->meaning);
+    pdist_status status = pdist_require_direction(parts[0], history->meaning, failure);
     for (size_t i = 0; i < count && status == PDIST_OK; i++) {
         status = add_part(&m, parts[i], count == 1);
         missing += parts[i]->missing;

@@ -16,7 +16,8 @@ struct build {
 /* Starts zeroed. */
 struct history {
     const struct series *first;
-    struct build *builds; /* by time if all have one, and else as in the input */
+    struct meaning meaning; /* from all that its parts say */
+    struct build *builds;   /* by time if all have one, and else as in the input */
     size_t count;
     bool is_dated;
     bool ends_broken; /* the latest build has no valid sample */

@@ -47,7 +47,7 @@ static bool put_changes(struct node node, const struct history *history,
                         const struct gate_options *gating)
 {
     double threshold = threshold_of(options), level = NAN, before_recent = NAN;
-    double sign = history->first->higher_is_better ? -1 : 1;
+    double sign = history->meaning.higher_is_better ? -1 : 1;
     struct node list = pdist_put_list(node, KEY_CHANGES);
     for (const struct change_point *c = changes->at; c < changes->at + changes->count; c++) {
         size_t since = history->count - c->index;
@@ -70,7 +70,8 @@ static bool put_changes(struct node node, const struct history *history,
             level = c->after;
         }
     }
-    bool regressed = sign * (level - before_recent) > threshold * fabs(before_recent);
+    bool regressed = !history->meaning.traits.follows_speed &&
+                     sign * (level - before_recent) > threshold * fabs(before_recent);
     pdist_put_flag(node, KEY_REGRESSED, regressed);
     return regressed;
 }
@@ -118,7 +119,7 @@ static void judge_history(struct trending *t, const struct history *history, boo
     if (history->ends_broken)
         pdist_add_reason(&t->gate, REASON_NO_SAMPLES, name,
                          "The latest build of %s has no valid sample.", label);
-    t->judged |= history->count >= FEWEST_FOR_CHANGES;
+    t->judged |= history->count >= FEWEST_FOR_CHANGES && !history->meaning.traits.follows_speed;
 }
 
 static bool put_history(struct node node, struct history *history, struct trending *t)
@@ -131,7 +132,9 @@ static bool put_history(struct node node, struct history *history, struct trendi
     bool done = values && pdist_find_changes(values, history->count, &changes) &&
                 pdist_evidence_open_values(&evidence, values, history->count);
     if (done) {
-        pdist_put_identity(node, pdist_facts_of(history->first));
+        struct series_facts facts = pdist_facts_of(history->first);
+        facts.higher_is_better = history->meaning.higher_is_better;
+        pdist_put_identity(node, facts);
         pdist_put_count(node, KEY_N, history->count);
         for (size_t end = 0; end < 2; end++)
             if (history->count > 0)

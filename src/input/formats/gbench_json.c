@@ -1,6 +1,5 @@
 /* Google Benchmark's JSON. A row is one repetition, or an aggregate of the rows before it. */
 #include "input/formats/documents.h"
-#include "input/table/heading.h"
 
 static bool wrote(json_object *document)
 {
@@ -28,7 +27,6 @@ static void add(struct json_reader *reader, json_object *row, const char *metric
                 struct record record)
 {
     struct series_facts facts = {.name = reader->subject, .metric = metric, .unit = unit};
-    facts.higher_is_better = pdist_heading_is_rate(span_of(metric));
     record.run = run_at(&row);
     pdist_json_add(reader, pdist_json_series(reader, facts), record);
 }

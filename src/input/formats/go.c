@@ -13,7 +13,6 @@ struct go_log {
     struct builder *builder;
     struct buffer package, name;
     bool awaits_result; /* a benchmark printed something between its name and its figures */
-    struct dictionary higher_units; /* that a "Unit ... better=higher" line named */
     struct parameter_list parameters;
 };
 
@@ -82,7 +81,6 @@ static pdist_status find_series(struct go_log *log, const char *unit, size_t *se
     pdist_add_parameter(&log->parameters, span_of("gomaxprocs"), processors);
 
     struct series_facts facts = {.name = log->name.text, .metric = unit, .unit = unit};
-    facts.higher_is_better = pdist_dictionary_has(&log->higher_units, span_of(unit));
     return pdist_series_with_parameters(log->builder, facts, &log->parameters, series);
 }
 
@@ -141,6 +139,32 @@ static pdist_status read_after_name(struct go_log *log, struct line *line, struc
     return PDIST_OK;
 }
 
+/* "Unit NAME key=value ...". benchstat shows ns/op as sec/op and MB/s as B/s, and takes those names
+ * here too. */
+static pdist_status read_unit(struct go_log *log, struct span text)
+{
+    static const char *const settings[DECLARATIONS] = {[DECLARED_HIGHER] = "better=higher|",
+                                                       [DECLARED_LOWER] = "better=lower|",
+                                                       [DECLARED_EXACT] = "assume=exact|",
+                                                       [DECLARED_NOISY] = "assume=nothing|"};
+    struct span unit = take_word(&text);
+    struct span alias = is_one_of(unit, "sec/op|") ? span_of("ns/op")
+                        : is_one_of(unit, "B/s|")  ? span_of("MB/s")
+                                                   : unit;
+    pdist_status status = PDIST_OK;
+    for (struct span word; (word = take_word(&text)).length > 0;) {
+        for (size_t kind = 0; status == PDIST_OK && kind < DECLARATIONS; kind++) {
+            if (!is_one_of(word, settings[kind]))
+                continue;
+            struct dictionary *metrics = &log->builder->data.declarations.metrics[kind];
+            status = pdist_builder_remember(log->builder, metrics, unit);
+            if (status == PDIST_OK)
+                status = pdist_builder_remember(log->builder, metrics, alias);
+        }
+    }
+    return status;
+}
+
 static pdist_status visit(void *shared, struct line *line)
 {
     struct go_log *log = shared;
@@ -161,8 +185,8 @@ static pdist_status visit(void *shared, struct line *line)
         return read_result(log, line, whole);
     if (starts_with(whole, "pkg: "))
         set_text(&log->package, trimmed(rest));
-    if (starts_with(whole, "Unit ") && strstr(line->text, " better=higher"))
-        return pdist_builder_remember(log->builder, &log->higher_units, take_word(&rest));
+    if (starts_with(whole, "Unit ") || starts_with(whole, "Unit\t"))
+        return read_unit(log, rest);
     return PDIST_OK;
 }
 
@@ -174,7 +198,6 @@ static pdist_status read_log(const struct format *format, struct source *source,
     pdist_status status = pdist_read_lines(source, builder, visit, &log);
     free(log.package.text);
     free(log.name.text);
-    pdist_dictionary_free(&log.higher_units);
     pdist_parameters_free(&log.parameters);
     if (status == PDIST_OK && pdist_builder_saw_nothing(builder))
         return pdist_builder_refuse_empty(builder, "this Go test log has no benchmark results; run "

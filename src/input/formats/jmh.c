@@ -35,7 +35,6 @@ static bool read_metric(struct json_reader *reader, const char *name, json_objec
         return false;
     struct series_facts facts = {.name = reader->subject, .metric = name, .unordered = binned};
     facts.unit = pdist_json_text(reader, metric, "scoreUnit", NULL);
-    facts.higher_is_better = starts_with(span_of(facts.unit), "ops/");
     size_t series = pdist_json_series(reader, facts);
     json_object *forks = member(metric, key);
     for (size_t i = 0; i < length_of(forks); i++) {

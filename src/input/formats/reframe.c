@@ -5,6 +5,7 @@
  *
  * 4.x has a header, and a line for each test:
  *     ...|Copy_value|Copy_unit|Copy_ref|Copy_lower_thres|...
+ * 4.0 calls the thresholds Copy_lower and Copy_upper.
  *
  * Nothing is quoted. Each line is a job, and so a run. */
 #include <stdlib.h>
@@ -33,7 +34,8 @@ struct perflog {
     struct field fields[MAX_FIELDS];
     size_t count;
     struct span name, system, environment;
-    double time; /* NaN where the line has none */
+    double time;    /* NaN where the line has none */
+    bool is_broken; /* the job failed, and no missed reference explains why */
     struct parameter_list parameters;
 };
 
@@ -56,7 +58,8 @@ static struct span part_after(struct span text, const char *before, const char *
 
 static bool is_header(struct span line)
 {
-    return (find(line, "job_completion_time") || find(line, "_lower_thres")) &&
+    return (find(line, "job_completion_time") || find(line, "_lower_thres") ||
+            (find(line, "_ref") && find(line, "_lower") && find(line, "_upper"))) &&
            find(line, "_value");
 }
 
@@ -172,8 +175,9 @@ static pdist_status add_figure(struct perflog *log, struct figure figure, uint64
         return status;
     /* A job that missed its reference still measured; one that failed has no value. */
     bool failed = cell.kind == CELL_MISSING;
-    if (!failed)
-        pdist_builder_reference(builder, series, reference_of(figure));
+    struct last_job job = {failed || log->is_broken ? JOB_FAILED : JOB_MEASURED, cell.value,
+                           log->time};
+    pdist_builder_job(builder, series, job, reference_of(figure));
     return pdist_builder_add(builder, series,
                              &(struct record){.value = failed ? NAN : cell.value,
                                               .run = {(const char *)&line, sizeof line},
@@ -280,6 +284,50 @@ static void identify_test(struct perflog *log, struct buffer *system)
     log->system = system->text ? span_of(system->text) : log->system;
 }
 
+static struct span threshold_named(const struct perflog *log, struct span stem, const char *ending,
+                                   const char *older)
+{
+    return field_named(log, stem, has_key(log, stem, ending) ? ending : older);
+}
+
+/* False where the field is no figure's value. */
+static bool find_figure(const struct perflog *log, const struct field *field, struct figure *figure)
+{
+    if (!ends_with(field->key, "_value"))
+        return false;
+    struct span stem = {field->key.text, field->key.length - strlen("_value")};
+    /* A test's own variable may end in _value too, but has no unit beside it. */
+    if (has_key(log, span_of(""), "_unit") && !has_key(log, stem, "_unit"))
+        return false;
+    /* With perflog_compat, the stem is "perf" and a field names the variable. */
+    struct span named = field_named(log, stem, "_var");
+    *figure = (struct figure){named.length > 0 ? named : stem,
+                              field->text,
+                              field_named(log, stem, "_unit"),
+                              field_named(log, stem, "_ref"),
+                              threshold_named(log, stem, "_lower_thres", "_lower"),
+                              threshold_named(log, stem, "_upper_thres", "_upper")};
+    return true;
+}
+
+/* The result is the whole job's. Under perflog_compat, what missed may be on another line. */
+static bool is_broken(const struct perflog *log)
+{
+    if (!is_one_of(field_called(log, "result"), "fail|failure|abort|") ||
+        has_key(log, span_of("perf"), "_var"))
+        return false;
+    struct figure figure;
+    for (const struct field *field = log->fields; field < log->fields + log->count; field++) {
+        if (!find_figure(log, field, &figure))
+            continue;
+        struct reference bounds = reference_of(figure);
+        double value = number_or_nan(figure.value);
+        if (bounds.given && (value < bounds.lower || value > bounds.upper))
+            return false;
+    }
+    return true;
+}
+
 static pdist_status read_version_4(struct perflog *log, struct span text, uint64_t line)
 {
     if (!split_fields(log, text))
@@ -293,22 +341,11 @@ static pdist_status read_version_4(struct perflog *log, struct span text, uint64
     take_time(log, field_called(log, "asctime"));
     gather_parameters(log);
     pdist_status status = system.failed ? pdist_fail_memory(log->builder->failure) : PDIST_OK;
-    for (const struct field *field = log->fields;
-         field < log->fields + log->count && status == PDIST_OK; field++) {
-        if (!ends_with(field->key, "_value"))
-            continue;
-        struct span stem = {field->key.text, field->key.length - strlen("_value")};
-        /* A test's own variable may end in _value too, but has no unit beside it. */
-        if (has_key(log, span_of(""), "_unit") && !has_key(log, stem, "_unit"))
-            continue;
-        /* With perflog_compat, the stem is "perf" and a field names the variable. */
-        struct span named = field_named(log, stem, "_var");
-        struct figure figure = {
-            named.length > 0 ? named : stem,        field->text,
-            field_named(log, stem, "_unit"),        field_named(log, stem, "_ref"),
-            field_named(log, stem, "_lower_thres"), field_named(log, stem, "_upper_thres")};
-        status = add_figure(log, figure, line);
-    }
+    log->is_broken = is_broken(log);
+    struct figure figure;
+    for (size_t i = 0; i < log->count && status == PDIST_OK; i++)
+        if (find_figure(log, &log->fields[i], &figure))
+            status = add_figure(log, figure, line);
     free(system.text);
     return status;
 }
@@ -319,6 +356,7 @@ static pdist_status visit(void *shared, struct line *line)
     struct span text = trimmed((struct span){line->text, line->length});
     log->name = log->system = log->environment = span_of("");
     log->time = NAN;
+    log->is_broken = false;
     if (text.length == 0)
         return PDIST_OK;
     if (is_header(text)) {

@@ -94,7 +94,7 @@ static bool take_sketch(struct cursor *at, struct pdist_sketch *sketch)
 static pdist_status take_series(struct cursor *at, struct builder *builder)
 {
     struct parameter parameters[MAX_SERIES_PARAMETERS];
-    struct series_facts facts = {.parameters = parameters};
+    struct series_facts facts = {.parameters = parameters, .traits.basis = DIRECTION_STORED};
     facts.name = take_string(at);
     facts.metric = take_string(at);
     facts.unit = take_string(at);

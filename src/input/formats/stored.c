@@ -66,7 +66,8 @@ static pdist_status add_row(struct stored *self, struct row_cells row, struct re
     struct series_facts facts = {.name = texts[0],
                                  .metric = texts[1],
                                  .unit = texts[2],
-                                 .higher_is_better = row.higher_is_better};
+                                 .higher_is_better = row.higher_is_better,
+                                 .traits.basis = DIRECTION_STORED};
     size_t series = UNWANTED;
     pdist_status status =
         pdist_series_with_parameters(self->builder, facts, &self->parameters, &series);

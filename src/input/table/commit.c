@@ -37,7 +37,7 @@ static pdist_status find_series(struct committer *committer, struct span key, st
     struct draft draft = {.facts = {.name = "",
                                     .metric = measure->metric.text,
                                     .unit = measure->unit_name.text,
-                                    .higher_is_better = measure->higher_is_better,
+                                    .heading = measure->metric.text,
                                     .unordered = plan->preset->unordered,
                                     .failure_record = plan->failure_record,
                                     .why_unrecorded = plan->why_unrecorded},

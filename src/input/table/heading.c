@@ -9,9 +9,7 @@ static bool is_in_word(char c)
     return isalnum((unsigned char)c) || (unsigned char)c >= 0x80 || c == '/';
 }
 
-/* Takes the first word from *rest; it is empty if none is left. "realTime" is two words, but a
- * capital in a unit such as "MiB" or "kB/s" starts none. */
-static struct span take_word(struct span *rest)
+struct span pdist_take_heading_word(struct span *rest)
 {
     const char *at = rest->text, *end = span_end(*rest);
     while (at < end && !is_in_word(*at))
@@ -28,14 +26,14 @@ static struct span take_word(struct span *rest)
 static struct span last_word(struct span heading, struct span *before)
 {
     struct span last = *before = span_of("");
-    for (struct span word; (word = take_word(&heading)).length > 0; last = word)
+    for (struct span word; (word = pdist_take_heading_word(&heading)).length > 0; last = word)
         *before = last;
     return last;
 }
 
-static bool has_word(struct span heading, const char *words)
+bool pdist_heading_has_word(struct span heading, const char *words)
 {
-    for (struct span word; (word = take_word(&heading)).length > 0;)
+    for (struct span word; (word = pdist_take_heading_word(&heading)).length > 0;)
         if (is_one_of(word, words))
             return true;
     return false;
@@ -67,19 +65,43 @@ static bool is_rate(struct span word)
     return slash && slash > word.text && is_one_of(span_between(slash, span_end(word)), "/s|/sec|");
 }
 
-static const char RATE_WORDS[] = "throughput|goodput|bandwidth|ops|rps|qps|tps|iops|fps|flops|"
-                                 "mflops|gflops|tflops|mbps|gbps|speedup|";
+/* Such as "kqps", "MiBps" and "teraflops". Few rates reach peta or exa, and "pops" is none. */
+static bool is_rate_word(struct span word)
+{
+    static const char rates[] = "qps|rps|tps|iops|fps|bps|pps|ops|flops|lups|teps|hz|rpm|qpm|tpm|";
+    static const char words[] =
+        "throughput|thrpt|tput|goodput|bandwidth|bw|bitrate|framerate|speed|"
+        "speedup|ips|mips|dmips|gups|tpmc|pflops|eflops|petaflops|exaflops|";
+    struct span prefixes = span_of("|k|m|g|t|ki|mi|gi|ti|kilo|mega|giga|tera|");
+    while (prefixes.length > 0) {
+        struct span prefix = take_until(&prefixes, '|');
+        if (word.length > prefix.length &&
+            strncasecmp(word.text, prefix.text, prefix.length) == 0 &&
+            is_one_of(span_between(word.text + prefix.length, span_end(word)), rates))
+            return true;
+    }
+    return is_one_of(word, words);
+}
+
+bool pdist_heading_has_rate(struct span heading)
+{
+    for (struct span word; (word = pdist_take_heading_word(&heading)).length > 0;)
+        if (is_rate_word(word))
+            return true;
+    return false;
+}
+
 static const char TIME_WORDS[] =
     "time|times|timing|timings|elapsed|duration|latency|runtime|walltime|rtt|cycles|";
 
-/* "bandwidth_mb_s" and "req_sec" are per second, where "read_s" and "ops_time_s" are seconds. */
-static bool lacks_its_slash(struct span heading)
+bool pdist_heading_lacks_slash(struct span heading)
 {
     struct span before, last = last_word(heading, &before);
     const struct unit *unit = pdist_unit_find(before.text, before.length);
     return is_one_of(last, "s|sec|second|") && before.length > 1 && !strchr("([", last.text[-1]) &&
-           !has_word(heading, TIME_WORDS) && !has_word(heading, "per|") &&
-           ((unit && unit->dimension == DIMENSION_BYTES) || has_word(heading, RATE_WORDS) ||
+           !pdist_heading_has_word(heading, TIME_WORDS) &&
+           !pdist_heading_has_word(heading, "per|") &&
+           ((unit && unit->dimension == DIMENSION_BYTES) || pdist_heading_has_rate(heading) ||
             is_one_of(before, "req|reqs|requests|tok|tokens|items|rows|msgs|messages|events|frames|"
                               "records|queries|transactions|"));
 }
@@ -87,7 +109,7 @@ static bool lacks_its_slash(struct span heading)
 struct span pdist_heading_unit(struct span heading)
 {
     struct span none = span_of(""), before, last = last_word(heading, &before);
-    if (last.length == 0 || is_one_of(before, "per|") || lacks_its_slash(heading))
+    if (last.length == 0 || is_one_of(before, "per|") || pdist_heading_lacks_slash(heading))
         return none;
     if (is_one_of(last, "op|iter|") && before.length > 0)
         last = before;
@@ -104,8 +126,9 @@ struct span pdist_heading_unit(struct span heading)
 
 bool pdist_heading_is_moment(struct span heading)
 {
-    return has_word(heading, "timestamp|stamp|ts|date|datetime|epoch|unix|start|started|end|at|") &&
-           !has_word(heading, "latency|duration|elapsed|cold|warm|");
+    return pdist_heading_has_word(
+               heading, "timestamp|stamp|ts|date|datetime|epoch|unix|start|started|end|at|") &&
+           !pdist_heading_has_word(heading, "latency|duration|elapsed|cold|warm|");
 }
 
 bool pdist_heading_is_timing(struct span heading)
@@ -114,18 +137,8 @@ bool pdist_heading_is_timing(struct span heading)
     const struct unit *unit = pdist_unit_find(spelled.text, spelled.length);
     if (pdist_heading_is_moment(heading))
         return false;
-    return (unit && unit->dimension == DIMENSION_TIME) || has_word(heading, TIME_WORDS);
-}
-
-bool pdist_heading_is_rate(struct span heading)
-{
-    if (has_word(heading, "error|errors|failure|failures|misses|faults|"))
-        return false;
-    for (struct span rest = heading, word; (word = take_word(&rest)).length > 0;)
-        if (is_one_of(word, "per|") && is_one_of(take_word(&rest), "s|sec|second|"))
-            return true;
-    return lacks_its_slash(heading) ||
-           (!pdist_heading_is_timing(heading) && has_word(heading, RATE_WORDS));
+    return (unit && unit->dimension == DIMENSION_TIME) ||
+           pdist_heading_has_word(heading, TIME_WORDS);
 }
 
 bool pdist_heading_is_index(struct span heading)
@@ -138,8 +151,9 @@ bool pdist_heading_is_index(struct span heading)
 int pdist_heading_name_rank(struct span heading)
 {
     static const char subjects[] = "benchmark|bench|test|testcase|case|label|command|scenario|";
-    struct span first = take_word(&heading), second = take_word(&heading);
-    if (take_word(&heading).length > 0 || !is_one_of(second, "|name|"))
+    struct span first = pdist_take_heading_word(&heading),
+                second = pdist_take_heading_word(&heading);
+    if (pdist_take_heading_word(&heading).length > 0 || !is_one_of(second, "|name|"))
         return 0;
     if (is_one_of(first, "name|benchmarkname|testname|"))
         return 2;

@@ -4,6 +4,13 @@
 
 #include "base/span.h"
 
+/* Takes the first word from *rest; it is empty if none is left. "realTime" is two words, but a
+ * capital in a unit such as "MiB" or "kB/s" starts none, and nor does a slash. */
+struct span pdist_take_heading_word(struct span *rest);
+
+/* Whether one of its words is among `words`, of which each is followed by a '|'. */
+bool pdist_heading_has_word(struct span heading, const char *words);
+
 /* Whether it is `word` but for letter case and spaces, as "Time Stamp" is "timeStamp". */
 bool pdist_heading_spells(struct span heading, struct span word);
 
@@ -19,8 +26,11 @@ bool pdist_heading_is_timing(struct span heading);
 /* Whether it names a point in time: "date", "started_at". */
 bool pdist_heading_is_moment(struct span heading);
 
-/* Whether it names work done in a time, so that higher is better: "throughput", "ops_per_sec". */
-bool pdist_heading_is_rate(struct span heading);
+/* Whether one of its words names work done in a time: "throughput", "kqps", "GFLOPS". */
+bool pdist_heading_has_rate(struct span heading);
+
+/* "bandwidth_mb_s" and "req_sec" are per second, where "read_s" and "ops_time_s" are seconds. */
+bool pdist_heading_lacks_slash(struct span heading);
 
 /* Whether it only numbers or dates the rows: "run", "id", "timestamp". */
 bool pdist_heading_is_index(struct span heading);

@@ -19,7 +19,6 @@ struct measure {
     const struct unit *plain_unit; /* of a number that has none in its cell */
 
     struct buffer metric, unit_name; /* the latter's text is NULL where unknown */
-    bool higher_is_better;
     bool is_counted, is_edge; /* by --count; by --buckets */
 };
 

@@ -53,7 +53,6 @@ static pdist_status describe_measure(const struct planner *planner, struct measu
     const struct column *column = &planner->columns[measure->column];
     const struct preset *preset = planner->plan->preset;
     measure->mark = choose_mark(column, &planner->plan->dialect);
-    measure->higher_is_better = pdist_heading_is_rate(column->heading);
     measure->is_counted = planner->plan->count != NO_COLUMN;
     measure->is_edge = planner->builder->options->buckets != NO_BUCKETS;
     choose_unit(planner, measure);

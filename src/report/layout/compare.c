@@ -55,11 +55,13 @@ static struct phrase say_change(json_object *comparison)
     double difference =
         pdist_get_number(comparison, KEY_NEW) - pdist_get_number(comparison, KEY_OLD);
     bool rose = isnan(ratio) ? difference > 0 : ratio > 1;
-    const char *word = known && known->dimension == DIMENSION_TIME &&
-                               !pdist_get_flag(comparison, KEY_HIGHER_IS_BETTER)
-                           ? (rose ? "slower" : "faster")
-                       : pdist_unit_is_rate(unit) ? (rose ? "faster" : "slower")
-                                                  : (rose ? "higher" : "lower");
+    const char *word =
+        known && known->dimension == DIMENSION_TIME &&
+                !pdist_get_flag(comparison, KEY_HIGHER_IS_BETTER)
+            ? (rose ? "slower" : "faster")
+        : pdist_unit_is_per_time(unit) && pdist_get_flag(comparison, KEY_HIGHER_IS_BETTER)
+            ? (rose ? "faster" : "slower")
+            : (rose ? "higher" : "lower");
     struct phrase phrase;
     double factor = rose ? ratio : 1 / ratio;
     if (!isfinite(factor))
@@ -253,6 +255,10 @@ static void add_report(struct document *document, json_object *root, json_object
     if (counts_pairs(root, comparison) && pdist_text_is(root, KEY_STAT, KEY_P50)) {
         pdist_add_block(document, BLOCK_CAPTION);
         pdist_add_span(document, DIM, "The ratio is the median of the pairs' own ratios.");
+    }
+    if (pdist_get_flag(comparison, KEY_EXACT)) {
+        pdist_add_block(document, BLOCK_CAPTION);
+        pdist_add_span(document, DIM, "The metric is exact, so the verdict needs no statistics.");
     }
     if (pdist_get(comparison, KEY_OVERHEAD)) {
         pdist_add_block(document, BLOCK_CAPTION);

@@ -1,0 +1,70 @@
+/* What a metric is, beyond its unit: which way is better, how that is known, and whether it is
+ * exact. The builder decides it for each series, and analyses only join what their inputs say. */
+#ifndef PDIST_SAMPLE_MEANING_H
+#define PDIST_SAMPLE_MEANING_H
+
+#include "base/dictionary.h"
+#include "base/failure.h"
+#include "base/notes.h"
+
+/* From the weakest to the strongest. */
+enum direction_basis {
+    DIRECTION_DEFAULT,  /* bare numbers, which are taken for costs */
+    DIRECTION_ASSUMED,  /* there is a unit or a name, and it leaves doubt */
+    DIRECTION_KNOWN,    /* from the unit or the name */
+    DIRECTION_STORED,   /* by pdist, which was told so when it wrote the file */
+    DIRECTION_DECLARED, /* by the harness */
+    DIRECTION_GIVEN     /* by an option */
+};
+
+enum exactness {
+    METRIC_NOISY,
+    METRIC_COUNT,          /* exact wherever it is seen to be constant */
+    METRIC_DECLARED_EXACT, /* Go's assume=exact */
+    METRIC_DECLARED_NOISY  /* Go's assume=nothing */
+};
+
+/* All zero is a noisy cost. */
+struct metric_traits {
+    enum direction_basis basis;
+    bool disputed; /* two sources, each as strong as `basis`, give opposite directions */
+    enum exactness exactness;
+    bool follows_speed; /* a cost that rises when the code gets faster, so no gate judges it */
+};
+
+struct meaning {
+    bool higher_is_better;
+    struct metric_traits traits;
+};
+
+struct series;
+struct meaning pdist_meaning_of(const struct series *series);
+void pdist_set_meaning(struct series *series, struct meaning meaning);
+
+/* Of one metric, from two sources. The stronger one's direction stands. */
+struct meaning pdist_join_meanings(struct meaning a, struct meaning b);
+
+/* For an analysis whose verdict rests on the direction. The first refuses one that is disputed; the
+ * second adds direction_assumed and not_gated where they apply. */
+pdist_status pdist_require_direction(const struct series *series, struct meaning meaning,
+                                     struct failure *failure);
+void pdist_note_meaning(struct notes *notes, const struct series *series, struct meaning meaning);
+
+/* ---- What harnesses declare, of every series with a metric ---- */
+
+enum declaration { DECLARED_HIGHER, DECLARED_LOWER, DECLARED_EXACT, DECLARED_NOISY, DECLARATIONS };
+
+/* Starts zeroed. */
+struct declarations {
+    struct dictionary metrics[DECLARATIONS];
+};
+
+struct meaning pdist_as_declared(struct meaning meaning, const char *metric,
+                                 const struct declarations *declarations);
+
+/* False if memory ran out. */
+bool pdist_declarations_add_all(struct declarations *declarations, const struct declarations *more);
+size_t pdist_declaration_count(const struct declarations *declarations);
+void pdist_declarations_free(struct declarations *declarations);
+
+#endif
