@@ -127,16 +127,16 @@ static bool recode(struct coded_field *into, struct coded_field *more)
 {
     field_code *codes = calloc(more->texts.count + 1, sizeof *codes);
     bool done = codes != NULL;
-    for (size_t i = 0, number; done && i < more->texts.count; i++) {
+    size_t number = 0;
+    for (size_t i = 0; done && number != PAST_LIMIT && i < more->texts.count; i++) {
         done = number_text(&into->texts, pdist_dictionary_key(&more->texts, i).text,
                            MAX_FIELD_TEXTS, &number);
-        if (done && number == PAST_LIMIT)
-            drop(more);
-        else if (done)
-            codes[i + 1] = (field_code)(number + 1);
+        codes[i + 1] = (field_code)(number + 1);
     }
     for (size_t i = 0; done && i < more->length; i++)
         more->codes[i] = codes[more->codes[i]];
+    if (number == PAST_LIMIT)
+        drop(more);
     free(codes);
     return done;
 }

@@ -14,7 +14,9 @@ static void assert_bounded(struct bounded got, double value, double low, double 
 
 static void assert_count(struct bounded_count got, uint64_t value, uint64_t low, uint64_t high)
 {
-    ck_assert_mem_eq(&got, (&(struct bounded_count){value, low, high}), sizeof got);
+    ck_assert_uint_eq(got.value, value);
+    ck_assert_uint_eq(got.low, low);
+    ck_assert_uint_eq(got.high, high);
 }
 
 static bool holds(struct bounded bounds, double truth)

@@ -9,6 +9,7 @@ static const struct reading_options with_fields = {
 static pdist_status try_to_read(pdist_data *data, const struct reading_options *options,
                                 const char *text)
 {
+    ck_assert_ptr_nonnull(text);
     struct failure failure;
     struct origin origin = {.label = "in", .bytes = text, .size = strlen(text)};
     return pdist_read(origin, options, data, &failure);
@@ -153,7 +154,7 @@ START_TEST(a_field_past_its_limits_is_dropped_alone)
     size_t matching = 0;
     while (matching < evidence.length && codes[matching] - 1 == evidence.values[matching])
         matching++;
-    ck_assert_int_eq((int)matching, identifiers[_i].inputs * rows);
+    ck_assert_uint_eq(matching, (size_t)identifiers[_i].inputs * (size_t)rows);
     free(codes);
     pdist_evidence_free(&evidence);
     pdist_data_free(data);
