@@ -29,7 +29,7 @@ static const struct note_kind {
     {NOTE_TOTALS_ROW, 'U', "perhaps a total"},
     {NOTE_MISSING_VALUES, 'E', "missing values"},
     {NOTE_SKIPPED, 'K', "skipped samples"},
-    {NOTE_DIRECTION_ASSUMED, '<', "direction assumed"},
+    {NOTE_DIRECTION_ASSUMED, '@', "direction assumed"},
     {NOTE_NOT_GATED, '=', "not gated"},
     {NOTE_RESIDUAL_PATTERN, 'L', "not a line"},
     {NOTE_POOR_FIT, 'Q', "poor fit"},
