@@ -79,7 +79,8 @@ PDIST_API void pdist_context_free(pdist_context *context);
 /* Sets an option, named and written as on the command line without the dashes:
  * ("quantiles", "99,99.9"). A switch takes "true", "false", or NULL for true. For any other
  * option NULL restores the default. One that may be repeated, such as "where",
- * gains an item with each call. The value is copied. Input options apply to later reads. */
+ * gains an item with each call; but the first "by" after a read, or after any other work with the
+ * context, starts a new list. The value is copied. Input options apply to later reads. */
 PDIST_API pdist_status pdist_set_option(pdist_context *context, const char *name,
                                         const char *value);
 

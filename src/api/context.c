@@ -46,10 +46,16 @@ void pdist_context_free(pdist_context *context)
     free(context);
 }
 
-void pdist_enter(pdist_context *context)
+static void enter(pdist_context *context)
 {
     context->failure.message[0] = '\0';
     context->callers_locale = uselocale(context->c_locale);
+}
+
+void pdist_enter(pdist_context *context)
+{
+    context->options.by_was_used = true;
+    enter(context);
 }
 
 pdist_status pdist_leave(pdist_context *context, pdist_status status)
@@ -64,7 +70,7 @@ pdist_status pdist_leave(pdist_context *context, pdist_status status)
 
 pdist_status pdist_set_option(pdist_context *context, const char *name, const char *value)
 {
-    pdist_enter(context);
+    enter(context);
     return pdist_leave(context,
                        pdist_options_set(&context->options, name, value, &context->failure));
 }

@@ -97,7 +97,7 @@ static enum exit_code take_versus(struct request *request, const char *value)
 const struct option_row option_table[] = {
     {"from", "FORMAT", "the input's format (default: recognised by content)", INPUT(READERS)},
     {"column", "NAME|N", "the column or metric to read; N counts from 1", INPUT(READERS)},
-    {"by", "COLUMN", "make a series for each value of this column", INPUT(READERS)},
+    {"by", "COLUMN", "a series for each value; may be repeated", INPUT(READERS)},
     {"run", "COLUMN", "the column that says which run a row belongs to", INPUT(READERS &REPORTERS)},
     {"param", "NAME", "a column to take as a parameter, such as a size", INPUT(READERS)},
     {"count", "COLUMN", "the column that says how often each value occurred", INPUT(READERS)},

@@ -102,12 +102,42 @@ static enum exit_code take_option(const struct option_row *row, struct request *
     return EXIT_REPORTED;
 }
 
+/* Options that take one value, though two of them look as if they would add up. */
+static const struct {
+    const char *name, *remedy;
+} single_options[] = {
+    {"column", "run pdist once for each column"},  {"match", "join the patterns with |"},
+    {"extract", "join the patterns with |"},       {"sanity", "give one pattern"},
+    {"quantiles", "give one list, with commas"},   {"models", "give one list, with commas"},
+    {"stat", "run pdist once for each statistic"}, {"run", "give one column"},
+    {"refs", "put the references in one file"},    {"control", "give one file"},
+    {"setup", "join the commands with &&"},        {"prepare", "join the commands with &&"},
+    {"cleanup", "join the commands with &&"},      {"teardown", "join the commands with &&"},
+};
+
+enum { SINGLE_OPTIONS = sizeof single_options / sizeof *single_options };
+
+/* A script may override its own default with a later option, so this is no error. `earlier` has a
+ * value for each of single_options. */
+static void warn_if_replaced(const struct option_row *row, const char **earlier)
+{
+    for (size_t i = 0; i < SINGLE_OPTIONS; i++) {
+        if (strcmp(single_options[i].name, row->name) != 0)
+            continue;
+        if (earlier[i] && strcmp(earlier[i], optarg) != 0)
+            complain("warning: --%s '%s' replaces '%s'; if you meant both, %s", row->name, optarg,
+                     earlier[i], single_options[i].remedy);
+        earlier[i] = optarg;
+    }
+}
+
 enum exit_code parse_options(int argc, char **argv, struct request *request, pdist_context *context)
 {
     const char *const *preset = request->command->preset;
     if (preset[0] && pdist_set_option(context, preset[0], preset[1]) != PDIST_OK)
         return complain("%s", pdist_error_message(context));
     struct getopt_tables tables = getopt_tables(request->command);
+    const char *earlier[SINGLE_OPTIONS] = {0};
     for (int code; (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;) {
         if (code == OPERAND_CODE) {
             request->files[request->file_count++] = optarg;
@@ -118,6 +148,7 @@ enum exit_code parse_options(int argc, char **argv, struct request *request, pdi
             row ? take_option(row, request, context) : refuse(request->command, argv[optind - 1]);
         if (outcome != EXIT_REPORTED || request->help)
             return outcome;
+        warn_if_replaced(row, earlier);
     }
     while (optind < argc)
         request->files[request->file_count++] = argv[optind++];

@@ -1,5 +1,9 @@
 #include "input/events.h"
 
+#include <stdlib.h>
+
+#include "input/by_name.h"
+
 pdist_status pdist_events_start(struct event_log *log, struct builder *builder, field_finder *find,
                                 field_lister *list)
 {
@@ -41,25 +45,39 @@ static bool is_named(const char *name, const char *option)
 void pdist_offer_field(struct event_log *log, const char *name, const char *text)
 {
     const struct reading_options *options = log->builder->options;
-    bool has_role = is_named(name, log->metric) || is_named(name, "timestamp") ||
-                    is_named(name, options->by) || is_named(name, options->run);
+    bool has_role =
+        is_named(name, log->metric) || is_named(name, "timestamp") || is_named(name, options->run);
+    for (size_t i = 0; i < options->by.count; i++)
+        has_role |= is_named(name, options->by.at[i]);
     for (size_t i = 0; i < options->param.count; i++)
         has_role |= is_named(name, options->param.at[i]);
     if (!has_role && log->kept_count < MAX_RECORD_FIELDS)
         log->kept[log->kept_count++] = (struct parameter){name, text};
 }
 
+/* NULL if memory ran out. */
+static const char *name_by_fields(struct event_log *log, void *fields)
+{
+    const struct text_list *by = &log->builder->options->by;
+    const char *values[MAX_LIST_ITEMS];
+    for (size_t i = 0; i < by->count; i++) {
+        values[i] = log->find(fields, span_of(by->at[i]));
+        log->saw_by[i] |= values[i] != NULL;
+    }
+    return pdist_by_name(values, by->count, &log->name);
+}
+
 pdist_status pdist_add_event(struct event_log *log, void *fields, struct series_facts facts,
                              struct record record)
 {
     const struct reading_options *options = log->builder->options;
-    const char *by = options->by ? log->find(fields, span_of(options->by)) : NULL;
     const char *run = options->run ? log->find(fields, span_of(options->run)) : NULL;
     log->saw_event = true;
-    log->saw_by |= by != NULL;
     log->saw_run |= run != NULL;
-    if (options->by)
-        facts.name = by && *by ? by : "(blank)";
+    if (options->by.count > 0)
+        facts.name = name_by_fields(log, fields);
+    if (!facts.name)
+        return pdist_fail_memory(log->builder->failure);
     if (options->run)
         record.run = span_of(run ? run : "");
     pdist_parameters_clear(&log->parameters);
@@ -98,11 +116,13 @@ static pdist_status refuse_field(const struct event_log *log, const char *option
 pdist_status pdist_events_end(struct event_log *log, pdist_status status)
 {
     pdist_parameters_free(&log->parameters);
+    free(log->name.text);
     const struct reading_options *options = log->builder->options;
     if (status != PDIST_OK || !log->saw_event)
         return status;
-    if (options->by && !log->saw_by)
-        return refuse_field(log, "by", options->by);
+    for (size_t i = 0; i < options->by.count; i++)
+        if (!log->saw_by[i])
+            return refuse_field(log, "by", options->by.at[i]);
     if (options->run && !log->saw_run)
         return refuse_field(log, "run", options->run);
     for (size_t i = 0; i < options->param.count; i++)

@@ -16,7 +16,8 @@ struct event_log {
     field_finder *find;
     field_lister *list;
     struct parameter_list parameters;
-    bool saw_event, saw_by, saw_run, saw_parameter[MAX_LIST_ITEMS];
+    struct buffer name;
+    bool saw_event, saw_by[MAX_LIST_ITEMS], saw_run, saw_parameter[MAX_LIST_ITEMS];
 
     /* Of the event at hand */
     const char *metric;
@@ -31,7 +32,7 @@ pdist_status pdist_events_start(struct event_log *log, struct builder *builder, 
 /* Keeps the field with the sample, unless it is its value or time, or tells its series or run. */
 void pdist_offer_field(struct event_log *log, const char *name, const char *text);
 
-/* An event without the field of --by joins the series "(blank)". */
+/* The field of a --by that an event lacks counts as blank. */
 pdist_status pdist_add_event(struct event_log *log, void *fields, struct series_facts facts,
                              struct record record);
 

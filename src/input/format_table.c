@@ -98,10 +98,10 @@ static const struct format *recognise(struct span head, const char *name)
 static pdist_status check_options(const struct format *format, struct builder *builder)
 {
     const struct reading_options *options = builder->options;
-    const char *option = options->by      ? "by"
-                         : options->run   ? "run"
-                         : options->count ? "count"
-                                          : NULL;
+    const char *option = options->by.count > 0 ? "by"
+                         : options->run        ? "run"
+                         : options->count      ? "count"
+                                               : NULL;
     if (option && !format->has_columns)
         return pdist_builder_refuse(builder,
                                     "this is read as %s, which has no columns to choose; "

@@ -3,6 +3,8 @@ libengine_la_SOURCES += \
 	src/input/builder.h \
 	src/input/builder_refusals.c \
 	src/input/builder_values.c \
+	src/input/by_name.c \
+	src/input/by_name.h \
 	src/input/chunks.c \
 	src/input/chunks.h \
 	src/input/events.c \

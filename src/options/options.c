@@ -181,7 +181,7 @@ static pdist_status parse_statistic(const struct option_row *row, const char *te
 static const struct option_row option_table[] = {
     {"from", FIELD(reading.from), parse_text, "the name of a format", 0, 0},
     {"column", FIELD(reading.column), COLUMN},
-    {"by", FIELD(reading.by), COLUMN},
+    {"by", FIELD(reading.by), parse_list_item, "a column's name or number", 0, 0},
     {"run", FIELD(reading.run), COLUMN},
     {"count", FIELD(reading.count), COLUMN},
     {"buckets", FIELD(reading.buckets), parse_buckets, "upper or cumulative", 0, 0},
@@ -321,6 +321,26 @@ void pdist_options_free(struct options *options)
         release(options, &option_table[i]);
 }
 
+/* Programs may set "by" anew for each read, so a list that has been used is replaced; and a column
+ * that is named twice counts once. */
+static pdist_status add_by(struct options *options, const struct option_row *row, const char *text)
+{
+    struct text_list *by = &options->reading.by, fresh = {0};
+    if (!options->by_was_used) {
+        for (size_t i = 0; i < by->count; i++)
+            if (strcmp(by->at[i], text) == 0)
+                return PDIST_OK;
+        return parse_list_item(row, text, by);
+    }
+    pdist_status status = parse_list_item(row, text, &fresh);
+    if (status == PDIST_OK) {
+        release(options, row);
+        *by = fresh;
+        options->by_was_used = false;
+    }
+    return status;
+}
+
 pdist_status pdist_options_set(struct options *options, const char *name, const char *value,
                                struct failure *failure)
 {
@@ -334,7 +354,9 @@ pdist_status pdist_options_set(struct options *options, const char *name, const 
         return PDIST_OK;
     }
     value = value ? value : "true";
-    pdist_status status = row->parse(row, value, (char *)options + row->offset);
+    void *field = (char *)options + row->offset;
+    pdist_status status =
+        field == &options->reading.by ? add_by(options, row, value) : row->parse(row, value, field);
     share_among_groups(options);
     if (status == PDIST_OVER_LIMIT)
         return pdist_fail(failure, status, "--%s may be given at most %d times", name,

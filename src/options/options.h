@@ -19,6 +19,7 @@ struct options {
     struct curve_options curves;
     struct measuring_options measuring;
     struct report_options report;
+    bool by_was_used; /* the next "by" starts a new list */
 };
 
 void pdist_options_init(struct options *options);

@@ -2,7 +2,7 @@ unit_tests += tests/input/number tests/input/source tests/input/table tests/inpu
 	tests/input/data
 unit_tests += tests/input/json tests/input/xml
 EXTRA_DIST += tests/input/reading.h
-unit_tests += tests/input/logs
+unit_tests += tests/input/logs tests/input/by
 unit_tests += tests/input/presets tests/input/failures tests/input/fields
 
 # Built by scripts/fuzz, with clang.

@@ -29,6 +29,22 @@ def drain(master):
 
 
 class Command(CommandTest):
+    def test_an_option_that_replaces_another_gets_a_warning(self):
+        self.write("b.csv", "name,x,y\na,1,2\nb,3,4\n")
+        for option, first, last, remedy in (
+                ("--column", "x", "y", "run pdist once for each column"),
+                ("--match", "a", "b", "join the patterns with |"),
+                ("--quantiles", "99", "75", "give one list, with commas")):
+            start = ["summary", "b.csv", "--format", "json", "--column", "x"]
+            if option == "--column":
+                del start[-2:]
+            process = self.start(*start, option, first, option, last)
+            self.assertEqual(process.communicate(timeout=60), (
+                self.succeeds(*start, option, last, option, last),
+                f"pdist: warning: {option} '{last}' replaces '{first}'; "
+                f"if you meant both, {remedy}\n"))
+            self.assertEqual(process.returncode, 0)
+
     def test_bad_usage_gets_one_message(self):
         for line, words in {
             "": "no command",

@@ -62,7 +62,7 @@ static bool list_attributes(struct event_log *log, void *fields)
             if (strcmp(columns[i].attribute, pair[0]) == 0)
                 name = columns[i].name;
         /* Without --by, the label names the series. */
-        if (log->builder->options->by || strcmp(name, "label") != 0)
+        if (log->builder->options->by.count > 0 || strcmp(name, "label") != 0)
             pdist_offer_field(log, name, pair[1]);
     }
     return true;

@@ -216,7 +216,7 @@ static bool describe_fio(struct draft *draft)
     struct series_facts *facts = &draft->facts;
     const char *label = draft->builder->label, *slash = strrchr(label, '/');
     const char *file = slash ? slash : label, *unit = "ns";
-    if (!draft->builder->options->by && is_one_of(span_of(facts->name), "0|1|2|"))
+    if (draft->builder->options->by.count == 0 && is_one_of(span_of(facts->name), "0|1|2|"))
         facts->name = directions[*facts->name - '0'];
     if (strcmp(facts->metric, "latency") != 0)
         return true;

@@ -2,9 +2,14 @@
 
 #include <stdlib.h>
 
-/* `cells` are a key's, each with its NUL. */
-static void fill_draft(const struct plan *plan, const char *cells, struct draft *draft)
+#include "input/by_name.h"
+
+/* From the cells of a key, each with its NUL. False if memory ran out. */
+static bool fill_draft(struct committer *committer, struct draft *draft)
 {
+    const struct plan *plan = committer->plan;
+    const char *cells = committer->cells.text, *names[MAX_LIST_ITEMS];
+    size_t name_count = 0;
     for (size_t i = 0; i < MAX_TRAITS; i++)
         draft->traits[i] = "";
     for (size_t i = 0; i < plan->key_count; i++, cells += strlen(cells) + 1) {
@@ -12,7 +17,7 @@ static void fill_draft(const struct plan *plan, const char *cells, struct draft 
         if (key->role >= ROLE_TRAIT)
             draft->traits[key->role - ROLE_TRAIT] = cells;
         else if (key->role == ROLE_NAME)
-            draft->facts.name = *cells || !draft->builder->options->by ? cells : "(blank)";
+            draft->facts.name = names[name_count++] = cells;
         else if (key->role == ROLE_METRIC && (*cells || plan->preset->value))
             draft->facts.metric = cells;
         else if (key->role == ROLE_UNIT && *cells)
@@ -20,13 +25,16 @@ static void fill_draft(const struct plan *plan, const char *cells, struct draft 
         else if (key->role == ROLE_PARAMETER && *cells)
             pdist_add_parameter(draft->parameters, span_of(key->heading.text), span_of(cells));
     }
+    if (draft->builder->options->by.count > 0)
+        draft->facts.name = pdist_by_name(names, name_count, &committer->name);
+    return draft->facts.name != NULL;
 }
 
 static const char *name_for_none(const struct plan *plan, const struct series_facts *facts)
 {
     for (size_t i = 0; i < plan->key_count; i++)
         if (plan->keys[i].role == ROLE_NAME)
-            return "(blank)";
+            return BLANK_NAME;
     return facts->metric;
 }
 
@@ -48,9 +56,8 @@ static pdist_status find_series(struct committer *committer, struct span key, st
     committer->cells.length = committer->text.length = 0;
     pdist_parameters_clear(draft.parameters);
     pdist_append_content(&committer->cells, key);
-    if (committer->cells.failed)
+    if (committer->cells.failed || !fill_draft(committer, &draft))
         return pdist_fail_memory(committer->builder->failure);
-    fill_draft(plan, committer->cells.text, &draft);
     size_t remembered = committer->memory.count;
     if (plan->preset->describe && !plan->preset->describe(&draft))
         return pdist_fail_memory(committer->builder->failure);
@@ -202,4 +209,5 @@ void pdist_committer_free(struct committer *committer)
     pdist_parameters_free(&committer->parameters);
     free(committer->cells.text);
     free(committer->text.text);
+    free(committer->name.text);
 }

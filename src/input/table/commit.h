@@ -14,7 +14,7 @@ struct committer {
     struct histogram_rows counted;
 
     /* Workspaces */
-    struct buffer cells, text;
+    struct buffer cells, text, name;
     struct parameter_list parameters;
 };
 

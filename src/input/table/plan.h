@@ -32,7 +32,7 @@ struct key {
     struct buffer heading;
 };
 
-enum { MAX_KEYS = ROLE_TRAIT + MAX_TRAITS + MAX_SERIES_PARAMETERS };
+enum { MAX_KEYS = ROLE_TRAIT + MAX_TRAITS + MAX_LIST_ITEMS + MAX_SERIES_PARAMETERS };
 
 /* One --where. Those on the same column are alternatives. */
 struct filter {

@@ -217,12 +217,23 @@ static pdist_status choose_fields(const struct planner *planner)
     return plan->field_names.failed ? pdist_fail_memory(planner->builder->failure) : PDIST_OK;
 }
 
+/* The column of each --by; or else the preset's, which may be NO_COLUMN. */
+static pdist_status find_names(const struct planner *planner, size_t *columns)
+{
+    const struct text_list *by = &planner->builder->options->by;
+    pdist_status status = find_role(planner, "--by", by->count > 0 ? by->at[0] : NULL,
+                                    planner->plan->preset->name, columns);
+    for (size_t i = 1; status == PDIST_OK && i < by->count; i++)
+        status = find_role(planner, "--by", by->at[i], NULL, &columns[i]);
+    return status;
+}
+
 pdist_status pdist_assign_roles(const struct planner *planner)
 {
     struct plan *plan = planner->plan;
     const struct reading_options *options = planner->builder->options;
-    size_t by = NO_COLUMN;
-    pdist_status status = find_role(planner, "--by", options->by, plan->preset->name, &by);
+    size_t by[MAX_LIST_ITEMS];
+    pdist_status status = find_names(planner, by);
     if (status == PDIST_OK)
         status = find_role(planner, "--run", options->run, plan->preset->run, &plan->run);
     if (status == PDIST_OK)
@@ -240,8 +251,9 @@ pdist_status pdist_assign_roles(const struct planner *planner)
     if (plan->preset->value)
         follow_preset(planner);
     else
-        complete_plain_table(planner, &by);
-    add_key(planner, by, ROLE_NAME);
+        complete_plain_table(planner, by);
+    for (size_t i = 0; i < max_size(options->by.count, 1); i++)
+        add_key(planner, by[i], ROLE_NAME);
     add_key(planner, plan->run, ROLE_RUN);
     if (!plan->preset->value && !options->from)
         pdist_find_outcomes(planner);

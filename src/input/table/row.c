@@ -171,3 +171,15 @@ void pdist_append_string_of(struct buffer *buffer, struct span content)
     pdist_append_content(buffer, take_until(&content, '\0'));
     pdist_append_bytes(buffer, "", 1);
 }
+
+void pdist_append_quoted(struct buffer *buffer, struct span text)
+{
+    pdist_append_bytes(buffer, "\"", 1);
+    for (const char *quote; (quote = memchr(text.text, '"', text.length));) {
+        pdist_append_bytes(buffer, text.text, (size_t)(quote + 1 - text.text));
+        pdist_append_bytes(buffer, "\"", 1);
+        text = span_between(quote + 1, span_end(text));
+    }
+    pdist_append_bytes(buffer, text.text, text.length);
+    pdist_append_bytes(buffer, "\"", 1);
+}

@@ -50,7 +50,10 @@ static inline struct span cell_content(struct span cell)
 /* Appends a cell's content, with doubled quotes made single. */
 void pdist_append_content(struct buffer *buffer, struct span content);
 
-/* Likewise as a string: up to any NUL in it, and then a NUL. */
+/* The reverse: appends any text as a cell, in quotes. */
+void pdist_append_quoted(struct buffer *buffer, struct span text);
+
+/* As pdist_append_content, as a string: up to any NUL in it, and then a NUL. */
 void pdist_append_string_of(struct buffer *buffer, struct span content);
 
 #endif
