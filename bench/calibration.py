@@ -130,8 +130,38 @@ def standard_errors(trials: int) -> None:
         row(f"{n:,}", [ratios(name, n) for name in TRUTHS])
 
 
+def buckets(trials: int) -> None:
+    narrow, other = 60 * 1.03 ** np.arange(60), 61 * 1.045 ** np.arange(40)
+    wide = np.array([95, 101, 103, 106, 110, 115, 122, 130])
+    count = trials // 6
+    heading("On buckets: true models rejected, and false modes, timers or outliers, in percent",
+            ["trials", *TRUTHS, "false notes"])
+
+    def fit(name: str, n: int, layouts: list[Any], batch: int) -> list[Tree]:
+        rows = ["name,run,edge,hits"]
+        for series in range(min(8, count - batch)):
+            for run, layout in enumerate(layouts):
+                edges = np.append(layout, np.inf)
+                hits = rng.multinomial(n, np.diff(TRUTHS[name].cdf(edges), prepend=0))
+                rows += [f"s{series},{run},{edge},{k}" for edge, k in zip(edges, hits)]
+        return list(analyse("pdist_fit", "\n".join(rows), column="edge", count="hits", run="run",
+                            buckets="upper", models=name, seed=batch)["series"])
+
+    cases: list[tuple[str, int, list[Any]]] = [
+        ("200, each 3% wide", 200, [narrow]), ("2,000,000, each 3% wide", 2000000, [narrow]),
+        ("20,000 in 9, the last open", 20000, [wide]),
+        ("2 runs of 10,000, no edge shared", 10000, [narrow, other])]
+    for label, n, layouts in cases:
+        found = [[s for batch in range(0, count, 8) for s in fit(name, n, layouts, batch)]
+                 for name in TRUTHS]
+        row(label, [count,
+                    *(percent(s["models"][0]["ks"]["p"] < 0.05 for s in each) for each in found),
+                    percent(any(note["code"] in NOTES for note in s["notes"])
+                            for each in found for s in each)])
+
+
 def main() -> None:
-    tables = {f.__name__: f for f in (rejection, coverage, notes, standard_errors)}
+    tables = {f.__name__: f for f in (rejection, coverage, notes, standard_errors, buckets)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--table", choices=tables, action="append", help="default: all")
     parser.add_argument("--trials", type=int, default=1000)

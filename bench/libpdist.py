@@ -18,10 +18,10 @@ _library.pdist_data_new.restype = ctypes.c_void_p
 _library.pdist_error_message.restype = ctypes.c_char_p
 
 
-def analyse(function: str, *sides: Iterable[Values] | None, **options: object) -> Tree:
+def analyse(function: str, *sides: Iterable[Values] | str | None, **options: object) -> Tree:
     """Calls an analysis on one set of data a side, each with a series per array.
 
-    The rows of a two-dimensional array are the runs of its series.
+    The rows of a two-dimensional array are the runs of its series. A string is a file's text.
     """
     context = ctypes.c_void_p(_library.pdist_context_new())
 
@@ -34,6 +34,9 @@ def analyse(function: str, *sides: Iterable[Values] | None, **options: object) -
         call("pdist_set_option", name.encode(), str(value).encode())
     handles = [ctypes.c_void_p(None if s is None else _library.pdist_data_new()) for s in sides]
     for data, side in zip(handles, sides):
+        if isinstance(side, str):
+            call("pdist_read_memory", data, side.encode(), ctypes.c_size_t(len(side.encode())), b"t")
+            continue
         for index, series in enumerate(side or []):
             for run in np.atleast_2d(np.ascontiguousarray(series, dtype=np.float64)):
                 call("pdist_add_values", data, f"s{index}".encode(),

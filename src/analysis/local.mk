@@ -29,6 +29,8 @@ libengine_la_SOURCES += \
 	src/analysis/compare/comparison.h \
 	src/analysis/compare/contrast.c \
 	src/analysis/compare/contrast.h \
+	src/analysis/compare/edges.c \
+	src/analysis/compare/edges.h \
 	src/analysis/compare/exact.c \
 	src/analysis/compare/exact.h \
 	src/analysis/compare/judgement.c \

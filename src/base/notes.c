@@ -47,6 +47,7 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_SERIAL_DEPENDENCE] = "serial_dependence",
         [NOTE_WEAK_TEST] = "weak_test",
         [NOTE_OPEN_BUCKET] = "open_bucket",
+        [NOTE_WIDE_BUCKETS] = "wide_buckets",
         [NOTE_BUCKETS] = "buckets",
         [NOTE_APPROXIMATE] = "approximate",
         [NOTE_UNORDERED] = "unordered",

@@ -1,5 +1,5 @@
-/* On ticks, edges are tick boundaries and cells hold their counts. Otherwise edges are order
- * statistics, and a cell counts the gaps between samples that it spans, n + 1 in all: the
+/* On ticks or buckets, edges are their boundaries and cells hold their counts. Otherwise edges are
+ * order statistics, and a cell counts the gaps between samples that it spans, n + 1 in all: the
  * likelihood is then a product of spacings (Cheng and Amin 1983), which estimates a shift without
  * bias where the ordinary likelihood is unbounded. */
 #include "model/cells.h"
@@ -47,6 +47,19 @@ static void add_edges(const struct sorted *sorted, size_t edges, struct cells *c
     }
 }
 
+/* As for ticks; but an open bucket has only its inner edge, and the outermost cell is open too. */
+static void add_bucket_edges(const struct sorted *sorted, size_t edges, struct cells *cells)
+{
+    for (size_t i = 0; i < edges; i++) {
+        size_t entry = pdist_entry_of_rank(sorted, rank_of_cut(sorted->n, i, edges));
+        struct bucket bucket = sorted->buckets[entry];
+        if (isfinite(bucket.low) && (i <= edges / 2 || isinf(bucket.high)))
+            add_edge(cells, bucket.low, samples_before(sorted, entry));
+        if (isfinite(bucket.high) && (i + 1 >= edges / 2 || isinf(bucket.low)))
+            add_edge(cells, bucket.high, samples_before(sorted, entry + 1));
+    }
+}
+
 static void find_inner_edges(struct fences fences, struct cells *cells)
 {
     size_t low = 0, high = cells->edge_count - 1;
@@ -62,8 +75,8 @@ size_t pdist_cut_cells(const struct sorted *sorted, struct fences fences, size_t
                        struct cells *cells)
 {
     cells->edge_count = 0;
-    cells->total = (double)sorted->n + (sorted->tick > 0 ? 0 : 1);
-    add_edges(sorted, edges, cells);
+    cells->total = (double)sorted->n + (is_grouped(sorted) ? 0 : 1);
+    (sorted->buckets ? add_bucket_edges : add_edges)(sorted, edges, cells);
     find_inner_edges(fences, cells);
 
     cells->origin = cells->edges[cells->lowest];

@@ -13,7 +13,7 @@ struct search {
     struct gap largest;
 };
 
-/* The model's CDF at the lower and the upper boundary of an entry's tick. */
+/* The model's CDF at the lower and the upper boundary of an entry's tick or bucket. */
 struct probe {
     size_t entry;
     double lower, upper;
@@ -26,13 +26,19 @@ static double share_before(const struct search *search, size_t entry)
 
 static struct probe probe(struct search *search, size_t entry)
 {
-    double value = search->sorted->values[entry], half_tick = search->sorted->tick / 2;
-    double lower = pdist_cdf(search->model, value - half_tick);
-    double upper = half_tick > 0 ? pdist_cdf(search->model, value + half_tick) : lower;
-    double gap =
-        greater(lower - share_before(search, entry), share_before(search, entry + 1) - upper);
-    if (gap > search->largest.size)
-        search->largest = (struct gap){gap, value};
+    struct bucket extent = extent_of(search->sorted, entry);
+    double lower = isinf(extent.low) ? 0 : pdist_cdf(search->model, extent.low);
+    double upper = isinf(extent.high)         ? 1
+                   : extent.high > extent.low ? pdist_cdf(search->model, extent.high)
+                                              : lower;
+    double over = lower - share_before(search, entry),
+           under = share_before(search, entry + 1) - upper;
+    if (greater(over, under) > search->largest.size) {
+        double edge = over > under ? extent.low : extent.high;
+        search->largest = (struct gap){
+            greater(over, under),
+            search->sorted->buckets && isfinite(edge) ? edge : search->sorted->values[entry]};
+    }
     return (struct probe){entry, lower, upper};
 }
 

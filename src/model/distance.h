@@ -10,7 +10,7 @@ struct gap {
     double at;   /* the value where it is largest */
 };
 
-/* Exact, over all samples; on ticks, over all tick boundaries. */
+/* Exact, over all samples; on ticks or buckets, over all their boundaries. */
 struct gap pdist_largest_gap(const struct model *model, const struct sorted *sorted);
 
 #endif

@@ -1,6 +1,7 @@
 /* A parametric bootstrap. A replicate is drawn from the fitted model, with the samples' dependence
- * and ticks; the model is fitted to it again; and p is the share of replicates that end as far from
- * their model as the samples did. All models share each replicate's sorted normal scores. */
+ * and ticks or buckets; the model is fitted to it again; and p is the share of replicates that end
+ * as far from their model as the samples did. All models share each replicate's sorted normal
+ * scores. */
 #include "model/goodness.h"
 
 #include <math.h>
@@ -42,6 +43,7 @@ struct tested_model {
     struct ks_test *test;
     struct model standard;
     struct ticks ticks;
+    const struct sorted *layout; /* the samples, if they are in buckets */
     struct quantile_table quantiles;
     bool settled;
 };
@@ -53,6 +55,7 @@ struct tally {
 struct workspace {
     double scores[LARGEST_REPLICATE], values[LARGEST_REPLICATE];
     uint64_t cumulative[LARGEST_REPLICATE];
+    struct bucket *buckets; /* for a replicate, if the samples are in buckets */
     struct sorter *sorter;
     struct tally tallies[FAMILY_COUNT];
 };
@@ -89,10 +92,12 @@ static void plan_replicates(struct bootstrap *bootstrap, const struct conditions
 }
 
 static void start_tested_model(struct tested_model *tested, struct ks_test *test,
-                               struct ticks ticks)
+                               const struct conditions *conditions)
 {
+    struct ticks ticks = conditions->ticks;
     const struct component *fitted = test->model.components;
     tested->test = test;
+    tested->layout = conditions->evidence->buckets ? &conditions->evidence->sorted : NULL;
     tested->standard =
         (struct model){{pdist_standard_form(fitted->family, fitted->shape.value)}, 1};
     tested->ticks = (struct ticks){ticks.size / fitted->scale,
@@ -100,11 +105,50 @@ static void start_tested_model(struct tested_model *tested, struct ks_test *test
     pdist_tabulate_quantiles(fitted, &tested->quantiles);
 }
 
+/* The bucket for `x`, of which `next` is the first entry that does not end below it. Empty buckets
+ * are not kept, so where there are no samples they are taken to be as wide as their neighbour. */
+static struct bucket bucket_for(const struct sorted *layout, size_t next, double x)
+{
+    double limit = next < layout->length ? layout->buckets[next].low : INFINITY;
+    if (x >= limit)
+        return layout->buckets[next];
+    struct bucket neighbour = layout->buckets[next > 0 ? next - 1 : 0];
+    double width = neighbour.high - neighbour.low, from = next > 0 ? neighbour.high : neighbour.low;
+    double low = from + width * floor((x - from) / width);
+    return isfinite(low) ? (struct bucket){low, lesser(low + width, limit)} : (struct bucket){x, x};
+}
+
+static struct sorted put_in_buckets(const struct tested_model *tested, struct workspace *workspace,
+                                    size_t size)
+{
+    const struct component *fitted = tested->test->model.components;
+    const struct sorted *layout = tested->layout;
+    double *values = workspace->values;
+    struct sorted replicate = {values, workspace->cumulative, .n = size,
+                               .buckets = workspace->buckets};
+    for (size_t i = 0, next = 0; i < size;) {
+        double x = fitted->location + fitted->scale * values[i++];
+        while (next < layout->length && layout->buckets[next].high < x)
+            next++;
+        struct bucket bucket = bucket_for(layout, next, x);
+        bucket = (struct bucket){(bucket.low - fitted->location) / fitted->scale,
+                                 (bucket.high - fitted->location) / fitted->scale};
+        while (i < size && values[i] <= bucket.high)
+            i++;
+        values[replicate.length] = value_of_bucket(bucket);
+        replicate.buckets[replicate.length] = bucket;
+        replicate.cumulative[replicate.length++] = i;
+    }
+    return replicate;
+}
+
 static struct sorted draw_replicate(const struct tested_model *tested, struct workspace *workspace,
                                     size_t size)
 {
     double *values = workspace->values;
     pdist_values_of_scores(&tested->quantiles, workspace->scores, values, size);
+    if (tested->layout)
+        return put_in_buckets(tested, workspace, size);
     struct sorted replicate = plain_sorted(values, size);
     replicate.tick = tested->ticks.size;
     if (replicate.tick == 0)
@@ -125,7 +169,7 @@ static double refitted_distance(const struct tested_model *tested, const struct 
 {
     const struct fences none = {-INFINITY, INFINITY};
     struct model model = tested->standard;
-    if (model.components->family->has_closed_form && replicate->tick == 0) {
+    if (model.components->family->has_closed_form && !is_grouped(replicate)) {
         double excess = pdist_sum_of_ranks(replicate, 0, replicate->n, replicate->values[0]);
         model = pdist_estimate_exponential(replicate, none, excess / (double)replicate->n);
     } else {
@@ -138,9 +182,9 @@ static double refitted_distance(const struct tested_model *tested, const struct 
 
 /* A replicate's distance as that of `stand_for` samples. For continuous values, Bolshev's (1963)
  * d + 1 / (6 n) takes out most of what still depends on n. */
-static double scaled_distance(const struct bootstrap *bootstrap, double distance, bool on_ticks)
+static double scaled_distance(const struct bootstrap *bootstrap, double distance, bool grouped)
 {
-    double size = (double)bootstrap->size, bias = on_ticks ? 0 : 1.0 / 6;
+    double size = (double)bootstrap->size, bias = grouped ? 0 : 1.0 / 6;
     return (distance + bias / size) * sqrt(size / bootstrap->stand_for) -
            bias / bootstrap->stand_for;
 }
@@ -157,8 +201,8 @@ static void run_replicate(void *shared, size_t index, size_t worker)
         if (tested->settled)
             continue;
         struct sorted replicate = draw_replicate(tested, workspace, bootstrap->size);
-        double distance =
-            scaled_distance(bootstrap, refitted_distance(tested, &replicate), replicate.tick > 0);
+        double distance = scaled_distance(bootstrap, refitted_distance(tested, &replicate),
+                                          is_grouped(&replicate));
         workspace->tallies[i].as_far += distance >= tested->test->gap.size;
         workspace->tallies[i].as_far_as_weak += distance >= WEAK_DISTANCE;
     }
@@ -207,7 +251,7 @@ static void run_rounds(struct bootstrap *bootstrap, size_t threads)
 }
 
 /* The Dvoretzky-Kiefer-Wolfowitz bound, for a model that was not fitted. Fitting only shrinks the
- * distance, and so do ticks. */
+ * distance, and so do ticks and buckets. */
 static double bound_on_p(double distance, double independent_samples)
 {
     return clamp(2 * exp(-2 * independent_samples * distance * distance), LEAST_P, 1);
@@ -225,16 +269,22 @@ static bool run_bootstrap(struct ks_test *const *tests, size_t count,
     plan_replicates(bootstrap, conditions);
     bootstrap->model_count = count;
     for (size_t i = 0; i < count; i++)
-        start_tested_model(&bootstrap->models[i], tests[i], conditions->ticks);
+        start_tested_model(&bootstrap->models[i], tests[i], conditions);
     bool ready = true;
     for (size_t i = 0; i < threads; i++) {
-        bootstrap->workspaces[i].sorter = pdist_sorter_new(bootstrap->size);
-        ready = ready && bootstrap->workspaces[i].sorter;
+        struct workspace *workspace = &bootstrap->workspaces[i];
+        workspace->sorter = pdist_sorter_new(bootstrap->size);
+        if (conditions->evidence->buckets)
+            workspace->buckets = calloc(bootstrap->size, sizeof *workspace->buckets);
+        ready =
+            ready && workspace->sorter && (workspace->buckets || !conditions->evidence->buckets);
     }
     if (ready)
         run_rounds(bootstrap, threads);
-    for (size_t i = 0; i < threads; i++)
+    for (size_t i = 0; i < threads; i++) {
         free(bootstrap->workspaces[i].sorter);
+        free(bootstrap->workspaces[i].buckets);
+    }
     free(bootstrap);
     return ready;
 }

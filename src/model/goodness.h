@@ -1,5 +1,5 @@
 /* The Kolmogorov-Smirnov test of fitted models, with p-values that allow for the fitting, for timer
- * ticks and for dependence. */
+ * ticks or buckets, and for dependence. */
 #ifndef PDIST_MODEL_GOODNESS_H
 #define PDIST_MODEL_GOODNESS_H
 

@@ -25,5 +25,7 @@ libengine_la_SOURCES += \
 	src/model/mixture.h \
 	src/model/model.c \
 	src/model/model.h \
+	src/model/overlap.c \
+	src/model/overlap.h \
 	src/model/standard_errors.c \
 	src/model/standard_errors.h

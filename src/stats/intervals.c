@@ -65,3 +65,26 @@ struct interval pdist_quantile_interval(const struct sorted *sorted, double perc
     double margin = pdist_margin_of_error(quantile, alpha), at = pdist_percentile(sorted, percent);
     return (struct interval){lesser(by_rank.low, at - margin), greater(by_rank.high, at + margin)};
 }
+
+struct interval pdist_evidence_mean_interval(const struct evidence *evidence,
+                                             const struct moments *moments, struct estimate mean,
+                                             double alpha)
+{
+    struct interval interval = pdist_mean_interval(&evidence->sorted, moments, mean, alpha);
+    if (!evidence->buckets)
+        return interval;
+    struct bounded bounds = pdist_evidence_mean(evidence);
+    double least = evidence->lows.values[0] >= 0 ? 0 : -INFINITY;
+    return (struct interval){greater(least, interval.low - (bounds.value - bounds.low)),
+                             interval.high + (bounds.high - bounds.value)};
+}
+
+struct interval pdist_evidence_quantile_interval(const struct evidence *evidence, double percent,
+                                                 struct estimate quantile, double alpha)
+{
+    if (!evidence->buckets)
+        return pdist_quantile_interval(&evidence->sorted, percent, quantile, alpha);
+    return (struct interval){
+        pdist_quantile_interval(&evidence->lows, percent, quantile, alpha).low,
+        pdist_quantile_interval(&evidence->highs, percent, quantile, alpha).high};
+}

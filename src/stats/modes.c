@@ -43,7 +43,8 @@ static size_t cut_bins(const struct sorted *sorted, struct bin *bins)
     double edge = least_of(sorted) - half_tick;
     double thinnest =
         THINNEST_BIN * (pdist_percentile(sorted, 99) - pdist_percentile(sorted, 1)) + LEAST_WIDTH;
-    uint64_t done = 0;
+    /* An open bucket has no density. Counts up to a value never reach the last one. */
+    uint64_t done = isinf(extent_of(sorted, 0).low) ? samples_in(sorted, 0) : 0;
     for (size_t slice = 1; slice <= slices; slice++) {
         double value = pdist_value_at_rank(sorted, (uint64_t)(n * (double)slice / (double)slices));
         uint64_t below = pdist_count_below(sorted, value), end = pdist_count_up_to(sorted, value);

@@ -21,13 +21,33 @@ static const double LEAST_SHAPE = 0.6, MOST_SHAPE = 1.5;
 /* The chance that a series with such a tail crosses its fence. */
 static const double FALSE_ALARM_RATE = 0.005;
 
+/* The farthest out that the sample of a rank may be: for `direction` 1 upwards, for -1 downwards.
+ */
+static double outer_edge(const struct sorted *sorted, uint64_t rank, int direction)
+{
+    struct bucket bucket = sorted->buckets[pdist_entry_of_rank(sorted, rank)];
+    return direction > 0 ? bucket.high : -bucket.low;
+}
+
+/* A bucket holds outliers only if all of it is beyond the fence. */
+static double clear_of_buckets(const struct sorted *sorted, double fence, int direction)
+{
+    for (size_t i = 0; sorted->buckets && i < sorted->length; i++)
+        if (sorted->buckets[i].low < fence && fence < sorted->buckets[i].high)
+            return direction > 0 ? sorted->buckets[i].high : sorted->buckets[i].low;
+    return fence;
+}
+
 /* `direction` is 1 for the upper fence and -1 for the lower. */
 static double find_fence(const struct sorted *sorted, uint64_t first, uint64_t end, int direction)
 {
     double count = (double)(end - first), at[3];
     for (int i = 0; i < 3; i++) {
         double share = pdist_normal_cdf(direction * i * SCORE_STEP);
-        at[i] = direction * pdist_value_at_rank(sorted, first + (uint64_t)(share * count));
+        uint64_t rank = first + (uint64_t)(share * count);
+        /* Buckets are read so as to give the longest tail that they allow. */
+        at[i] = sorted->buckets && i == 2 ? outer_edge(sorted, rank, direction)
+                                          : direction * pdist_value_at_rank(sorted, rank);
     }
     double inner = at[1] - at[0] + sorted->tick / 2, outer = at[2] - at[1] + sorted->tick / 2;
     if (end - first < FEWEST_SAMPLES || !(inner > 0))
@@ -37,7 +57,7 @@ static double find_fence(const struct sorted *sorted, uint64_t first, uint64_t e
     shape = clamp(shape + SHAPE_MARGIN / sqrt(count), LEAST_SHAPE, MOST_SHAPE);
     double score = -pdist_normal_quantile(FALSE_ALARM_RATE / (double)sorted->n);
     double reach = expm1(shape * score) / expm1(shape * 2 * SCORE_STEP);
-    return direction * (at[0] + (inner + outer) * reach);
+    return clear_of_buckets(sorted, direction * (at[0] + (inner + outer) * reach), direction);
 }
 
 struct fences pdist_find_fences(const struct sorted *sorted, uint64_t lowest_end,

@@ -142,6 +142,8 @@ static bool allow_for_runs(const struct evidence *evidence, struct run_tallies *
     }
     bool done = pdist_visit_segments(evidence, tally_run, all);
     estimates->mean = between_runs(evidence, &all->mean, estimates->mean);
+    if (sorted->buckets && !isnan(sorted->stated_mean)) /* those of single runs are rough */
+        estimates->mean.value = sorted->stated_mean;
     for (size_t i = 0; i < all->percentiles->count; i++)
         estimates->quantiles[i] =
             between_runs(evidence, &all->quantiles[i], estimates->quantiles[i]);

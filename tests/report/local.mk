@@ -6,7 +6,7 @@ tests_report_test_memory_SOURCES = tests/report/test_memory.c $(report_trees)
 tests_report_test_memory_LDFLAGS = \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup
 
-command_tests = tests/report/test_html.py tests/report/test_browser.py \
+command_tests = tests/report/test_buckets.py tests/report/test_html.py tests/report/test_browser.py \
 	tests/report/test_outputs.py tests/report/test_release.py \
 	tests/report/test_command.py tests/report/test_gates.py \
 	tests/report/test_laws.py tests/report/test_run.py tests/report/test_sketch.py \

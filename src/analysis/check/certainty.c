@@ -1,5 +1,7 @@
 #include "analysis/check/certainty.h"
 
+#include <float.h>
+
 #include "stats/failure_share.h"
 #include "stats/intervals.h"
 #include "stats/statistic.h"
@@ -9,12 +11,15 @@ struct excess pdist_excess_of(const struct check *check, const struct evidence *
 {
     uint64_t n = evidence->sorted.n;
     double share = check->figure.percent / 100;
-    if (upper)
-        return (struct excess){{pdist_evidence_count_above(evidence, check->bounds.upper).value, n},
-                               1 - share};
-    return (struct excess){
-        {pdist_evidence_count_up_to(evidence, nextafter(check->bounds.lower, -INFINITY)).value, n},
-        share};
+    /* All of a bucket that the bound cuts may be past it, but not one that only a rounded edge
+     * takes across. */
+    double bound = upper ? check->bounds.upper : check->bounds.lower;
+    double rounding = evidence->buckets ? 4 * DBL_EPSILON * fabs(bound) : 0;
+    struct bounded_count past =
+        upper ? pdist_evidence_count_above(evidence, bound + rounding)
+              : pdist_evidence_count_up_to(evidence, nextafter(bound - rounding, -INFINITY));
+    return (struct excess){{evidence->buckets ? past.high : past.value, n},
+                           upper ? 1 - share : share};
 }
 
 /* A percentile is within a bound if few enough samples are past it. That is a binomial count, which
@@ -43,7 +48,7 @@ static bool shows_mean(const struct check *check, const struct checked_series *s
 {
     const struct moments *moments = &s->description->moments;
     struct interval interval =
-        pdist_mean_interval(&s->evidence->sorted, moments, estimate, 2 * s->options->alpha);
+        pdist_evidence_mean_interval(s->evidence, moments, estimate, 2 * s->options->alpha);
     double moved = check->value - moments->mean; /* by slow failures */
     return !isnan(interval.high) && !(interval.high + moved > check->bounds.upper) &&
            !(interval.low + moved < check->bounds.lower);

@@ -1,5 +1,6 @@
 #include "analysis/compare/comparison.h"
 
+#include "analysis/compare/edges.h"
 #include "analysis/shared/description.h"
 #include "analysis/shared/each_series.h"
 #include "analysis/shared/identity.h"
@@ -57,16 +58,19 @@ static pdist_status study(struct sides sides, const struct analysis_options *opt
         return PDIST_BAD_INPUT;
     pdist_count_histograms(&sides.old->sorted, &sides.new->sorted, c->histograms);
     double threshold = threshold_of(options);
-    done = pdist_contrast(sides, options, &c->contrast, &c->notes) &&
-           pdist_textbook_tests(&sides.old->sorted, &sides.new->sorted, &c->tests) &&
-           pdist_find_movement(sides.old, sides.new, threshold, &c->movement);
+    done = pdist_contrast(sides, options, &c->contrast, &c->notes);
+    /* These need the samples' places within a bucket, and would take a layout for a shape. */
+    if (done && !has_buckets(sides))
+        done = pdist_textbook_tests(&sides.old->sorted, &sides.new->sorted, &c->tests) &&
+               pdist_find_movement(sides.old, sides.new, threshold, &c->movement);
     return done ? PDIST_OK : PDIST_NO_MEMORY;
 }
 
 void pdist_make_comparison(struct comparison *comparison, const struct analysis_options *options)
 {
     struct comparison *c = comparison;
-    c->contrast = (struct contrast){NAN, NAN, NAN, NAN, NAN, {NAN, NAN}, INCONCLUSIVE, NAN, false};
+    c->contrast =
+        (struct contrast){NAN, NAN, NAN, NAN, NAN, {NAN, NAN}, INCONCLUSIVE, NAN, false, false};
     c->tests = (struct textbook_tests){NAN, NAN, NAN, NAN};
     struct series old = *c->match.old; /* shares all that it points to with the original */
     pdist_set_meaning(&old, c->match.meaning);

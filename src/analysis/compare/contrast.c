@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/compare/edges.h"
 #include "analysis/compare/exact.h"
 #include "base/phrase.h"
 #include "numeric/special.h"
@@ -21,6 +22,8 @@ enum { FEWEST_USEFUL_RUNS = 5 };
 struct change {
     struct estimate estimate;
     bool is_logarithm;
+    struct slack slack; /* in the estimate's terms */
+    double shift_score; /* as in struct edge_findings */
 };
 
 /* A quantile of readings is a whole tick, however many there are. A uniform error has the variance
@@ -66,8 +69,8 @@ static struct change independent_change(struct sides sides, struct estimate old,
         borrow_spread(&new, old, sides.old);
     if (old.value > 0 && new.value > 0)
         return (struct change){pdist_difference(pdist_logarithm_of(old), pdist_logarithm_of(new)),
-                               true};
-    return (struct change){pdist_difference(old, new), false};
+                               .is_logarithm = true};
+    return (struct change){.estimate = pdist_difference(old, new)};
 }
 
 /* Pairs that mostly tie on a coarse clock do not show that the sides are equal. */
@@ -188,16 +191,51 @@ static double more_runs(struct sides sides, struct change change, double old, do
     return greater(ceil(greater(needed, fewest) - runs), 1);
 }
 
+/* The change is least where the new side is at its lowest and the old at its highest. */
+static void add_slack(struct change *change, const struct edge_findings *edges, double old,
+                      double new)
+{
+    struct slack a = edges->slack[0], b = edges->slack[1];
+    change->shift_score = edges->shift_score;
+    change->slack = change->is_logarithm
+                        ? (struct slack){log1p(a.up / old) - log1p(-lesser(b.down / new, 1)),
+                                         log1p(b.up / new) - log1p(-lesser(a.down / old, 1))}
+                        : (struct slack){a.up + b.down, b.up + a.down};
+}
+
+static double p_of(struct sides sides, struct estimate e)
+{
+    return e.error == 0 && e.value != 0 ? p_without_spread(sides) : pdist_p_of_zero(e);
+}
+
+/* That of the least change that the buckets allow; or of the estimate itself, as far as the counts
+ * at the edges bear it out. */
+static double p_of_change(struct sides sides, struct change change)
+{
+    struct estimate least = change.estimate;
+    least.value = clamp(0, least.value - change.slack.down, least.value + change.slack.up);
+    double p = p_of(sides, least);
+    if (!(change.shift_score * change.estimate.value > 0))
+        return p;
+    return lesser(
+        p, greater(p_of(sides, change.estimate), 2 * pdist_normal_cdf(-fabs(change.shift_score))));
+}
+
 static void decide(struct sides sides, struct change change, const struct analysis_options *options,
                    struct contrast *c)
 {
     struct estimate e = change.estimate;
-    c->p = e.error == 0 && e.value != 0 ? p_without_spread(sides) : pdist_p_of_zero(e);
+    c->p = p_of_change(sides, change);
     double reach = pdist_margin_of_error(e, options->alpha);
     if (e.error == 0 && e.value != 0 && c->p >= options->alpha)
         reach = NAN;
     /* As fractions of the old value. Of an old value of 0, any change is past the threshold. */
-    double relative[] = {e.value - reach, e.value, e.value + reach};
+    double relative[] = {e.value - reach - change.slack.down, e.value,
+                         e.value + reach + change.slack.up};
+    if (change.shift_score != 0 && c->p < options->alpha) { /* its direction is known */
+        double *nearer = &relative[e.value > 0 ? 0 : 2];
+        *nearer = *nearer * e.value > 0 ? *nearer : 0;
+    }
     for (size_t i = 0; i < COUNT_OF(relative); i++)
         relative[i] = change.is_logarithm ? expm1(lesser(LARGEST_EXPONENT, relative[i]))
                       : relative[i] == 0  ? 0
@@ -212,6 +250,9 @@ static void decide(struct sides sides, struct change change, const struct analys
         c->outcome = (e.value > 0) == sides.old->series->higher_is_better ? BETTER : WORSE;
     else if (!isnan(reach) && relative[0] >= -threshold && relative[2] <= threshold)
         c->outcome = SAME;
+    else if (greater(change.slack.down, change.slack.up) >
+             threshold * (change.is_logarithm ? 1 : fabs(c->old)))
+        c->is_unresolved = true;
     else
         c->more_runs = more_runs(sides, change, c->old, threshold, options);
 }
@@ -248,12 +289,16 @@ bool pdist_contrast(struct sides sides, const struct analysis_options *options,
     if (!estimate_side(sides.old, options, &old) || !estimate_side(sides.new, options, &new) ||
         (sides.control && !estimate_overhead(sides.control, options, &overhead)))
         return false;
+    struct edge_findings edges = {0};
+    if (has_buckets(sides))
+        edges = pdist_study_edges(sides, options, &old, &new);
     old.value -= overhead.value;
     new.value -= overhead.value;
     *contrast = (struct contrast){old.value,    new.value, sides.control ? overhead.value : NAN,
                                   NAN,          NAN,       {NAN, NAN},
-                                  INCONCLUSIVE, NAN,       false};
-    if (pdist_contrast_exactly(sides, threshold_of(options), contrast)) {
+                                  INCONCLUSIVE, NAN,       false,
+                                  false};
+    if (!has_buckets(sides) && pdist_contrast_exactly(sides, threshold_of(options), contrast)) {
         note_no_ratio(contrast, notes);
         return true;
     }
@@ -265,7 +310,10 @@ bool pdist_contrast(struct sides sides, const struct analysis_options *options,
     if (change.is_logarithm)
         change.estimate.error =
             hypot(change.estimate.error, overhead.error / old.value - overhead.error / new.value);
+    add_slack(&change, &edges, old.value, new.value);
     decide(sides, change, options, contrast);
+    if (has_buckets(sides))
+        pdist_note_edges(sides, options, &edges, contrast->is_unresolved, notes);
     if (sides.control)
         note_overhead(sides, contrast, notes);
     note_limits(sides, options, contrast, notes);

@@ -20,8 +20,9 @@ struct contrast {
     double ratio, p;
     struct interval interval; /* of the ratio */
     enum outcome outcome;
-    double more_runs; /* a side, to decide an inconclusive one */
-    bool is_exact;    /* chance has no part in it, so p is 0 or 1 */
+    double more_runs;   /* a side, to decide an inconclusive one */
+    bool is_exact;      /* chance has no part in it, so p is 0 or 1 */
+    bool is_unresolved; /* inconclusive because buckets are too wide, which no more runs cure */
 };
 
 /* Under options->paired, the sides must be equally long and ordered. False if memory ran out. */

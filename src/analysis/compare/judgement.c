@@ -63,6 +63,10 @@ static void judge_statistic(const struct judging *j)
                          "%s looks worse: its %s went from %s to %s. Among so many comparisons, "
                          "that may be chance.",
                          j->subject, stat.text, old.text, new.text);
+    else if (contrast->is_unresolved)
+        pdist_add_reason(j->gate, REASON_UNDECIDED, j->name,
+                         "%s is undecided: its buckets are too wide to tell whether its %s moved.",
+                         j->subject, stat.text);
     else if (contrast->outcome == INCONCLUSIVE)
         pdist_add_reason(j->gate, REASON_UNDECIDED, j->name,
                          "%s is undecided: its %s went from %s to %s, and the samples vary too "

@@ -51,6 +51,23 @@ static void trace_qq(const struct sorted *sorted, const struct histogram *histog
     }
 }
 
+/* Only at its edges is a bucket's rank known, so the points are those. */
+static void trace_qq_at_edges(const struct sorted *sorted, const struct histogram *histogram,
+                              const struct model *model, struct qq_plot *qq)
+{
+    for (size_t i = 0; i < QQ_POINTS; i++) {
+        size_t entry = pdist_entry_of_rank(
+            sorted, (uint64_t)((double)sorted->n * ((double)i + 0.5) / QQ_POINTS));
+        double edge = sorted->buckets[entry].high;
+        double share = (double)samples_before(sorted, entry + 1) / (double)sorted->n;
+        if (share == 1 || edge < histogram->low || edge > histogram->high ||
+            (qq->count > 0 && edge == qq->samples[qq->count - 1]))
+            continue;
+        qq->model[qq->count] = pdist_quantile(model, share);
+        qq->samples[qq->count++] = edge;
+    }
+}
+
 /* The counts that remain fall geometrically from half the samples to one. */
 static void trace_tail(const struct sorted *sorted, const struct model *model,
                        struct tail_plot *tail)
@@ -58,8 +75,10 @@ static void trace_tail(const struct sorted *sorted, const struct model *model,
     double n = (double)sorted->n;
     for (size_t i = 0; i < TAIL_POINTS; i++) {
         double remaining = round(pow(n / 2, 1 - (double)i / (TAIL_POINTS - 1)));
-        double x = pdist_value_at_rank(sorted, sorted->n - (uint64_t)clamp(remaining, 1, n));
-        if (tail->count > 0 && x == tail->x[tail->count - 1])
+        uint64_t rank = sorted->n - (uint64_t)clamp(remaining, 1, n);
+        double x = sorted->buckets ? sorted->buckets[pdist_entry_of_rank(sorted, rank)].low
+                                   : pdist_value_at_rank(sorted, rank);
+        if (isinf(x) || (tail->count > 0 && x == tail->x[tail->count - 1]))
             continue;
         tail->x[tail->count] = x;
         tail->samples[tail->count] = (double)(sorted->n - pdist_count_below(sorted, x)) / n;
@@ -74,7 +93,7 @@ void pdist_trace_fit(const struct sorted *sorted, const struct histogram *histog
     if (!plots->traced)
         return;
     trace_cdf(sorted, histogram, model, gap, &plots->cdf);
-    trace_qq(sorted, histogram, model, &plots->qq);
+    (sorted->buckets ? trace_qq_at_edges : trace_qq)(sorted, histogram, model, &plots->qq);
     trace_tail(sorted, model, &plots->tail);
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/fit/model_selection.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -8,6 +9,7 @@
 #include "base/threads.h"
 #include "model/estimate.h"
 #include "model/mixture.h"
+#include "model/overlap.h"
 #include "model/standard_errors.h"
 #include "result/words.h"
 
@@ -58,6 +60,7 @@ struct fitting {
     struct cells coarse, fine;
     size_t filled_cells;
     struct model_selection *selection;
+    atomic_bool out_of_memory;
 };
 
 static bool can_test(const struct fitting *fitting, size_t parameter_count)
@@ -66,13 +69,24 @@ static bool can_test(const struct fitting *fitting, size_t parameter_count)
            fitting->filled_cells >= parameter_count + 2;
 }
 
+static void refit_to_overlap(struct fitting *fitting, struct candidate *candidate)
+{
+    const struct evidence *evidence = fitting->known->conditions.evidence;
+    struct ks_test *test = &candidate->test;
+    if (!pdist_refit_to_overlap(evidence, fitting->known->fences,
+                                candidate->is_mixture ? FINE_EDGES : COARSE_EDGES, &test->model) ||
+        !pdist_gap_to_overlap(evidence, &test->model, &test->gap))
+        fitting->out_of_memory = true;
+}
+
 /* Gives a fitted candidate its distance and standard errors. It stands rejected until judged. */
-static void measure(const struct fitting *fitting, const struct cells *cells,
-                    struct candidate *candidate)
+static void measure(struct fitting *fitting, const struct cells *cells, struct candidate *candidate)
 {
     const struct model *model = &candidate->test.model;
     candidate->verdict = REJECTED;
     candidate->test.gap = pdist_largest_gap(model, fitting->known->on_ticks);
+    if (fitting->known->on_ticks->overlapped)
+        refit_to_overlap(fitting, candidate);
     if (cells) {
         candidate->has_errors = pdist_standard_errors(cells, model, candidate->errors);
     } else { /* the exponential's closed form: the least of n waits, and their mean */
@@ -90,7 +104,7 @@ static void measure(const struct fitting *fitting, const struct cells *cells,
 static void fit_family(void *shared, size_t index, size_t worker)
 {
     (void)worker;
-    const struct fitting *fitting = shared;
+    struct fitting *fitting = shared;
     const struct known_noise *known = fitting->known;
     const struct family *family = fitting->choice->families[index];
     struct candidate *candidate = &fitting->selection->candidates[index];
@@ -106,7 +120,7 @@ static void fit_family(void *shared, size_t index, size_t worker)
         log_likelihood = pdist_estimate(&fitting->fine, family, &refined);
     candidate->bic = pdist_bic(&fitting->fine, model, log_likelihood);
 
-    bool closed = family->has_closed_form && known->on_ticks->tick == 0;
+    bool closed = family->has_closed_form && !is_grouped(known->on_ticks);
     if (closed)
         *model = pdist_estimate_exponential(known->on_ticks, known->fences,
                                             fitting->description->moments.excess);
@@ -127,7 +141,7 @@ static bool test_families(struct model_selection *selection, const struct known_
 
 /* A mixture is tried where no family is within the tolerance, and kept where BIC prefers it to all
  * of them. Asked for alone, it is always reported. */
-static void try_mixture(const struct fitting *fitting, const struct analysis_options *options)
+static void try_mixture(struct fitting *fitting, const struct analysis_options *options)
 {
     struct model_selection *selection = fitting->selection;
     bool alone = selection->count == 0;
@@ -177,7 +191,11 @@ static void note_caveats(const struct model_selection *selection, const struct k
         untestable |= e->verdict == UNTESTABLE;
         weak |= e->verdict == CONSISTENT && e->test.weak;
     }
-    if (untestable && d->n >= FEWEST_FOR_COMPACT && d->min < d->max)
+    if (untestable && d->n >= FEWEST_FOR_COMPACT && known->on_ticks->buckets)
+        pdist_note(&d->notes, NOTE_WIDE_BUCKETS,
+                   "The samples fill too few buckets to test %s. Record with narrower buckets.",
+                   shown ? "every model" : "any model");
+    else if (untestable && d->n >= FEWEST_FOR_COMPACT && d->min < d->max)
         pdist_note(
             &d->notes, NOTE_TOO_FEW_SAMPLES,
             "The samples have too few distinct values to test %s. Use a finer clock, or time "
@@ -221,5 +239,5 @@ bool pdist_select_model(const struct model_choice *choice, const struct known_no
         try_mixture(&fitting, options);
     judge(selection, options);
     note_caveats(selection, known, description);
-    return true;
+    return !fitting.out_of_memory;
 }

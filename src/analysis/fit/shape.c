@@ -101,6 +101,12 @@ static const char *explain_outliers(const struct noise_shape *shape, bool higher
            "variance; trust the quantiles.";
 }
 
+static struct phrase say_extreme(double extreme, const struct description *d)
+{
+    return isinf(extreme) ? (struct phrase){"the open bucket"}
+                          : pdist_say_value(extreme, d->series->unit);
+}
+
 static void note_outliers(const struct noise_shape *shape, struct description *d)
 {
     uint64_t count = shape->low_outliers + shape->high_outliers;
@@ -109,10 +115,9 @@ static void note_outliers(const struct noise_shape *shape, struct description *d
     bool low = shape->low_outliers > 0, high = shape->high_outliers > 0;
     struct buffer seen = {0};
     if (low)
-        pdist_append(&seen, "down to %s%s", pdist_say_value(d->min, d->series->unit).text,
-                     high ? " and " : "");
+        pdist_append(&seen, "down to %s%s", say_extreme(d->min, d).text, high ? " and " : "");
     if (high)
-        pdist_append(&seen, "up to %s", pdist_say_value(d->max, d->series->unit).text);
+        pdist_append(&seen, "up to %s", say_extreme(d->max, d).text);
     pdist_append(&seen, ": %s of the samples", pdist_say_share((double)count / (double)d->n).text);
     if (high && !isnan(shape->outliers_share_of_total))
         pdist_append(&seen, ", and %s of the total",
@@ -135,7 +140,7 @@ static void count_outliers(const struct sorted *sorted, const struct sorted *on_
     shape->low_outliers = first;
     shape->high_outliers = d->n - end;
     double sum = pdist_sum_of_ranks(sorted, 0, first, 0) + pdist_sum_of_ranks(sorted, end, d->n, 0);
-    if (d->min >= 0)
+    if (d->min >= 0 && !sorted->buckets)
         shape->outliers_share_of_total = sum > 0 ? sum / (d->moments.mean * (double)d->n) : 0;
 }
 
@@ -147,9 +152,10 @@ void pdist_study_shape(const struct evidence *evidence, const struct sorted *on_
         return;
     pdist_find_modes(on_ticks, &shape->modes);
     count_outliers(&evidence->sorted, on_ticks, description, shape);
-    shape->capped = is_capped(on_ticks, description);
+    shape->capped = !evidence->buckets && is_capped(on_ticks, description);
     note_modes(shape, description);
-    note_pile(&evidence->sorted, description);
+    if (!evidence->buckets)
+        note_pile(&evidence->sorted, description);
     note_timer(&evidence->sorted, description);
     note_outliers(shape, description);
 }

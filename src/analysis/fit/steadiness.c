@@ -133,6 +133,19 @@ static double samples_needed(const struct sorted *sorted, struct description *d,
         return NAN;
     }
     double reach = (interval.high - interval.low) / 2;
+    /* More samples take away only what chance adds to the median's bucket. */
+    if (d->bounds) {
+        double half_width =
+            (d->bounds->quantiles[median].high - d->bounds->quantiles[median].low) / 2;
+        if (!(half_width < wanted)) {
+            pdist_note(&d->notes, NOTE_NO_INTERVAL,
+                       "No number of samples gives p50 to within %s: its bucket is too wide.",
+                       pdist_say_share(options->precision).text);
+            return NAN;
+        }
+        reach -= half_width;
+        wanted -= half_width;
+    }
     if (reach < d->ticks.size) {
         double middle_half = pdist_percentile(sorted, 75) - pdist_percentile(sorted, 25);
         reach = pdist_normal_quantile(1 - options->alpha / 2) *
@@ -162,7 +175,11 @@ static void note_limits(const struct evidence *evidence, const struct steadiness
                        ? "More samples help, except for p0 and p100."
                        : "Take more.");
     free(unbounded.text);
-    if (!evidence->ordered && evidence->kind != EVIDENCE_SKETCH)
+    if (evidence->kind == EVIDENCE_BUCKETS)
+        pdist_note(&d->notes, NOTE_UNORDERED,
+                   "Buckets keep no order, so warm-up, drift and dependence cannot be seen, and "
+                   "tests and intervals assume none.");
+    else if (!evidence->ordered && evidence->kind != EVIDENCE_SKETCH)
         pdist_note(&d->notes, NOTE_UNORDERED,
                    "The values are sorted or counted, so warm-up, drift and dependence cannot be "
                    "seen, and tests and intervals assume none. Save them in the order measured.");
@@ -182,10 +199,10 @@ static bool find_intervals(const struct evidence *evidence, const struct moments
                                    &estimates))
         return false;
     intervals->mean =
-        pdist_mean_interval(&evidence->sorted, moments, estimates.mean, options->alpha);
+        pdist_evidence_mean_interval(evidence, moments, estimates.mean, options->alpha);
     for (size_t i = 0; i < percentiles->count; i++)
-        intervals->quantiles[i] = pdist_quantile_interval(&evidence->sorted, percentiles->at[i],
-                                                          estimates.quantiles[i], options->alpha);
+        intervals->quantiles[i] = pdist_evidence_quantile_interval(
+            evidence, percentiles->at[i], estimates.quantiles[i], options->alpha);
     return true;
 }
 

@@ -22,6 +22,14 @@ struct bucket_bounds *pdist_find_bucket_bounds(const struct evidence *evidence,
     return bounds;
 }
 
+struct bounded pdist_statistic_bounds(const struct evidence *evidence, struct statistic statistic,
+                                      const struct analysis_options *options)
+{
+    return statistic.kind == STATISTIC_MEAN
+               ? pdist_evidence_mean(evidence)
+               : pdist_evidence_quantile(evidence, statistic.percent, options->quantile_type);
+}
+
 void pdist_append_bounds(struct buffer *words, struct bounded figure, const char *unit)
 {
     if (isinf(figure.low) && isinf(figure.high)) {
@@ -72,7 +80,7 @@ void pdist_note_bucket_bounds(const struct evidence *evidence, const struct buck
     notes->failed |= sd.failed;
     pdist_note(notes, NOTE_BUCKETS,
                "This is from buckets, so a figure is sure only to lie within its bounds. Its value "
-               "takes each bucket's samples to be spread evenly.%s",
+               "takes each bucket's samples to be spread evenly from edge to edge.%s",
                sd.text && !sd.failed ? sd.text : "");
     free(sd.text);
 }

@@ -20,6 +20,9 @@ void pdist_note_bucket_bounds(const struct evidence *evidence, const struct buck
 void pdist_put_bucket_bounds(struct node series, const struct bucket_bounds *bounds,
                              const struct analysis_options *options);
 
+struct bounded pdist_statistic_bounds(const struct evidence *evidence, struct statistic statistic,
+                                      const struct analysis_options *options);
+
 /* Appends "between 25 ms and 50 ms", "above 10 s" or "below 0 ms". */
 void pdist_append_bounds(struct buffer *words, struct bounded figure, const char *unit);
 

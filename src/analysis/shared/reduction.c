@@ -7,6 +7,15 @@
 #include "sample/moments.h"
 #include "stats/statistic.h"
 
+static void add_bucket_caveats(struct bounded figure, struct caveats *caveats)
+{
+    double error = greater(figure.value - figure.low, figure.high - figure.value);
+    caveats->in_buckets = true;
+    caveats->in_open_bucket |= !is_bounded(figure);
+    if (is_bounded(figure) && figure.value != 0)
+        caveats->bucket_error = greater(caveats->bucket_error, error / fabs(figure.value));
+}
+
 bool pdist_reduce(const struct series *series, struct statistic statistic,
                   const struct analysis_options *options, struct reduction *reduction,
                   struct caveats *caveats)
@@ -17,6 +26,8 @@ bool pdist_reduce(const struct series *series, struct statistic statistic,
     caveats->skipped += evidence.skipped;
     caveats->sketched |= evidence.kind == EVIDENCE_SKETCH;
     caveats->rank_error = greater(caveats->rank_error, pdist_rank_error(&evidence.sorted));
+    if (evidence.buckets)
+        add_bucket_caveats(pdist_statistic_bounds(&evidence, statistic, options), caveats);
     if (done && evidence.sorted.n > 0)
         reduction->value = pdist_statistic_of(&evidence.sorted, statistic, options->quantile_type);
     pdist_evidence_free(&evidence);
@@ -27,6 +38,18 @@ void pdist_note_caveats(struct notes *notes, struct caveats caveats)
 {
     if (caveats.sketched)
         pdist_note_approximation(notes, caveats.rank_error);
+    if (caveats.in_open_bucket)
+        pdist_note(
+            notes, NOTE_OPEN_BUCKET,
+            "Some values rest on an open bucket, whose samples are taken to lie on its edge. "
+            "The truth may be far beyond: record with a wider range.");
+    if (caveats.bucket_error > 0)
+        pdist_note(notes, NOTE_BUCKETS,
+                   "The values are from buckets, and may be off by up to %s. A change within a "
+                   "bucket cannot be seen.",
+                   pdist_say_share(caveats.bucket_error).text);
+    else if (caveats.in_buckets && !caveats.in_open_bucket)
+        pdist_note(notes, NOTE_BUCKETS, "The values are from histograms that state them exactly.");
     if (caveats.skipped > 0)
         pdist_note(notes, NOTE_SKIPPED, "Left out %s sample%s as warm-up.",
                    pdist_say_count(caveats.skipped).text, pdist_plural(caveats.skipped));

@@ -15,6 +15,8 @@ struct caveats {
     uint64_t skipped;
     bool sketched;
     double rank_error; /* the largest */
+    bool in_buckets, in_open_bucket;
+    double bucket_error; /* the most that a closed bucket leaves a value off by, as a share of it */
 };
 
 /* After --skip. Adds to the caveats. False if memory ran out. */

@@ -129,7 +129,9 @@ static void add_inconclusive(struct document *document, json_object *root, json_
 {
     double more = pdist_get_number(comparison, KEY_MORE_RUNS);
     pdist_add_span(document, CAUTION, "Inconclusive");
-    if (pdist_get_number(comparison, KEY_P) < pdist_get_number(root, KEY_ALPHA))
+    if (pdist_get_note(comparison, NOTE_WIDE_BUCKETS))
+        pdist_add_span(document, PLAIN, ": the buckets are too wide to tell");
+    else if (pdist_get_number(comparison, KEY_P) < pdist_get_number(root, KEY_ALPHA))
         pdist_add_span(document, PLAIN,
                        ": it is %s, but may be on either side of the %g%% that matters",
                        say_change(comparison).text, 100 * pdist_get_number(root, KEY_THRESHOLD));
@@ -267,12 +269,16 @@ static void add_report(struct document *document, json_object *root, json_object
                                        pdist_get_text(comparison, KEY_UNIT))
                            .text);
     }
-    pdist_add_block(document, BLOCK_CAPTION);
-    pdist_add_span(
-        document, DIM, "If samples were independent, p: Welch %s, Mann-Whitney %s, KS %s.",
-        pdist_say_p(pdist_get_number(comparison, PATH(KEY_TESTS, KEY_WELCH, KEY_P))).text,
-        pdist_say_p(pdist_get_number(comparison, PATH(KEY_TESTS, KEY_MANN_WHITNEY, KEY_P))).text,
-        pdist_say_p(pdist_get_number(comparison, PATH(KEY_TESTS, KEY_KS, KEY_P))).text);
+    if (!pdist_get_note(comparison, NOTE_BUCKETS) &&
+        !pdist_get_note(comparison, NOTE_WIDE_BUCKETS)) {
+        pdist_add_block(document, BLOCK_CAPTION);
+        pdist_add_span(
+            document, DIM, "If samples were independent, p: Welch %s, Mann-Whitney %s, KS %s.",
+            pdist_say_p(pdist_get_number(comparison, PATH(KEY_TESTS, KEY_WELCH, KEY_P))).text,
+            pdist_say_p(pdist_get_number(comparison, PATH(KEY_TESTS, KEY_MANN_WHITNEY, KEY_P)))
+                .text,
+            pdist_say_p(pdist_get_number(comparison, PATH(KEY_TESTS, KEY_KS, KEY_P))).text);
+    }
     pdist_add_both_histograms(document, comparison, notation_of(comparison));
     if (pdist_get_length(root, KEY_COMPARISONS) == 1)
         pdist_add_ratio_plot(document, root, emphasis_of);

@@ -129,7 +129,9 @@ static void add_answer(struct document *document, json_object *root, json_object
     struct judgement judgement = pdist_judge_model(root, model);
     pdist_add_block(document, BLOCK_SENTENCE);
     if (judgement.kind == NOT_TESTED) {
-        pdist_add_span(document, CAUTION, "Too few samples or distinct values to tell the shape");
+        pdist_add_span(document, CAUTION, "Too few %s to tell the shape",
+                       pdist_get_note(series, NOTE_WIDE_BUCKETS) ? "buckets"
+                                                                 : "samples or distinct values");
     } else if (pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P10)) ==
                pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P90))) {
         pdist_add_span(document, CAUTION,

@@ -45,6 +45,7 @@ static const struct note_kind {
     {NOTE_SERIAL_DEPENDENCE, 'S', "dependence"},
     {NOTE_WEAK_TEST, 0, "weak test"},
     {NOTE_OPEN_BUCKET, '>', "open bucket"},
+    {NOTE_WIDE_BUCKETS, '=', "wide buckets"},
     {NOTE_BUCKETS, '#', "buckets"},
     {NOTE_APPROXIMATE, '~', "approximate"},
     {NOTE_UNORDERED, 0, "no order"},

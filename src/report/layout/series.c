@@ -89,12 +89,18 @@ bool pdist_add_flat_answer(struct document *document, json_object *series)
     return true;
 }
 
+static bool buckets_hide_compact(json_object *series)
+{
+    return pdist_get(series, KEY_QUANTILE_BOUNDS) &&
+           !pdist_get(series, PATH(KEY_COMPACT, KEY_SD_RATIO));
+}
+
 struct compact_verdict pdist_compact_verdict(json_object *series)
 {
     /* An error this large passes only because so few samples could not have shown it. A choice,
      * which changes only the wording. */
     const double doubtful_error = 0.2;
-    if (!pdist_get(series, PATH(KEY_COMPACT, KEY_ADEQUATE)) ||
+    if (!pdist_get(series, PATH(KEY_COMPACT, KEY_ADEQUATE)) || buckets_hide_compact(series) ||
         pdist_get_note(series, NOTE_TOO_FEW_SAMPLES))
         return (struct compact_verdict){"-", "cannot be judged", DIM};
     if (!pdist_get_flag(series, PATH(KEY_COMPACT, KEY_ADEQUATE)))
@@ -139,6 +145,8 @@ static const char *why_not_exponential(json_object *series)
 
 void pdist_add_compact_verdict(struct document *document, json_object *series)
 {
+    if (buckets_hide_compact(series))
+        return;
     struct notation notation = pdist_series_notation(series);
     struct compact_verdict verdict = pdist_compact_verdict(series);
     double least = pdist_get_number(series, PATH(KEY_COMPACT, KEY_FLOOR));
@@ -180,6 +188,7 @@ struct figures {
     struct figure {
         const char *key;
         double value, low, high;
+        json_object *bounds; /* of buckets */
     } at[MAX_QUANTILES + 3]; /* and min, max and mean */
     size_t count;
     bool has_intervals;
@@ -190,11 +199,13 @@ static void collect(struct figures *figures, json_object *series, const char *ke
                     json_object *value)
 {
     json_object *interval = pdist_get(pdist_get(series, KEY_INTERVALS), key);
+    json_object *bounds = pdist_get(pdist_get(series, KEY_QUANTILE_BOUNDS), key);
+    bounds = bounds ? bounds : pdist_get(pdist_get(series, KEY_FIGURE_BOUNDS), key);
     figures->has_intervals |= interval != NULL;
     if (figures->count < COUNT_OF(figures->at))
         figures->at[figures->count++] =
             (struct figure){key, pdist_get_number(value, ""), pdist_get_number(interval, "0"),
-                            pdist_get_number(interval, "1")};
+                            pdist_get_number(interval, "1"), bounds};
 }
 
 static struct figures figures_of(json_object *series)
@@ -212,6 +223,11 @@ static struct figures figures_of(json_object *series)
 static void add_spread(struct document *document, json_object *series)
 {
     double sd = pdist_get_number(series, KEY_SD);
+    if (isnan(sd) && pdist_get_note(series, NOTE_OPEN_BUCKET)) {
+        pdist_add_block(document, BLOCK_CAPTION);
+        pdist_add_span(document, PLAIN, "sd and variance unknown");
+        return;
+    }
     struct notation notation = pdist_notation(pdist_get_text(series, KEY_UNIT), sd, 0);
     double variance = pdist_get_number(series, KEY_VARIANCE) * square(notation.factor);
     pdist_add_block(document, BLOCK_CAPTION);
@@ -244,6 +260,16 @@ static void add_interval_row(struct document *document, const struct figures *fi
     }
 }
 
+static void add_bounds_row(struct document *document, const struct figures *figures, bool upper)
+{
+    pdist_add_span(document, DIM, upper ? "at most" : "at least");
+    for (const struct figure *at = figures->at; at < figures->at + figures->count; at++) {
+        double bound = pdist_get_number(at->bounds, upper ? "1" : "0");
+        pdist_add_span(document, DIM, "%s",
+                       isnan(bound) ? "-" : pdist_say_bare(figures->notation, bound).text);
+    }
+}
+
 void pdist_add_figures(struct document *document, json_object *series, double confidence)
 {
     struct figures figures = figures_of(series);
@@ -256,6 +282,11 @@ void pdist_add_figures(struct document *document, json_object *series, double co
     pdist_add_span(document, PLAIN, "%s", figures.notation.unit);
     for (size_t i = 0; i < figures.count; i++)
         pdist_add_figure(document, figures.notation, figures.at[i].value);
+
+    if (pdist_get(series, KEY_QUANTILE_BOUNDS)) {
+        add_bounds_row(document, &figures, false);
+        add_bounds_row(document, &figures, true);
+    }
 
     bool intervals = figures.has_intervals && !isnan(confidence);
     if (intervals && document->details) {

@@ -13,15 +13,38 @@ static struct phrase say_quantile(json_object *series, const char *path)
     return pdist_say_measured(pdist_series_notation(series), pdist_get_number(series, path));
 }
 
-static void add_report(struct document *document, json_object *root, json_object *series)
+/* Buckets give a median only to within its bounds. */
+static void add_bounded_median(struct document *document, json_object *series)
 {
-    (void)root;
-    pdist_add_block(document, BLOCK_SENTENCE);
+    const char *low = PATH(KEY_QUANTILE_BOUNDS, KEY_P50, "0"),
+               *high = PATH(KEY_QUANTILE_BOUNDS, KEY_P50, "1");
+    if (pdist_get(series, low) && pdist_get(series, high)) {
+        pdist_add_span(document, STRONG, "The median is about %s",
+                       say_quantile(series, PATH(KEY_QUANTILES, KEY_P50)).text);
+        pdist_add_span(document, PLAIN, "; the buckets place it from %s to %s.",
+                       say_quantile(series, low).text, say_quantile(series, high).text);
+    } else {
+        pdist_add_span(document, STRONG, "The median is %s %s",
+                       pdist_get(series, low) ? "above" : "below",
+                       say_quantile(series, pdist_get(series, low) ? low : high).text);
+        pdist_add_span(document, PLAIN, ", in an open bucket.");
+    }
+}
+
+static void add_median(struct document *document, json_object *series)
+{
     pdist_add_span(document, STRONG, "The median is %s",
                    say_quantile(series, PATH(KEY_QUANTILES, KEY_P50)).text);
     pdist_add_span(document, PLAIN, "; the middle 80%% lie from %s to %s.",
                    say_quantile(series, PATH(KEY_QUANTILES, KEY_P10)).text,
                    say_quantile(series, PATH(KEY_QUANTILES, KEY_P90)).text);
+}
+
+static void add_report(struct document *document, json_object *root, json_object *series)
+{
+    (void)root;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    (pdist_get(series, KEY_QUANTILE_BOUNDS) ? add_bounded_median : add_median)(document, series);
     pdist_add_compact_verdict(document, series);
     pdist_add_figures(document, series, NAN);
     pdist_add_histogram(document, series, false);
