@@ -304,7 +304,8 @@ PDIST_API pdist_status pdist_model_quantile(const pdist_result *result, const ch
 
 /* Writes a result in `format`, named as for `--format`. Sets *text to a NUL-terminated string, to
  * be released with pdist_text_free, or to NULL on failure. A check also has the formats "perflog"
- * and, under the option "baseline", "references": what --log and --write-refs write. */
+ * and, under the option "baseline", "references": what --log and --write-refs write. Without
+ * "refs", these keep other systems' entries from the file that "baseline-replaces" names. */
 PDIST_API pdist_status pdist_render(pdist_context *context, const pdist_result *result,
                                     const char *format, char **text);
 PDIST_API void pdist_text_free(char *text);

@@ -1,7 +1,12 @@
 #include "answers.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "lock.h"
+#include "output.h"
 
 pdist_status read_here(const struct request *request, pdist_context *context,
                        const char *const *paths, int count, pdist_data *data, struct answer *answer)
@@ -38,13 +43,50 @@ pdist_status answer_from_files(const struct request *request, pdist_context *con
     return status;
 }
 
+/* The turn lasts until the file has been delivered. */
+static pdist_status wait_for_turn(const char *path, struct answer *answer)
+{
+    int error = lock_output(path);
+    if (error)
+        snprintf(answer->message, sizeof answer->message, "cannot lock %s: %s", path,
+                 strerror(error));
+    return error ? PDIST_IO_ERROR : PDIST_OK;
+}
+
+/* Whether a file has references to lose, be it damaged or of another version. */
+static bool holds_references(const char *path)
+{
+    FILE *file = is_replaced_whole(path) ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    char *line = NULL;
+    size_t room = 0;
+    bool found = false;
+    while (!found && getline(&line, &room, file) > 0)
+        found = strstr(line, "\"pdist_references\"") != NULL;
+    free(line);
+    fclose(file);
+    return found;
+}
+
+/* pdist_check reads the references, so no job waits while another's samples still come in. */
 pdist_status answer_check(const struct request *request, pdist_context *context,
                           struct answer *answer)
 {
     pdist_status status = pdist_set_option(context, "gate", NULL);
     if (status == PDIST_OK && request->write_refs)
         status = pdist_set_option(context, "baseline", NULL);
-    return status == PDIST_OK ? answer_from_files(request, context, answer) : status;
+    pdist_data *data = NULL;
+    if (status == PDIST_OK)
+        status = read_files(request, context, request->files, request->file_count, &data, answer);
+    if (status == PDIST_OK && request->write_refs)
+        status = wait_for_turn(request->write_refs, answer);
+    if (status == PDIST_OK && request->write_refs && holds_references(request->write_refs))
+        status = pdist_set_option(context, "baseline-replaces", request->write_refs);
+    if (status == PDIST_OK)
+        status = pdist_check(context, data, &answer->result);
+    pdist_data_free(data);
+    return status;
 }
 
 pdist_status answer_compare(const struct request *request, pdist_context *context,
@@ -76,6 +118,8 @@ pdist_status answer_sketch(const struct request *request, pdist_context *context
 {
     pdist_data *data = NULL;
     pdist_status status = pdist_set_option(context, "stream", NULL);
+    if (status == PDIST_OK && request->output)
+        status = wait_for_turn(request->output, answer);
     if (status == PDIST_OK)
         status = read_files(request, context, request->files, request->file_count, &data, answer);
     if (status == PDIST_OK)

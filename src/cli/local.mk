@@ -7,6 +7,7 @@ program_sources = \
 	src/cli/answers.c src/cli/answers.h \
 	src/cli/commands.c src/cli/commands.h \
 	src/cli/help.c src/cli/help.h \
+	src/cli/lock.c src/cli/lock.h \
 	src/cli/log.c src/cli/log.h \
 	src/cli/program.c src/cli/program.h \
 	src/cli/message.c src/cli/message.h \
@@ -14,6 +15,7 @@ program_sources = \
 	src/cli/output.c src/cli/output.h \
 	src/cli/progress.c src/cli/progress.h \
 	src/cli/run.c \
+	src/cli/signals.c src/cli/signals.h \
 	src/cli/suggest.c src/cli/suggest.h
 
 # The man pages and the bash completion are written from the same tables as the help.

@@ -6,7 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lock.h"
 #include "output.h"
+#include "signals.h"
 
 enum { NOT_A_LOG = -1 };
 
@@ -38,12 +40,20 @@ static int append_locked(int fd, const char *text)
 
 enum exit_code append_to_log(const char *path, const char *text)
 {
+    /* A signal leaves neither an empty log nor half a row, but may end the wait for another job. */
+    defer_stop_signals();
     int fd = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-    /* A record lock, since that is the kind that network file systems honour. */
-    bool locked = fd >= 0 && fcntl(fd, F_SETLKW, &(struct flock){.l_type = F_WRLCK}) == 0;
-    int error = locked ? append_locked(fd, text) : errno;
+    int error = fd < 0 ? errno : lock_whole_file(fd, false);
+    if (error == EAGAIN) {
+        allow_stop_signals();
+        error = lock_whole_file(fd, true);
+        defer_stop_signals();
+    }
+    if (!error)
+        error = append_locked(fd, text);
     if (fd >= 0 && close(fd) != 0 && !error)
         error = errno;
+    allow_stop_signals();
     if (error == NOT_A_LOG)
         return complain("%s is not a pdist perflog; give --log another name", path);
     return error ? complain("cannot append to %s: %s", path, strerror(error)) : EXIT_REPORTED;

@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "signals.h"
+
 /* The functions here that return an int return 0 or an errno value. */
 
 int write_all(int fd, const char *text, size_t size)
@@ -30,7 +32,7 @@ static int write_and_close(int fd, const char *text, size_t size)
 }
 
 /* Writes beside `path` and then renames, so that nobody ever sees half a file. */
-static int replace_file(const char *path, mode_t mode, const char *text, size_t size)
+static int write_and_rename(const char *path, mode_t mode, const char *text, size_t size)
 {
     char temporary[PATH_MAX + sizeof ".pdist-XXXXXX"];
     snprintf(temporary, sizeof temporary, "%.*s.pdist-XXXXXX", (int)(basename(path) - path), path);
@@ -43,6 +45,14 @@ static int replace_file(const char *path, mode_t mode, const char *text, size_t 
         error = errno;
     if (error)
         unlink(temporary);
+    return error;
+}
+
+static int replace_file(const char *path, mode_t mode, const char *text, size_t size)
+{
+    defer_stop_signals();
+    int error = write_and_rename(path, mode, text, size);
+    allow_stop_signals();
     return error;
 }
 
@@ -60,6 +70,33 @@ bool is_same_file(const char *path, const char *other)
            a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+bool is_replaced_whole(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) != 0 || (S_ISREG(file.st_mode) && !is_same_file(path, "/dev/stdout") &&
+                                      !is_same_file(path, "/dev/stderr"));
+}
+
+/* realpath would refuse a link to a file that is yet to be made. */
+int follow_links(const char *path, char target[static PATH_MAX])
+{
+    enum { MOST_LINKS = 40 }; /* as in Linux */
+    if (snprintf(target, PATH_MAX, "%s", path) >= PATH_MAX)
+        return ENAMETOOLONG;
+    for (int links = 0; links <= MOST_LINKS; links++) {
+        char link[PATH_MAX];
+        ssize_t length = readlink(target, link, sizeof link);
+        if (length < 0)
+            return errno == EINVAL || errno == ENOENT ? 0 : errno;
+        char *name = *link == '/' ? target : basename(target);
+        if (name - target + length >= PATH_MAX)
+            return ENAMETOOLONG;
+        memcpy(name, link, (size_t)length);
+        name[length] = '\0';
+    }
+    return ELOOP;
+}
+
 static int write_file(const char *path, const char *text, size_t size)
 {
     /* The shell may have opened these to append. */
@@ -68,17 +105,19 @@ static int write_file(const char *path, const char *text, size_t size)
     if (is_same_file(path, "/dev/stderr"))
         return write_all(STDERR_FILENO, text, size);
 
-    struct stat file;
-    if (stat(path, &file) != 0)
-        return errno == ENOENT ? replace_file(path, mode_of_new_files(), text, size) : errno;
-    if (!S_ISREG(file.st_mode)) {
+    if (!is_replaced_whole(path)) {
         int fd = open(path, O_WRONLY | O_NOCTTY);
         return fd < 0 ? errno : write_and_close(fd, text, size);
     }
     char target[PATH_MAX];
-    if (access(path, W_OK) != 0 || !realpath(path, target))
-        return errno;
-    return replace_file(target, file.st_mode & 0777, text, size);
+    int error = follow_links(path, target);
+    if (error)
+        return error;
+    struct stat file;
+    if (stat(target, &file) != 0)
+        return errno == ENOENT ? replace_file(target, mode_of_new_files(), text, size) : errno;
+    return access(target, W_OK) == 0 ? replace_file(target, file.st_mode & 0777, text, size)
+                                     : errno;
 }
 
 static enum exit_code outcome_of(const char *path, int error)
@@ -99,12 +138,23 @@ enum exit_code write_output(const char *path, const char *text)
     return write_bytes(path, text, strlen(text));
 }
 
-enum exit_code check_writable(const char *path)
+enum exit_code check_writable(const char *path, bool appends)
 {
-    char folder[PATH_MAX + 2];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
-    bool writable = access(path, W_OK) == 0 || (errno == ENOENT && access(folder, W_OK) == 0);
-    return outcome_of(path, writable ? 0 : errno);
+    bool exists = access(path, W_OK) == 0;
+    if (!exists && errno != ENOENT)
+        return outcome_of(path, errno);
+    if (exists && (appends || !is_replaced_whole(path)))
+        return EXIT_REPORTED;
+    char target[PATH_MAX], folder[PATH_MAX + 2];
+    int error = follow_links(path, target);
+    if (error)
+        return outcome_of(path, error);
+    snprintf(folder, sizeof folder, "%.*s.", (int)(basename(target) - target), target);
+    if (access(folder, W_OK) == 0)
+        return EXIT_REPORTED;
+    return exists ? complain("cannot write %s: replacing it takes a new file in its folder: %s",
+                             path, strerror(errno))
+                  : outcome_of(path, errno);
 }
 
 enum exit_code flush_stdout(void)

@@ -10,9 +10,11 @@
 
 #include "answers.h"
 #include "help.h"
+#include "lock.h"
 #include "log.h"
 #include "output.h"
 #include "progress.h"
+#include "signals.h"
 
 static bool wants_color(const struct request *request)
 {
@@ -46,7 +48,7 @@ static enum exit_code check_files(const struct request *request)
             if (is_same_file(outputs[k], request->files[i]) &&
                 !merges_in_place(request, outputs[k]))
                 return complain("%s is also an input; give the output another name", outputs[k]);
-        outcome = outputs[k] ? check_writable(outputs[k]) : outcome;
+        outcome = outputs[k] ? check_writable(outputs[k], outputs[k] == request->log) : outcome;
     }
     return outcome;
 }
@@ -87,6 +89,7 @@ static enum exit_code deliver_all(const struct request *request, pdist_context *
                                  : EXIT_REPORTED;
     if (request->write_refs && verdict != EXIT_INVALID)
         outcome = deliver(context, result, "references", write_output, request->write_refs);
+    unlock_output(); /* before anything that may wait */
     if (request->log && outcome == EXIT_REPORTED)
         outcome = deliver(context, result, "perflog", append_to_log, request->log);
     if (outcome == EXIT_REPORTED)
@@ -108,6 +111,7 @@ static enum exit_code report(const struct request *request, pdist_context *conte
     enum exit_code outcome = status == PDIST_OK ? deliver_all(request, context, &answer)
                              : *answer.message  ? complain("%s", answer.message)
                                                 : complain_of(status, context);
+    unlock_output();
     pdist_result_free(answer.result);
     pdist_text_free(answer.saved);
     return outcome;
@@ -161,5 +165,6 @@ int run_program(int argc, char **argv, file_reader *read_files)
     /* A closed pipe or a file past its size limit then fails a write, and the exit code stands. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    catch_stop_signals();
     return (int)run(argc, argv, read_files);
 }

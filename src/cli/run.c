@@ -5,9 +5,7 @@
 #include <strings.h>
 
 #include "answers.h"
-
-static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
-enum { STOP_SIGNALS = sizeof stop_signals / sizeof *stop_signals };
+#include "signals.h"
 
 static pdist_experiment *_Atomic running;
 

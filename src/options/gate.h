@@ -10,6 +10,7 @@ struct gate_options {
 
     /* Of check. */
     bool baseline;
+    char *baseline_replaces; /* the references file that the baseline will be written over */
     struct text_list ref;
     char *refs, *system, *shape;
 

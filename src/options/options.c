@@ -224,6 +224,7 @@ static const struct option_row option_table[] = {
     {"gate", FIELD(gate.gate), SWITCH},
     {"strict", FIELD(gate.strict), SWITCH},
     {"baseline", FIELD(gate.baseline), SWITCH},
+    {"baseline-replaces", FIELD(gate.baseline_replaces), parse_text, "the name of a file", 0, 0},
     {"ref", FIELD(gate.ref), parse_list_item, "STAT=VALUE,LOWER,UPPER[,UNIT]", 0, 0},
     {"refs", FIELD(gate.refs), parse_text, "the name of a file", 0, 0},
     {"system", FIELD(gate.system), parse_text, "a name such as system:partition", 0, 0},

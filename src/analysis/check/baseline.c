@@ -21,15 +21,20 @@ static void put_entry(struct node entry, const struct series *series, double val
     pdist_put_text(entry, KEY_UNIT, series->unit);
 }
 
+static bool is_for_system(const struct entry *entry, const char *own_system)
+{
+    const char *system = pdist_get_text(entry->json, KEY_SYSTEM);
+    return strcmp(system ? system : "*", own_system) == 0;
+}
+
 /* A new entry replaces the file's for its own system, series and figure. */
 static void replace_entries(const struct references *references, const struct series *series,
                             struct figure figure, const char *own_system)
 {
     for (struct entry *entry = NULL; (entry = pdist_next_entry(references, series->name, entry));) {
-        const char *system = pdist_get_text(entry->json, KEY_SYSTEM);
-        entry->replaced |=
-            pdist_get(entry->json, KEY_NAME) && strcmp(system ? system : "*", own_system) == 0 &&
-            is_same_figure(entry->figure, figure) && pdist_series_rank(entry->json, series) >= 0;
+        entry->replaced |= pdist_get(entry->json, KEY_NAME) && is_for_system(entry, own_system) &&
+                           is_same_figure(entry->figure, figure) &&
+                           pdist_series_rank(entry->json, series) >= 0;
     }
 }
 
@@ -77,4 +82,20 @@ void pdist_put_baseline(struct node root, const pdist_data *data, const double *
     for (size_t i = 0; i < references->count; i++)
         if (references->entries[i].from_file && !references->entries[i].replaced)
             pdist_put_shared(list, NULL, references->entries[i].json);
+}
+
+pdist_status pdist_keep_other_systems(struct node root, const struct gate_options *gating,
+                                      struct failure *failure)
+{
+    struct node list = {root.result, pdist_get(root.json, PATH(KEY_BASELINE, KEY_REFERENCES))};
+    if (!list.json || gating->refs || !gating->baseline_replaces)
+        return PDIST_OK;
+    struct references old = {0};
+    pdist_status status = pdist_load_references(
+        &(struct gate_options){.refs = gating->baseline_replaces}, &old, failure);
+    for (size_t i = 0; status == PDIST_OK && i < old.count; i++)
+        if (!is_for_system(&old.entries[i], gating->system ? gating->system : "*"))
+            pdist_put_shared(list, NULL, old.entries[i].json);
+    pdist_references_free(&old);
+    return status;
 }

@@ -17,4 +17,9 @@ void pdist_put_baseline(struct node root, const pdist_data *data, const double *
 pdist_status pdist_require_directions(const pdist_data *data, struct failure *failure);
 void pdist_note_baseline(struct notes *notes, const pdist_data *data);
 
+/* Without --refs, a baseline starts its own system afresh. This adds to it the entries that other
+ * systems have in the file that it will replace. */
+pdist_status pdist_keep_other_systems(struct node root, const struct gate_options *gating,
+                                      struct failure *failure);
+
 #endif

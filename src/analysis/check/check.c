@@ -217,6 +217,7 @@ pdist_status pdist_analyse_check(const pdist_data *data, const struct analysis_o
     if (status == PDIST_OK) {
         gather_reasons(&c);
         put_all(root, &c);
+        status = pdist_keep_other_systems(root, gating, failure);
     }
     free(c.firsts);
     pdist_gate_free(&c.gate);
