@@ -178,7 +178,8 @@ PDIST_API pdist_status pdist_compare(pdist_context *context, const pdist_data *o
 PDIST_API pdist_status pdist_check(pdist_context *context, const pdist_data *data,
                                    pdist_result **result);
 
-/* What `pdist scale` and `pdist capacity` report. Set "param" before reading. */
+/* What `pdist scale` and `pdist capacity` report. Set "param" before reading. To count a log's
+ * requests by its time stamps, as `pdist capacity` does, set "find-times" or "time" as well. */
 PDIST_API pdist_status pdist_scale(pdist_context *context, const pdist_data *data,
                                    pdist_result **result);
 PDIST_API pdist_status pdist_capacity(pdist_context *context, const pdist_data *data,

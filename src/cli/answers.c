@@ -89,6 +89,13 @@ pdist_status answer_check(const struct request *request, pdist_context *context,
     return status;
 }
 
+pdist_status answer_capacity(const struct request *request, pdist_context *context,
+                             struct answer *answer)
+{
+    pdist_status status = pdist_set_option(context, "find-times", NULL);
+    return status == PDIST_OK ? answer_from_files(request, context, answer) : status;
+}
+
 pdist_status answer_compare(const struct request *request, pdist_context *context,
                             struct answer *answer)
 {

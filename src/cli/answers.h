@@ -21,6 +21,8 @@ pdist_status answer_from_files(const struct request *request, pdist_context *con
                                struct answer *answer);
 pdist_status answer_check(const struct request *request, pdist_context *context,
                           struct answer *answer);
+pdist_status answer_capacity(const struct request *request, pdist_context *context,
+                             struct answer *answer);
 pdist_status answer_compare(const struct request *request, pdist_context *context,
                             struct answer *answer);
 

@@ -98,14 +98,14 @@ const struct command command_table[] = {
     {
         .name = "capacity",
         .bit = CAPACITY,
-        .answer = answer_from_files,
+        .answer = answer_capacity,
         .analyse = pdist_capacity,
         .preset = {"pool", "true"},
         .question = "How does throughput grow with load, and when does it collapse?",
         .operands = "[FILE...] --param NAME",
         .description =
             "Fits Amdahl's law and the Universal Scalability Law to throughput by load, or to\n"
-            "response times by load. With --arrival, says whether the system would keep up.\n",
+            "a log's requests by load. With --arrival, says whether it would keep up.\n",
         .examples = "  pdist capacity ramp.jtl --param allThreads\n"
                     "  pdist capacity loads.csv --param users --arrival 1200 --burst 400\n"
                     "  pdist capacity scan.json --param threads --fixed-work\n",

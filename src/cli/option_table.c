@@ -160,6 +160,7 @@ const struct option_row option_table[] = {
     {"predict", "SIZE", "give the cost at this size; may be repeated", ANALYSIS(SCALE)},
     {"fixed-work", NULL, "times are of one job that the load shares, as cores do",
      ANALYSIS(CAPACITY)},
+    {"no-pauses", NULL, "ignore time stamps: throughput is load / time", ANALYSIS(CAPACITY)},
     {"arrival", "RATE", "say whether it would keep up with this mean rate", ANALYSIS(CAPACITY)},
     {"burst", "N", "the arrivals come in groups of N", ANALYSIS(CAPACITY)},
     {"threshold", "FRACTION", "the least change that matters (default 0.02)",

@@ -7,9 +7,10 @@
 struct curve_options {
     struct text_list predict;
     double arrival, burst; /* 0: none */
-    bool fixed_work;
+    bool fixed_work, no_pauses;
 
-    /* This follows from other options. */
+    /* These follow from other options. */
+    bool times_named;       /* by the option `time`, rather than found */
     struct text_list param; /* shares its text with the reading options */
 };
 

@@ -186,6 +186,7 @@ static const struct option_row option_table[] = {
     {"count", FIELD(reading.count), COLUMN},
     {"buckets", FIELD(reading.buckets), parse_buckets, "upper or cumulative", 0, 0},
     {"time", FIELD(reading.time), COLUMN},
+    {"find-times", FIELD(reading.find_times), SWITCH},
     {"param", FIELD(reading.param), parse_list_item, "the name of a column or a parameter", 0, 0},
     {"where", FIELD(reading.where), parse_list_item, "COLUMN=VALUE", 0, 0},
     {"match", FIELD(reading.match), parse_text, "a regular expression", 0, 0},
@@ -247,6 +248,7 @@ static const struct option_row option_table[] = {
      1e-30, 1e30},
     {"burst", FIELD(curves.burst), parse_real, "the number in a group, from 1", 1, 1e12},
     {"fixed-work", FIELD(curves.fixed_work), SWITCH},
+    {"no-pauses", FIELD(curves.no_pauses), SWITCH},
     {"recent", FIELD(gate.recent), parse_size, "a number of builds, from 5", 5, 1e9},
     {"color", FIELD(report.color), SWITCH},
     {"details", FIELD(report.details), SWITCH},
@@ -273,6 +275,10 @@ static void share_among_groups(struct options *options)
     options->reading.workers = options->measuring.workers = analysis->workers;
     options->gate.input_is_filtered = options->reading.match || options->reading.where.count > 0;
     options->curves.param = options->reading.param;
+    options->curves.times_named = options->reading.time != NULL;
+    options->reading.seeks_times = options->reading.find_times && !options->reading.time &&
+                                   !options->reading.stream && !options->reading.count &&
+                                   !options->curves.fixed_work && !options->curves.no_pauses;
     options->measuring.alpha = analysis->alpha;
     options->measuring.precision = analysis->precision;
     options->measuring.seed = analysis->seed;

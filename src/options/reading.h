@@ -13,6 +13,7 @@ struct reading_options {
     struct text_list by, where, param;
     bool higher_is_better, lower_is_better, pool, keep_failed, skip_bad, stream;
     enum bucket_counts buckets;
+    bool find_times; /* without `time`: keep the time stamps that are there, and refuse none */
     uint64_t memory_limit; /* in bytes */
 
     /* Keep each sample's other columns or tags. No option sets this: a command that needs them
@@ -20,8 +21,9 @@ struct reading_options {
     bool fields;
 
     /* These follow from other options. */
-    bool for_gate;  /* an input without samples is then a finding, and no error */
-    bool for_pairs; /* the samples will be paired in their order */
+    bool for_gate;    /* an input without samples is then a finding, and no error */
+    bool seeks_times; /* `find_times` applies, and the times would be of use */
+    bool for_pairs;   /* the samples will be paired in their order */
     struct workers workers;
 };
 

@@ -116,6 +116,9 @@ static const struct column laws[] = {
     AT("arrival_state", PATH(KEY_ARRIVAL, KEY_STATE)),
     AT("arrival_users", PATH(KEY_ARRIVAL, KEY_USERS)),
     AT("arrival_response_time", PATH(KEY_ARRIVAL, KEY_RESPONSE_TIME)), {0}};
+static const struct column throughput[] = {
+    SAME(KEY_THROUGHPUT_BASIS), SAME(KEY_BEST_THROUGHPUT), SAME(KEY_FAILING_LOAD),
+    AT("peak_basis", PATH(KEY_USL, KEY_PEAK_BASIS)), {0}};
 static const struct column history[] = {
     SAME(KEY_N), SAME(KEY_FROM), SAME(KEY_TO), SAME(KEY_LEVEL), SAME(KEY_REGRESSED),
     AS(KEY_CHANGES, NULL, CELL_LENGTH), {0}};
@@ -148,7 +151,7 @@ static const struct sheet {
     {WORD_RUN, KEY_SERIES, {OWN(identity), OWN(figures), OWN(noise), {model, model_shown},
                             OWN(usage), {ratio, comparison_with_first}, OWN(notes)}},
     {WORD_SCALE, KEY_SERIES, {OWN(identity), OWN(growth), OWN(notes)}},
-    {WORD_CAPACITY, KEY_SERIES, {OWN(identity), OWN(laws), OWN(notes)}},
+    {WORD_CAPACITY, KEY_SERIES, {OWN(identity), OWN(laws), OWN(notes), OWN(throughput)}},
     {WORD_TREND, KEY_SERIES, {OWN(identity), OWN(history), {change, last_change}, OWN(notes)}},
 };
 /* clang-format on */

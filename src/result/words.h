@@ -49,6 +49,17 @@
 /* The state of a system under a rate of arrivals. */
 #define WORD_STATIONARY "stationary"
 #define WORD_COLLAPSE "collapse"
+#define WORD_EXTRAPOLATED "extrapolated"
+
+/* What a peak of throughput rests on, if it is not extrapolated. */
+#define WORD_MEASURED "measured"
+#define WORD_FITTED "fitted"
+
+/* How a throughput was found. */
+#define WORD_GIVEN "given"
+#define WORD_COUNTED "counted"
+#define WORD_NO_PAUSES "no_pauses"
+#define WORD_FIXED_WORK "fixed_work"
 
 /* Why measuring ended. */
 #define WORD_PRECISE "precise"

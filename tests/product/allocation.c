@@ -148,6 +148,18 @@ static pdist_status read_curve(struct job *job)
                                     "BenchmarkA/n=16 1 45 ns/op\nBenchmarkB 1 9 ns/op\n");
 }
 
+static pdist_status read_ramp(struct job *job)
+{
+    pdist_status status = pdist_set_option(job->session.context, "find-times", NULL);
+    if (status == PDIST_OK)
+        status = pdist_set_option(job->session.context, "param", "allThreads");
+    return status != PDIST_OK ? status
+                              : read_text(&job->session, "timeStamp,elapsed,success,allThreads\n"
+                                                         "1700000000000,5,true,1\n"
+                                                         "1700000001000,6,true,2\n"
+                                                         "1700000001500,9,false,2\n");
+}
+
 static pdist_status scale(struct job *job)
 {
     return analyse(&job->session, pdist_scale);
@@ -196,6 +208,7 @@ static const struct scenario {
     {{read_curve}, scale, {render_json}},
     {{read_curve, scale}, render_text, {NULL}},
     {{read_curve}, capacity, {render_json}},
+    {{read_ramp}, capacity, {render_json}},
     {{read_plain}, trend, {render_json}},
 };
 

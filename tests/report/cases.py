@@ -25,6 +25,9 @@ def ordinary_files():
                                                 for r in range(1, 5) for c in range(1, 5))),
         "loads.csv": table("n,throughput", (
             (n, 90 * n / (1 + 0.03 * (n - 1) + 4e-4 * n * (n - 1)) + noise(1)) for n in loads)),
+        "ramp.csv": table("timeStamp,elapsed,label,success,allThreads", (
+            (1700000000000 + 30000 * k + 1000 * i // n, 20 + n, "a", n < 8 or i % 5 > 0, n)
+            for k, n in enumerate(loads[:4]) for i in range(30 * n))),
         "history.csv": table("date,time_ms", (
             (f"2024-{1 + i // 28:02}-{1 + i % 28:02}", 10 + 5 * (i > 45) + math.sin(i * i) / 9)
             for i in range(56))),
@@ -51,6 +54,7 @@ ORDINARY = {
     "scale sizes.csv --param n --predict 1e7": 0,
     "scale grid.csv --param rows --param cols --predict 9,9": 0,
     "capacity loads.csv --param n --arrival 500 --burst 10 --unit ops/s": 0,
+    "capacity ramp.csv --param allThreads --arrival 3": 0,
     "trend history.csv --gate": 1,
 }
 

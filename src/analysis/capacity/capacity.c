@@ -3,10 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/shared/curves.h"
+#include "analysis/capacity/arrival.h"
+#include "analysis/capacity/throughput.h"
 #include "analysis/shared/plot_data.h"
-#include "analysis/shared/reduction.h"
-#include "base/units.h"
 #include "result/keys.h"
 #include "result/words.h"
 #include "stats/scalability.h"
@@ -19,57 +18,18 @@ static const double SUSPECT_SPEEDUP = 1.5;
  * accuracy. */
 static const double POOR_CAPACITY_FIT = 0.15;
 
+/* A choice: a peak this near to a measured throughput reads the same to three digits. */
+static const double PEAK_REACHED = 0.995;
+
 struct capacity {
-    const struct analysis_options *options;
     const struct curve_options *asked;
-    const struct curve *curve;
-    bool from_times;
-    double seconds; /* of one unit of those times */
-    struct point *points;
-    uint64_t *sample_counts;
+    const struct loads *loads;
+    struct point *points; /* the throughput at each of the loads */
     size_t count;
     struct usl amdahl, usl;
     bool has_amdahl, has_usl;
     struct notes notes;
 };
-
-/* N users who each wait R for an answer get N / R answers a second. */
-static pdist_status take_points(struct capacity *c, struct failure *failure)
-{
-    const struct series *first = c->curve->first;
-    c->from_times = !first->higher_is_better;
-    if (c->from_times && !pdist_unit_factor(first->unit, "s", &c->seconds))
-        return pdist_fail(
-            failure, PDIST_BAD_INPUT,
-            "'%.100s' (%.60s) is neither a time nor a throughput; add --unit ms or the like, or "
-            "--higher-is-better, or choose another with --column",
-            first->name, first->metric);
-    struct statistic statistic =
-        c->options->stat.given ? c->options->stat : (struct statistic){.kind = STATISTIC_MEAN};
-    struct caveats caveats = {0};
-    uint64_t unusable = 0;
-    for (const struct member *m = c->curve->members; m < c->curve->members + c->curve->count; m++) {
-        struct reduction r;
-        if (!pdist_reduce(m->series, statistic, c->options, &r, &caveats))
-            return pdist_fail_memory(failure);
-        double load = m->x[0], value = r.value * m->factor;
-        double throughput =
-            c->from_times ? (c->asked->fixed_work ? 1 : load) / (value * c->seconds) : value;
-
-        if (load > 0 && throughput >= 0 && throughput <= MAX_MAGNITUDE) {
-            c->sample_counts[c->count] = r.n;
-            c->points[c->count++] = (struct point){load, throughput};
-        } else {
-            unusable++;
-        }
-    }
-    pdist_note_caveats(&c->notes, caveats);
-    if (unusable > 0)
-        pdist_note(&c->notes, NOTE_SKIPPED,
-                   "Left out %s load%s with no samples, or with a load or a time of zero or less.",
-                   pdist_say_count(unusable).text, pdist_plural(unusable));
-    return PDIST_OK;
-}
 
 /* Speed-up is over the throughput at a load of 1: measured if it was, and else the law's. */
 static void put_points(struct node node, const struct capacity *c)
@@ -86,7 +46,15 @@ static void put_points(struct node node, const struct capacity *c)
         pdist_put_number(point, KEY_SPEEDUP, speedup);
         pdist_put_number(point, KEY_KARP_FLATT,
                          load > 1 ? (1 / speedup - 1 / load) / (1 - 1 / load) : NAN);
-        pdist_put_count(point, KEY_N, c->sample_counts[i]);
+        const struct load *at = &c->loads->at[i];
+        enum throughput_basis basis = c->loads->basis;
+        pdist_put_count(point, KEY_N, at->completed);
+        pdist_put_count(point, KEY_FAILED, at->tally.failed);
+        pdist_put_number(point, KEY_FAILED_SHARE, failed_share(at->tally));
+        pdist_put_number(point, KEY_RESPONSE_TIME,
+                         basis == BASIS_LOG || basis == BASIS_NO_PAUSES ? at->value : NAN);
+        pdist_put_number(point, KEY_SECONDS,
+                         basis == BASIS_LOG && !at->is_brief ? at->seconds : NAN);
     }
 }
 
@@ -107,40 +75,34 @@ static void put_amdahl(struct node node, const struct usl *amdahl)
     put_range(pdist_put_object(node, KEY_INTERVALS), KEY_SERIAL_FRACTION, amdahl->intervals[ALPHA]);
 }
 
-static void put_usl(struct node node, const struct usl *usl)
+static const char *basis_of_peak(const struct capacity *c)
 {
+    const struct usl *usl = &c->usl;
+    if (isnan(usl->peak_load))
+        return NULL;
+    if (usl->peak_load < c->points[0].x || usl->peak_load > c->points[c->count - 1].x)
+        return WORD_EXTRAPOLATED;
+    return pdist_best_load(c->loads)->throughput >= PEAK_REACHED * usl->peak_throughput
+               ? WORD_MEASURED
+               : WORD_FITTED;
+}
+
+static void put_usl(struct node node, const struct capacity *c)
+{
+    const struct usl *usl = &c->usl;
     static const char *const keys[USL_TERMS] = {
         [GAMMA] = KEY_GAMMA, [ALPHA] = KEY_ALPHA, [BETA] = KEY_BETA};
     for (size_t k = 0; k < USL_TERMS; k++)
         pdist_put_number(node, keys[k], usl->at[k]);
     pdist_put_number(node, KEY_PEAK_LOAD, usl->peak_load);
     pdist_put_number(node, KEY_PEAK_THROUGHPUT, usl->peak_throughput);
+    pdist_put_text(node, KEY_PEAK_BASIS, basis_of_peak(c));
     pdist_put_number(node, KEY_ERROR, usl->relative_error);
     struct node intervals = pdist_put_object(node, KEY_INTERVALS);
     for (size_t k = 0; k < USL_TERMS; k++)
         put_range(intervals, keys[k], usl->intervals[k]);
     put_range(intervals, KEY_PEAK_LOAD, usl->peak_load_interval);
     put_range(intervals, KEY_PEAK_THROUGHPUT, usl->peak_throughput_interval);
-}
-
-static void put_arrival(struct node node, struct capacity *c)
-{
-    const struct curve_options *asked = c->asked;
-    struct arrival arrival = pdist_usl_arrival(&c->usl, asked->arrival, asked->burst);
-    pdist_put_number(node, KEY_RATE, asked->arrival);
-    pdist_put_number(node, KEY_BURST, asked->burst > 0 ? asked->burst : NAN);
-    pdist_put_text(node, KEY_STATE, arrival.settles ? WORD_STATIONARY : WORD_COLLAPSE);
-    pdist_put_text(node, KEY_STATE_IF_EVEN,
-                   pdist_usl_arrival(&c->usl, asked->arrival, 0).settles ? WORD_STATIONARY
-                                                                         : WORD_COLLAPSE);
-    pdist_put_number(node, KEY_USERS, arrival.users);
-    pdist_put_number(node, KEY_RESPONSE_TIME, arrival.response_time);
-    pdist_put_number(node, KEY_RECOVERY_LIMIT, arrival.recovery_limit);
-    if (fmax(fmax(arrival.users, arrival.recovery_limit), asked->burst) > c->points[c->count - 1].x)
-        pdist_note(&c->notes, NOTE_EXTRAPOLATION,
-                   "What is said of arrivals reaches past the highest load measured, %s. It "
-                   "assumes that the law holds there.",
-                   pdist_say_exactly(c->points[c->count - 1].x).text);
 }
 
 static void note_fit(struct capacity *c)
@@ -158,7 +120,7 @@ static void note_fit(struct capacity *c)
     if (!c->has_usl)
         return;
     const struct point *first = c->points, *last = first + c->count - 1;
-    if (c->from_times && !c->asked->fixed_work &&
+    if (c->loads->basis == BASIS_NO_PAUSES &&
         last->y / last->x > SUSPECT_SPEEDUP * first->y / first->x)
         pdist_note(&c->notes, NOTE_POOR_FIT,
                    "The times fall as the load grows, as response times do not. If they are of one "
@@ -184,20 +146,37 @@ static double throughput_at(const void *usl, double load)
     return pdist_usl_at(((const struct usl *)usl)->at, load);
 }
 
+static void put_measurements(struct node node, const struct capacity *c)
+{
+    static const char *const bases[] = {[BASIS_GIVEN] = WORD_GIVEN,
+                                        [BASIS_FIXED_WORK] = WORD_FIXED_WORK,
+                                        [BASIS_NO_PAUSES] = WORD_NO_PAUSES,
+                                        [BASIS_LOG] = WORD_COUNTED};
+    const struct loads *loads = c->loads;
+    const struct load *best = pdist_best_load(loads), *failing = pdist_first_failing_load(loads);
+    pdist_put_text(node, KEY_THROUGHPUT_UNIT,
+                   loads->basis == BASIS_GIVEN ? loads->curve->first->unit : "ops/s");
+    pdist_put_text(node, KEY_THROUGHPUT_BASIS, bases[loads->basis]);
+    pdist_put_number(node, KEY_PAUSE, loads->pause);
+    pdist_put_number(node, KEY_BEST_LOAD, best ? best->users : NAN);
+    pdist_put_number(node, KEY_BEST_THROUGHPUT, best ? best->throughput : NAN);
+    pdist_put_number(node, KEY_FAILING_LOAD, failing ? failing->users : NAN);
+    put_points(node, c);
+}
+
 static void put_laws(struct node node, struct capacity *c)
 {
-    pdist_put_text(node, KEY_THROUGHPUT_UNIT, c->from_times ? "ops/s" : c->curve->first->unit);
-    put_points(node, c);
     if (c->has_amdahl)
         put_amdahl(pdist_put_object(node, KEY_AMDAHL), &c->amdahl);
     else
         pdist_put_null(node, KEY_AMDAHL);
     if (c->has_usl)
-        put_usl(pdist_put_object(node, KEY_USL), &c->usl);
+        put_usl(pdist_put_object(node, KEY_USL), c);
     else
         pdist_put_null(node, KEY_USL);
     if (c->has_usl && c->asked->arrival > 0)
-        put_arrival(pdist_put_object(node, KEY_ARRIVAL), c);
+        pdist_put_arrival(pdist_put_object(node, KEY_ARRIVAL), c->loads, &c->usl, c->asked,
+                          &c->notes);
     else
         pdist_put_null(node, KEY_ARRIVAL);
     note_fit(c);
@@ -208,38 +187,62 @@ static void put_laws(struct node node, struct capacity *c)
         pdist_put_null(pdist_put_object(node, KEY_PLOTS), KEY_CURVE);
 }
 
-static pdist_status put_curve(struct node node, struct curves *curves, const struct curve *curve,
-                              const struct analysis_options *options,
-                              const struct curve_options *asked, struct failure *failure)
+static bool put_curve(struct node node, struct curves *curves, const struct loads *loads,
+                      const struct analysis_options *options, const struct curve_options *asked)
 {
-    struct capacity c = {options, asked, curve,
-                         .points = calloc(curve->count, sizeof(struct point)),
-                         .sample_counts = calloc(curve->count, sizeof(uint64_t))};
+    const struct curve *curve = loads->curve;
+    struct point *points = calloc(curve->count, sizeof *points);
+    struct capacity c = {asked, loads, points, .count = loads->count};
     struct regression *workspace = pdist_regression_new(curve->count);
-    pdist_status status = c.points && c.sample_counts && workspace ? take_points(&c, failure)
-                                                                   : pdist_fail_memory(failure);
-    if (status == PDIST_OK) {
+    bool done = points && workspace;
+    if (done) {
+        for (size_t i = 0; i < c.count; i++)
+            c.points[i] = (struct point){loads->at[i].users, loads->at[i].throughput};
         c.has_amdahl = c.count >= 2 &&
                        pdist_fit_usl(c.points, c.count, 2, options->alpha, workspace, &c.amdahl);
         c.has_usl = c.count >= USL_TERMS &&
                     pdist_fit_usl(c.points, c.count, USL_TERMS, options->alpha, workspace, &c.usl);
         pdist_put_identity(node, pdist_facts_of(curve->identity));
         pdist_note_curve(curve, &c.notes);
+        pdist_note_loads(loads, &c.notes);
+        put_measurements(node, &c);
         put_laws(node, &c);
         pdist_put_notes(node, &c.notes);
         pdist_put_label(node, &curves->labels, pdist_facts_of(curve->identity));
     }
     pdist_notes_free(&c.notes);
-    free(c.points);
-    free(c.sample_counts);
+    free(points);
     free(workspace);
-    return status;
+    return done;
 }
 
-static bool is_usable(const struct curve *curve)
+/* A harness may report bytes or counts beside its times. Alone, such a curve is refused. */
+static pdist_status put_curves(struct node list, struct curves *curves,
+                               const struct analysis_options *options,
+                               const struct curve_options *asked, struct failure *failure)
 {
-    double seconds;
-    return curve->first->higher_is_better || pdist_unit_factor(curve->first->unit, "s", &seconds);
+    size_t usable = 0;
+    for (size_t i = 0; i < curves->count; i++)
+        usable += pdist_has_loads(&curves->items[i]);
+    if (usable == 0)
+        return pdist_fail(
+            failure, PDIST_BAD_INPUT,
+            "'%.100s' (%.60s) is neither a time nor a throughput; add --unit ms or the like, or "
+            "--higher-is-better, or choose another with --column",
+            curves->items->first->name, curves->items->first->metric);
+    if (usable < curves->count)
+        pdist_note(&curves->notes, NOTE_UNMATCHED,
+                   "Left out %zu of the curves, which are neither times nor throughputs.",
+                   curves->count - usable);
+    struct loads *all = calloc(curves->count, sizeof *all);
+    bool done = all && pdist_measure_loads(curves, options, asked, all);
+    for (size_t i = 0; all && i < curves->count; i++) {
+        if (done && all[i].curve)
+            done = put_curve(pdist_put_object(list, NULL), curves, &all[i], options, asked);
+        free(all[i].at);
+    }
+    free(all);
+    return done ? PDIST_OK : pdist_fail_memory(failure);
 }
 
 pdist_status pdist_analyse_capacity(const pdist_data *data, const struct analysis_options *options,
@@ -254,19 +257,8 @@ pdist_status pdist_analyse_capacity(const pdist_data *data, const struct analysi
     pdist_put_number(root, KEY_ALPHA, options->alpha);
     pdist_put_text(pdist_put_list(root, KEY_PARAMS), NULL, curves.axes[0]);
     struct node list = pdist_put_list(root, KEY_SERIES);
-    /* A harness may report bytes or counts beside its times. Alone, such a curve is refused. */
-    size_t usable = 0;
-    for (size_t i = 0; i < curves.count; i++)
-        usable += is_usable(&curves.items[i]);
-    for (size_t i = 0; i < curves.count && status == PDIST_OK; i++)
-        if (usable == 0 || is_usable(&curves.items[i]))
-            status = put_curve(pdist_put_object(list, NULL), &curves, &curves.items[i], options,
-                               asked, failure);
-    if (usable < curves.count)
-        pdist_note(&curves.notes, NOTE_UNMATCHED,
-                   "Left out %zu of the curves, which are neither times nor throughputs.",
-                   curves.count - usable);
-
+    if (status == PDIST_OK && curves.count > 0)
+        status = put_curves(list, &curves, options, asked, failure);
     pdist_put_notes(root, &curves.notes);
     pdist_curves_free(&curves);
     return pdist_result_finish(root, status, result);

@@ -16,20 +16,29 @@ static void add_bucket_caveats(struct bounded figure, struct caveats *caveats)
         caveats->bucket_error = greater(caveats->bucket_error, error / fabs(figure.value));
 }
 
+void pdist_reduce_evidence(const struct evidence *evidence, struct statistic statistic,
+                           const struct analysis_options *options, struct reduction *reduction,
+                           struct caveats *caveats)
+{
+    *reduction = (struct reduction){NAN, evidence->sorted.n};
+    caveats->skipped += evidence->skipped;
+    caveats->sketched |= evidence->kind == EVIDENCE_SKETCH;
+    caveats->rank_error = greater(caveats->rank_error, pdist_rank_error(&evidence->sorted));
+    if (evidence->buckets)
+        add_bucket_caveats(pdist_statistic_bounds(evidence, statistic, options), caveats);
+    if (evidence->sorted.n > 0)
+        reduction->value = pdist_statistic_of(&evidence->sorted, statistic, options->quantile_type);
+}
+
 bool pdist_reduce(const struct series *series, struct statistic statistic,
                   const struct analysis_options *options, struct reduction *reduction,
                   struct caveats *caveats)
 {
     struct evidence evidence;
     bool done = pdist_open_as_asked(&evidence, series, options);
-    *reduction = (struct reduction){NAN, evidence.sorted.n};
-    caveats->skipped += evidence.skipped;
-    caveats->sketched |= evidence.kind == EVIDENCE_SKETCH;
-    caveats->rank_error = greater(caveats->rank_error, pdist_rank_error(&evidence.sorted));
-    if (evidence.buckets)
-        add_bucket_caveats(pdist_statistic_bounds(&evidence, statistic, options), caveats);
-    if (done && evidence.sorted.n > 0)
-        reduction->value = pdist_statistic_of(&evidence.sorted, statistic, options->quantile_type);
+    *reduction = (struct reduction){NAN, 0};
+    if (done)
+        pdist_reduce_evidence(&evidence, statistic, options, reduction, caveats);
     pdist_evidence_free(&evidence);
     return done;
 }

@@ -3,7 +3,7 @@
 #define PDIST_ANALYSIS_SHARED_REDUCTION_H
 
 #include "options/analysis.h"
-#include "sample/series.h"
+#include "sample/evidence.h"
 
 struct reduction {
     double value; /* NaN without samples */
@@ -23,6 +23,11 @@ struct caveats {
 bool pdist_reduce(const struct series *series, struct statistic statistic,
                   const struct analysis_options *options, struct reduction *reduction,
                   struct caveats *caveats);
+
+/* Likewise for one who has opened the evidence. */
+void pdist_reduce_evidence(const struct evidence *evidence, struct statistic statistic,
+                           const struct analysis_options *options, struct reduction *reduction,
+                           struct caveats *caveats);
 
 void pdist_note_caveats(struct notes *notes, struct caveats caveats);
 

@@ -103,6 +103,11 @@ static pdist_status read_sample(struct xml_log *log, void *fields)
         return pdist_builder_bad_row(builder, line_of(log),
                                      "the sample has no time stamp; run JMeter with "
                                      "-Jjmeter.save.saveservice.timestamp_format=ms");
+    if (builder->options->seeks_times) {
+        record.has_time = true;
+        if (!read_number(find_attribute(fields, span_of("timeStamp")), &record.time))
+            record.time = NAN;
+    }
     record.time /= 1000;
     struct series_facts facts = {.name = !label   ? metric
                                          : *label ? label

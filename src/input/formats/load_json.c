@@ -42,6 +42,12 @@ static void read_time(struct json_reader *reader, json_object *object, const cha
     if (record->has_time && pdist_read_stamp(span_of(pdist_json_text(reader, object, key, NULL)),
                                              &order, &record->time) != STAMP)
         pdist_json_fault(reader, key, "a date and time");
+    if (reader->builder->options->seeks_times) {
+        const char *text = find_member(object, span_of(key));
+        record->has_time = true;
+        if (!text || pdist_read_stamp(span_of(text), &order, &record->time) != STAMP)
+            record->time = NAN;
+    }
 }
 
 static pdist_status read_log(struct source *source, struct builder *builder, const char *tool,

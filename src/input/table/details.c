@@ -1,6 +1,9 @@
 #include "input/table/details.h"
 
+#include <math.h>
+
 #include "input/table/cell.h"
+#include "input/table/columns.h"
 #include "input/table/value.h"
 
 #define AMBIGUOUS_DATE "could have the day or the month first; write the dates as YYYY-MM-DD"
@@ -104,7 +107,11 @@ pdist_status pdist_read_details(const struct plan *plan, const struct span *cell
     enum date_order order = plan->date_order;
     content = cell_content(cells[plan->time]);
     const char *why = read_time(content, &order, &details->time);
-    return why ? pdist_refuse_cell(failure, content, why) : PDIST_OK;
+    /* A small number may count from the start of a test, in a unit that nothing tells. */
+    if (plan->time_is_optional &&
+        (why || (is_bare_number(pdist_read_cell(content)) && details->time < EPOCH_FLOOR)))
+        details->time = NAN;
+    return why && !plan->time_is_optional ? pdist_refuse_cell(failure, content, why) : PDIST_OK;
 }
 
 pdist_status pdist_divide_value(const struct plan *plan, const struct span *cells, double *value,
@@ -137,7 +144,7 @@ pdist_status pdist_choose_date_order(const struct layout *layout, struct row *ro
         if (kind == AMBIGUOUS_STAMP && !doubtful.text)
             doubtful = content;
     }
-    if (plan->date_order == ORDER_UNKNOWN && doubtful.text)
+    if (plan->date_order == ORDER_UNKNOWN && doubtful.text && !plan->time_is_optional)
         return pdist_builder_refuse(builder, "'%.*s' " AMBIGUOUS_DATE, SHOWN(doubtful));
     return PDIST_OK;
 }

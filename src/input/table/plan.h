@@ -19,7 +19,7 @@ struct measure {
     const struct unit *plain_unit; /* of a number that has none in its cell */
 
     struct buffer metric, unit_name; /* the latter's text is NULL where unknown */
-    bool is_counted, is_edge; /* by --count; by --buckets */
+    bool is_counted, is_edge;        /* by --count; by --buckets */
 };
 
 /* A preset's traits follow ROLE_TRAIT in their order. */
@@ -62,6 +62,7 @@ struct plan {
     struct buffer field_names; /* each with its NUL */
     size_t run, count, divisor, time;
     bool names_running_totals; /* the heading of the values or the counts does */
+    bool time_is_optional;     /* a cell that is no date then gives a time of NaN */
     enum date_order date_order;
 
     size_t label; /* the column where a totals row would say so */

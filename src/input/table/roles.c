@@ -90,16 +90,22 @@ static bool holds_dates(const struct column *column)
            pdist_starts_with_date(column);
 }
 
+static size_t find_dates(const struct planner *planner)
+{
+    size_t column = known_column(planner, planner->plan->preset->time);
+    for (size_t i = 0; column == NO_COLUMN && i < planner->plan->width; i++)
+        if (holds_dates(&planner->columns[i]))
+            column = i;
+    return column;
+}
+
 static pdist_status choose_time(const struct planner *planner)
 {
     struct plan *plan = planner->plan;
     const char *name = planner->builder->options->time;
     if (!name || strcmp(name, "auto") != 0)
         return find_role(planner, "--time", name, NULL, &plan->time);
-    plan->time = known_column(planner, plan->preset->time);
-    for (size_t i = 0; plan->time == NO_COLUMN && i < plan->width; i++)
-        if (holds_dates(&planner->columns[i]))
-            plan->time = i;
+    plan->time = find_dates(planner);
     reserve(planner, plan->time);
     return PDIST_OK;
 }
@@ -255,6 +261,10 @@ pdist_status pdist_assign_roles(const struct planner *planner)
     for (size_t i = 0; i < max_size(options->by.count, 1); i++)
         add_key(planner, by[i], ROLE_NAME);
     add_key(planner, plan->run, ROLE_RUN);
+    /* Last, so that times which nobody named change no other column's role. */
+    plan->time_is_optional = options->seeks_times;
+    if (plan->time_is_optional)
+        plan->time = find_dates(planner);
     if (!plan->preset->value && !options->from)
         pdist_find_outcomes(planner);
     return wants_fields(planner->builder) ? choose_fields(planner) : PDIST_OK;

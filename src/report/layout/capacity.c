@@ -19,6 +19,22 @@ static struct phrase say_figure(json_object *owner, const char *key)
                                  : (struct phrase){"-"};
 }
 
+static void add_peak(struct document *document, json_object *series, json_object *usl)
+{
+    struct phrase throughput = say_throughput(series, usl, KEY_PEAK_THROUGHPUT),
+                  load = say_figure(usl, KEY_PEAK_LOAD);
+    if (pdist_text_is(usl, KEY_PEAK_BASIS, WORD_MEASURED))
+        pdist_add_span(document, STRONG, "Throughput peaks at %s, at a load of %s", throughput.text,
+                       load.text);
+    else
+        pdist_add_span(document, STRONG,
+                       "Throughput reached %s, at a load of %s; the %s peak, %s at %s, was not "
+                       "measured",
+                       say_throughput(series, series, KEY_BEST_THROUGHPUT).text,
+                       pdist_say_plain(pdist_get_number(series, KEY_BEST_LOAD)).text,
+                       pdist_text_or_empty(usl, KEY_PEAK_BASIS), throughput.text, load.text);
+}
+
 static void add_answer(struct document *document, json_object *root, json_object *series)
 {
     (void)root;
@@ -26,9 +42,7 @@ static void add_answer(struct document *document, json_object *root, json_object
     if (pdist_get_note(series, NOTE_POOR_FIT))
         pdist_add_span(document, CAUTION, "No law fits these loads well enough to tell");
     else if (pdist_get(usl, PATH(KEY_INTERVALS, KEY_PEAK_LOAD)))
-        pdist_add_span(document, STRONG, "Throughput peaks at %s, at a load of %s",
-                       say_throughput(series, usl, KEY_PEAK_THROUGHPUT).text,
-                       say_figure(usl, KEY_PEAK_LOAD).text);
+        add_peak(document, series, usl);
     else if (pdist_get_number(amdahl, KEY_SERIAL_FRACTION) == 1)
         pdist_add_span(document, STRONG, "Throughput does not grow with the load");
     else if (pdist_get(amdahl, KEY_LIMIT) &&
@@ -41,10 +55,15 @@ static void add_answer(struct document *document, json_object *root, json_object
                        "%s of the work is serial, which limits the speed-up to %s",
                        pdist_say_share(pdist_get_number(amdahl, KEY_SERIAL_FRACTION)).text,
                        say_figure(amdahl, KEY_LIMIT).text);
+    else if (amdahl)
+        pdist_add_span(document, STRONG,
+                       "Throughput keeps up with the load as far as measured, to %s",
+                       say_throughput(series, series, KEY_BEST_THROUGHPUT).text);
     else
-        pdist_add_span(document, amdahl ? STRONG : CAUTION,
-                       amdahl ? "Throughput keeps up with the load, with no limit in sight"
-                              : "Too few loads to tell");
+        pdist_add_span(document, CAUTION, "Too few loads to tell");
+    if (pdist_get(series, KEY_FAILING_LOAD))
+        pdist_add_span(document, BAD, "; many attempts fail at a load of %s",
+                       pdist_say_plain(pdist_get_number(series, KEY_FAILING_LOAD)).text);
 }
 
 static void add_range(struct document *document, json_object *law, const char *key)
@@ -85,6 +104,67 @@ static void add_laws(struct document *document, json_object *series)
             say_figure(amdahl, KEY_HALF_SERIAL_LOAD).text);
 }
 
+static void add_basis(struct document *document, json_object *series)
+{
+    if (!pdist_text_is(series, KEY_THROUGHPUT_BASIS, WORD_COUNTED))
+        return;
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_add_span(document, DIM,
+                   "Throughput is counted by the log's time stamps. Users pause for %s between "
+                   "requests, on average, and the laws count that as parallel work.",
+                   pdist_say_value(pdist_get_number(series, KEY_PAUSE), "s").text);
+}
+
+static void add_collapse(struct document *document, json_object *series, json_object *arrival)
+{
+    bool was_served =
+        pdist_get_number(arrival, KEY_RATE) <= pdist_get_number(series, KEY_BEST_THROUGHPUT);
+    pdist_add_span(document, BAD, " it collapses");
+    if (!pdist_text_is(arrival, KEY_STATE_IF_EVEN, WORD_COLLAPSE))
+        pdist_add_span(document, PLAIN,
+                       ", though it %s serve that rate if it came evenly: each group drives it "
+                       "past its peak.",
+                       was_served ? "could" : "might");
+    else if (was_served)
+        pdist_add_span(document, PLAIN, " by the law, though one load did reach %s.",
+                       say_throughput(series, series, KEY_BEST_THROUGHPUT).text);
+    else
+        pdist_add_span(document, PLAIN, " by the law; the most measured is %s.",
+                       say_throughput(series, series, KEY_BEST_THROUGHPUT).text);
+}
+
+/* Begins the sentence that add_settled ends. */
+static void add_doubt(struct document *document, json_object *series, json_object *arrival)
+{
+    pdist_add_span(document, CAUTION, " it is not known to keep up");
+    if (pdist_text_is(arrival, KEY_STATE_IF_EVEN, WORD_EXTRAPOLATED))
+        pdist_add_span(document, PLAIN, ": the most measured is %s.",
+                       say_throughput(series, series, KEY_BEST_THROUGHPUT).text);
+    else
+        pdist_add_span(document, PLAIN, ": no load had that many waiting at once.");
+    pdist_extend_span(document, " Only by extrapolation does it settle");
+}
+
+static void add_settled(struct document *document, json_object *series, json_object *arrival)
+{
+    /* The response time is in whatever unit of time the throughput is per. */
+    const char *per = strrchr(pdist_text_or_empty(series, KEY_THROUGHPUT_UNIT), '/');
+    pdist_add_span(document, PLAIN, "%s", "");
+    if (pdist_get(arrival, KEY_USERS))
+        pdist_extend_span(
+            document, ", at a load of %s and a response time of %s",
+            say_figure(arrival, KEY_USERS).text,
+            pdist_say_value(pdist_get_number(arrival, KEY_RESPONSE_TIME), per ? per + 1 : NULL)
+                .text);
+    pdist_extend_span(document, ".");
+    if (pdist_get_number(arrival, KEY_IN_FLIGHT) < pdist_get_number(arrival, KEY_USERS))
+        pdist_extend_span(document, " The requests in flight average %s.",
+                          say_figure(arrival, KEY_IN_FLIGHT).text);
+    if (pdist_get(arrival, KEY_RECOVERY_LIMIT))
+        pdist_extend_span(document, " By the law, it cannot recover past a load of %s.",
+                          say_figure(arrival, KEY_RECOVERY_LIMIT).text);
+}
+
 static void add_arrival(struct document *document, json_object *series, json_object *arrival)
 {
     pdist_add_block(document, BLOCK_SENTENCE);
@@ -94,24 +174,14 @@ static void add_arrival(struct document *document, json_object *series, json_obj
         pdist_extend_span(document, " in groups of %s",
                           pdist_say_plain(pdist_get_number(arrival, KEY_BURST)).text);
     if (pdist_text_is(arrival, KEY_STATE, WORD_COLLAPSE)) {
-        pdist_add_span(document, BAD, " it collapses");
-        pdist_add_span(document, PLAIN,
-                       pdist_text_is(arrival, KEY_STATE_IF_EVEN, WORD_COLLAPSE)
-                           ? ": that is more than it can ever serve."
-                           : ", though it could serve that rate if it came evenly: each group "
-                             "drives it past its peak.");
+        add_collapse(document, series, arrival);
         return;
     }
-    /* The response time is in whatever unit of time the throughput is per. */
-    const char *per = strrchr(pdist_text_or_empty(series, KEY_THROUGHPUT_UNIT), '/');
-    pdist_add_span(document, GOOD, " it settles");
-    pdist_add_span(
-        document, PLAIN, ", at a load of %s and a response time of %s.",
-        say_figure(arrival, KEY_USERS).text,
-        pdist_say_value(pdist_get_number(arrival, KEY_RESPONSE_TIME), per ? per + 1 : NULL).text);
-    if (pdist_get(arrival, KEY_RECOVERY_LIMIT))
-        pdist_extend_span(document, " Past a load of %s it cannot recover.",
-                          say_figure(arrival, KEY_RECOVERY_LIMIT).text);
+    if (pdist_text_is(arrival, KEY_STATE, WORD_EXTRAPOLATED))
+        add_doubt(document, series, arrival);
+    else
+        pdist_add_span(document, GOOD, " it settles");
+    add_settled(document, series, arrival);
 }
 
 static void add_points(struct document *document, json_object *root, json_object *series)
@@ -120,13 +190,32 @@ static void add_points(struct document *document, json_object *root, json_object
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NUMBER, pdist_text_or_empty(root, PATH(KEY_PARAMS, "0")));
     pdist_add_column(document, COLUMN_NUMBER, "throughput");
+    bool has_times = pdist_text_is(series, KEY_THROUGHPUT_BASIS, WORD_COUNTED),
+         has_failures = false;
+    for (size_t i = 0; i < count; i++)
+        has_failures |= pdist_get_count(pdist_get_item(series, KEY_POINTS, i), KEY_FAILED) > 0;
+    if (has_times)
+        pdist_add_column(document, COLUMN_NUMBER, "response");
+    if (has_failures)
+        pdist_add_column(document, COLUMN_NUMBER, "failed");
     pdist_add_column(document, COLUMN_NUMBER, "speed-up");
     pdist_add_column(document, COLUMN_NUMBER, "serial (Karp-Flatt)");
     for (size_t i = 0; i < count; i = pdist_next_row(i, skip, count)) {
         json_object *point = pdist_get_item(series, KEY_POINTS, i);
         pdist_add_span(document, PLAIN, "%s",
                        pdist_say_plain(pdist_get_number(point, KEY_LOAD)).text);
-        pdist_add_span(document, PLAIN, "%s", say_throughput(series, point, KEY_THROUGHPUT).text);
+        pdist_add_span(document, PLAIN, "%s%s",
+                       has_times && !pdist_get(point, KEY_SECONDS) ? "about " : "",
+                       say_throughput(series, point, KEY_THROUGHPUT).text);
+        if (has_times)
+            pdist_add_span(
+                document, PLAIN, "%s",
+                pdist_get(point, KEY_RESPONSE_TIME)
+                    ? pdist_say_value(pdist_get_number(point, KEY_RESPONSE_TIME), "s").text
+                    : "-");
+        if (has_failures)
+            pdist_add_span(document, PLAIN, "%s",
+                           pdist_say_share(pdist_get_number(point, KEY_FAILED_SHARE)).text);
         pdist_add_span(document, PLAIN, "%s", say_figure(point, KEY_SPEEDUP).text);
         pdist_add_span(document, PLAIN, "%s",
                        pdist_get(point, KEY_KARP_FLATT)
@@ -146,15 +235,17 @@ static void add_report(struct document *document, json_object *root, json_object
     pdist_extend_span(document, ".");
     if (pdist_get(series, KEY_ARRIVAL))
         add_arrival(document, series, pdist_get(series, KEY_ARRIVAL));
+    add_basis(document, series);
     add_laws(document, series);
     double peak = pdist_get_number(series, PATH(KEY_USL, KEY_PEAK_LOAD));
     bool shown = count > 0 &&
                  peak <= pdist_get_number(pdist_get_item(series, KEY_POINTS, count - 1), KEY_LOAD);
-    pdist_add_curve_plot(
-        document, series,
-        &(struct curve_plot){KEY_LOAD, KEY_THROUGHPUT, pdist_get_text(series, KEY_THROUGHPUT_UNIT),
-                             pdist_text_or_empty(root, PATH(KEY_PARAMS, "0")),
-                             pdist_get(series, KEY_USL) ? "USL" : "Amdahl", "peak", &peak, shown});
+    pdist_add_curve_plot(document, series,
+                         &(struct curve_plot){KEY_LOAD, KEY_THROUGHPUT,
+                                              pdist_get_text(series, KEY_THROUGHPUT_UNIT),
+                                              pdist_text_or_empty(root, PATH(KEY_PARAMS, "0")),
+                                              pdist_get(series, KEY_USL) ? "USL" : "Amdahl",
+                                              "fitted peak", &peak, shown});
     if (count > 0)
         add_points(document, root, series);
 }
@@ -162,11 +253,13 @@ static void add_report(struct document *document, json_object *root, json_object
 static void add_row(struct document *document, json_object *root, json_object *series)
 {
     add_answer(document, root, series);
-    if (pdist_get(series, KEY_ARRIVAL))
+    json_object *arrival = pdist_get(series, KEY_ARRIVAL);
+    if (pdist_text_is(arrival, KEY_STATE, WORD_EXTRAPOLATED))
+        pdist_extend_span(document, "; it settles only by extrapolation");
+    else if (arrival)
         pdist_extend_span(document, "; by the law it %s",
-                          pdist_text_is(series, PATH(KEY_ARRIVAL, KEY_STATE), WORD_COLLAPSE)
-                              ? "collapses"
-                              : "settles");
+                          pdist_text_is(arrival, KEY_STATE, WORD_COLLAPSE) ? "collapses"
+                                                                           : "settles");
 }
 
 void pdist_lay_out_capacity(struct document *document, json_object *root)

@@ -1,0 +1,25 @@
+/* The throughput at each load: as given, counted by a log's times, or inferred. */
+#ifndef PDIST_ANALYSIS_CAPACITY_THROUGHPUT_H
+#define PDIST_ANALYSIS_CAPACITY_THROUGHPUT_H
+
+#include "analysis/capacity/loads.h"
+
+/* Whether a curve's values are throughputs or times. */
+bool pdist_has_loads(const struct curve *curve);
+
+/* Fills `all`, which starts zeroed and has an item for each curve; those without loads stay empty.
+ * Curves are taken together because the labels of a log share its users. False if memory ran out;
+ * free each item's `at` either way. */
+bool pdist_measure_loads(const struct curves *curves, const struct analysis_options *options,
+                         const struct curve_options *asked, struct loads *all);
+
+/* The load with the highest throughput, which is a brief one only if all are. NULL without any. */
+const struct load *pdist_best_load(const struct loads *loads);
+
+/* The lowest load at which many attempts failed, or NULL. */
+const struct load *pdist_first_failing_load(const struct loads *loads);
+
+/* Says how the throughput was found, and what was left out or failed. */
+void pdist_note_loads(const struct loads *loads, struct notes *notes);
+
+#endif
