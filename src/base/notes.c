@@ -26,6 +26,10 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_FAILED_SAMPLES] = "failed_samples",
         [NOTE_DROPPED_LOAD] = "dropped_load",
         [NOTE_FAILURES_UNKNOWN] = "failures_unknown",
+        [NOTE_ADDED_TOTALS] = "added_totals",
+        [NOTE_RUNNING_TOTALS] = "running_totals",
+        [NOTE_REPEATED] = "repeated",
+        [NOTE_UNIT_ASSUMED] = "unit_assumed",
         [NOTE_BAD_ROWS] = "bad_rows",
         [NOTE_TRUNCATED_ROW] = "truncated_row",
         [NOTE_TOTALS_ROW] = "totals_row",
@@ -135,7 +139,9 @@ void pdist_note_left_out(struct notes *notes, uint64_t missing, uint64_t failed)
 
 static bool is_repeated(const struct notes *notes, struct note note)
 {
-    for (size_t i = 0; note.code == NOTE_FAILURES_UNKNOWN && i < notes->count; i++)
+    bool is_of_format = note.code == NOTE_FAILURES_UNKNOWN || note.code == NOTE_RUNNING_TOTALS ||
+                        note.code == NOTE_UNIT_ASSUMED;
+    for (size_t i = 0; is_of_format && i < notes->count; i++)
         if (strcmp(notes->items[i].message, note.message) == 0)
             return true;
     return false;

@@ -19,6 +19,10 @@ enum note_code {
     NOTE_DROPPED_LOAD,
     NOTE_FAILURES_UNKNOWN,
     NOTE_FAILING_LOAD,
+    NOTE_ADDED_TOTALS,
+    NOTE_RUNNING_TOTALS,
+    NOTE_REPEATED,
+    NOTE_UNIT_ASSUMED,
     NOTE_BAD_ROWS,
     NOTE_TRUNCATED_ROW,
     NOTE_TOTALS_ROW,
@@ -88,7 +92,7 @@ void pdist_notes_free(struct notes *notes);
 void pdist_note_left_out(struct notes *notes, uint64_t missing, uint64_t failed);
 
 /* Copies all but those two, which are made anew from the sums where series are joined.
- * What each of many files says alike of its failures is copied once. */
+ * What each of many files says alike of its format is copied once. */
 void pdist_copy_other_notes(struct notes *to, const struct notes *from);
 
 #endif

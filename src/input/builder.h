@@ -122,6 +122,9 @@ void pdist_builder_miss(struct builder *builder, size_t series, uint64_t count);
 /* Adds failed attempts of which nothing is known but their number, which may be 0. */
 pdist_status pdist_builder_fail(struct builder *builder, size_t series, uint64_t count);
 
+/* Likewise for attempts that are among the series' samples, and cannot be told from the others. */
+pdist_status pdist_builder_fail_within(struct builder *builder, size_t series, uint64_t count);
+
 /* Refuses memory beyond what is left of the limit, and says how else the input could be read. */
 pdist_status pdist_builder_afford(struct builder *builder, uint64_t bytes, const char *remedy);
 

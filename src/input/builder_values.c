@@ -1,6 +1,7 @@
 /* Adding samples to the builder's series, or under --stream to their sketches. */
 #include <stdlib.h>
 
+#include "base/phrase.h"
 #include "input/builder.h"
 #include "sample/sketch.h"
 
@@ -258,4 +259,17 @@ pdist_status pdist_builder_fail(struct builder *builder, size_t series, uint64_t
 {
     struct record record = {.value = NAN, .count = count, .failed = true};
     return count > 0 ? pdist_builder_add(builder, series, &record) : PDIST_OK;
+}
+
+pdist_status pdist_builder_fail_within(struct builder *builder, size_t series, uint64_t count)
+{
+    if (series == UNWANTED || count == 0)
+        return PDIST_OK;
+    struct series *to = builder->data.series[series];
+    struct record record = {.value = NAN, .count = count < to->total ? count : to->total};
+    pdist_note(&to->notes, NOTE_FAILED_SAMPLES,
+               "%s of the samples failed. The input does not say which, so their times are in the "
+               "figures.",
+               pdist_say_count(record.count).text);
+    return hold_failure(builder, series, &record, true);
 }

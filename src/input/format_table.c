@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "input/formats/documents.h"
+#include "input/formats/histograms.h"
 #include "input/formats/logs.h"
 #include "input/formats/tables.h"
 #include "input/table/table.h"
@@ -17,6 +18,7 @@ static const struct format *const formats[] = {
     &pdist_json_format,
     &pdist_benchmarkdotnet_json_format,
     &pdist_criterion_json_format,
+    &pdist_fio_json_format,
     &pdist_gbench_json_format,
     &pdist_hyperfine_json_format,
     &pdist_jmh_json_format,
@@ -30,6 +32,14 @@ static const struct format *const formats[] = {
     &pdist_samples_format,
     &pdist_go_format,
     &pdist_reframe_format,
+
+    /* Histograms */
+    &pdist_hdr_log_format,
+    &pdist_hdr_percentiles_format,
+    &pdist_prometheus_format,
+    &pdist_cyclictest_format,
+    &pdist_cyclictest_table_format,
+    &pdist_bpftrace_format,
 
     /* Tables */
     &pdist_jmeter_report_format,

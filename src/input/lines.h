@@ -21,4 +21,15 @@ pdist_status pdist_read_lines(struct source *source, struct builder *builder, li
 /* Takes the next line off the front of `text`, for a recogniser. False at the end. */
 bool pdist_take_line(struct span *text, struct span *line);
 
+/* Takes what stands between the next blanks off the front of `text`. It is empty at the end. */
+static inline struct span take_word(struct span *text)
+{
+    *text = trimmed(*text);
+    struct span word = {text->text, 0};
+    while (word.length < text->length && !is_blank(word.text[word.length]))
+        word.length++;
+    *text = span_between(span_end(word), span_end(*text));
+    return word;
+}
+
 #endif

@@ -15,13 +15,24 @@ libengine_la_SOURCES += \
 	src/input/formats/aggregate_tables.c \
 	src/input/formats/any_document.c \
 	src/input/formats/benchmarkdotnet_json.c \
+	src/input/formats/bpftrace.c \
 	src/input/formats/criterion_json.c \
+	src/input/formats/cyclictest.c \
 	src/input/formats/documents.c \
 	src/input/formats/documents.h \
+	src/input/formats/exposition.c \
+	src/input/formats/exposition.h \
 	src/input/formats/extract.c \
+	src/input/formats/fio_json.c \
 	src/input/formats/gbench_json.c \
 	src/input/formats/go.c \
 	src/input/formats/harness_tables.c \
+	src/input/formats/hdr_encoding.c \
+	src/input/formats/hdr_encoding.h \
+	src/input/formats/hdr_log.c \
+	src/input/formats/hdr_percentiles.c \
+	src/input/formats/histograms.c \
+	src/input/formats/histograms.h \
 	src/input/formats/hyperfine.c \
 	src/input/formats/jmeter_xml.c \
 	src/input/formats/jmh.c \
@@ -30,6 +41,7 @@ libengine_la_SOURCES += \
 	src/input/formats/load_json.c \
 	src/input/formats/load_tables.c \
 	src/input/formats/logs.h \
+	src/input/formats/prometheus.c \
 	src/input/formats/pyperf.c \
 	src/input/formats/pytest.c \
 	src/input/formats/reframe.c \

@@ -101,12 +101,24 @@ static bool make_room(struct pooling *pooling, const struct series *series)
     return whole;
 }
 
+/* Nothing in two scrapes says whether they are of one process. */
+static void note_added_totals(struct notes *notes, const struct series *a, const struct series *b)
+{
+    if (pdist_has_note(&a->notes, NOTE_RUNNING_TOTALS) &&
+        pdist_has_note(&b->notes, NOTE_RUNNING_TOTALS) && !pdist_has_note(notes, NOTE_ADDED_TOTALS))
+        pdist_note(
+            notes, NOTE_ADDED_TOTALS,
+            "The running totals of several scrapes were added up, which counts samples twice "
+            "if two are of one process. Join such scrapes into one file, oldest first.");
+}
+
 static pdist_status prepare(struct pooling *pooling, struct series *series, struct failure *failure)
 {
     struct series *into = pooling->into;
     bool sketched = into->totals.n + series->totals.n > 0;
     pdist_copy_other_notes(&pooling->notes, &into->notes);
     pdist_copy_other_notes(&pooling->notes, &series->notes);
+    note_added_totals(&pooling->notes, into, series);
     pdist_note_left_out(&pooling->notes, into->missing + series->missing,
                         into->failed + series->failed);
     if (series->total > MAX_SAMPLES - into->total || series->failed > MAX_SAMPLES - into->failed)
@@ -144,13 +156,6 @@ static struct exact_figures exact_figures_of(const struct series *series)
     return (struct exact_figures){(double)sum, min, max};
 }
 
-/* A figure that either side lacks is not known of the whole. */
-static struct exact_figures join_figures(struct exact_figures a, struct exact_figures b)
-{
-    return (struct exact_figures){a.sum + b.sum, isnan(a.min) ? NAN : lesser(a.min, b.min),
-                                  isnan(a.max) ? NAN : greater(a.max, b.max)};
-}
-
 static struct bucket bucket_at(const struct series *series, size_t index)
 {
     return series->buckets ? series->buckets[index]
@@ -177,7 +182,7 @@ static void append_as_runs(struct pooling *pooling, struct series *series)
     struct series *into = pooling->into;
     size_t earlier_runs = runs_with_values(into);
     if (into->buckets || series->buckets)
-        into->exact = join_figures(exact_figures_of(into), exact_figures_of(series));
+        into->exact = joined_figures(exact_figures_of(into), exact_figures_of(series));
     pdist_attempts_pool(&into->attempts, &series->attempts, into->length, earlier_runs);
     pdist_fields_pool(&into->fields, &series->fields, into->length);
     adopt_room(pooling);

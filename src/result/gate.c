@@ -31,6 +31,7 @@ static const struct {
     [REASON_TOO_FEW_SAMPLES] = {"too_few_samples", INVALIDATES},
     [REASON_LEFT_OUT] = {"left_out", DOUBTS},
     [REASON_GONE] = {"gone", DOUBTS},
+    [REASON_RUNNING_TOTALS] = {"running_totals", DOUBTS},
     [REASON_UNDECIDED] = {"undecided", DOUBTS},
     [REASON_NOT_GATED] = {"not_gated", MENTIONS},
 };

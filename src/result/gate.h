@@ -23,6 +23,7 @@ enum reason_code {
     /* These are doubts, which make a strict gate invalid. */
     REASON_LEFT_OUT,
     REASON_GONE,
+    REASON_RUNNING_TOTALS,
     REASON_UNDECIDED,
 
     /* These are doubts about what the gate was not asked, and never change it. */

@@ -35,6 +35,13 @@ static inline struct bucket scaled_bucket(struct bucket bucket, double factor)
     return (struct bucket){bucket.low * factor, bucket.high * factor};
 }
 
+/* A figure that either side lacks is not known of the whole. */
+static inline struct exact_figures joined_figures(struct exact_figures a, struct exact_figures b)
+{
+    return (struct exact_figures){a.sum + b.sum, isnan(a.min) ? NAN : lesser(a.min, b.min),
+                                  isnan(a.max) ? NAN : greater(a.max, b.max)};
+}
+
 static inline struct exact_figures scaled_figures(struct exact_figures exact, double factor)
 {
     return (struct exact_figures){exact.sum * factor, exact.min * factor, exact.max * factor};

@@ -20,9 +20,10 @@ static void sort_by_part(const struct series *series, struct entry *entries)
     for (size_t i = 0; dated && i < series->length; i++)
         dated = !isnan(series->times[i]);
     for (size_t i = 0; i < series->length; i++)
-        entries[i] = (struct entry){series->runs ? series->runs[i]
-                                    : dated      ? series->times[i]
-                                                 : (double)i,
+        entries[i] = (struct entry){series->runs      ? series->runs[i]
+                                    : dated           ? series->times[i]
+                                    : series->buckets ? 0
+                                                      : (double)i,
                                     i};
     qsort(entries, series->length, sizeof *entries, compare_entries);
 }

@@ -11,7 +11,7 @@ typedef pdist_status part_visitor(void *shared, const struct series *part, doubl
                                   const char *label);
 
 /* Visits each run; without runs, the values of each time, the earliest first; and without a time
- * for all, each value. Stops at the first failure. */
+ * for all, each value, or all buckets at once. Stops at the first failure. */
 pdist_status pdist_visit_parts(const struct series *series, part_visitor *visit, void *shared,
                                struct failure *failure);
 

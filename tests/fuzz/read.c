@@ -4,6 +4,7 @@
 #include <pdist.h>
 #include <stdlib.h>
 
+#include "input/hdr_line.h"
 #include "sample/series.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
@@ -35,16 +36,15 @@ static void check_series(const struct series *series)
     for (size_t i = 0; i < series->length; i++) {
         require(fabs(series->values[i]) <= MAX_MAGNITUDE);
         require(!series->runs || series->runs[i] < series->run_count);
+        require(!series->buckets || (series->buckets[i].low <= series->values[i] && series->values[i] <= series->buckets[i].high));
         total += series->counts ? series->counts[i] : 1;
     }
     require(total == series->total && !series->growing && pdist_is_utf8(series->name) &&
             pdist_is_utf8(series->metric));
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+static void read_and_report(const uint8_t *bytes, size_t size)
 {
-    if (size == 0)
-        return 0;
     pdist_context *context = pdist_context_new();
     pdist_data *data = pdist_data_new();
     const char *const *setting = settings[bytes[0] % COUNT_OF(settings)];
@@ -69,5 +69,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     pdist_result_free(result);
     pdist_data_free(data);
     pdist_context_free(context);
+}
+
+/* After the byte 255 comes an HdrHistogram, which is packed here: a mutation of the packed bytes
+ * would not get past their checksum. */
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    if (size > 0 && bytes[0] == UINT8_MAX) {
+        struct buffer log = {0};
+        pdist_append_bytes(&log, "", 1);
+        append_hdr_line(&log, bytes + 1, size - 1);
+        read_and_report((const uint8_t *)log.text, log.length);
+        free(log.text);
+    } else if (size > 0) {
+        read_and_report(bytes, size);
+    }
     return 0;
 }

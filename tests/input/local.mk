@@ -4,6 +4,8 @@ unit_tests += tests/input/json tests/input/xml
 EXTRA_DIST += tests/input/reading.h
 unit_tests += tests/input/logs tests/input/by
 unit_tests += tests/input/presets tests/input/failures tests/input/fields
+unit_tests += tests/input/histogram_formats
+EXTRA_DIST += tests/input/hdr_line.h tests/fuzz/seeds
 
 # Built by scripts/fuzz, with clang.
 EXTRA_PROGRAMS = tests/fuzz/read

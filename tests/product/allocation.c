@@ -120,6 +120,35 @@ static pdist_status read_runs(struct job *job)
                                     "ns/op\nBenchmarkB 1 9 ns/op\nBenchmarkB 1 8 ns/op\n");
 }
 
+static pdist_status read_intervals(struct job *job)
+{
+    return read_text(&job->session,
+                     "0.5,1.0,0.0,HISTFAAAACJ42pNpmSzMwMDAxAABzFCaEURcm7yEwf4DRICXCQBaSgSY\n");
+}
+
+static pdist_status read_percentiles(struct job *job)
+{
+    return read_text(&job->session, "Value Percentile TotalCount\n1.5 0.5 1\n2.5 1.0 2\n");
+}
+
+static pdist_status read_scrape(struct job *job)
+{
+    return read_text(&job->session, "# UNIT t seconds\nt_bucket{a=\"b\",le=\"1\"} 1\n"
+                                    "t_bucket{a=\"b\",le=\"+Inf\"} 2\n");
+}
+
+static pdist_status read_cycles(struct job *job)
+{
+    return read_text(&job->session,
+                     "       0:       0:       1\n# Histogram\n000001 000002\n# Min Latencies: "
+                     "00001\n# Max Latencies: 00009\n# Histogram Overflows: 00001\n");
+}
+
+static pdist_status read_prints(struct job *job)
+{
+    return read_text(&job->session, "@us[a]:\n[2, 4) 2 |@|\n@us[a]:\n[1] 1 |@|\n");
+}
+
 static pdist_status against_itself(pdist_context *context, const pdist_data *data,
                                    pdist_result **result)
 {
@@ -202,6 +231,11 @@ static const struct scenario {
     {{read_gzip, describe}, render_text, {NULL}},
     {{read_plain, fit}, render_json, {NULL}},
     {{NULL}, read_runs, {describe, render_json}},
+    {{NULL}, read_intervals, {describe, render_json}},
+    {{NULL}, read_percentiles, {describe, render_json}},
+    {{NULL}, read_scrape, {describe, render_json}},
+    {{NULL}, read_cycles, {describe, render_json}},
+    {{NULL}, read_prints, {describe, render_json}},
     {{read_runs, read_plain}, compare, {render_json}},
     {{read_plain, compare}, render_text, {NULL}},
     {{read_runs, set_reference}, check, {render_json}},

@@ -177,6 +177,14 @@ static const struct input {
     {"from=benchmarkdotnet", PLAIN("{'Benchmarks':[{'Type':'T','Method':'M','Measurements':[{'IterationMode':"
                "'MainTarget','LaunchIndex':1,'Operations':1,'Nanoseconds':8}]}]}"), PDIST_OK},
     {"", PLAIN("{'metric':'http_req_duration','type':'Point','data':{'value':2,'tags':{}}}\n"), PDIST_OK},
+    {"", PLAIN("0.5,1.0,0.0,HISTFAAAACJ42pNpmSzMwMDAxAABzFCaEURcm7yEwf4DRICXCQBaSgSY\n"), PDIST_OK},
+    {"", PLAIN("Value Percentile TotalCount\n1.5 0.5 1\n2.5 1.0 2\n"), PDIST_OK},
+    {"", {"", "t_bucket{a='b',le='1'} 1\nt_bucket{a='b',le='+Inf'} 2\n", .times = 2000}, PDIST_OK},
+    {"", PLAIN("# Histogram\n000001 000002\n# Min Latencies: 00001\n# Max Latencies: 00009\n"
+               "# Histogram Overflows: 00001\n"), PDIST_OK},
+    {"", PLAIN("       0:       0:      74\n"), PDIST_OK},
+    {"", PLAIN("{'fio version':'3','jobs':[{'jobname':'j','read':{'clat_ns':{'bins':{'9':1}}}}]}"), PDIST_OK},
+    {"", PLAIN("@us[a]:\n[2, 4) 1 |@|\n"), PDIST_OK},
 
     /* Nesting, at its limit and far past it */
     {"", {"{'results':[{'command':'c','times':[1]}],'x':", "{'x':", 62, "1", "}", "}"}, PDIST_OK},

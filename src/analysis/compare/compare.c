@@ -61,6 +61,19 @@ static void put_unmatched(struct node root, struct suite *suite, struct notes *n
                    pdist_say_count(count).text, count == 1 ? "is" : "are");
 }
 
+/* A table of many comparisons shows each one's notes only as flags, and this must not be missed. */
+static void note_running_totals(const struct suite *suite, struct notes *notes)
+{
+    bool any = false;
+    for (const struct comparison *c = suite->items; c < suite->items + suite->count; c++)
+        any |= pdist_has_note(&c->notes, NOTE_RUNNING_TOTALS);
+    if (any)
+        pdist_note(notes, NOTE_RUNNING_TOTALS,
+                   "The counts of a scrape are running totals. If both are of one process, the "
+                   "later has all the samples of the earlier, and a change looks far smaller than "
+                   "it is.");
+}
+
 static void put_suite(struct node root, struct suite *suite, const struct gate *gate,
                       struct notes *notes)
 {
@@ -78,6 +91,7 @@ static void put_suite(struct node root, struct suite *suite, const struct gate *
     }
     put_geometric_means(root, suite);
     put_unmatched(root, suite, notes);
+    note_running_totals(suite, notes);
 }
 
 pdist_status pdist_put_comparisons(struct node root, const struct matches *matches,

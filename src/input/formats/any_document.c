@@ -29,15 +29,10 @@ static bool is_vegeta_report(json_object *document)
     return member(document, "latencies") && member(document, "status_codes");
 }
 
-static bool is_fio_report(json_object *document)
-{
-    return member(document, "fio version");
-}
-
 static const struct format *const readers[] = {
     &pdist_hyperfine_json_format,       &pdist_pytest_format,   &pdist_pyperf_format,
     &pdist_gbench_json_format,          &pdist_jmh_json_format, &pdist_criterion_json_format,
-    &pdist_benchmarkdotnet_json_format,
+    &pdist_benchmarkdotnet_json_format, &pdist_fio_json_format,
 };
 
 static const struct harness others[] = {
@@ -45,7 +40,6 @@ static const struct harness others[] = {
     {"JMeter", is_jmeter_statistics, NULL, "give the log that jmeter -l FILE.jtl writes"},
     {"k6", is_k6_summary, NULL, "run k6 run --out json=FILE"},
     {"vegeta", is_vegeta_report, NULL, "use vegeta encode in place of vegeta report"},
-    {"fio", is_fio_report, NULL, "run fio --write_lat_log=NAME, and read a log with --from fio"},
 };
 
 static const struct harness *writer_of(json_object *document)

@@ -32,8 +32,8 @@ pdist_status pdist_read_parsed(const struct harness *harness, json_object *docum
 extern const struct format pdist_json_format;
 
 extern const struct format pdist_benchmarkdotnet_json_format, pdist_criterion_json_format,
-    pdist_gbench_json_format, pdist_hyperfine_json_format, pdist_jmh_json_format,
-    pdist_pyperf_format, pdist_pytest_format;
+    pdist_fio_json_format, pdist_gbench_json_format, pdist_hyperfine_json_format,
+    pdist_jmh_json_format, pdist_pyperf_format, pdist_pytest_format;
 
 extern const struct format pdist_k6_json_format, pdist_vegeta_json_format,
     pdist_vegeta_binary_format, pdist_jmeter_xml_format;

@@ -16,16 +16,6 @@ struct go_log {
     struct parameter_list parameters;
 };
 
-static struct span take_word(struct span *text)
-{
-    *text = trimmed(*text);
-    struct span word = {text->text, 0};
-    while (word.length < text->length && !is_blank(word.text[word.length]))
-        word.length++;
-    *text = span_between(span_end(word), span_end(*text));
-    return word;
-}
-
 static bool is_benchmark(struct span word)
 {
     size_t length = strlen("Benchmark");
