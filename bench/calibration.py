@@ -148,8 +148,8 @@ def buckets(trials: int) -> None:
                             buckets="upper", models=name, seed=batch)["series"])
 
     cases: list[tuple[str, int, list[Any]]] = [
-        ("200, each 3% wide", 200, [narrow]), ("2,000,000, each 3% wide", 2000000, [narrow]),
-        ("20,000 in 9, the last open", 20000, [wide]),
+        ("200 in buckets 3% wide", 200, [narrow]), ("2,000,000 in buckets 3% wide", 2000000, [narrow]),
+        ("20,000 in 9 buckets, the last open", 20000, [wide]),
         ("2 runs of 10,000, no edge shared", 10000, [narrow, other])]
     for label, n, layouts in cases:
         found = [[s for batch in range(0, count, 8) for s in fit(name, n, layouts, batch)]

@@ -214,8 +214,43 @@ START_TEST(a_control_is_subtracted_and_its_noise_is_heeded)
     free(control);
 }
 
+/* The buckets count the unit exponential's quantiles, of which the samples are a multiple. */
+static const struct {
+    double scale;
+    const char *verdict;
+} against_buckets[] = {{1, "inconclusive"}, {1.1, "worse"}, {0.9, "better"}};
+
+START_TEST(samples_are_held_to_the_edges_of_buckets)
+{
+    enum { N = 10000 };
+    static const char totals[] = "value,total\n0.25,2212\n2,8647\n+Inf,10000\n";
+    static double values[N];
+    for (size_t i = 0; i < N; i++)
+        values[i] = -against_buckets[_i].scale * log1p(-((double)i + 0.5) / N);
+    pdist_context *context = pdist_context_new();
+    pdist_data *old = pdist_data_new(), *new = pdist_data_new();
+    pdist_result *result = NULL;
+    ck_assert(pdist_set_option(context, "count", "total") == PDIST_OK &&
+              pdist_set_option(context, "buckets", "cumulative") == PDIST_OK &&
+              pdist_read_memory(context, old, totals, strlen(totals), "old") == PDIST_OK &&
+              pdist_add_values(context, new, "value", values, N) == PDIST_OK &&
+              pdist_compare(context, old, new, NULL, &result) == PDIST_OK);
+    const char *verdict = NULL;
+    double ratio = NAN;
+    pdist_result_text(result, "comparisons/0/verdict", &verdict);
+    pdist_result_number(result, "comparisons/0/ratio", &ratio);
+    ck_assert_pstr_eq(verdict, against_buckets[_i].verdict);
+    /* Interpolation alone would put the old median at 1.0, and not at log 2. */
+    ck_assert_double_eq_tol(ratio, against_buckets[_i].scale, 0.03);
+    pdist_result_free(result);
+    pdist_data_free(old);
+    pdist_data_free(new);
+    pdist_context_free(context);
+}
+
 void add_tests(TCase *tests)
 {
+    add_table_test(tests, samples_are_held_to_the_edges_of_buckets, against_buckets);
     add_table_test(tests, textbook_tests_match_scipy, reference_pairs);
     tcase_add_test(tests, holm_steps_down);
     add_table_test(tests, alarms_are_rare_and_slowdowns_are_found, designs);

@@ -189,6 +189,19 @@ static pdist_status read_ramp(struct job *job)
                                                          "1700000001500,9,false,2\n");
 }
 
+/* Two runs whose edges differ. */
+static pdist_status read_buckets(struct job *job)
+{
+    static const char *const options[][2] = {
+        {"count", "hits"}, {"buckets", "upper"}, {"run", "run"}, {"models", "normal"}};
+    pdist_status status = PDIST_OK;
+    for (size_t i = 0; status == PDIST_OK && i < COUNT_OF(options); i++)
+        status = pdist_set_option(job->session.context, options[i][0], options[i][1]);
+    return status != PDIST_OK ? status
+                              : read_text(&job->session, "run,ms,hits\na,2,9\na,4,30\na,6,8\n"
+                                                         "b,3,20\nb,5,20\nb,+Inf,3\n");
+}
+
 static pdist_status scale(struct job *job)
 {
     return analyse(&job->session, pdist_scale);
@@ -244,6 +257,9 @@ static const struct scenario {
     {{read_curve}, capacity, {render_json}},
     {{read_ramp}, capacity, {render_json}},
     {{read_plain}, trend, {render_json}},
+    {{NULL}, read_buckets, {describe, render_json}},
+    {{read_buckets}, fit, {render_json}},
+    {{read_buckets}, compare, {render_json}},
 };
 
 static void compress_table(struct job *job)

@@ -32,9 +32,9 @@ static pdist_status add_build(void *making, const struct series *samples, double
         return pdist_fail_memory(m->failure);
     h->builds = builds;
     /* A build of one value has no warm-up to skip. */
-    struct reduction r = {samples->length == 1 ? samples->values[0] : NAN, 1};
-    if (samples->length != 1 &&
-        !pdist_reduce(samples, m->options->stat, m->options, &r, &m->caveats))
+    bool is_one_value = samples->length == 1 && pdist_kind_of(samples) != EVIDENCE_BUCKETS;
+    struct reduction r = {is_one_value ? samples->values[0] : NAN, 1};
+    if (!is_one_value && !pdist_reduce(samples, m->options->stat, m->options, &r, &m->caveats))
         return pdist_fail_memory(m->failure);
 
     if (r.n > 0) {
