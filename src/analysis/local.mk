@@ -44,6 +44,7 @@ libengine_la_SOURCES += \
 	src/analysis/compare/judgement.h \
 	src/analysis/compare/matching.c \
 	src/analysis/compare/matching.h \
+	src/analysis/compare/sides.h \
 	src/analysis/compare/suite.c \
 	src/analysis/compare/suite.h \
 	src/analysis/fit/fit.c \

@@ -2,7 +2,7 @@
 #ifndef PDIST_ANALYSIS_COMPARE_EDGES_H
 #define PDIST_ANALYSIS_COMPARE_EDGES_H
 
-#include "analysis/compare/contrast.h"
+#include "analysis/compare/sides.h"
 
 static inline bool has_buckets(struct sides sides)
 {

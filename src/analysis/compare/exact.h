@@ -2,7 +2,7 @@
 #ifndef PDIST_ANALYSIS_COMPARE_EXACT_H
 #define PDIST_ANALYSIS_COMPARE_EXACT_H
 
-#include "analysis/compare/contrast.h"
+#include "analysis/compare/sides.h"
 
 /* Completes a contrast that has its old and new figures; or returns false, and leaves it as it is,
  * where these samples need statistics. The old side's series says what the metric is. */
