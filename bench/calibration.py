@@ -148,7 +148,8 @@ def buckets(trials: int) -> None:
                             buckets="upper", models=name, seed=batch)["series"])
 
     cases: list[tuple[str, int, list[Any]]] = [
-        ("200 in buckets 3% wide", 200, [narrow]), ("2,000,000 in buckets 3% wide", 2000000, [narrow]),
+        ("200 in buckets 3% wide", 200, [narrow]),
+        ("2,000,000 in buckets 3% wide", 2000000, [narrow]),
         ("20,000 in 9 buckets, the last open", 20000, [wide]),
         ("2 runs of 10,000, no edge shared", 10000, [narrow, other])]
     for label, n, layouts in cases:

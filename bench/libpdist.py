@@ -35,7 +35,8 @@ def analyse(function: str, *sides: Iterable[Values] | str | None, **options: obj
     handles = [ctypes.c_void_p(None if s is None else _library.pdist_data_new()) for s in sides]
     for data, side in zip(handles, sides):
         if isinstance(side, str):
-            call("pdist_read_memory", data, side.encode(), ctypes.c_size_t(len(side.encode())), b"t")
+            table = side.encode()
+            call("pdist_read_memory", data, table, ctypes.c_size_t(len(table)), b"table")
             continue
         for index, series in enumerate(side or []):
             for run in np.atleast_2d(np.ascontiguousarray(series, dtype=np.float64)):

@@ -89,8 +89,8 @@ static void find_blind_spots(const struct evidence *evidence,
             pdist_note_beyond_samples(options->quantiles.at[i], d->n, &d->notes);
 }
 
-/* A choice: the floor and the quantiles must be known to this share of the scale to judge two
- * numbers by them, since that is the error that the judgement tolerates. */
+/* A choice: the floor, the median and the mean must be known to this share of the scale to judge
+ * two numbers by them, since that is the error that the judgement tolerates. */
 static const double WIDEST_FOR_COMPACT = 0.1;
 
 static void allow_for_buckets(const struct evidence *evidence,
@@ -104,9 +104,9 @@ static void allow_for_buckets(const struct evidence *evidence,
     d->min = isinf(bounds->min.low) ? -INFINITY : bounds->min.value;
     d->max = isinf(bounds->max.high) ? INFINITY : bounds->max.value;
     struct bounded median = pdist_evidence_quantile(evidence, 50, options->quantile_type);
-    if (!is_bounded(bounds->sd) ||
-        greater(bounds->min.high - bounds->min.low, median.high - median.low) >
-            WIDEST_FOR_COMPACT * d->moments.excess)
+    double widest = greater(greater(bounds->min.high - bounds->min.low, median.high - median.low),
+                            bounds->mean.high - bounds->mean.low);
+    if (!is_bounded(bounds->sd) || widest > WIDEST_FOR_COMPACT * d->moments.excess)
         d->compact = (struct compact){NAN, NAN, false};
     pdist_note_bucket_bounds(evidence, bounds, &d->notes);
 }
