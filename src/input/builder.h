@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "base/phrase.h"
 #include "input/selection.h"
 
 /* A choice, far above the largest suite. More come from a --by that names an identifier. */
@@ -133,6 +134,9 @@ pdist_status pdist_builder_spend(struct builder *builder, uint64_t bytes);
 
 /* ---- Bad input ---- */
 
+/* ":12", to follow the label; or nothing for 0, a line that is not known. */
+struct phrase pdist_say_line(uint64_t line);
+
 /* Refuses the input as "label:line: why", where `why` gives the cause and the remedy. Under
  * --skip-bad it counts the row instead and returns PDIST_OK, and the reader goes on with the next.
  */
@@ -142,6 +146,9 @@ pdist_status pdist_builder_bad_row(struct builder *builder, uint64_t line, const
 /* Refuses the input as "label: why", whatever the options. */
 pdist_status pdist_builder_refuse(struct builder *builder, const char *format, ...)
     PRINTF_LIKE(2, 3);
+
+/* Refuses --by, --run and --count, if any is given, for a format that has no columns. */
+pdist_status pdist_builder_refuse_columns(struct builder *builder, const char *format_name);
 
 /* As pdist_builder_refuse, where the input is sound but has no samples. To a gate that is a
  * finding. */

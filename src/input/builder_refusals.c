@@ -41,6 +41,14 @@ pdist_status pdist_builder_remember(struct builder *builder, struct dictionary *
     return number == known ? pdist_builder_count_name(builder, name.length) : PDIST_OK;
 }
 
+struct phrase pdist_say_line(uint64_t line)
+{
+    struct phrase phrase = {""};
+    if (line > 0)
+        snprintf(phrase.text, sizeof phrase.text, ":%" PRIu64, line);
+    return phrase;
+}
+
 pdist_status pdist_builder_bad_row(struct builder *builder, uint64_t line, const char *format, ...)
 {
     bool skip = builder->options->skip_bad;
@@ -51,9 +59,24 @@ pdist_status pdist_builder_bad_row(struct builder *builder, uint64_t line, const
     va_start(arguments, format);
     vsnprintf(why, sizeof why, format, arguments);
     va_end(arguments);
-    pdist_fail(skip ? &builder->first_bad_row : builder->failure, PDIST_BAD_INPUT,
-               "%s:%" PRIu64 ": %s", builder->label, line, why);
+    pdist_fail(skip ? &builder->first_bad_row : builder->failure, PDIST_BAD_INPUT, "%s%s: %s",
+               builder->label, pdist_say_line(line).text, why);
     return skip ? PDIST_OK : PDIST_BAD_INPUT;
+}
+
+pdist_status pdist_builder_refuse_columns(struct builder *builder, const char *format_name)
+{
+    const struct reading_options *options = builder->options;
+    const char *option = options->by.count > 0 ? "by"
+                         : options->run        ? "run"
+                         : options->count      ? "count"
+                                               : NULL;
+    if (!option)
+        return PDIST_OK;
+    return pdist_builder_refuse(builder,
+                                "this is read as %s, which has no columns to choose; "
+                                "leave out --%s",
+                                format_name, option);
 }
 
 pdist_status pdist_builder_refuse(struct builder *builder, const char *format, ...)

@@ -42,6 +42,7 @@ static const struct format *const formats[] = {
     &pdist_bpftrace_format,
 
     /* Tables */
+    &pdist_records_format,
     &pdist_jmeter_report_format,
     &pdist_jmeter_csv_format,
     &pdist_k6_csv_format,
@@ -105,21 +106,6 @@ static const struct format *recognise(struct span head, const char *name)
     return name ? last : NULL;
 }
 
-static pdist_status check_options(const struct format *format, struct builder *builder)
-{
-    const struct reading_options *options = builder->options;
-    const char *option = options->by.count > 0 ? "by"
-                         : options->run        ? "run"
-                         : options->count      ? "count"
-                                               : NULL;
-    if (option && !format->has_columns)
-        return pdist_builder_refuse(builder,
-                                    "this is read as %s, which has no columns to choose; "
-                                    "leave out --%s",
-                                    format->name, option);
-    return PDIST_OK;
-}
-
 pdist_status pdist_choose_format(struct span head, struct builder *builder,
                                  const struct format **format)
 {
@@ -137,5 +123,6 @@ pdist_status pdist_choose_format(struct span head, struct builder *builder,
     if (!*format)
         return pdist_builder_refuse(
             builder, "this has NUL bytes, as binary data and UTF-16 do; save it as UTF-8 text");
-    return check_options(*format, builder);
+    return (*format)->has_columns ? PDIST_OK
+                                  : pdist_builder_refuse_columns(builder, (*format)->name);
 }

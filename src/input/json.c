@@ -8,16 +8,9 @@ enum { READ_BYTES = 64 << 10, SHORT_LINE_BYTES = 4 << 10 };
 
 /* ---- Recognising ---- */
 
-static struct span after_space(struct span text)
-{
-    while (text.length > 0 && (is_blank(text.text[0]) || text.text[0] == '\n'))
-        text = (struct span){text.text + 1, text.length - 1};
-    return text;
-}
-
 static struct span first_line(struct span head)
 {
-    head = after_space(head);
+    head = after_json_space(head);
     struct span line = trimmed(take_until(&head, '\n'));
     return (struct span){line.text, min_size(line.length, SHORT_LINE_BYTES)};
 }
@@ -50,8 +43,8 @@ bool pdist_json_line_has(struct span head, const char *const *words)
 
 /* ---- Parsing ---- */
 
-/* About what json-c allocates for `text`: a node for each value, and a table for each container. */
-static uint64_t memory_for(struct span text)
+/* A node for each value, and a table for each container. */
+uint64_t pdist_json_memory(struct span text)
 {
     static const uint16_t bytes[256] = {[','] = 112, [':'] = 64, ['['] = 400, ['{'] = 900};
     uint64_t total = 2 * text.length;
@@ -60,7 +53,7 @@ static uint64_t memory_for(struct span text)
     return total;
 }
 
-static pdist_status check_size(struct builder *builder, uint64_t size, uint64_t memory)
+pdist_status pdist_check_json_size(struct builder *builder, uint64_t size, uint64_t memory)
 {
     if (size > MAX_JSON_BYTES || memory > MAX_JSON_MEMORY)
         return pdist_fail(builder->failure, PDIST_OVER_LIMIT,
@@ -70,8 +63,8 @@ static pdist_status check_size(struct builder *builder, uint64_t size, uint64_t 
     return pdist_builder_afford(builder, memory, "give the samples as CSV");
 }
 
-static pdist_status fail_syntax(struct builder *builder, uint64_t line,
-                                enum json_tokener_error error)
+pdist_status pdist_fail_json_syntax(struct builder *builder, uint64_t line,
+                                    enum json_tokener_error error)
 {
     if (error == json_tokener_error_depth)
         return pdist_fail(builder->failure, PDIST_OVER_LIMIT,
@@ -107,11 +100,12 @@ static pdist_status feed(struct parse *parse, struct span text, struct builder *
         rest = span_between(text.text + json_tokener_get_parse_end(parse->tokener), span_end(text));
     }
     if (parse->state == json_tokener_success)
-        rest = after_space(rest);
+        rest = after_json_space(rest);
     for (const char *at = text.text; at < rest.text; at++)
         parse->line += *at == '\n';
     bool sound = parse->state == json_tokener_success || parse->state == json_tokener_continue;
-    return sound && rest.length == 0 ? PDIST_OK : fail_syntax(builder, parse->line, parse->state);
+    return sound && rest.length == 0 ? PDIST_OK
+                                     : pdist_fail_json_syntax(builder, parse->line, parse->state);
 }
 
 pdist_status pdist_parse_json(struct source *source, struct builder *builder,
@@ -127,13 +121,13 @@ pdist_status pdist_parse_json(struct source *source, struct builder *builder,
         if (status != PDIST_OK)
             break;
         size += got;
-        memory += memory_for((struct span){bytes, got});
-        status = check_size(builder, size, memory);
+        memory += pdist_json_memory((struct span){bytes, got});
+        status = pdist_check_json_size(builder, size, memory);
         if (status == PDIST_OK)
             status = feed(&parse, (struct span){bytes, got}, builder);
     }
     if (status == PDIST_OK && parse.state == json_tokener_continue)
-        status = fail_syntax(builder, parse.line, parse.state);
+        status = pdist_fail_json_syntax(builder, parse.line, parse.state);
     free(bytes);
     if (parse.tokener)
         json_tokener_free(parse.tokener);
@@ -154,7 +148,8 @@ static pdist_status parse_line(void *shared, struct line *line)
     struct json_reader *reader = lines->reader;
     struct span text = trimmed((struct span){line->text, line->length});
     if (text.length > SHORT_LINE_BYTES)
-        reader->status = check_size(reader->builder, text.length, memory_for(text));
+        reader->status =
+            pdist_check_json_size(reader->builder, text.length, pdist_json_memory(text));
     if (text.length == 0 || reader->status != PDIST_OK)
         return reader->status;
     reader->line = line->number;
@@ -163,7 +158,7 @@ static pdist_status parse_line(void *shared, struct line *line)
     json_object *object = json_tokener_parse_ex(lines->tokener, text.text, (int)text.length);
     enum json_tokener_error error = json_tokener_get_error(lines->tokener);
     if (error == json_tokener_error_depth)
-        reader->status = fail_syntax(reader->builder, line->number, error);
+        reader->status = pdist_fail_json_syntax(reader->builder, line->number, error);
     else if (error == json_tokener_continue && line->unfinished)
         pdist_builder_cut_short(reader->builder, line->number);
     else if (!object || json_tokener_get_parse_end(lines->tokener) < text.length)

@@ -11,11 +11,28 @@ enum { MAX_JSON_BYTES = 512 << 20, MAX_JSON_DEPTH = 64 };
 /* The most memory that a parsed document may take, however high the memory limit is. */
 #define MAX_JSON_MEMORY ((uint64_t)2 << 30)
 
+static inline struct span after_json_space(struct span text)
+{
+    while (text.length > 0 && (is_blank(text.text[0]) || text.text[0] == '\n'))
+        text = (struct span){text.text + 1, text.length - 1};
+    return text;
+}
+
 /* Whether an input starts as JSON does, unlike "[12:00:01] took 5 ms" or "[ms],size". */
 bool pdist_looks_like_json(struct span head);
 
 /* Whether the first line is an object and holds each of `words`, which end with NULL. */
 bool pdist_json_line_has(struct span head, const char *const *words);
+
+/* About how many bytes json-c allocates for `text`. */
+uint64_t pdist_json_memory(struct span text);
+
+/* Refuses `size` bytes of text that would take `memory` once parsed, if either is past a limit. */
+pdist_status pdist_check_json_size(struct builder *builder, uint64_t size, uint64_t memory);
+
+/* Refuses the input for what json-c met in that line. Its success stands for text after the end. */
+pdist_status pdist_fail_json_syntax(struct builder *builder, uint64_t line,
+                                    enum json_tokener_error error);
 
 /* Parses the whole input. Release *document even after a failure. */
 pdist_status pdist_parse_json(struct source *source, struct builder *builder,

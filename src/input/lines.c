@@ -8,12 +8,6 @@
 /* A choice: enough to make the system calls few, and little enough to stay in cache. */
 enum { READ_BYTES = 256 << 10 };
 
-struct window {
-    char *bytes;
-    size_t start, end, capacity;
-    bool at_end;
-};
-
 /* A lone CR ends lines only where there is no LF, since progress bars write it too. */
 static char line_end_of(struct span text)
 {
@@ -21,8 +15,8 @@ static char line_end_of(struct span text)
                                                                                          : '\n';
 }
 
-/* Keeps the unfinished line, and reads on after it. */
-static pdist_status refill(struct window *window, struct source *source, struct builder *builder)
+pdist_status pdist_refill_window(struct window *window, struct source *source,
+                                 struct builder *builder)
 {
     size_t kept = window->end - window->start, got = 0;
     if (kept + READ_BYTES > window->capacity) {
@@ -47,7 +41,7 @@ pdist_status pdist_read_lines(struct source *source, struct builder *builder, li
                               void *self)
 {
     struct window window = {0};
-    pdist_status status = refill(&window, source, builder);
+    pdist_status status = pdist_refill_window(&window, source, builder);
     char line_end = '\n';
     if (status == PDIST_OK)
         line_end = line_end_of((struct span){window.bytes, window.end});
@@ -67,7 +61,7 @@ pdist_status pdist_read_lines(struct source *source, struct builder *builder, li
             text[length] = '\0';
             status = visit(self, &(struct line){text, length, number++, !newline});
         } else {
-            status = refill(&window, source, builder);
+            status = pdist_refill_window(&window, source, builder);
         }
     }
     free(window.bytes);

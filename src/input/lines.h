@@ -18,6 +18,17 @@ typedef pdist_status line_visitor(void *self, struct line *line);
 pdist_status pdist_read_lines(struct source *source, struct builder *builder, line_visitor *visit,
                               void *self);
 
+/* The part of a source that is at hand. It starts zeroed, and its owner frees `bytes`. */
+struct window {
+    char *bytes;
+    size_t start, end, capacity; /* the first two of what is not yet used, which is padded */
+    bool at_end;
+};
+
+/* Keeps what is not yet used, and reads on after it. The window grows as that needs. */
+pdist_status pdist_refill_window(struct window *window, struct source *source,
+                                 struct builder *builder);
+
 /* Takes the next line off the front of `text`, for a recogniser. False at the end. */
 bool pdist_take_line(struct span *text, struct span *line);
 

@@ -70,6 +70,18 @@ libengine_la_SOURCES += \
 	src/input/powers.c \
 	src/input/read.c \
 	src/input/read.h \
+	src/input/records/extent.c \
+	src/input/records/extent.h \
+	src/input/records/find.c \
+	src/input/records/find.h \
+	src/input/records/keys.c \
+	src/input/records/keys.h \
+	src/input/records/records.c \
+	src/input/records/records.h \
+	src/input/records/stream.c \
+	src/input/records/stream.h \
+	src/input/records/survey.c \
+	src/input/records/survey.h \
 	src/input/sanity.c \
 	src/input/sanity.h \
 	src/input/selection.c \

@@ -22,6 +22,8 @@ static const char *const settings[][4] = {
     {"from", "jmeter"},
     {"from", "reframe", "param", "n"},
     {"by", "url", "match", "."},
+    {"from", "records", "skip-bad", NULL},
+    {"by", "1", "by", "2"},
 };
 
 static void require(bool condition)
@@ -36,7 +38,8 @@ static void check_series(const struct series *series)
     for (size_t i = 0; i < series->length; i++) {
         require(fabs(series->values[i]) <= MAX_MAGNITUDE);
         require(!series->runs || series->runs[i] < series->run_count);
-        require(!series->buckets || (series->buckets[i].low <= series->values[i] && series->values[i] <= series->buckets[i].high));
+        require(!series->buckets || (series->buckets[i].low <= series->values[i] &&
+                                     series->values[i] <= series->buckets[i].high));
         total += series->counts ? series->counts[i] : 1;
     }
     require(total == series->total && !series->growing && pdist_is_utf8(series->name) &&

@@ -98,16 +98,6 @@ static const struct {
     {NULL, "\x7f\x03\x01\x01\x06Result", "vegeta encode", PDIST_BAD_INPUT},
 };
 
-static pdist_status read_json(struct reading reading, const char *text)
-{
-    char *json = strdup(text);
-    for (char *quote = json; (quote = strchr(quote, '\''));)
-        *quote = '"';
-    pdist_status status = read_text(reading, json);
-    free(json);
-    return status;
-}
-
 START_TEST(reads)
 {
     struct reading reading = start_reading(good[_i].options);

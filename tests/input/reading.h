@@ -44,6 +44,17 @@ static inline pdist_status read_text(struct reading reading, const char *text)
     return read_bytes(reading, text, strlen(text));
 }
 
+/* In `text`, ' stands for ". */
+static inline pdist_status read_json(struct reading reading, const char *text)
+{
+    char *json = strdup(text);
+    for (char *quote = json; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    pdist_status status = read_text(reading, json);
+    free(json);
+    return status;
+}
+
 static inline void assert_read(struct reading reading, const char *text)
 {
     ck_assert_msg(read_text(reading, text) == PDIST_OK, "%s", pdist_error_message(reading.context));

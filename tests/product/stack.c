@@ -185,11 +185,16 @@ static const struct input {
     {"", PLAIN("       0:       0:      74\n"), PDIST_OK},
     {"", PLAIN("{'fio version':'3','jobs':[{'jobname':'j','read':{'clat_ns':{'bins':{'9':1}}}}]}"), PDIST_OK},
     {"", PLAIN("@us[a]:\n[2, 4) 1 |@|\n"), PDIST_OK},
+    {"by=a.b by=c", {"", "{'a':{'b':'x'},'c':1,'t_ms':2}\n", .times = 12000}, PDIST_OK},
+    {"", PLAIN("{'rows':[{'t_ms':1},{'t_ms':2}]}"), PDIST_OK},
 
     /* Nesting, at its limit and far past it */
     {"", {"{'results':[{'command':'c','times':[1]}],'x':", "{'x':", 62, "1", "}", "}"}, PDIST_OK},
     {"", {"{'results':[{'command':'c','times':[1]}],'x':", "[", 9999, "1", "]", "}"}, PDIST_OVER_LIMIT},
     {"", {"{'code':200,'timestamp':'','latency':7,'x':", "[", 62, "1", "]", "}\n"}, PDIST_OK},
+    {"", {"{'t_ms':1}\n{'x':", "{'x':", 63, "'y'", "}", "}\n"}, PDIST_OK},
+    {"", {"{'t_ms':1}\n{'x':", "[", 63, "1", "]", "}\n"}, PDIST_OK},
+    {"", {"{'t_ms':1}\n{'x':", "{'x':", 64, "1", "}", "}\n"}, PDIST_OVER_LIMIT},
     {"", {XML_HEAD, XML_SAMPLE, 255, "", "</sample>", "</testResults>"}, PDIST_OK},
     {"", {XML_HEAD, XML_SAMPLE, 9999, "", "</sample>", "</testResults>"}, PDIST_OVER_LIMIT},
 };

@@ -35,6 +35,8 @@ FILES = {
     **dict.fromkeys(["requests.csv", "log.csv"], REQUESTS),
     **{f"builds/{i:02}.json": json.dumps([noisy(5, i + k) for k in range(9)]) for i in range(20)},
     "refs.json": json.dumps({"pdist_references": 1, "references": [{"at_most": 50}]}),
+    "access.jsonl": "".join(json.dumps({"http": {"path": "/"}, "latency_ms": noisy(9, i)}) + "\n"
+                            for i in range(30)),
     "sizes.csv": table("n,time_ms", ((n, noisy(n, n)) for n in LOADS)),
     "grid.csv": table("rows,cols,time_ms", ((r, c, noisy(r * c, r)) for r in LOADS for c in LOADS)),
     "loads.csv": table("users,throughput", ((n, noisy(throughput(n), n)) for n in LOADS)),

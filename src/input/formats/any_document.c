@@ -1,5 +1,7 @@
 /* Which harness wrote a JSON document, and the documents that need no reader of their own. */
 #include "input/formats/documents.h"
+#include "input/records/find.h"
+#include "input/records/records.h"
 
 static bool is_plain_array(json_object *document)
 {
@@ -29,6 +31,12 @@ static bool is_vegeta_report(json_object *document)
     return member(document, "latencies") && member(document, "status_codes");
 }
 
+/* A report, or a file of references. */
+static bool is_own_document(json_object *document)
+{
+    return member(document, "pdist") || member(document, "pdist_references");
+}
+
 static const struct format *const readers[] = {
     &pdist_hyperfine_json_format,       &pdist_pytest_format,   &pdist_pyperf_format,
     &pdist_gbench_json_format,          &pdist_jmh_json_format, &pdist_criterion_json_format,
@@ -37,6 +45,7 @@ static const struct format *const readers[] = {
 
 static const struct harness others[] = {
     {"plain", is_plain_array, read_plain_array, "give an array of numbers"},
+    {"pdist", is_own_document, NULL, "give the file that it was made from"},
     {"JMeter", is_jmeter_statistics, NULL, "give the log that jmeter -l FILE.jtl writes"},
     {"k6", is_k6_summary, NULL, "run k6 run --out json=FILE"},
     {"vegeta", is_vegeta_report, NULL, "use vegeta encode in place of vegeta report"},
@@ -55,22 +64,51 @@ static const struct harness *writer_of(json_object *document)
     return NULL;
 }
 
+/* Records are read one at a time, so a tool's document must be told from them by its start. */
+static bool starts_records(struct span head, bool heeds_tools)
+{
+    json_object *start;
+    bool found = pdist_starts_records(head, &start) && !(heeds_tools && writer_of(start));
+    json_object_put(start);
+    return found;
+}
+
+static pdist_status read_document(json_object *document, bool heeds_tools, struct builder *builder)
+{
+    const struct harness *harness = heeds_tools ? writer_of(document) : NULL;
+    if (!harness)
+        return pdist_read_held_records(document, !heeds_tools, builder);
+    pdist_status status = pdist_builder_refuse_columns(builder, pdist_json_format.name);
+    return status == PDIST_OK ? pdist_read_parsed(harness, document, builder) : status;
+}
+
 static pdist_status read_any(const struct format *format, struct source *source,
                              struct builder *builder)
 {
-    (void)format;
+    struct span head = pdist_source_head(source);
+    bool heeds_tools = format != &pdist_records_format;
+    if (starts_records(head, heeds_tools) || (!heeds_tools && !pdist_looks_like_json(head)))
+        return pdist_read_records(source, builder);
     json_object *document;
     pdist_status status = pdist_parse_json(source, builder, &document);
-    if (status == PDIST_OK) {
-        const struct harness *harness = writer_of(document);
-        status = harness ? pdist_read_parsed(harness, document, builder)
-                         : pdist_builder_refuse(builder, "this JSON is from no tool that pdist "
-                                                         "knows; take its numbers out with jq or "
-                                                         "--extract");
-    }
+    if (status == PDIST_OK)
+        status = read_document(document, heeds_tools, builder);
     json_object_put(document);
     return status;
 }
 
+/* As plain records, a load generator's log would lose its units and its failures. */
+static bool recognises_records(const struct format *format, struct span head)
+{
+    (void)format;
+    struct span lines = pdist_find_record_lines(head);
+    return starts_records(lines, true) &&
+           !pdist_k6_json_format.recognises(&pdist_k6_json_format, lines) &&
+           !pdist_vegeta_json_format.recognises(&pdist_vegeta_json_format, lines);
+}
+
 const struct format pdist_json_format = {
-    .name = "json", .recognises = pdist_recognise_document, .read = read_any};
+    .name = "json", .recognises = pdist_recognise_document, .read = read_any, .has_columns = true};
+
+const struct format pdist_records_format = {
+    .name = "records", .recognises = recognises_records, .read = read_any, .has_columns = true};

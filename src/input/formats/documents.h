@@ -31,6 +31,9 @@ pdist_status pdist_read_parsed(const struct harness *harness, json_object *docum
 /* This takes any document, so those after it in the list are reached only by --from. */
 extern const struct format pdist_json_format;
 
+/* Records below other text, which the former does not take; or any, by --from. */
+extern const struct format pdist_records_format;
+
 extern const struct format pdist_benchmarkdotnet_json_format, pdist_criterion_json_format,
     pdist_fio_json_format, pdist_gbench_json_format, pdist_hyperfine_json_format,
     pdist_jmh_json_format, pdist_pyperf_format, pdist_pytest_format;

@@ -233,16 +233,9 @@ static pdist_status take_fields(const struct plan *plan, struct details *details
     return batch->field_texts.failed ? pdist_fail_memory(&batch->failure) : PDIST_OK;
 }
 
-static pdist_status take_row(const struct plan *plan, struct batch *batch)
+pdist_status pdist_take_cells(const struct plan *plan, struct batch *batch)
 {
     const struct row *row = &batch->row;
-    /* Where there is one column, "" is a missing value and not an empty row. */
-    if (row->count <= row->capacity && pdist_is_empty_row(row) &&
-        (plan->width > 1 || trimmed(row->cells[0]).length == 0))
-        return PDIST_OK;
-    pdist_status status = row->count == plan->width ? PDIST_OK : check_width(plan, batch);
-    if (status != PDIST_OK)
-        return status;
     if (plan->has_audit && !audit_row(plan, batch))
         return pdist_fail_memory(&batch->failure);
     if (plan->filter_count > 0 && !pdist_passes_filters(plan, row->cells)) {
@@ -251,6 +244,7 @@ static pdist_status take_row(const struct plan *plan, struct batch *batch)
     }
     struct details details = {0};
     bool is_sample = true;
+    pdist_status status = PDIST_OK;
     if (plan->mark_count > 0 || batch->details)
         status = pdist_read_details(plan, row->cells, &details, &is_sample, &batch->failure);
     /* "Total" in a column of dates is better called a totals row than a bad date. */
@@ -259,6 +253,17 @@ static pdist_status take_row(const struct plan *plan, struct batch *batch)
     if (plan->field_count > 0 && status == PDIST_OK)
         status = take_fields(plan, &details, batch);
     return status == PDIST_OK && is_sample ? take_values(plan, &details, batch) : status;
+}
+
+static pdist_status take_row(const struct plan *plan, struct batch *batch)
+{
+    const struct row *row = &batch->row;
+    /* Where there is one column, "" is a missing value and not an empty row. */
+    if (row->count <= row->capacity && pdist_is_empty_row(row) &&
+        (plan->width > 1 || trimmed(row->cells[0]).length == 0))
+        return PDIST_OK;
+    pdist_status status = row->count == plan->width ? PDIST_OK : check_width(plan, batch);
+    return status == PDIST_OK ? pdist_take_cells(plan, batch) : status;
 }
 
 /* A name may start with '#', so a comment that could be a row is worth a note. */
@@ -399,14 +404,25 @@ static bool reset(const struct plan *plan, struct batch *batch)
            batch->row.cells && (batch->details || !has_details(plan));
 }
 
-void pdist_parse_batch(const struct plan *plan, struct span text, struct batch *batch)
+bool pdist_start_batch(const struct plan *plan, struct batch *batch)
 {
-    bool one_group = has_one_group(plan);
-    bool only_numbers = one_group && plan->width == 1 && takes_plain_numbers(plan->measures) &&
-                        plan->filter_count == 0 && !keeps_row_order(plan);
     size_t group;
     batch->status = PDIST_OK;
-    if (!reset(plan, batch) || (one_group && !find_group(batch, span_of(""), &group)))
+    return reset(plan, batch) && (!has_one_group(plan) || find_group(batch, span_of(""), &group));
+}
+
+void pdist_end_batch(const struct plan *plan, struct batch *batch)
+{
+    if (!keeps_row_order(plan))
+        gather_groups(batch);
+}
+
+void pdist_parse_batch(const struct plan *plan, struct span text, struct batch *batch)
+{
+    bool only_numbers = has_one_group(plan) && plan->width == 1 &&
+                        takes_plain_numbers(plan->measures) && plan->filter_count == 0 &&
+                        !keeps_row_order(plan);
+    if (!pdist_start_batch(plan, batch))
         batch->status = pdist_fail_memory(&batch->failure);
     for (const char *at = text.text, *end = span_end(text);
          batch->status == PDIST_OK && at < end;) {
@@ -415,8 +431,8 @@ void pdist_parse_batch(const struct plan *plan, struct span text, struct batch *
         if (at < end)
             batch->status = take_line(plan, &at, end, batch);
     }
-    if (batch->status == PDIST_OK && !keeps_row_order(plan))
-        gather_groups(batch);
+    if (batch->status == PDIST_OK)
+        pdist_end_batch(plan, batch);
 }
 
 void pdist_batch_free(struct batch *batch)

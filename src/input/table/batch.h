@@ -85,4 +85,14 @@ struct batch {
 void pdist_parse_batch(const struct plan *plan, struct span text, struct batch *batch);
 void pdist_batch_free(struct batch *batch);
 
+/* ---- The steps of that, for rows that come as cells ---- */
+
+/* False if memory ran out. */
+bool pdist_start_batch(const struct plan *plan, struct batch *batch);
+
+/* Takes batch->row, of which only the cells that the plan uses need be set. A bad row leaves no
+ * sample behind, and its message in batch->failure. */
+pdist_status pdist_take_cells(const struct plan *plan, struct batch *batch);
+void pdist_end_batch(const struct plan *plan, struct batch *batch);
+
 #endif

@@ -9,7 +9,7 @@
 /* Choices: enough rows to see what a column holds, and as many names as a message has room for. */
 enum { PROFILED_ROWS = 1000, LISTED_COLUMNS = 20 };
 
-static void profile_cell(struct column *column, struct span content)
+void pdist_profile_cell(struct column *column, struct span content)
 {
     struct cell cell = pdist_read_cell(content);
     if (column->first.length == 0 && cell.kind != CELL_MISSING)
@@ -40,11 +40,11 @@ void pdist_profile_columns(const struct layout *layout, struct row *row, struct 
         columns[i].is_index = layout->header && pdist_heading_is_index(columns[i].heading);
     }
     const char *at = layout->body;
-    for (size_t rows = 0;
-         rows < PROFILED_ROWS && pdist_next_filled_row(&layout->dialect, &at, layout->end, row);
+    for (size_t rows = 0; (layout->is_sparse || rows < PROFILED_ROWS) &&
+                          pdist_next_filled_row(&layout->dialect, &at, layout->end, row);
          rows++)
         for (size_t i = 0; i < min_size(row->count, layout->width); i++)
-            profile_cell(&columns[i], cell_content(row->cells[i]));
+            pdist_profile_cell(&columns[i], cell_content(row->cells[i]));
 }
 
 typedef bool column_test(const struct column *column);

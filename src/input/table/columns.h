@@ -25,6 +25,8 @@ struct planner {
     struct plan *plan;
 };
 
+void pdist_profile_cell(struct column *column, struct span content);
+
 /* Fills in layout->width zeroed columns. `row` is a workspace. */
 void pdist_profile_columns(const struct layout *layout, struct row *row, struct column *columns);
 

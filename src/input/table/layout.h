@@ -11,6 +11,7 @@ struct layout {
     const char *headings; /* for want of a header, each followed by a '|'; or NULL */
     const char *body;     /* the start of the rows below the header, title and leading comments */
     const char *end;      /* of the head's last whole line */
+    bool is_sparse;       /* a column may start in any row, so all are to be looked at */
 };
 
 /* '\r' if lines end with that alone, else '\n'. */

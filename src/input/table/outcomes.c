@@ -46,25 +46,42 @@ static const struct outcome {
     {{"success|successful|succeeded|is_success|isSuccess|ok|passed|", judge_success}, true},
     {{"failed|failure|error|is_error|isError|timed_out|timedOut|", judge_failure}, true},
     {{"status|status_code|status-code|statusCode|http_status|httpStatus|http_code|response_code|"
-      "responseCode|",
+      "responseCode|http.status|http.status_code|http.response.status_code|response.status|"
+      "response.status_code|res.statusCode|",
       judge_status},
      false},
     {{"result|outcome|", judge_word}, false},
     {{"exit_code|exitCode|exit_status|exitStatus|return_code|returncode|", judge_exit_code}, false},
 };
 
+static void try_column(const struct outcome *kind, const struct column *column, size_t number,
+                       struct plan *plan)
+{
+    if (plan->mark_count == MAX_MARKS || column->has_role || column->is_filtered ||
+        !pdist_heading_is_among(column->heading, kind->mark.column) ||
+        (kind->is_flag && column->bits < column->numbers))
+        return;
+    plan->marks[plan->mark_count] = number;
+    plan->judges[plan->mark_count++] = kind->mark.judge;
+}
+
+static bool heeds_outcomes(const struct plan *plan, const struct reading_options *options)
+{
+    return !plan->preset->value && !(options->from && strcasecmp(options->from, "table") == 0);
+}
+
 void pdist_find_outcomes(const struct planner *planner)
 {
-    struct plan *plan = planner->plan;
-    for (const struct outcome *kind = outcomes; kind < outcomes + COUNT_OF(outcomes); kind++) {
-        for (size_t i = 0; i < plan->width && plan->mark_count < MAX_MARKS; i++) {
-            const struct column *column = &planner->columns[i];
-            if (column->has_role || column->is_filtered ||
-                !pdist_heading_is_among(column->heading, kind->mark.column) ||
-                (kind->is_flag && column->bits < column->numbers))
-                continue;
-            plan->marks[plan->mark_count] = i;
-            plan->judges[plan->mark_count++] = kind->mark.judge;
-        }
-    }
+    if (!heeds_outcomes(planner->plan, planner->builder->options))
+        return;
+    for (const struct outcome *kind = outcomes; kind < outcomes + COUNT_OF(outcomes); kind++)
+        for (size_t i = 0; i < planner->plan->width; i++)
+            try_column(kind, &planner->columns[i], i, planner->plan);
+}
+
+void pdist_find_last_outcome(struct plan *plan, const struct reading_options *options,
+                             const struct column *last)
+{
+    for (size_t i = 0; i < COUNT_OF(outcomes) && heeds_outcomes(plan, options); i++)
+        try_column(&outcomes[i], last, plan->width - 1, plan);
 }

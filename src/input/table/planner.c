@@ -5,6 +5,7 @@
 #include "input/table/cell.h"
 #include "input/table/details.h"
 #include "input/table/heading.h"
+#include "input/table/outcomes.h"
 #include "input/table/roles.h"
 
 /* "1,234" has a decimal comma if another cell's comma can be nothing else. So it has if semicolons
@@ -115,6 +116,47 @@ pdist_status pdist_make_plan(const struct layout *layout, struct row *row, struc
                                                             : pdist_fail_memory(builder->failure);
     free(planner.columns);
     return status;
+}
+
+pdist_status pdist_widen_plan(struct plan *plan, struct builder *builder, struct span header,
+                              struct span cell)
+{
+    size_t number = plan->width++;
+    struct column column = {.heading = cell_content(header)};
+    pdist_profile_cell(&column, cell_content(cell));
+    pdist_find_last_outcome(plan, builder->options, &column);
+    if (wants_fields(builder) && plan->field_count < MAX_RECORD_FIELDS) {
+        plan->fields[plan->field_count++] = number;
+        pdist_append_string_of(&plan->field_names, column.heading);
+    }
+    return plan->field_names.failed ? pdist_fail_memory(builder->failure) : PDIST_OK;
+}
+
+static void list_once(size_t column, size_t *columns, size_t *count)
+{
+    for (size_t i = 0; i < *count; i++)
+        if (columns[i] == column)
+            return;
+    if (column != NO_COLUMN)
+        columns[(*count)++] = column;
+}
+
+size_t pdist_list_used_columns(const struct plan *plan, size_t *columns)
+{
+    const size_t singles[] = {plan->measures->column, plan->measures->units, plan->count,
+                              plan->time, plan->label};
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(singles); i++)
+        list_once(singles[i], columns, &count);
+    for (size_t i = 0; i < plan->key_count; i++)
+        list_once(plan->keys[i].column, columns, &count);
+    for (size_t i = 0; i < plan->filter_count; i++)
+        list_once(plan->filters[i].column, columns, &count);
+    for (size_t i = 0; i < plan->mark_count; i++)
+        list_once(plan->marks[i], columns, &count);
+    for (size_t i = 0; i < plan->field_count; i++)
+        list_once(plan->fields[i], columns, &count);
+    return count;
 }
 
 void pdist_plan_free(struct plan *plan)

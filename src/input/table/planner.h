@@ -10,4 +10,12 @@ pdist_status pdist_make_plan(const struct layout *layout, struct row *row, struc
                              struct plan *plan);
 void pdist_plan_free(struct plan *plan);
 
+/* Adds a last column to a plain table, given its header and first cell. It comes too late for any
+ * role, but may mark failures and be a field. */
+pdist_status pdist_widen_plan(struct plan *plan, struct builder *builder, struct span header,
+                              struct span cell);
+
+/* Lists the columns that a plain table's plan reads, each once, and returns how many they are. */
+size_t pdist_list_used_columns(const struct plan *plan, size_t *columns);
+
 #endif

@@ -265,7 +265,6 @@ pdist_status pdist_assign_roles(const struct planner *planner)
     plan->time_is_optional = options->seeks_times;
     if (plan->time_is_optional)
         plan->time = find_dates(planner);
-    if (!plan->preset->value && !options->from)
-        pdist_find_outcomes(planner);
+    pdist_find_outcomes(planner);
     return wants_fields(planner->builder) ? choose_fields(planner) : PDIST_OK;
 }

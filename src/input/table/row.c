@@ -183,3 +183,9 @@ void pdist_append_quoted(struct buffer *buffer, struct span text)
     pdist_append_bytes(buffer, text.text, text.length);
     pdist_append_bytes(buffer, "\"", 1);
 }
+
+void pdist_append_padding(struct buffer *buffer)
+{
+    static const char padding[PADDING];
+    pdist_append_bytes(buffer, padding, sizeof padding);
+}

@@ -53,6 +53,9 @@ void pdist_append_content(struct buffer *buffer, struct span content);
 /* The reverse: appends any text as a cell, in quotes. */
 void pdist_append_quoted(struct buffer *buffer, struct span text);
 
+/* Makes the buffer's text padded, as that of cells must be. */
+void pdist_append_padding(struct buffer *buffer);
+
 /* As pdist_append_content, as a string: up to any NUL in it, and then a NUL. */
 void pdist_append_string_of(struct buffer *buffer, struct span content);
 

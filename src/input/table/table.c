@@ -132,9 +132,9 @@ static pdist_status judge_sightings(const struct table *table)
         total = unlabelled;
     if (total.count == 1)
         return pdist_fail(builder->failure, PDIST_BAD_INPUT,
-                          "%s:%" PRIu64 ": this looks like a totals row, which is no sample; "
+                          "%s%s: this looks like a totals row, which is no sample; "
                           "remove the row, or give it another label",
-                          builder->label, total.line);
+                          builder->label, pdist_say_line(total.line).text);
     note_final_sum(table);
     struct sighting comment = table->sightings[SUSPECT_COMMENT];
     if (comment.count > 0 && builder->data.count > 0)
@@ -174,6 +174,16 @@ static pdist_status finish_preset(const struct table *table)
     return PDIST_OK;
 }
 
+pdist_status pdist_finish_table(struct table *table)
+{
+    pdist_status status = finish_preset(table);
+    if (status == PDIST_OK)
+        status = judge_sightings(table);
+    return status == PDIST_OK
+               ? pdist_finish_counted_rows(&table->committer.counted, &table->plan, table->builder)
+               : status;
+}
+
 static pdist_status read_rows(struct source *source, struct table *table)
 {
     struct chunk_reader reader = {
@@ -181,13 +191,7 @@ static pdist_status read_rows(struct source *source, struct table *table)
         free_batch};
     pdist_status status = pdist_read_chunks(source, &reader, &table->builder->options->workers,
                                             table->builder->failure);
-    if (status == PDIST_OK)
-        status = finish_preset(table);
-    if (status == PDIST_OK)
-        status = judge_sightings(table);
-    return status == PDIST_OK
-               ? pdist_finish_counted_rows(&table->committer.counted, &table->plan, table->builder)
-               : status;
+    return status == PDIST_OK ? pdist_finish_table(table) : status;
 }
 
 /* Copies the head's whole lines, padded. Returns their length. */
@@ -240,6 +244,13 @@ static pdist_status read_head(struct source *source, struct table *table, char *
     return pdist_make_plan(&layout, row, table->builder, &table->plan);
 }
 
+static void release(struct table *table)
+{
+    pdist_plan_free(&table->plan);
+    free(table->audited.pairs);
+    pdist_committer_free(&table->committer);
+}
+
 pdist_status pdist_read_table(const struct format *format, struct source *source,
                               struct builder *builder)
 {
@@ -259,9 +270,7 @@ pdist_status pdist_read_table(const struct format *format, struct source *source
     free(row.cells);
     if (status == PDIST_OK)
         status = read_rows(source, &table);
-    pdist_plan_free(&table.plan);
-    free(table.audited.pairs);
-    pdist_committer_free(&table.committer);
+    release(&table);
     return status;
 }
 
@@ -285,3 +294,37 @@ static bool is_text(const struct format *format, struct span head)
 
 static const struct preset plain;
 const struct format pdist_table_format = {"table", is_text, pdist_read_table, &plain, true};
+
+pdist_status pdist_open_table(const struct layout *layout, struct builder *builder,
+                              struct table **table)
+{
+    *table = calloc(1, sizeof **table);
+    if (!*table)
+        return pdist_fail_memory(builder->failure);
+    struct plan *plan = &(*table)->plan;
+    plan->preset = &plain;
+    (*table)->builder = builder;
+    (*table)->committer = (struct committer){.plan = plan, .builder = builder};
+    struct row row = {.cells = malloc(MAX_COLUMNS * sizeof *row.cells), .capacity = MAX_COLUMNS};
+    pdist_status status = row.cells ? pdist_make_plan(layout, &row, builder, plan)
+                                    : pdist_fail_memory(builder->failure);
+    free(row.cells);
+    return status;
+}
+
+struct plan *pdist_table_plan(struct table *table)
+{
+    return &table->plan;
+}
+
+pdist_status pdist_commit_rows(struct table *table, struct batch *batch)
+{
+    return commit(table, batch);
+}
+
+void pdist_close_table(struct table *table)
+{
+    if (table)
+        release(table);
+    free(table);
+}

@@ -3,7 +3,7 @@
 #define PDIST_INPUT_TABLE_TABLE_H
 
 #include "input/format.h"
-#include "input/table/preset.h"
+#include "input/table/batch.h"
 
 extern const struct format pdist_table_format;
 
@@ -12,6 +12,20 @@ extern const struct format pdist_table_format;
 pdist_status pdist_read_table(const struct format *format, struct source *source,
                               struct builder *builder);
 bool pdist_recognise_preset(const struct format *format, struct span head);
+
+/* ---- A plain table whose rows come as cells, in batches that the caller fills ---- */
+
+struct table;
+
+/* Makes the plan. Close *table even after a failure. */
+pdist_status pdist_open_table(const struct layout *layout, struct builder *builder,
+                              struct table **table);
+struct plan *pdist_table_plan(struct table *table);
+pdist_status pdist_commit_rows(struct table *table, struct batch *batch);
+
+/* Judges what only the whole table shows. */
+pdist_status pdist_finish_table(struct table *table);
+void pdist_close_table(struct table *table);
 
 /* Initialises the format for a tool's table. */
 #define PRESET_FORMAT(tool, preset)                                                                \

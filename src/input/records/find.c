@@ -1,0 +1,168 @@
+#include "input/records/find.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "input/records/extent.h"
+#include "input/records/records.h"
+#include "input/table/layout.h"
+
+/* NULL if `text` is no JSON, or memory ran out. */
+static json_object *parse_start(struct span text, bool in_array)
+{
+    json_tokener *tokener = json_tokener_new_ex(MAX_JSON_DEPTH);
+    if (!tokener)
+        return NULL;
+    json_object *start = json_tokener_parse_ex(tokener, text.text, (int)text.length);
+    if (in_array && json_tokener_get_error(tokener) == json_tokener_continue)
+        start = json_tokener_parse_ex(tokener, "]", 1);
+    json_tokener_free(tokener);
+    return start;
+}
+
+bool pdist_starts_records(struct span head, json_object **start)
+{
+    *start = NULL;
+    struct span text = after_json_space(head), first = text;
+    struct setting setting = {pdist_find_newline(head), .in_array = opens_records(text)};
+    if (setting.in_array)
+        first = after_json_space(span_between(text.text + 1, span_end(text)));
+    if (!starts_with(first, "{"))
+        return false;
+    struct extent extent = pdist_find_extent(first, setting, false);
+    const char *end = first.text + extent.length;
+    struct span rest = after_json_space(span_between(end, span_end(head)));
+    if (extent.ending != ENDS_WHOLE)
+        return extent.ending == ENDS_BROKEN && extent.newlines == 0 && starts_with(rest, "{");
+    if (rest.length == 0)
+        return false;
+    *start = parse_start(span_between(text.text, end), setting.in_array);
+    return *start || !setting.in_array;
+}
+
+/* JSON that is laid out on many lines starts none of them with a word or a number. */
+static bool has_rows(struct span text)
+{
+    for (size_t i = 1; i < text.length; i++)
+        if (text.text[i - 1] == '\n' && isalnum((unsigned char)text.text[i]))
+            return true;
+    return false;
+}
+
+/* The text from the first line that opens a record or an array of them, if only a title is above.
+ * JSON that a table follows is part of that table's title.
+ */
+static struct span after_title(struct span head)
+{
+    const char *end = span_end(head);
+    for (struct span line; pdist_take_line(&head, &line);) {
+        struct span rest = span_between(line.text, end);
+        if (is_one_of(line, "{|") ||
+            (opens_records(rest) && (line.length == 1 || ends_with(line, "}]"))))
+            return has_rows(rest) ? span_of("") : rest;
+        if (memchr(line.text, '{', line.length))
+            break;
+    }
+    return span_of("");
+}
+
+struct span pdist_find_record_lines(struct span head)
+{
+    const char *first = NULL, *end = span_end(head);
+    size_t records = 0, others = 0;
+    if (!memchr(head.text, '{', head.length))
+        return span_of("");
+    struct span titled = after_title(head);
+    if (titled.length > 0)
+        return titled;
+    for (struct span line; pdist_take_line(&head, &line);) {
+        const char *start = line.text + starts_with(line, "\x1e");
+        bool is_record =
+            starts_with(span_between(start, span_end(line)), "{\"") && ends_with(line, "}");
+        first = is_record && !first ? start : first;
+        records += is_record;
+        others += !is_record && line.length > 0;
+    }
+    return records > others ? span_between(first, end) : span_of("");
+}
+
+/* ---- In a parsed document ---- */
+
+struct search {
+    struct buffer path;
+    struct buffer names; /* of the first arrays that could hold the samples */
+    size_t arrays, other_keys;
+    json_object *records; /* one of those that holds objects */
+};
+
+enum { NAMED_ARRAYS = 3 }; /* a choice: as many as a message has room for */
+
+static void look_at_value(struct search *search, json_object *value)
+{
+    bool has_records = json_object_is_type(item(value, 0), json_type_object);
+    if (!has_records && !is_json_number(item(value, 0))) {
+        search->other_keys++;
+        return;
+    }
+    if (search->arrays++ < NAMED_ARRAYS)
+        pdist_append(&search->names, "%s'%.60s'", search->arrays > 1 ? ", " : "",
+                     search->path.text);
+    search->records = has_records ? value : search->records;
+}
+
+/* The depth is within MAX_JSON_DEPTH. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static void look_for_arrays(struct search *search, json_object *object)
+{
+    size_t prefix = search->path.length;
+    for (struct lh_entry *at = first_entry(object); at; at = lh_entry_next(at)) {
+        search->path.length = prefix;
+        pdist_append(&search->path, "%s%s", prefix > 0 ? "." : "", (const char *)lh_entry_k(at));
+        if (search->path.failed)
+            return;
+        if (json_object_is_type(lh_entry_v(at), json_type_object))
+            look_for_arrays(search, lh_entry_v(at));
+        else
+            look_at_value(search, lh_entry_v(at));
+    }
+}
+
+static pdist_status read_found(const struct search *search, struct builder *builder)
+{
+    if (search->arrays > 1)
+        return pdist_builder_refuse(builder,
+                                    "this JSON has several arrays that could hold the samples, "
+                                    "%s%s; take one out with jq .KEY",
+                                    search->names.text,
+                                    search->arrays > NAMED_ARRAYS ? " and more" : "");
+    if (search->other_keys > 0)
+        pdist_note(&builder->notes, NOTE_SKIPPED,
+                   "Read the records in %s, and left out the other keys of %s.", search->names.text,
+                   builder->label);
+    return pdist_read_parsed_records(search->records, builder);
+}
+
+pdist_status pdist_read_held_records(json_object *document, bool is_meant, struct builder *builder)
+{
+    const char *column = builder->options->column;
+    if (json_object_is_type(item(document, 0), json_type_object) ||
+        (column && member(document, column)))
+        return pdist_read_parsed_records(document, builder);
+    struct search search = {0};
+    look_for_arrays(&search, document);
+    pdist_status status;
+    if (search.path.failed || search.names.failed)
+        status = pdist_fail_memory(builder->failure);
+    else if (search.records)
+        status = read_found(&search, builder);
+    else if (is_meant || column)
+        status = pdist_read_parsed_records(document, builder);
+    else
+        status =
+            pdist_builder_refuse(builder, "this JSON is from no tool that pdist knows, and has no "
+                                          "array of records; name the key of its samples with "
+                                          "--column, or take them out with jq or --extract");
+    free(search.path.text);
+    free(search.names.text);
+    return status;
+}

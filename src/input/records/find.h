@@ -1,0 +1,19 @@
+/* Whether JSON is a table of records, and where they are. */
+#ifndef PDIST_INPUT_RECORDS_FIND_H
+#define PDIST_INPUT_RECORDS_FIND_H
+
+#include "input/json.h"
+
+/* Whether `head` starts an array of objects, or an object that more follows. *start is then as much
+ * of a document as the first record makes, or NULL if that is damaged; release it. */
+bool pdist_starts_records(struct span head, json_object **start);
+
+/* The text from the first record on, if that follows a title or most lines of `head` are records;
+ * else an empty span. */
+struct span pdist_find_record_lines(struct span head);
+
+/* Reads a document as records: an array of them, an object that holds just one such array, or a
+ * single record, if `is_meant` or --column says that it is one. */
+pdist_status pdist_read_held_records(json_object *document, bool is_meant, struct builder *builder);
+
+#endif
