@@ -20,6 +20,7 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_BATCHED] = "batched",
         [NOTE_NEAR_OVERHEAD] = "near_overhead",
         [NOTE_UNMATCHED] = "unmatched",
+        [NOTE_UNKNOWN_PARAMETER] = "unknown_parameter",
         [NOTE_NO_RATIO] = "no_ratio",
         [NOTE_TOO_FEW_SAMPLES] = "too_few_samples",
         [NOTE_CONSTANT] = "constant",

@@ -83,6 +83,13 @@ static enum exit_code take_versus(struct request *request, const char *value)
     return EXIT_REPORTED;
 }
 
+static enum exit_code take_pool(struct request *request, const char *value)
+{
+    (void)value;
+    request->pool = true;
+    return EXIT_REPORTED;
+}
+
 #define EVERY (~0U)
 #define READERS (EVERY & ~(unsigned)RUN)
 #define REPORTERS (EVERY & ~(unsigned)SKETCH)
@@ -110,7 +117,9 @@ const struct option_row option_table[] = {
     {"keep-failed", NULL, "count failed samples like any other", INPUT(READERS)},
     {"skip-bad", NULL, "leave out rows that cannot be read, and say so", INPUT(READERS)},
     {"pool", NULL, "take the same series in several files as its runs",
-     INPUT(READERS &REPORTERS & ~(unsigned)TREND), .ignored_by = COMPARE | SCALE | CAPACITY},
+     INPUT(READERS &REPORTERS & ~(unsigned)(TREND | COMPARE)), .ignored_by = SCALE | CAPACITY},
+    {"pool", NULL, "join three or more files, and compare their series", INPUT(COMPARE),
+     .take = take_pool},
     {"unit", "UNIT", "the unit of input that names none, such as ms", INPUT(READERS)},
     {"higher-is-better", NULL, "the samples are scores or rates, not costs", INPUT(READERS)},
     {"lower-is-better", NULL, "the samples are costs, whatever their unit", INPUT(READERS)},

@@ -131,6 +131,27 @@ static void warn_if_replaced(const struct option_row *row, const char **earlier)
     }
 }
 
+/* Decides which of compare's files are old. Two files are old and new even under --pool, as a gate
+ * must not turn to another question because of it. */
+static enum exit_code part_sides(struct request *request)
+{
+    bool has_sides = request->old_count > 0 || request->file_count == 2;
+    if (request->old_count == request->file_count && request->old_count > 0)
+        return complain("--vs needs the new files after it");
+    if (request->pool && has_sides && !request->quiet)
+        complain("warning: --pool changes nothing here: the files are old and new, and each is a "
+                 "run of its "
+                 "side; join files that are parts of one run, such as one for each worker");
+    if (has_sides || request->file_count < 2)
+        return EXIT_REPORTED;
+    if (!request->pool)
+        return complain("of %d files, any could be old; put --vs between the old and the new, or "
+                        "add --pool to compare the series in them",
+                        request->file_count);
+    request->old_count = request->file_count;
+    return EXIT_REPORTED;
+}
+
 enum exit_code parse_options(int argc, char **argv, struct request *request, pdist_context *context)
 {
     const char *const *preset = request->command->preset;
@@ -152,11 +173,8 @@ enum exit_code parse_options(int argc, char **argv, struct request *request, pdi
     }
     while (optind < argc)
         request->files[request->file_count++] = argv[optind++];
-    if (request->old_count == request->file_count && request->old_count > 0)
-        return complain("--vs needs the new files after it");
-    if (request->command->bit == COMPARE && request->old_count == 0 && request->file_count > 2)
-        return complain("of %d files, any could be old; put --vs between the old and the new",
-                        request->file_count);
+    if (request->command->bit == COMPARE && part_sides(request) != EXIT_REPORTED)
+        return EXIT_TROUBLE;
     return request->format || request->command->bit == SKETCH ? EXIT_REPORTED
                                                               : infer_format(request);
 }

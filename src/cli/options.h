@@ -23,11 +23,12 @@ struct request {
     file_reader *read_files;
     const char **files; /* with room for every argument */
     int file_count;
-    int old_count; /* of the files before --vs; 0 without it */
+    int old_count; /* of the files before --vs, or all that --pool joins; else 0 */
     const char *control, *log, *write_refs, *save;
     const char *output; /* NULL for standard output */
     const char *format;
     enum color_choice color;
+    bool pool; /* compare was given --pool */
     bool quiet, help;
 };
 

@@ -32,6 +32,9 @@ static const struct format *const formats[] = {
     &pdist_samples_format,
     &pdist_go_format,
     &pdist_reframe_format,
+    &pdist_cargo_format,
+    &pdist_gatling_binary_format,
+    &pdist_gatling_format,
 
     /* Histograms */
     &pdist_hdr_log_format,
@@ -59,6 +62,7 @@ static const struct format *const formats[] = {
     &pdist_benchmarkdotnet_format,
     &pdist_hyperfine_csv_format,
     &pdist_jmh_csv_format,
+    &pdist_locust_format,
     &pdist_table_format,
 };
 
@@ -71,6 +75,10 @@ static const struct {
     {"PK\x03\x04", "a zip archive or a spreadsheet", "unpack it, or save it as CSV"},
     {"\x28\xb5\x2f\xfd", "compressed with zstd", "pipe it through zstdcat"},
     {"\xfd\x37zXZ", "compressed with xz", "pipe it through xzcat"},
+    {"PAR1\x15", "a Parquet file",
+     "write it as CSV, as pandas.read_parquet(FILE).to_csv(index=False) does"},
+    {"ARROW1", "an Arrow or Feather file",
+     "write it as CSV, as pandas.read_feather(FILE).to_csv(index=False) does"},
     {"BZh91AY", "compressed with bzip2", "pipe it through bzcat"},
 };
 

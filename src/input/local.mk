@@ -14,8 +14,11 @@ libengine_la_SOURCES += \
 	src/input/format_table.h \
 	src/input/formats/aggregate_tables.c \
 	src/input/formats/any_document.c \
+	src/input/formats/benchmarkdotnet.c \
+	src/input/formats/benchmarkdotnet.h \
 	src/input/formats/benchmarkdotnet_json.c \
 	src/input/formats/bpftrace.c \
+	src/input/formats/cargo.c \
 	src/input/formats/criterion_json.c \
 	src/input/formats/cyclictest.c \
 	src/input/formats/documents.c \
@@ -24,6 +27,8 @@ libengine_la_SOURCES += \
 	src/input/formats/exposition.h \
 	src/input/formats/extract.c \
 	src/input/formats/fio_json.c \
+	src/input/formats/gatling.c \
+	src/input/formats/gbench_csv.c \
 	src/input/formats/gbench_json.c \
 	src/input/formats/go.c \
 	src/input/formats/harness_tables.c \
@@ -117,7 +122,11 @@ libengine_la_SOURCES += \
 	src/input/table/roles.h \
 	src/input/table/row.c \
 	src/input/table/row.h \
+	src/input/table/strays.c \
+	src/input/table/strays.h \
 	src/input/table/table.c \
 	src/input/table/table.h \
 	src/input/table/value.c \
-	src/input/table/value.h
+	src/input/table/value.h \
+	src/input/whole.c \
+	src/input/whole.h

@@ -91,6 +91,14 @@ pdist_status pdist_series_with_parameters(struct builder *builder, struct series
     return pdist_builder_series(builder, &facts, series);
 }
 
+bool pdist_has_parameter(const struct pdist_data *data, const char *name)
+{
+    for (size_t i = 0; i < data->count; i++)
+        if (pdist_parameter_of(data->series[i], name))
+            return true;
+    return false;
+}
+
 bool pdist_terminate_all(struct buffer *buffer, const struct span *spans, size_t count,
                          const char **texts)
 {

@@ -30,6 +30,9 @@ void pdist_add_name_parameters(struct parameter_list *list, struct span name);
 pdist_status pdist_series_with_parameters(struct builder *builder, struct series_facts facts,
                                           const struct parameter_list *list, size_t *series);
 
+/* Whether any series has a parameter so named, in any letter case. */
+bool pdist_has_parameter(const struct pdist_data *data, const char *name);
+
 /* Copies spans into `buffer`, and points `texts` at them as strings. False if memory ran out. */
 bool pdist_terminate_all(struct buffer *buffer, const struct span *spans, size_t count,
                          const char **texts);

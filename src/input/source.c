@@ -21,7 +21,7 @@ struct source {
     struct span waiting; /* taken from the origin into `stored`, and not yet used */
     struct gzip *gzip;   /* NULL for plain input */
     uint64_t inflated;
-    bool between_members;
+    bool between_members, is_padded;
 
     struct span unread; /* in `head` */
     bool is_short;
@@ -78,7 +78,18 @@ static pdist_status fail_gzip(const struct source *source, const char *cause,
                       source->origin.label, cause);
 }
 
-/* The input may end only where a member does. */
+/* Tapes and block devices fill their last block with zeros, which gzip passes over too. Whatever
+ * followed them would be lost to it, so that is a fault. */
+static pdist_status skip_padding(struct source *source, struct failure *failure)
+{
+    source->is_padded = true;
+    for (; source->waiting.length > 0; source->waiting.length--)
+        if (*source->waiting.text++ != '\0')
+            return fail_gzip(source, "corrupt", failure);
+    return PDIST_OK;
+}
+
+/* The input may end only where a member does, or in zeros after that. */
 static pdist_status read_gzip(struct source *source, char *bytes, size_t size, size_t *got,
                               struct failure *failure)
 {
@@ -87,6 +98,12 @@ static pdist_status read_gzip(struct source *source, char *bytes, size_t size, s
         bool at_end = source->waiting.length == 0;
         if (status != PDIST_OK || (at_end && source->between_members))
             return status;
+        if (source->between_members && (source->is_padded || *source->waiting.text == '\0')) {
+            status = skip_padding(source, failure);
+            if (status != PDIST_OK)
+                return status;
+            continue;
+        }
 
         char *out = bytes + *got;
         struct gzip_flow flow = {source->waiting.text, source->waiting.length, out, size - *got};

@@ -13,6 +13,8 @@ struct example {
 #define GBENCH                                                                                     \
     "Load Average: 1, 2, 3\nname,iterations,real_time,cpu_time,time_unit,bytes_per_second,"        \
     "items_per_second,label,error_occurred,error_message,\"hits\"\n"
+#define ROW(name, iterations) name "," #iterations ",1,2,ns,,,,,,\n"
+#define STATISTICS(name, n) ROW(name "_mean", n) ROW(name "_median", n) ROW(name "_stddev", n)
 #define K6                                                                                         \
     "metric_name,timestamp,metric_value,expected_response,method\nvus,1700000000,3,,\n"            \
     "http_req_duration,1700000000,1.5,true,GET\nhttp_req_failed,1700000001,1,false,PUT\n"          \
@@ -52,6 +54,9 @@ static const struct example readable[] = {
     {STAMP ",5,a,200,OK,T 1-1,text,true,10,4\n" STAMP ",6,a,500,No,T 1-1,,false,10,4\n", "a elapsed [ms]: 5 -1", NULL},
     {STAMP ",5,a,200,OK,T,text,true,,10,1,2,3,null,4,0,1\n", "a elapsed allThreads=3 [ms]: 5", "param=allThreads"},
     {"Results,,,,,\n,,,,,\nTime Stamp,Elapsed,Label,Success,Bytes,URL\n1,5,a,TRUE,1,u\n", "a Elapsed [ms]: 5", NULL},
+    {"timeStamp,elapsed,label,SampleCount\n" STAMP ",5,a,1\n", "a elapsed [ms]: 5 failures_unknown", NULL},
+    {"Timestamp,User Count,Requests/s,Total Request Count,Total Average Response Time\n1,2,40,40,9\n",
+     "Requests/s Requests/s [Requests/s] higher: 40", "column=Requests/s"},
     {"elapsed,label\n5,a\n", "a elapsed [ms]: 5 failures_unknown", "from=jmeter"},
 
     /* Other load generators */
@@ -77,11 +82,21 @@ static const struct example readable[] = {
     {"name,iterations,real_time,cpu_time\nB,9,1,2\n", "B cpu_time [ns]: 2", "column=cpu_time"},
     {"Name,MeasuredTime,Timestamp\nT,1,02-Jan-1970 00:00:01\n", "T MeasuredTime [s]: 1~86401", "time=auto"},
     {GBENCH "\"BM_mean\",50000,1,2,ns,,,,,,\n", "BM_mean cpu_time [ns]: 2", "column=cpu_time"},
+    {GBENCH ROW("B_median", 33) ROW("B_median", 33) STATISTICS("B_median", 2) ROW("B_median_P9_9", 2),
+     "B_median cpu_time [ns]: 2@0 2@1", "column=cpu_time"},
+    {GBENCH ROW("B", 2) ROW("B", 2) STATISTICS("B", 2) ROW("B_90th", 2) ROW("B_fast", 2) ROW("B_fast", 2) STATISTICS("B_fast", 2),
+     "B cpu_time [ns]: 2@0 2@1; B_fast cpu_time [ns]: 2@0 2@1", "column=cpu_time"},
+    {GBENCH ROW("B", 9) ROW("B_mean", 7) ROW("B_RMS", 7), "B cpu_time [ns]: 2; B_mean cpu_time [ns]: 2; B_RMS cpu_time [ns]: 2", "column=cpu_time"},
+    {GBENCH ROW("B_mean", 2) ROW("B", 9) ROW("B", 9), "B cpu_time [ns]: 2@0 2@1", "column=cpu_time"},
+    {GBENCH ROW("A", 9) STATISTICS("B", 5) ROW("B_Max", 5), "A cpu_time [ns]: 2 bad_rows", "column=cpu_time"},
     {"group,function,value,sample_measured_value,unit,iteration_count\ng,f,8,30.0,ns,4\n", "g/f/8 time arg=8 [ns]: 7.5", "param=arg"},
     {DOTNET "Measurement_IterationStage,Measurement_Value\nB.f,J,N=1&S=a&b,1,Workload,Warmup,9\n"
      "B.f,J,N=1&S=a&b,1,Overhead,Actual,9\nB.f,J,N=1&S=a&b,1,Workload,Actual,1\nB.f,J,N=1&S=a&b,1,Workload,Result,9\n"
      "B.f,J,N=1&S=a&b,2,Workload,Actual,2\nB.f,K,,1,Workload,Actual,3\n",
-     "B.f time N=1 S=a&b job=J [ns]: 1@0 2@1; B.f time job=K [ns]: 3", NULL},
+     "B.f time N=1 S=a&b job=J [ns]: 1@0 2@1 near_overhead; B.f time job=K [ns]: 3 near_overhead", NULL},
+    {DOTNET "Measurement_Value\nB.f,Job-QWERTY(N=1),,1,IdleTarget,2\nB.f,Job-QWERTY(N=1),,1,MainTarget,3\n"
+     "B.g,Job-Server(N=1),,1,MainTarget,201\n",
+     "B.f time job=Job(N=1) [ns]: 3 near_overhead; B.g time job=Job-Server(N=1) [ns]: 201", NULL},
     {DOTNET "Measurement_Value\nB.f,J,,1,Pilot,9\nB.f,J,,1,MainTarget,1\nB.f,J,,1,Result,9\n", "B.f time job=J [ns]: 1", NULL},
 };
 
@@ -103,6 +118,20 @@ static const struct {
     {JTL STAMP ",5,a,maybe,1,4\n", "in:2: 'maybe' does not say", NULL, PDIST_BAD_INPUT},
     {"label,responseCode,responseMessage,bytes\na,200,OK,1\n", "saveservice.time=true",
      NULL, PDIST_BAD_INPUT},
+    {"timeStamp,elapsed,label,success,SampleCount\n" STAMP ",5,a,true,1\n" STAMP ",900,a,true,100\n",
+     "in:3: '100' samples are added up in this one", NULL, PDIST_BAD_INPUT},
+    {JTL_ROWS "Total,14,,,,\n", "in:4: 'Total' marks a totals row", NULL, PDIST_BAD_INPUT},
+    {JTL_ROWS "Average,7\n", "in:4: 'Average' marks a totals row", NULL, PDIST_BAD_INPUT},
+    {JTL_ROWS ",14,TOTAL,,,\n", "in:4: 'TOTAL' marks a totals row", NULL, PDIST_BAD_INPUT},
+    {JTL_ROWS ",14,,,,\n", "in:4: the row does not say whether its sample failed, so it may be one of totals",
+     NULL, PDIST_BAD_INPUT},
+    {"timeStamp,elapsed\n" STAMP ",5\nSum,5\n", "in:3: 'Sum' marks a totals row", NULL, PDIST_BAD_INPUT},
+    {JTL "ms,(ms),,,,ms\n" STAMP ",5,a,true,1,4\n", "in:2: '(ms)' is a unit", NULL, PDIST_BAD_INPUT},
+    {JTL_ROWS JTL_ROWS, "in:4: 'elapsed' repeats the header", NULL, PDIST_BAD_INPUT},
+    {"Type,Name,Request Count,Failure Count,Average Response Time\nGET,/,9,0,1.5\n", "Locust's statistics file",
+     NULL, PDIST_BAD_INPUT},
+    {"User Count,Total Request Count,Total Average Response Time\n1,2,3\n", "events.request", NULL, PDIST_BAD_INPUT},
+    {"PAR1\x15\x04", "in: this is a Parquet file", NULL, PDIST_BAD_INPUT},
     {"Label,# Samples,Average\na,1,2\n", "-l log.jtl", NULL, PDIST_BAD_INPUT},
     {"Percentage served,Time in ms\n0,1.5\n", "ab -g", NULL, PDIST_BAD_INPUT},
     {"Name,SampleSize,Mean,StandardDeviation\na,4,1,1\n", "results.Samples", NULL, PDIST_BAD_INPUT},
@@ -111,7 +140,8 @@ static const struct {
      NULL, PDIST_BAD_INPUT},
     {"\"Benchmark\",\"Mode\",\"Threads\",\"Samples\",\"Score\"\nf,avgt,1,5,2\n", "-rf json",
      NULL, PDIST_BAD_INPUT},
-    {GBENCH "\"B_mean\",5,2,3,us,,,,,,\n", "aggregates_only=false", NULL, PDIST_BAD_INPUT},
+    {GBENCH STATISTICS("B", 2) "C,9,x,2,ns,,,,,,\n", "in:6: 'x' is not a number", NULL, PDIST_BAD_INPUT},
+    {GBENCH STATISTICS("B", 5), "aggregates_only=false", NULL, PDIST_BAD_INPUT},
     {GBENCH "\"B/8\",5,2,3,us,,,,,,\n", "--param 'size' names no column or parameter",
      "param=size", PDIST_BAD_INPUT},
     {"1000, 50, 0, 0, 0\n", "--log_avg_msec=0", "from=fio", PDIST_BAD_INPUT},
@@ -169,6 +199,42 @@ START_TEST(faults_are_named)
 }
 END_TEST
 
+/* Only the file's name says what fio logged. */
+START_TEST(rates_of_fio_need_windows)
+{
+    static const char windows[] = "257, 809, 0, 0, 0\n508, 768, 0, 0, 0\n";
+    const char *name = _i ? "logs/job_bw.1.log" : "job_iops.log";
+    struct reading reading = start_reading("from=fio");
+    ck_assert_int_eq(pdist_read_memory(reading.context, reading.data, FIO, strlen(FIO), name),
+                     PDIST_BAD_INPUT);
+    assert_message_has(reading, ":1: '4096' as a block size marks one I/O, which shows no rate; "
+                                "run fio with --log_avg_msec=1000");
+    ck_assert_int_eq(
+        pdist_read_memory(reading.context, reading.data, windows, strlen(windows), name), PDIST_OK);
+    assert_data(reading, _i ? "read [KiB/s]: 809 768" : "read [ops/s]: 809 768");
+    end_reading(reading);
+}
+END_TEST
+
+/* In the first row or a later one; within the limit, past it, and past the head too. */
+START_TEST(a_large_body_of_vegeta_is_read_or_named)
+{
+    static const int sizes[] = {250000, 300000, 2000000};
+    struct buffer text = {0};
+    if (_i % 2)
+        pdist_append(&text, STAMP "000000,200,15,0,2,,QQ==,,0\n");
+    pdist_append(&text, STAMP "000001,200,15,0,2,,Q%0*d,,1\n", sizes[_i / 2], 0);
+    struct reading reading = start_reading(NULL);
+    ck_assert_int_eq(read_text(reading, text.text), _i < 2 ? PDIST_OK : PDIST_OVER_LIMIT);
+    if (_i < 2)
+        assert_data(reading, _i ? "latency [ns]: 15 15" : "latency [ns]: 15");
+    else
+        assert_message_has(reading, "use vegeta encode --to json, or attack with -max-body 0");
+    free(text.text);
+    end_reading(reading);
+}
+END_TEST
+
 /* Short rows fall at the ends of chunks too, where they must not pass for the cut-off last one. */
 START_TEST(bad_rows_are_counted_alike_on_any_threads)
 {
@@ -218,6 +284,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, rates_of_fio_need_windows, 0, 2);
+    tcase_add_loop_test(tests, a_large_body_of_vegeta_is_read_or_named, 0, 6);
     add_table_test(tests, tables_are_read, readable);
     add_table_test(tests, faults_are_named, refused);
     tcase_add_loop_test(tests, bad_rows_are_counted_alike_on_any_threads, 0, 2);

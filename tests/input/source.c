@@ -107,6 +107,21 @@ START_TEST(text_after_the_last_member_is_refused)
 }
 END_TEST
 
+START_TEST(zeros_may_end_the_input_but_hide_nothing)
+{
+    static const size_t sizes[] = {1, 9, 512, 300000};
+    struct buffer text = random_lines(10), packed = {0};
+    append_member(&packed, text.text, text.length, 6);
+    for (size_t i = 0; i < sizes[_i]; i++)
+        pdist_append_bytes(&packed, "", 1);
+    ck_assert_int_eq(drain_memory(packed.text, packed.length, text), PDIST_OK);
+    append_member(&packed, text.text, text.length, 6);
+    ck_assert_int_eq(drain_memory(packed.text, packed.length, text), PDIST_BAD_INPUT);
+    free(text.text);
+    free(packed.text);
+}
+END_TEST
+
 /* The first member is stored as it is, so its size puts each byte of its trailer and of the next
  * header in turn at the edge of the source's 128 KiB buffer. */
 START_TEST(members_may_meet_anywhere)
@@ -192,6 +207,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, every_truncation_is_refused, 0, 2);
     tcase_add_test(tests, no_flipped_bit_changes_the_bytes);
     tcase_add_test(tests, text_after_the_last_member_is_refused);
+    tcase_add_loop_test(tests, zeros_may_end_the_input_but_hide_nothing, 0, 4);
     tcase_add_test(tests, members_may_meet_anywhere);
     tcase_add_loop_test(tests, a_pipe_that_does_not_block_is_read_to_its_end, 0, 2);
     tcase_add_test(tests, a_late_gzip_fault_fails_the_whole_read);

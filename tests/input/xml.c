@@ -16,6 +16,10 @@ static const struct {
         {NULL, SAMPLES "<sample t='1", "a [ms]: 5 7"},
         {"time=auto", "<testResults><sample t='5' lb='' ts='1500'/></testResults>",
          "(blank) [ms]: 5~1.5"},
+        {NULL,
+         "<testResults><sample t='5' "
+         "lb='a&#27;&#x41;'><b>&#x0;&#xd83d;&#xffff;\x1b</b></sample></testResults>",
+         "a?#27;A [ms]: 5"},
         {"column=latency", LOG, "a [ms]: 2 3"},
         {"param=allThreads", LOG, "a [ms]: 5; a [ms]: 7"},
         {"by=responseCode where=allThreads=2 keep-failed=true", LOG, "302 [ms]: 7; 500 [ms]: 9"},
@@ -25,6 +29,7 @@ static const struct {
       {NULL, "<!DOCTYPE a [<!ENTITY b 'c'>]>" LOG, "DOCTYPE"},
       {NULL, SAMPLES "<sample lb='a'/>", "saveservice.time=true"},
       {NULL, SAMPLES "<sample t='x'/>", "in:5: 'x' is not a number"},
+      {NULL, SAMPLES "<statSample t='900' sc='100'/>", "in:5: '100' samples are added up"},
       {NULL, SAMPLES "</other>", "in:5: this is not valid XML"},
 };
 
@@ -42,6 +47,21 @@ START_TEST(refuses)
     struct reading reading = start_reading(bad[_i].options);
     ck_assert_int_eq(read_text(reading, bad[_i].text), PDIST_BAD_INPUT);
     assert_message_has(reading, bad[_i].expected);
+    end_reading(reading);
+}
+END_TEST
+
+/* The reader takes 1 MiB at a time. */
+START_TEST(a_forbidden_character_may_straddle_two_reads)
+{
+    static const char start[] = "<testResults><sample t='5' lb='a'>";
+    struct buffer text = {0};
+    pdist_append(&text, "%-*s&#x1b;&#xffff;</sample></testResults>", (1 << 20) - _i, start);
+    struct reading reading = start_reading(NULL);
+    assert_read(reading, text.text);
+    assert_data(reading, "a [ms]: 5");
+    ck_assert(!pdist_has_note(&reading.data->series[0]->notes, NOTE_TRUNCATED_ROW));
+    free(text.text);
     end_reading(reading);
 }
 END_TEST
@@ -73,6 +93,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     add_table_test(tests, refuses_endless_names, endless);
+    tcase_add_loop_test(tests, a_forbidden_character_may_straddle_two_reads, 0, 16);
     add_table_test(tests, reads, good);
     add_table_test(tests, refuses, bad);
 }

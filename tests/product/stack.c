@@ -163,6 +163,10 @@ static const struct input {
     {"", PLAIN("Target,Job_Display,Params,Measurement_LaunchIndex,Measurement_IterationMode,Measurement_Value\n"
                "B.f,J,,1,MainTarget,1\n"), PDIST_OK},
     {"", PLAIN("goos: linux\nBenchmarkA/n=1 1 2 ns/op\n"), PDIST_OK},
+    {"", PLAIN("test a ... bench: 1,200 ns/iter (+/- 3)\nb time:   [1 ms 2 ms 3 ms]\n"), PDIST_OK},
+    {"", PLAIN("REQUEST\t\thome\t1700000000100\t1700000000120\tOK\t \n"), PDIST_OK},
+    {"", PLAIN("name,iterations,real_time,cpu_time\nB,9,1,2\nB,9,1,2\nB_mean,2,1,2\n"), PDIST_OK},
+    {"", PLAIN("User Count,Total Request Count,Total Average Response Time\n1,2,3\n"), PDIST_BAD_INPUT},
     {"", PLAIN("{'Action':'output','Package':'a','Output':'BenchmarkA 1 2 ns/op\\n'}\n"), PDIST_BAD_INPUT},
     {"", PLAIN("2021-03-03T09:00:00|reframe 3.9|S on a:b using gnu|jobid=3|Copy=9|ref=0 (l=None, u=None)|s\n"), PDIST_OK},
     {"", PLAIN("result,job_completion_time,name,system,partition,a_value,a_unit\n"

@@ -53,6 +53,16 @@ class Gates(CommandTest):
                             "--paired": [names[0], "a.csv", "--paired"]}.items():
             self.refuses(words, "compare", *line)
 
+    def test_pool_joins_the_files_of_workers_or_says_that_it_cannot(self):
+        workers = [self.write(f"{i}.csv", table(a=10, b=20)) for i in range(3)]
+        found = self.result(0, "compare", "--pool", *workers)["comparisons"]
+        self.assertEqual([round(c["ratio"], 9) for c in found], [2])
+        self.assertEqual([s["runs"] for s in found[0]["samples"].values()], [3, 3])
+        for sides in (workers[:2], [*workers[:2], "--vs", workers[2]]):
+            out, errors = self.start("compare", "--pool", *sides).communicate(timeout=60)
+            self.assertIn("--pool changes nothing here", errors)
+            self.assertEqual(out, self.exits(0, "compare", *sides))
+
     def test_a_benchmark_that_now_only_fails_makes_the_gate_invalid(self):
         def log(name, failing):
             return self.write(name, "timeStamp,elapsed,label,responseCode,success\n" + "".join(

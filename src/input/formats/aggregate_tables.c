@@ -29,6 +29,27 @@ static const struct preset hyperfine = {
 static const struct preset jmh = {.signatures = {"Benchmark|Mode|Threads|Samples|Score|"},
                                   .refusal = REFUSAL("JMH's CSV", "run JMH with -rf json")};
 
+/* Locust's _stats.csv, _stats_history.csv, and the two files that it wrote before version 1. */
+static const struct preset locust = {
+    .signatures = {"Name|Request Count|Failure Count|Average Response Time|",
+                   "User Count|Total Request Count|Total Average Response Time|",
+                   "Name|# requests|# failures|", "Name|# requests|50%|"},
+    .refusal = REFUSAL("Locust's statistics file",
+                       "write name and response_time of each request to a CSV file, from a "
+                       "listener on events.request")};
+
+/* A column of the user's choice, such as Requests/s, is a plain table's. Those whose names start
+ * with "Total" cover all of the test so far, and are no measurements of their row. */
+static pdist_status read_locust(const struct format *format, struct source *source,
+                                struct builder *builder)
+{
+    const char *column = builder->options->column;
+    bool is_chosen = column && strncasecmp(column, "Total ", strlen("Total ")) != 0;
+    return pdist_read_table(is_chosen ? &pdist_table_format : format, source, builder);
+}
+
+const struct format pdist_locust_format = {"locust", pdist_recognise_preset, read_locust, &locust,
+                                           true};
 const struct format pdist_jmeter_report_format = PRESET_FORMAT("jmeter", jmeter_report);
 const struct format pdist_ab_percentiles_format = PRESET_FORMAT("ab", ab_percentiles);
 const struct format pdist_matlab_summary_format = PRESET_FORMAT("matlab", matlab_summary);

@@ -2,6 +2,7 @@
  * Result measurements have lost their outliers. */
 #include <stdlib.h>
 
+#include "input/formats/benchmarkdotnet.h"
 #include "input/formats/documents.h"
 
 static bool wrote(json_object *document)
@@ -9,11 +10,12 @@ static bool wrote(json_object *document)
     return member(document, "Benchmarks") && member(document, "HostEnvironmentInfo");
 }
 
-static bool is_sample(json_object *measurement)
+/* Before there were stages, the mode said both. */
+static bool is_actual(json_object *measurement, const char *wanted, const char *old_name)
 {
     json_object *mode = member(measurement, "IterationMode");
-    return is_json_text(mode, "MainTarget") ||
-           (is_json_text(mode, "Workload") &&
+    return is_json_text(mode, old_name) ||
+           (is_json_text(mode, wanted) &&
             is_json_text(member(measurement, "IterationStage"), "Actual"));
 }
 
@@ -32,21 +34,40 @@ static void add_parameters(struct json_reader *reader, json_object *benchmark, c
     const char *own = strstr(info, title), *job = strstr(own ? own + strlen(title) : info, ": ");
     if (job) {
         struct span rest = span_of(job + 1);
-        add_text(reader, "job", trimmed(take_until(&rest, '[')));
+        pdist_add_job(&reader->parameters, trimmed(take_until(&rest, '[')));
     }
     add_text(reader, "namespace", span_of(pdist_json_text(reader, benchmark, "Namespace", "")));
 }
 
-static void read_measurement(struct json_reader *reader, json_object *measurement, size_t series)
+static double time_of_operation(struct json_reader *reader, json_object *measurement)
 {
     double time = pdist_json_number(reader, member(measurement, "Nanoseconds"), "Nanoseconds");
     double count = pdist_json_number(reader, member(measurement, "Operations"), "Operations");
+    if (isfinite(count) && count >= 1)
+        return time / count;
+    pdist_json_fault(reader, "Operations", "at least 1");
+    return NAN;
+}
+
+static void read_measurement(struct json_reader *reader, json_object *measurement, size_t series)
+{
+    double time = time_of_operation(reader, measurement);
     double launch = pdist_json_number(reader, member(measurement, "LaunchIndex"), "LaunchIndex");
     struct span run = {(const char *)&launch, sizeof launch};
-    if (isfinite(count) && count >= 1)
-        pdist_json_add(reader, series, (struct record){.value = time / count, .run = run});
-    else
-        pdist_json_fault(reader, "Operations", "at least 1");
+    pdist_json_add(reader, series, (struct record){.value = time, .run = run});
+}
+
+static void read_overhead(struct json_reader *reader, json_object *measurements, size_t series)
+{
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < length_of(measurements); i++) {
+        if (is_actual(item(measurements, i), "Overhead", "IdleTarget")) {
+            sum += time_of_operation(reader, item(measurements, i));
+            count++;
+        }
+    }
+    if (count > 0 && series != UNWANTED && !reader->stopped)
+        pdist_note_overhead(reader->builder->data.series[series], sum / count, "on average");
 }
 
 static void read_benchmark(struct json_reader *reader, json_object *benchmark)
@@ -64,12 +85,14 @@ static void read_benchmark(struct json_reader *reader, json_object *benchmark)
     json_object *all = member(benchmark, "Measurements");
     bool found = false;
     for (size_t i = 0; i < length_of(all); i++) {
-        if (is_sample(item(all, i))) {
+        if (is_actual(item(all, i), "Workload", "MainTarget")) {
             read_measurement(reader, item(all, i), pdist_json_series(reader, facts));
             found = true;
         }
     }
-    if (!found)
+    if (found)
+        read_overhead(reader, all, pdist_json_series(reader, facts));
+    else
         pdist_json_summary(reader);
     free(target.text);
 }

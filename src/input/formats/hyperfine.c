@@ -44,6 +44,16 @@ static void read_measurements(struct json_reader *reader, json_object *result, s
     }
 }
 
+/* Version 2 writes {"n": {"value": "8"}} where version 1 writes {"n": "8"}. */
+static void unwrap_parameters(json_object *parameters)
+{
+    for (struct lh_entry *at = first_entry(parameters); at; at = lh_entry_next(at)) {
+        json_object *value = member(lh_entry_v(at), "value");
+        if (value) /* replacing a member allocates nothing, so it cannot fail */
+            json_object_object_add(parameters, lh_entry_k(at), json_object_get(value));
+    }
+}
+
 static void read_results(struct json_reader *reader, json_object *document)
 {
     json_object *results = pdist_json_array(reader, document, "results");
@@ -57,6 +67,7 @@ static void read_results(struct json_reader *reader, json_object *document)
             facts.why_unrecorded = "the file has no exit codes, so under --ignore-failure a run "
                                    "that failed counts as a sample. A newer hyperfine writes them.";
         }
+        unwrap_parameters(member(result, "parameters"));
         pdist_json_begin(reader, name, member(result, "parameters"));
         if (member(result, "measurements"))
             read_measurements(reader, result, pdist_json_series(reader, facts));

@@ -3,6 +3,7 @@
 #include <expat.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "input/events.h"
 #include "input/formats/documents.h"
@@ -91,6 +92,9 @@ static pdist_status read_sample(struct xml_log *log, void *fields)
     const char *success = find_attribute(fields, span_of("success"));
     struct record record = {.failed = success && strcasecmp(success, "true") != 0,
                             .has_time = builder->options->time != NULL};
+    double count;
+    if (read_number(find_attribute(fields, span_of("SampleCount")), &count) && count > 1)
+        return pdist_builder_bad_row(builder, line_of(log), "'%g' " JMETER_BATCH, count);
     if (!value)
         return pdist_builder_bad_row(builder, line_of(log), "the sample has no '%.60s'; %s", metric,
                                      builder->options->column
@@ -204,6 +208,45 @@ static pdist_status explain_error(struct xml_log *log)
                       log->builder->label, line_of(log), XML_ErrorString(error));
 }
 
+/* Of "&#x10ffff;" and "&#1114111;". */
+enum { MAX_REFERENCE_BYTES = 10 };
+
+/* The production Char of XML 1.0. */
+static bool is_xml_character(unsigned long code)
+{
+    return code == '\t' || code == '\n' || code == '\r' || (code >= ' ' && code < 0xd800) ||
+           (code >= 0xe000 && code < 0xfffe) || (code >= 0x10000 && code <= 0x10ffff);
+}
+
+static bool starts_forbidden_reference(struct span text)
+{
+    if (!starts_with(text, "&#"))
+        return false;
+    char reference[MAX_REFERENCE_BYTES + 1] = "", *end;
+    memcpy(reference, text.text, min_size(text.length, MAX_REFERENCE_BYTES));
+    bool is_hex = reference[2] == 'x';
+    unsigned long code = strtoul(reference + 2 + is_hex, &end, is_hex ? 16 : 10);
+    return *end == ';' && !is_xml_character(code);
+}
+
+/* JMeter saves whatever a response held, also characters that XML forbids. They become plain text
+ * of the same length: "&#x1b;" turns into "?#x1b;". A NUL byte is damage, and stays. Returns how
+ * many bytes are done, which leaves out a reference that may go on in the next ones. */
+static size_t defuse(char *bytes, size_t size, bool is_last)
+{
+    for (size_t i = 0; i < size; i++) {
+        unsigned char byte = (unsigned char)bytes[i];
+        if (byte > '&')
+            continue;
+        if (byte == '&' && !is_last && size - i < MAX_REFERENCE_BYTES)
+            return i;
+        if (byte == '&' ? starts_forbidden_reference((struct span){bytes + i, size - i})
+                        : byte != 0 && !is_xml_character(byte))
+            bytes[i] = '?';
+    }
+    return size;
+}
+
 static pdist_status parse(struct xml_log *log, struct source *source)
 {
     struct builder *builder = log->builder;
@@ -211,17 +254,23 @@ static pdist_status parse(struct xml_log *log, struct source *source)
     XML_SetElementHandler(log->parser, open_element, close_element);
     XML_SetStartDoctypeDeclHandler(log->parser, refuse_doctype);
     XML_Index size = 0, parsed = 0;
-    for (size_t got = READ_BYTES; got == READ_BYTES;) {
-        char *bytes = XML_GetBuffer(log->parser, READ_BYTES);
+    char held[MAX_REFERENCE_BYTES];
+    for (size_t got = READ_BYTES, held_size = 0; got == READ_BYTES;) {
+        char *bytes = XML_GetBuffer(log->parser, READ_BYTES + MAX_REFERENCE_BYTES);
         if (!bytes)
             return pdist_fail_memory(builder->failure);
         pdist_report_progress(&builder->options->workers, "reading", pdist_source_progress(source));
-        pdist_status status = pdist_source_read(source, bytes, READ_BYTES, &got, builder->failure);
+        memcpy(bytes, held, held_size);
+        pdist_status status =
+            pdist_source_read(source, bytes + held_size, READ_BYTES, &got, builder->failure);
         if (status != PDIST_OK)
             return status;
-        if (XML_ParseBuffer(log->parser, (int)got, got < READ_BYTES) != XML_STATUS_OK)
+        size_t ready = defuse(bytes, held_size + got, got < READ_BYTES);
+        held_size = held_size + got - ready;
+        memcpy(held, bytes + ready, held_size);
+        if (XML_ParseBuffer(log->parser, (int)ready, got < READ_BYTES) != XML_STATUS_OK)
             return explain_error(log);
-        size += (XML_Index)got;
+        size += (XML_Index)ready;
         if (XML_GetCurrentByteIndex(log->parser) > parsed)
             parsed = XML_GetCurrentByteIndex(log->parser);
         if (size - parsed > MAX_XML_TOKEN_BYTES)

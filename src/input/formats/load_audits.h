@@ -12,6 +12,11 @@
     "this log lacks the tag expected_response, so a status such as 500 may count as a sample. "    \
     "Add the tag to k6's --system-tags."
 
+/* Follows a SampleCount above 1. */
+#define JMETER_BATCH                                                                               \
+    "samples are added up in this one, which hides their spread; run JMeter's servers with "       \
+    "-Jmode=StrippedBatch in place of Statistical"
+
 #define K6_DROPPED "dropped_iterations"
 
 /* Adds dropped_load to every series. `is_whole` is false where there may have been more. */

@@ -46,6 +46,11 @@ static enum row_kind judge_success(struct span success)
                                            : ROW_GARBLED;
 }
 
+static enum row_kind judge_sample_count(struct span count)
+{
+    return is_all_digits(count) && !is_one_of(count, "0|1|") ? ROW_GARBLED : ROW_SAMPLE;
+}
+
 /* The defaults grew from version to version. Of another set, only the start is certain. */
 static const char *jmeter_headings(const struct row *row)
 {
@@ -84,7 +89,8 @@ static const struct preset jmeter = {
     .alike = "Latency|Connect|IdleTime|",
     .name = "label|",
     .time = "timeStamp|",
-    .marks = {{"success|", judge_success}},
+    .marks = {{"success|", judge_success}, {"SampleCount|", judge_sample_count}},
+    .faults = {NULL, JMETER_BATCH},
     .why_unmarked = JMETER_UNMARKED};
 
 const struct format pdist_jmeter_csv_format = PRESET_FORMAT("jmeter", jmeter);
@@ -158,16 +164,31 @@ static bool describe_vegeta(struct draft *draft)
     return true;
 }
 
-static const struct preset vegeta = {.signatures = {"timestamp|code|latency|bytes_out|bytes_in|"},
-                                     .headings_for = vegeta_headings,
-                                     .value = "latency|",
-                                     .unit = "ns",
-                                     .name = "attack|",
-                                     .time = "timestamp|",
-                                     .marks = {{"code|", judge_status}, {"error|", judge_error}},
-                                     .describe = describe_vegeta};
+static const struct preset vegeta = {
+    .signatures = {"timestamp|code|latency|bytes_out|bytes_in|"},
+    .headings_for = vegeta_headings,
+    .long_row =
+        "it holds the response's body, so use vegeta encode --to json, or attack with -max-body 0",
+    .value = "latency|",
+    .unit = "ns",
+    .name = "attack|",
+    .time = "timestamp|",
+    .marks = {{"code|", judge_status}, {"error|", judge_error}},
+    .describe = describe_vegeta};
 
-const struct format pdist_vegeta_csv_format = PRESET_FORMAT("vegeta", vegeta);
+/* A response's body can make the first row longer than the head. Its start is enough to tell. */
+static bool recognises_vegeta(const struct format *format, struct span head)
+{
+    enum { START_BYTES = 128 };
+    if (head.length < START_BYTES || strpbrk(head.text, "\r\n"))
+        return pdist_recognise_preset(format, head);
+    char start[START_BYTES + 1 + PADDING] = {[START_BYTES] = '\n'};
+    memcpy(start, head.text, START_BYTES);
+    return pdist_recognise_preset(format, (struct span){start, START_BYTES + 1});
+}
+
+const struct format pdist_vegeta_csv_format = {"vegeta", recognises_vegeta, pdist_read_table,
+                                               &vegeta, true};
 
 /* ---- hey and ab ---- */
 
@@ -208,42 +229,72 @@ static const char *fio_headings(const struct row *row)
     return fits ? "time|latency|direction|size|" : NULL;
 }
 
-/* All of fio's logs look alike: only the name that it gives the file says what was logged. A block
- * size of 0 marks the average over a window. */
+/* A block size of 0 marks the average over a window. That hides the spread of latencies, but a rate
+ * needs it: one I/O is always 1 IOPS, and its bandwidth ignores both idle time and other I/Os. */
+static enum row_kind judge_single(struct span size)
+{
+    return is_one_of(size, "0|") ? ROW_GARBLED : ROW_SAMPLE;
+}
+
+static enum row_kind judge_window(struct span size)
+{
+    return is_one_of(size, "0|") ? ROW_SAMPLE : ROW_GARBLED;
+}
+
+static const struct fio_log {
+    const char *infix, *metric, *unit;
+} fio_logs[] = {{"_bw.", "bandwidth", "KiB/s"}, {"_iops.", "iops", "ops/s"}, {"", "latency", "ns"}};
+
+/* All of fio's logs look alike: only the name that it gives the file says what was logged. */
+static const struct fio_log *fio_log_named(const char *label)
+{
+    const char *slash = strrchr(label, '/');
+    const struct fio_log *log = fio_logs;
+    while (!strstr(slash ? slash : label, log->infix))
+        log++;
+    return log;
+}
+
 static bool describe_fio(struct draft *draft)
 {
     static const char *const directions[] = {"read", "write", "trim"};
     struct series_facts *facts = &draft->facts;
-    const char *label = draft->builder->label, *slash = strrchr(label, '/');
-    const char *file = slash ? slash : label, *unit = "ns";
     if (draft->builder->options->by.count == 0 && is_one_of(span_of(facts->name), "0|1|2|"))
         facts->name = directions[*facts->name - '0'];
     if (strcmp(facts->metric, "latency") != 0)
         return true;
-    if (strstr(file, "_bw.")) {
-        facts->metric = "bandwidth";
-        unit = "KiB/s";
-    } else if (strstr(file, "_iops.")) {
-        facts->metric = "iops";
-        unit = "ops/s";
-    } else {
-        draft->unwanted = strcmp(draft->traits[0], "0") == 0;
-    }
-    facts->unit = facts->unit ? facts->unit : unit;
+    const struct fio_log *log = fio_log_named(draft->builder->label);
+    facts->metric = log->metric;
+    facts->unit = facts->unit ? facts->unit : log->unit;
     return true;
 }
 
 static const struct preset fio = {
     .headings_for = fio_headings,
-    .refusal = "this has no latencies of single I/Os; run fio with --write_lat_log=NAME and "
-               "--log_avg_msec=0",
+    .refusal = "this is none of fio's logs of time, value, direction and size; run fio with "
+               "--write_lat_log=NAME and --log_avg_msec=0",
     .value = "latency|",
     .name = "direction|",
     .time = "time|",
+    .marks = {{"size|", judge_single}},
+    .faults = {"as a block size marks an average, not the latency of one I/O; run fio with "
+               "--log_avg_msec=0"},
     .failure_record = FAILURES_NOT_RECORDED,
     .why_unrecorded = "fio's log has no status of an I/O. See the errors in fio's own report.",
-    .describe = describe_fio,
-    .traits = {"size|"}};
+    .describe = describe_fio};
+
+static pdist_status read_fio(const struct format *format, struct source *source,
+                             struct builder *builder)
+{
+    struct preset preset = fio;
+    if (*fio_log_named(builder->label)->infix) {
+        preset.marks[0].judge = judge_window;
+        preset.faults[0] =
+            "as a block size marks one I/O, which shows no rate; run fio with --log_avg_msec=1000";
+    }
+    return pdist_read_table(&(struct format){.name = format->name, .details = &preset}, source,
+                            builder);
+}
 
 /* Any table of whole numbers could be such a log. */
-const struct format pdist_fio_format = {"fio", NULL, pdist_read_table, &fio, true};
+const struct format pdist_fio_format = {"fio", NULL, read_fio, NULL, true};

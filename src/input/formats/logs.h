@@ -7,4 +7,6 @@
 extern const struct format pdist_extract_format, pdist_go_format, pdist_go_json_format,
     pdist_perflog_format, pdist_samples_format, pdist_sketch_format, pdist_reframe_format;
 
+extern const struct format pdist_cargo_format, pdist_gatling_format, pdist_gatling_binary_format;
+
 #endif

@@ -19,6 +19,6 @@ extern const struct format pdist_matlab_format, pdist_gbench_csv_format, pdist_c
 /* Of aggregates, which are recognised only to be refused */
 extern const struct format pdist_jmeter_report_format, pdist_ab_percentiles_format,
     pdist_matlab_summary_format, pdist_benchmarkdotnet_report_format, pdist_hyperfine_csv_format,
-    pdist_jmh_csv_format;
+    pdist_jmh_csv_format, pdist_locust_format;
 
 #endif

@@ -7,6 +7,7 @@
 #include "input/chunks.h"
 #include "input/number.h"
 #include "input/table/cell.h"
+#include "input/table/strays.h"
 #include "input/table/value.h"
 
 /* A value takes at least a digit and a newline. Only the part in use is ever touched. */
@@ -98,17 +99,9 @@ static pdist_status check_label(const struct plan *plan, double value, struct ba
     char initial = (char)(label.text[0] | ('a' - 'A'));
     if (!plan->label_is_numeric && initial != 't' && initial != 'g')
         return PDIST_OK;
-    struct span word = {label.text, 0}; /* of "Total (4 runs)" or "Average:" */
-    while (word.length < label.length && !strchr(" :(", label.text[word.length]))
-        word.length++;
-    bool is_total =
-        is_one_of(word, "total|totals|") || is_one_of(label, "grand total|grand total:|");
-    if (plan->label_is_numeric &&
-        (is_total || is_one_of(word, "sum|subtotal|all|overall|mean|average|avg|median|min|max|"
-                                     "minimum|maximum|count|sd|std|stdev|stddev|variance|")))
-        return pdist_refuse_cell(&batch->failure, word,
-                                 "marks a totals row, which is no sample; remove the row");
-    if (is_total)
+    if (plan->label_is_numeric && pdist_is_statistic(label))
+        return pdist_refuse_cell(&batch->failure, pdist_label_word(label), MARKS_TOTALS);
+    if (pdist_is_total(label))
         sight(batch, SUSPECT_TOTAL, value);
     return PDIST_OK;
 }
@@ -299,7 +292,8 @@ static pdist_status pass_bad_row(const struct plan *plan, const char **at, const
                                  struct batch *batch)
 {
     const struct row *row = &batch->row;
-    if (could_be_cut(plan, span_between(*at, end), row)) {
+    bool is_stray = row->next && pdist_explain_stray_row(plan, row, &batch->failure);
+    if (!is_stray && could_be_cut(plan, span_between(*at, end), row)) {
         batch->ends_short = true;
         batch->short_line = batch->lines;
         batch->lines += row->lines;
@@ -330,15 +324,14 @@ static pdist_status take_line(const struct plan *plan, const char **at, const ch
         pdist_split_row(&plan->dialect, start, end, &batch->row);
         next = batch->row.next;
     }
-    if (!next) {
+    if (!next && !(plan->preset->long_row && end - start > MAX_ROW_BYTES)) {
         pdist_fail(&batch->failure, PDIST_BAD_INPUT,
                    "a quote opens in this row and is not closed; close or remove it");
         return end - start > MAX_ROW_BYTES ? PDIST_BAD_INPUT : pass_bad_row(plan, at, end, batch);
     }
-    if (next - start > MAX_ROW_BYTES)
-        return pdist_fail(&batch->failure, PDIST_OVER_LIMIT,
-                          "the row is longer than %d KiB; put one sample on each line",
-                          MAX_ROW_BYTES >> 10);
+    if (!next || next - start > MAX_ROW_BYTES)
+        return pdist_fail(&batch->failure, PDIST_OVER_LIMIT, "the row is longer than %d KiB; %s",
+                          MAX_ROW_BYTES >> 10, long_row_remedy(plan->preset));
     pdist_status status = is_comment ? PDIST_OK : take_row(plan, batch);
     if (status != PDIST_OK)
         return status == PDIST_BAD_INPUT ? pass_bad_row(plan, at, end, batch) : status;

@@ -79,6 +79,7 @@ pdist_status pdist_read_details(const struct plan *plan, const struct span *cell
 {
     enum row_kind kind = ROW_SAMPLE;
     struct span content = {0};
+    const char *fault = NULL;
     for (size_t i = 0; i < plan->mark_count; i++) {
         if (plan->marks[i] == NO_COLUMN)
             continue;
@@ -87,8 +88,15 @@ pdist_status pdist_read_details(const struct plan *plan, const struct span *cell
         if (said > kind) {
             kind = said;
             content = mark;
+            fault = plan->preset->faults[i];
         }
     }
+    if (kind == ROW_GARBLED && fault)
+        return pdist_refuse_cell(failure, content, fault);
+    if (kind == ROW_GARBLED && content.length == 0)
+        return pdist_fail(failure, PDIST_BAD_INPUT,
+                          "the row does not say whether its sample failed, so it may be one of "
+                          "totals or units; correct or remove it");
     if (kind == ROW_GARBLED)
         return pdist_refuse_cell(
             failure, content, "does not say whether the sample failed; correct or remove the row");

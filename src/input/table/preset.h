@@ -55,6 +55,7 @@ struct preset {
     const char *(*headings_for)(const struct row *row);
     /* Why the file, or one that turns out to have no samples, is of no use; and the remedy. */
     const char *refusal;
+    const char *long_row; /* the remedy for a row past the limit, if the tool writes such */
 
     const char *value;   /* NULL for a file that is always refused */
     const char *divisor; /* of the value, where that is the total of a batch */
@@ -68,6 +69,8 @@ struct preset {
     const char *row_metric; /* --column then chooses among this column's values */
     const char *row_unit;
     struct mark marks[MAX_MARKS];
+    /* Where one is set, that mark says nothing of failures, and this follows a garbled cell. */
+    const char *faults[MAX_MARKS];
     bool (*is_marked)(struct span metric); /* whether the marks apply to --column; NULL: always */
     bool row_is_run, unordered;
 
@@ -82,6 +85,11 @@ struct preset {
     bool (*describe)(struct draft *draft);
     const char *traits[MAX_TRAITS]; /* further columns that it needs */
 };
+
+static inline const char *long_row_remedy(const struct preset *preset)
+{
+    return preset->long_row ? preset->long_row : "put one sample on each line";
+}
 
 /* Finds the preset's header or first row. The arguments are as for pdist_find_layout. */
 bool pdist_find_preset(const struct preset *preset, struct span head, char newline, struct row *row,

@@ -159,7 +159,7 @@ static void find_marks(const struct planner *planner)
     for (size_t i = 0; i < MAX_MARKS && preset->marks[i].column; i++, plan->mark_count++) {
         plan->marks[i] = known_column(planner, preset->marks[i].column);
         plan->judges[i] = preset->marks[i].judge;
-        any |= plan->marks[i] != NO_COLUMN;
+        any |= plan->marks[i] != NO_COLUMN && !preset->faults[i];
     }
     if (preset->why_unmarked && plan->marks[0] == NO_COLUMN) {
         plan->failure_record = any ? FAILURES_PARTLY_RECORDED : FAILURES_NOT_RECORDED;
@@ -179,7 +179,8 @@ static void follow_preset(const struct planner *planner)
     for (size_t i = 0; i < COUNT_OF(plan->audited); i++)
         plan->audited[i] = known_column(planner, preset->audit.columns[i]);
     plan->has_audit = plan->audited[0] != NO_COLUMN && plan->audited[1] != NO_COLUMN;
-    plan->label = NO_COLUMN;
+    plan->label_is_numeric = known_column(planner, preset->time) == 0;
+    plan->label = plan->label_is_numeric ? 0 : NO_COLUMN;
 }
 
 /* A column that names each row's metric parts the series, and then each has its own unit. */

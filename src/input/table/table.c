@@ -146,14 +146,6 @@ static pdist_status judge_sightings(const struct table *table)
     return PDIST_OK;
 }
 
-static bool has_parameter(const struct pdist_data *data, const char *name)
-{
-    for (size_t i = 0; i < data->count; i++)
-        if (pdist_parameter_of(data->series[i], name))
-            return true;
-    return false;
-}
-
 static pdist_status finish_preset(const struct table *table)
 {
     struct builder *builder = table->builder;
@@ -167,7 +159,8 @@ static pdist_status finish_preset(const struct table *table)
         return pdist_builder_refuse(builder, "%s", preset->refusal);
     const struct text_list *names = &builder->options->param;
     for (size_t i = 0; preset->describe && builder->data.count > 0 && i < names->count; i++)
-        if (!is_all_digits(span_of(names->at[i])) && !has_parameter(&builder->data, names->at[i]))
+        if (!is_all_digits(span_of(names->at[i])) &&
+            !pdist_has_parameter(&builder->data, names->at[i]))
             return pdist_builder_refuse(
                 builder, "--param '%.60s' names no column or parameter; check the spelling",
                 names->at[i]);
@@ -208,15 +201,16 @@ static size_t copy_lines(const struct source *source, char newline, char *copy)
 
 /* Refuses a head in which no row of data ends. */
 static pdist_status require_row(const struct layout *layout, bool is_whole_input, struct row *row,
-                                struct builder *builder)
+                                const struct table *table)
 {
+    struct builder *builder = table->builder;
     const char *at = layout->body;
     if (pdist_next_filled_row(&layout->dialect, &at, layout->end, row))
         return PDIST_OK;
     if (!is_whole_input)
         return pdist_fail(builder->failure, PDIST_OVER_LIMIT,
-                          "%s: no row ends within the first %d KiB; put one sample on each line",
-                          builder->label, HEAD_BYTES >> 10);
+                          "%s: no row ends within the first %d KiB; %s", builder->label,
+                          HEAD_BYTES >> 10, long_row_remedy(table->plan.preset));
     if (at < layout->end)
         return pdist_fail(builder->failure, PDIST_BAD_INPUT,
                           "%s: a quote in the first row is not closed; close or remove it",
@@ -235,7 +229,7 @@ static pdist_status read_head(struct source *source, struct table *table, char *
     struct layout layout;
     if (!preset->value || !pdist_find_preset(preset, lines, newline, row, &layout))
         layout = pdist_find_layout(lines, newline, row);
-    pdist_status status = require_row(&layout, pdist_source_is_short(source), row, table->builder);
+    pdist_status status = require_row(&layout, pdist_source_is_short(source), row, table);
     if (status != PDIST_OK)
         return status;
     for (const char *at = copy; at < layout.body; at++)

@@ -19,7 +19,7 @@ static bool is_exactly(struct span content, const struct buffer *text)
 static const char *explain_text(const struct measure *measure, struct span content)
 {
     if (is_exactly(content, &measure->metric))
-        return "repeats the header; give joined files one by one, with --pool";
+        return REPEATS_HEADER;
     if (pdist_unit_find(content.text, content.length))
         return "is a unit and no sample; remove the row, and name the unit in the header or with "
                "--unit";

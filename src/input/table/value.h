@@ -4,6 +4,8 @@
 
 #include "input/table/plan.h"
 
+#define REPEATS_HEADER "repeats the header; give joined files one by one, with --pool"
+
 /* Whether a number with a decimal point and no unit stands for itself. */
 static inline bool takes_plain_numbers(const struct measure *measure)
 {
