@@ -31,6 +31,8 @@ libengine_la_SOURCES += \
 	src/input/formats/gbench_csv.c \
 	src/input/formats/gbench_json.c \
 	src/input/formats/go.c \
+	src/input/formats/go_configuration.c \
+	src/input/formats/go_configuration.h \
 	src/input/formats/harness_tables.c \
 	src/input/formats/hdr_encoding.c \
 	src/input/formats/hdr_encoding.h \
@@ -41,6 +43,8 @@ libengine_la_SOURCES += \
 	src/input/formats/hyperfine.c \
 	src/input/formats/jmeter_xml.c \
 	src/input/formats/jmh.c \
+	src/input/formats/k6_metrics.c \
+	src/input/formats/k6_metrics.h \
 	src/input/formats/load_audits.c \
 	src/input/formats/load_audits.h \
 	src/input/formats/load_json.c \
@@ -126,6 +130,8 @@ libengine_la_SOURCES += \
 	src/input/table/strays.h \
 	src/input/table/table.c \
 	src/input/table/table.h \
+	src/input/table/tags.c \
+	src/input/table/tags.h \
 	src/input/table/value.c \
 	src/input/table/value.h \
 	src/input/whole.c \

@@ -24,6 +24,7 @@ static const char *const settings[][4] = {
     {"by", "url", "match", "."},
     {"from", "records", "skip-bad", NULL},
     {"by", "1", "by", "2"},
+    {"by", "extra_tags", "where", "zone=z0"},
 };
 
 static void require(bool condition)

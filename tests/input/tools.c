@@ -21,6 +21,16 @@
     "ASSERTION\tAAEC\nRUN\tdemo.Sim\tsim\t1700000000000\t "                                        \
     "\t3.9.5\nUSER\ts\tSTART\t1700000000010\n"
 #define REQUEST(start, status) "REQUEST\t" start "\t1700000000100\t1700000000120\t" status "\t \n"
+#define GO(name, time) "Benchmark" name "-2 \t     100\t " time " ns/op\n"
+#define GO_RUN(results) "goos: linux\ngoarch: amd64\n" results "PASS\nok  \tex/g\t0.2s\n"
+#define K6_CSV(rows) "metric_name,timestamp,metric_value,expected_response,extra_tags\n" rows
+#define K6_TAGGED                                                                                  \
+    K6_CSV("a_time,1,1,,zone=x&tier=p&q\na_time,1,2,,tier=p&q&zone=x\na_time,1,3,,zone=y\na_time," \
+           "1,4,,\n")
+#define K6_POINT "{\"metric\":\"wait_s\",\"type\":\"Point\",\"data\":{\"value\":15}}\n"
+#define K6_TREND(contains)                                                                         \
+    "{\"type\":\"Metric\",\"metric\":\"wait_s\",\"data\":{\"type\":\"trend\",\"contains\":"        \
+    "\"" contains "\"}}\n" K6_POINT
 #define DOTNET(mode, time)                                                                         \
     "{\"IterationMode\":\"" mode                                                                   \
     "\",\"IterationStage\":\"Actual\",\"LaunchIndex\":1,\"Operations\":2,\"Nanoseconds\":" time    \
@@ -41,6 +51,31 @@ static const struct {
     {"param=size", BENCH("12"), "a [ns]: 12 batched unknown_parameter"},
     {"param=ARG match=sort", CRITERION, "sort/8 arg=8 [ns]: 1500 batched"},
 
+    {"", "commit: a\n" GO("A", "1") GO("A", "2") "commit: b\n" GO("A", "3") GO("B", "4"),
+     "BenchmarkA-2 gomaxprocs=2 commit=a [ns]: 1 2 in 2 runs; BenchmarkA-2 gomaxprocs=2 commit=b [ns]: 3; "
+     "BenchmarkB-2 gomaxprocs=2 commit=b [ns]: 4"},
+    {"where=try=new", GO_RUN(GO("A", "1")) "try: new\n" GO_RUN(GO("A", "2")), "BenchmarkA-2 gomaxprocs=2 try=new [ns]: 2"},
+    {"match=A", GO_RUN(GO("A", "1") "size: 2\n" GO("B", "9")) GO_RUN(GO("A", "2") "size: 2\n" GO("B", "9")),
+     "BenchmarkA-2 gomaxprocs=2 [ns]: 1 2 in 2 runs"},
+    {"", GO_RUN("BenchmarkA\nseed: 1\n.." GO("A", "1") "seed: 2\nn=7" GO("A", "2")), "BenchmarkA-2 gomaxprocs=2 [ns]: 1 2 in 2 runs"},
+    {"", GO_RUN("n=7BenchmarkA-2 \tn=7     100\t 1 ns/op\nBenchmarkA-2 \t..100000000\t 2 ns/op\n"),
+     "BenchmarkA-2 gomaxprocs=2 [ns]: 1 2 in 2 runs"},
+    {"", GO_RUN("BenchmarkA-2 \tseed: 1\n3\t4 apples\nBenchmark is ready\n     100\t 42.00 items\n"
+                "BenchmarkA-2 \tseed: 2\nseed: 3\n     100\t 43.00 items\n"),
+     "BenchmarkA-2 gomaxprocs=2 [items]: 42 43 in 2 runs"},
+    {"column=up", "BenchmarkA 1 2 ns/op +Inf up\nBenchmarkA 1 2 ns/op -Inf up\nBenchmarkA 1 2 ns/op 5 up\n",
+     "BenchmarkA gomaxprocs=1 [up]: 5 +2"},
+
+    {"", K6_TREND("time"), "wait_s [ms]: 15"},
+    {"", K6_TREND("default"), "wait_s [s]: 15"},
+    {"", K6_POINT, "wait_s []: 15 unit_unknown"},
+    {"", K6_CSV("wait_s,1,15,,\nvus,1,1,,\ntime_to_start,1,4,,\nepoch_ms,1,9,,\n"), "wait_s []: 15 skipped unit_unknown; time_to_start [ms]: 4"},
+    {"unit=ms", K6_CSV("wait_s,1,15,,\nlogin,1,7,,\n"), "wait_s [ms]: 15 skipped"},
+    {"by=Zone", K6_TAGGED, "x [ms]: 1 2; y [ms]: 3; (blank) [ms]: 4"},
+    {"by=extra_tags", K6_TAGGED, "tier=p&q&zone=x [ms]: 1 2; zone=y [ms]: 3; (blank) [ms]: 4"},
+    {"where=tier=p&q param=zone", K6_TAGGED, "a_time zone=x [ms]: 1 2"},
+    {"run=zone", K6_TAGGED, "a_time [ms]: 1 2 3 4 in 3 runs"},
+
     {"", GATLING REQUEST("\thome", "OK") REQUEST("\thome", "KO") REQUEST("shop\thome", "OK") "ERROR\tone\ntwo\t1\n",
      "home [ms]: 20 -1; shop / home [ms]: 20"},
     {"", REQUEST("7\t\ta", "OK") REQUEST("s\t7\t\ta", "OK") "REQUEST\t\ta\t1700000000100\t17", "a [ms]: 20 20 truncated_row"},
@@ -55,6 +90,7 @@ static const struct {
 }, bad[] = {
     {"", BENCH("12") BENCH("soon"), "in:2: this is not a benchmark's name and time"},
     {"", "running 0 tests\n\ntest result: ok.\n", "in: this has no benchmark results"},
+    {"by=zoen", K6_TAGGED, "in: no column or tag is called 'zoen'"},
     {"", GATLING, "in: this Gatling log has no requests"},
     {"", GATLING REQUEST("\ta", "maybe"), "in:4: a request in Gatling's log should have"},
 };

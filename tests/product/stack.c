@@ -164,6 +164,8 @@ static const struct input {
                "B.f,J,,1,MainTarget,1\n"), PDIST_OK},
     {"", PLAIN("goos: linux\nBenchmarkA/n=1 1 2 ns/op\n"), PDIST_OK},
     {"", PLAIN("test a ... bench: 1,200 ns/iter (+/- 3)\nb time:   [1 ms 2 ms 3 ms]\n"), PDIST_OK},
+    {"", PLAIN("v: 1\nBenchmarkA 1 2 ns/op\nv: 2\n.BenchmarkA\t.       1\t2 ns/op\n"), PDIST_OK},
+    {"by=extra_tags run=b", PLAIN("metric_name,timestamp,metric_value,extra_tags\nwait_s,1,1.5,b=1&a=2\n"), PDIST_OK},
     {"", PLAIN("REQUEST\t\thome\t1700000000100\t1700000000120\tOK\t \n"), PDIST_OK},
     {"", PLAIN("name,iterations,real_time,cpu_time\nB,9,1,2\nB,9,1,2\nB_mean,2,1,2\n"), PDIST_OK},
     {"", PLAIN("User Count,Total Request Count,Total Average Response Time\n1,2,3\n"), PDIST_BAD_INPUT},

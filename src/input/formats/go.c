@@ -1,18 +1,24 @@
 /* `go test -bench`. A result line is a name, an iteration count and pairs of value and unit; each
- * is one run. Lines of other kinds are the test's own output. */
+ * is one run. Other lines are configuration or the test's own output. The log is read twice, first
+ * to see which configuration tells results apart. */
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "input/formats/go_configuration.h"
 #include "input/formats/logs.h"
 #include "input/json.h"
 #include "input/lines.h"
 #include "input/number.h"
 #include "input/parameters.h"
+#include "input/whole.h"
 
 struct go_log {
     struct builder *builder;
-    struct buffer package, name;
+    bool is_survey; /* the first pass, which adds nothing */
+    struct buffer package, name, identity;
     bool awaits_result; /* a benchmark printed something between its name and its figures */
+    bool is_verbose;    /* under -v, what benchmarks print may stand anywhere among the results */
+    struct go_configuration configuration;
     struct parameter_list parameters;
 };
 
@@ -23,10 +29,12 @@ static bool is_benchmark(struct span word)
            (word.length == length || !islower((unsigned char)word.text[length]));
 }
 
+/* Go prints a ratio with nothing below the line as NaN or Inf. Either is a missing value. */
 static bool is_number(struct span word, double *value)
 {
     *value = NAN;
-    return is_one_of(word, "NaN|") || pdist_scan_number(word.text, value) == span_end(word);
+    return is_one_of(word, "NaN|+Inf|-Inf|") ||
+           pdist_scan_number(word.text, value) == span_end(word);
 }
 
 /* Whether `text` starts with an iteration count, a value and a unit. */
@@ -69,14 +77,28 @@ static pdist_status find_series(struct go_log *log, const char *unit, size_t *se
         pdist_add_parameter(&log->parameters, span_of("pkg"), span_of(log->package.text));
     pdist_add_name_parameters(&log->parameters, name);
     pdist_add_parameter(&log->parameters, span_of("gomaxprocs"), processors);
+    pdist_go_add_varying(&log->configuration, &log->parameters);
 
     struct series_facts facts = {.name = log->name.text, .metric = unit, .unit = unit};
     return pdist_series_with_parameters(log->builder, facts, &log->parameters, series);
 }
 
+static pdist_status survey_result(struct go_log *log)
+{
+    log->identity.length = 0;
+    pdist_append_bytes(&log->identity, log->name.text, log->name.length);
+    pdist_append(&log->identity, " %s", log->package.length > 0 ? log->package.text : "");
+    if (log->identity.failed)
+        return pdist_fail_memory(log->builder->failure);
+    return pdist_go_observe(&log->configuration, log->builder, span_of(log->identity.text));
+}
+
 static pdist_status read_result(struct go_log *log, struct line *line, struct span text)
 {
     log->awaits_result = false;
+    log->configuration.has_results = true;
+    if (log->is_survey)
+        return log->name.failed ? pdist_fail_memory(log->builder->failure) : survey_result(log);
     take_word(&text);
     for (struct span rest = text, word; (word = take_word(&rest)).length > 0;) {
         double value;
@@ -108,25 +130,75 @@ static pdist_status read_failure(struct go_log *log, const struct line *line, st
     size_t series = UNWANTED;
     set_text(&log->name, name);
     log->awaits_result = false;
+    if (log->is_survey)
+        return PDIST_OK;
     pdist_status status = find_series(log, "ns/op", &series);
     struct record record = {
         .value = NAN, .run = {(const char *)&line->number, sizeof line->number}, .failed = true};
     return status == PDIST_OK ? pdist_builder_add(log->builder, series, &record) : status;
 }
 
-static pdist_status read_after_name(struct go_log *log, struct line *line, struct span text)
+/* Where figures start in a line that a benchmark has also printed to; or NULL. Go pads the count to
+ * eight places, and puts a tab after it. */
+static const char *find_figures(struct span text)
+{
+    enum { COUNT_WIDTH = 8 };
+    for (struct span rest = text; rest.length > 0;) {
+        struct span field = take_until(&rest, '\t');
+        const char *end = span_end(field), *count = end;
+        while (count > field.text && is_digit(count[-1]))
+            count--;
+        const char *padding = count;
+        while (padding > field.text && padding[-1] == ' ')
+            padding--;
+        if (count < end && end - padding >= COUNT_WIDTH &&
+            is_result(span_between(count, span_end(text))))
+            return count;
+    }
+    return is_result(text) && strstr(text.text, " ns/op") ? text.text : NULL;
+}
+
+/* `text` follows the benchmark's name, in the same line or a later one. */
+static pdist_status read_after_name(struct go_log *log, struct line *line, struct span text,
+                                    bool is_same_line)
 {
     struct span rest = text;
     bool has_count = is_all_digits(take_word(&rest));
-    log->awaits_result = false;
-    if (has_count && line->unfinished && !ends_with(rest, "/op") && !ends_with(rest, "/s")) {
-        pdist_builder_cut_short(log->builder, line->number);
+    const char *figures = find_figures(text);
+    if (!figures && is_same_line && (is_result(text) || (has_count && strstr(text.text, " ns/op"))))
+        figures = text.text;
+    if ((has_count || figures) && line->unfinished && !ends_with(rest, "/op") &&
+        !ends_with(rest, "/s")) {
+        if (!log->is_survey)
+            pdist_builder_cut_short(log->builder, line->number);
         return PDIST_OK;
     }
-    if (is_result(text) || (has_count && strstr(line->text, " ns/op")))
-        return read_result(log, line, text);
     log->awaits_result = true;
-    return PDIST_OK;
+    return figures ? read_result(log, line, span_between(figures, span_end(text))) : PDIST_OK;
+}
+
+/* Takes the name that starts a result off *text, or returns an empty one. Output with no line end
+ * may stand before it, and then only the tab after it tells it from a mention. */
+static struct span take_name(struct span *text)
+{
+    struct span rest = *text, first = take_word(&rest);
+    if (is_benchmark(first) && first.text == text->text &&
+        (trimmed(rest).length == 0 || memchr(rest.text, '\t', rest.length) ||
+         is_digit(*trimmed(rest).text))) {
+        *text = rest;
+        return first;
+    }
+    rest = *text;
+    struct span field = take_until(&rest, '\t'), word = field;
+    if (field.length == text->length || is_blank(*field.text))
+        return span_of("");
+    while (trimmed(field).length > 0)
+        word = take_word(&field);
+    const char *name = memmem(word.text, word.length, "Benchmark", strlen("Benchmark"));
+    if (!name || !is_benchmark(span_between(name, span_end(word))))
+        return span_of("");
+    *text = rest;
+    return span_between(name, span_end(word));
 }
 
 /* "Unit NAME key=value ...". benchstat shows ns/op as sec/op and MB/s as B/s, and takes those names
@@ -155,6 +227,13 @@ static pdist_status read_unit(struct go_log *log, struct span text)
     return status;
 }
 
+/* The test's last line, or the one that go test adds for its package. */
+static bool is_end_of_process(struct span line, struct span first)
+{
+    return first.length == line.length ? starts_with(line, "PASS") || starts_with(line, "FAIL")
+                                       : starts_with(line, "ok  \t") || starts_with(line, "FAIL\t");
+}
+
 static pdist_status visit(void *shared, struct line *line)
 {
     struct go_log *log = shared;
@@ -164,20 +243,43 @@ static pdist_status visit(void *shared, struct line *line)
         rest = span_of(failure + strlen("--- FAIL: "));
         return read_failure(log, line, take_word(&rest));
     }
-    if (is_benchmark(first) && first.text == line->text) {
-        set_text(&log->name, first);
-        return read_after_name(log, line, rest);
+    struct span after_name = whole, name = take_name(&after_name);
+    if (name.length > 0) {
+        set_text(&log->name, name);
+        log->is_verbose |= name.length == whole.length;
+        return read_after_name(log, line, after_name, true);
     }
     /* A panic ends the process, mostly before the name of the benchmark at fault is printed. */
     if (starts_with(whole, "panic: ") || starts_with(whole, "fatal error: "))
         return read_failure(log, line, span_of("panic"));
-    if (log->awaits_result && is_result(whole) && strstr(line->text, " ns/op"))
-        return read_result(log, line, whole);
-    if (starts_with(whole, "pkg: "))
-        set_text(&log->package, trimmed(rest));
     if (starts_with(whole, "Unit ") || starts_with(whole, "Unit\t"))
         return read_unit(log, rest);
-    return PDIST_OK;
+    if (starts_with(whole, "pkg: ")) {
+        set_text(&log->package, trimmed(rest));
+        return PDIST_OK;
+    }
+    if (is_end_of_process(whole, first)) {
+        log->awaits_result = log->is_verbose = false;
+        pdist_go_end_process(&log->configuration);
+    }
+    if (log->awaits_result)
+        return read_after_name(log, line, whole, false);
+    return log->is_verbose ? PDIST_OK
+                           : pdist_go_configure(&log->configuration, log->builder, whole);
+}
+
+static pdist_status read_once(struct go_log *log, const struct buffer *text, bool is_survey)
+{
+    log->is_survey = is_survey;
+    log->awaits_result = log->is_verbose = false;
+    log->package.length = 0;
+    pdist_go_rewind(&log->configuration);
+    struct source *source = NULL;
+    pdist_status status = pdist_reopen(text, log->builder, &source);
+    if (status == PDIST_OK)
+        status = pdist_read_lines(source, log->builder, visit, log);
+    pdist_source_close(source);
+    return status;
 }
 
 static pdist_status read_log(const struct format *format, struct source *source,
@@ -185,7 +287,15 @@ static pdist_status read_log(const struct format *format, struct source *source,
 {
     (void)format;
     struct go_log log = {.builder = builder};
-    pdist_status status = pdist_read_lines(source, builder, visit, &log);
+    struct buffer text = {0};
+    pdist_status status = pdist_read_whole(source, builder, &text);
+    if (status == PDIST_OK)
+        status = read_once(&log, &text, true);
+    if (status == PDIST_OK)
+        status = read_once(&log, &text, false);
+    free(text.text);
+    free(log.identity.text);
+    pdist_go_configuration_free(&log.configuration);
     free(log.package.text);
     free(log.name.text);
     pdist_parameters_free(&log.parameters);

@@ -1,14 +1,14 @@
 /* The load generators that write a JSON object a line: k6 and vegeta. */
 #include "input/events.h"
 #include "input/formats/documents.h"
+#include "input/formats/k6_metrics.h"
 #include "input/formats/load_audits.h"
-#include "input/formats/tables.h"
 #include "input/stamp.h"
 
 struct load_log {
     struct event_log events;
-    struct dictionary timings, others; /* the metrics that k6 declared */
-    double dropped;                    /* iterations that k6 did not start */
+    struct dictionary metrics[K6_TYPES]; /* k6's, by their type */
+    double dropped;                      /* iterations that k6 did not start */
 };
 
 static const char *find_member(void *object, struct span name)
@@ -59,8 +59,9 @@ static pdist_status read_log(struct source *source, struct builder *builder, con
     if (status == PDIST_OK)
         status = pdist_read_json_lines(source, &reader, visit, &log);
     pdist_note_k6_dropped(builder, log.dropped, true);
-    pdist_dictionary_free(&log.timings);
-    pdist_dictionary_free(&log.others);
+    pdist_note_k6_guesses(builder, &log.metrics[K6_UNDECLARED]);
+    for (size_t i = 0; i < K6_TYPES; i++)
+        pdist_dictionary_free(&log.metrics[i]);
     return pdist_events_end(&log.events, status);
 }
 
@@ -74,21 +75,24 @@ static bool recognises_k6(const struct format *format, struct span head)
     return pdist_json_line_has(head, declaration) || pdist_json_line_has(head, point);
 }
 
-/* A filtered log lacks the declarations, and then only the name tells. */
-static bool is_timing(const struct load_log *log, struct span metric)
-{
-    return pdist_dictionary_has(&log->timings, metric) ||
-           (!pdist_dictionary_has(&log->others, metric) && pdist_k6_is_timing(metric));
-}
-
-/* A script need not say that its trend holds times. */
 static void declare(struct json_reader *reader, struct load_log *log, struct span metric,
                     json_object *data)
 {
-    bool timing = is_json_text(member(data, "type"), "trend") &&
-                  (is_json_text(member(data, "contains"), "time") || pdist_k6_is_timing(metric));
-    pdist_json_check(reader, pdist_builder_remember(reader->builder,
-                                                    timing ? &log->timings : &log->others, metric));
+    enum k6_type type = !is_json_text(member(data, "type"), "trend")     ? K6_OTHER
+                        : is_json_text(member(data, "contains"), "time") ? K6_TIME
+                                                                         : K6_TREND;
+    pdist_json_check(reader, pdist_builder_remember(reader->builder, &log->metrics[type], metric));
+}
+
+/* A filtered log lacks the declarations. */
+static enum k6_type type_of(struct json_reader *reader, struct load_log *log, struct span metric)
+{
+    for (enum k6_type type = K6_TIME; type < K6_TYPES; type++)
+        if (pdist_dictionary_has(&log->metrics[type], metric))
+            return type;
+    pdist_json_check(reader,
+                     pdist_builder_remember(reader->builder, &log->metrics[K6_UNDECLARED], metric));
+    return K6_UNDECLARED;
 }
 
 static void visit_k6(struct json_reader *reader, json_object *line, void *self)
@@ -102,11 +106,12 @@ static void visit_k6(struct json_reader *reader, json_object *line, void *self)
     }
     if (strcmp(metric, K6_DROPPED) == 0)
         log->dropped += pdist_json_number(reader, member(data, "value"), "value");
-    bool timing = is_timing(log, span_of(metric));
+    enum k6_type type = type_of(reader, log, span_of(metric));
+    bool timing = pdist_k6_is_timing(span_of(metric), type);
     if (!timing && !reader->builder->selection.metric)
         return;
     struct series_facts facts = {
-        .name = metric, .metric = metric, .unit = pdist_k6_unit(span_of(metric), timing)};
+        .name = metric, .metric = metric, .unit = pdist_k6_unit(span_of(metric), type)};
     if (timing && starts_with(span_of(metric), "http_req_") && !member(tags, "expected_response")) {
         facts.failure_record = FAILURES_PARTLY_RECORDED;
         facts.why_unrecorded = K6_UNMARKED;

@@ -1,9 +1,8 @@
 /* The tables of load generators, with a row for each request. */
-#include "base/units.h"
+#include "input/formats/k6_metrics.h"
 #include "input/formats/load_audits.h"
 #include "input/formats/tables.h"
 #include "input/stamp.h"
-#include "input/table/heading.h"
 #include "input/table/table.h"
 
 /* How many digits the cells have by which a log without a header is known. */
@@ -102,32 +101,19 @@ static enum row_kind judge_expected(struct span expected)
     return is_one_of(expected, "false|") ? ROW_FAILED : ROW_SAMPLE;
 }
 
-bool pdist_k6_is_timing(struct span metric)
+static bool is_k6_timing(struct span metric)
 {
-    if (starts_with(metric, "http_req_"))
-        return !is_one_of(metric, "http_req_failed|");
-    if (starts_with(metric, "browser_web_vital_"))
-        return !ends_with(metric, "_cls");
-    return is_one_of(metric, "ws_connecting|ws_ping|") || pdist_heading_is_timing(metric);
-}
-
-const char *pdist_k6_unit(struct span metric, bool is_timing)
-{
-    struct span spelled = pdist_heading_unit(metric);
-    const struct unit *unit = pdist_unit_find(spelled.text, spelled.length);
-    if (is_timing)
-        return unit ? unit->name : "ms";
-    return is_one_of(metric, "data_sent|data_received|") ? "B" : NULL;
+    return pdist_k6_is_timing(metric, K6_UNDECLARED);
 }
 
 /* The file does not give a metric's type, so a script's own are known by their names. */
 static bool describe_k6(struct draft *draft)
 {
     struct span metric = span_of(draft->facts.metric);
-    bool is_timing = pdist_k6_is_timing(metric);
-    draft->facts.unit = pdist_k6_unit(metric, is_timing);
-    draft->unwanted = !is_timing && !draft->builder->options->column;
-    return true;
+    size_t number;
+    draft->facts.unit = pdist_k6_unit(metric, K6_UNDECLARED);
+    draft->unwanted = !is_k6_timing(metric) && !draft->builder->options->column;
+    return pdist_dictionary_add(draft->memory, metric, &number);
 }
 
 static const struct preset k6 = {
@@ -137,10 +123,12 @@ static const struct preset k6 = {
     .time = "timestamp|",
     .row_metric = "metric_name|",
     .marks = {{"expected_response|", judge_expected}, {"error|", judge_error}},
-    .is_marked = pdist_k6_is_timing,
+    .is_marked = is_k6_timing,
+    .tags = "extra_tags|",
     .why_unmarked = K6_UNMARKED,
     .audit = {{"metric_name|", "metric_value|"}, pdist_read_k6_dropped, pdist_conclude_k6_dropped},
-    .describe = describe_k6};
+    .describe = describe_k6,
+    .conclude = pdist_note_k6_guesses};
 
 const struct format pdist_k6_csv_format = PRESET_FORMAT("k6", k6);
 

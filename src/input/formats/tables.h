@@ -8,10 +8,6 @@
 extern const struct format pdist_jmeter_csv_format, pdist_k6_csv_format, pdist_vegeta_csv_format,
     pdist_hey_format, pdist_ab_format, pdist_fio_format;
 
-/* What the name of a k6 metric tells, in CSV and JSON alike. The unit may be NULL. */
-bool pdist_k6_is_timing(struct span metric);
-const char *pdist_k6_unit(struct span metric, bool is_timing);
-
 /* Of benchmark harnesses */
 extern const struct format pdist_matlab_format, pdist_gbench_csv_format, pdist_criterion_csv_format,
     pdist_benchmarkdotnet_format;

@@ -229,7 +229,10 @@ static pdist_status take_fields(const struct plan *plan, struct details *details
 pdist_status pdist_take_cells(const struct plan *plan, struct batch *batch)
 {
     const struct row *row = &batch->row;
-    if (plan->has_audit && !audit_row(plan, batch))
+    if (plan->tags.names.count > 0 || plan->tags.is_sorted)
+        batch->seen_tags |=
+            pdist_spread_tags(&plan->tags, row->cells, plan->width, &batch->sorted_tags);
+    if (batch->sorted_tags.failed || (plan->has_audit && !audit_row(plan, batch)))
         return pdist_fail_memory(&batch->failure);
     if (plan->filter_count > 0 && !pdist_passes_filters(plan, row->cells)) {
         batch->filtered_any = true;
@@ -442,4 +445,5 @@ void pdist_batch_free(struct batch *batch)
     free(batch->row_values);
     free(batch->row.cells);
     free(batch->key.text);
+    free(batch->sorted_tags.text);
 }

@@ -66,6 +66,7 @@ struct batch {
     size_t lines;          /* on failure, those before the row at fault */
     struct sighting sightings[SUSPECTS];
     struct audited audited;
+    uint64_t seen_tags; /* in this chunk or an earlier one */
     bool filtered_any;
     struct sighting bad_rows; /* those skipped */
     struct failure first_bad_row;
@@ -78,7 +79,7 @@ struct batch {
     double *sorted, *row_values;
     size_t group_capacity;
     struct row row;
-    struct buffer key;
+    struct buffer key, sorted_tags;
 };
 
 /* `text` is as a chunk_reader is given it. */

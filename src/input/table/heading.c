@@ -131,14 +131,17 @@ bool pdist_heading_is_moment(struct span heading)
            !pdist_heading_has_word(heading, "latency|duration|elapsed|cold|warm|");
 }
 
-bool pdist_heading_is_timing(struct span heading)
+bool pdist_heading_speaks_of_time(struct span heading)
 {
     struct span spelled = pdist_heading_unit(heading);
     const struct unit *unit = pdist_unit_find(spelled.text, spelled.length);
-    if (pdist_heading_is_moment(heading))
-        return false;
     return (unit && unit->dimension == DIMENSION_TIME) ||
            pdist_heading_has_word(heading, TIME_WORDS);
+}
+
+bool pdist_heading_is_timing(struct span heading)
+{
+    return !pdist_heading_is_moment(heading) && pdist_heading_speaks_of_time(heading);
 }
 
 bool pdist_heading_is_index(struct span heading)

@@ -23,6 +23,9 @@ struct span pdist_heading_unit(struct span heading);
 /* Whether it names a duration, as "latency" and "sort_ns" do, and "start_time" does not. */
 bool pdist_heading_is_timing(struct span heading);
 
+/* Likewise where it cannot name a point in time, so that "time_to_start" counts too. */
+bool pdist_heading_speaks_of_time(struct span heading);
+
 /* Whether it names a point in time: "date", "started_at". */
 bool pdist_heading_is_moment(struct span heading);
 

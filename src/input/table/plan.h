@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "input/stamp.h"
 #include "input/table/preset.h"
+#include "input/table/tags.h"
 
 /* Columns are numbered from 0, and any but a measure's own may be this. */
 #define NO_COLUMN SIZE_MAX
@@ -44,6 +45,7 @@ struct plan {
     const struct preset *preset; /* all zero for a plain table */
     struct dialect dialect;
     size_t width;
+    struct tags tags; /* their columns follow the last one of `width` */
     bool skip_bad;
 
     struct measure *measures;

@@ -87,7 +87,15 @@ static pdist_status fill_plan(const struct planner *planner, const struct layout
 {
     struct plan *plan = planner->plan;
     pdist_profile_columns(layout, row, planner->columns);
+    /* Tags are columns like any other while roles are given out, but no row is wider for them. */
+    const struct dictionary *tags = &plan->tags.names;
+    for (size_t i = 0; i < tags->count; i++)
+        planner->columns[plan->width++] =
+            (struct column){.heading = pdist_dictionary_key(tags, i), .first = span_of("")};
+    if (tags->count > 0)
+        planner->columns[plan->tags.column].has_role = true;
     pdist_status status = pdist_assign_roles(planner);
+    plan->width = layout->width;
     for (size_t i = 0; status == PDIST_OK && i < plan->key_count; i++)
         if (plan->keys[i].heading.failed)
             status = pdist_fail_memory(planner->builder->failure);
@@ -110,8 +118,11 @@ pdist_status pdist_make_plan(const struct layout *layout, struct row *row, struc
     plan->dialect = layout->dialect;
     plan->width = layout->width;
     plan->skip_bad = builder->options->skip_bad;
-    plan->measures = calloc(layout->width, sizeof *plan->measures);
-    struct planner planner = {builder, calloc(layout->width, sizeof *planner.columns), plan};
+    if (!pdist_choose_tags(layout, plan->preset->tags, builder, row, &plan->tags))
+        return pdist_fail_memory(builder->failure);
+    size_t columns = layout->width + plan->tags.names.count;
+    plan->measures = calloc(columns, sizeof *plan->measures);
+    struct planner planner = {builder, calloc(columns, sizeof *planner.columns), plan};
     pdist_status status = plan->measures && planner.columns ? fill_plan(&planner, layout, row)
                                                             : pdist_fail_memory(builder->failure);
     free(planner.columns);
@@ -166,6 +177,7 @@ void pdist_plan_free(struct plan *plan)
         free(plan->measures[i].unit_name.text);
     }
     free(plan->measures);
+    pdist_dictionary_free(&plan->tags.names);
     free(plan->field_names.text);
     for (size_t i = 0; i < plan->key_count; i++)
         free(plan->keys[i].heading.text);

@@ -68,6 +68,7 @@ struct preset {
     const char *name, *run, *time;
     const char *row_metric; /* --column then chooses among this column's values */
     const char *row_unit;
+    const char *tags; /* a column of lists such as "a=1&b=2" */
     struct mark marks[MAX_MARKS];
     /* Where one is set, that mark says nothing of failures, and this follows a garbled cell. */
     const char *faults[MAX_MARKS];
@@ -83,6 +84,8 @@ struct preset {
 
     /* Called in order of first appearance, and perhaps again. False if memory ran out. */
     bool (*describe)(struct draft *draft);
+    /* Called at the end, with what `describe` has remembered, to add notes. */
+    void (*conclude)(struct builder *builder, const struct dictionary *memory);
     const char *traits[MAX_TRAITS]; /* further columns that it needs */
 };
 

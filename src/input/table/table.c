@@ -26,6 +26,7 @@ struct table {
     uint64_t line; /* the next chunk's first */
     struct sighting sightings[SUSPECTS];
     double last_value;
+    uint64_t seen_tags;
     struct audited audited;
     struct committer committer;
     uint64_t short_line; /* of a row that was cut off if no other follows; else 0 */
@@ -90,6 +91,7 @@ static pdist_status commit(void *self, void *parsed)
     }
     table->last_value = batch->count > 0 ? batch->values[batch->count - 1] : table->last_value;
     table->line += batch->lines;
+    table->seen_tags |= batch->seen_tags;
     return keep_audited(table, &batch->audited) ? pdist_commit_batch(&table->committer, batch)
                                                 : pdist_fail_memory(table->builder->failure);
 }
@@ -155,6 +157,11 @@ static pdist_status finish_preset(const struct table *table)
     if (table->audited.count > 0 &&
         !preset->audit.conclude(builder, table->audited.pairs, table->audited.count))
         return pdist_fail_memory(builder->failure);
+    if (preset->conclude)
+        preset->conclude(builder, &table->committer.memory);
+    pdist_status status = pdist_require_tags(&table->plan.tags, table->seen_tags, builder);
+    if (status != PDIST_OK)
+        return status;
     if (preset->refusal && pdist_builder_saw_nothing(builder) && table->short_line == 0)
         return pdist_builder_refuse(builder, "%s", preset->refusal);
     const struct text_list *names = &builder->options->param;

@@ -19,6 +19,7 @@ static const struct note_kind {
     {NOTE_NEAR_OVERHEAD, 'V', "near the overhead"},
     {NOTE_UNMATCHED, 0, "unmatched series"},
     {NOTE_UNKNOWN_PARAMETER, '$', "unknown parameter"},
+    {NOTE_UNIT_UNKNOWN, '%', "unit unknown"},
     {NOTE_NO_RATIO, 0, "no ratio"},
     {NOTE_TOO_FEW_SAMPLES, 'N', "too few samples"},
     {NOTE_CONSTANT, 'C', "constant"},

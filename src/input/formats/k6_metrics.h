@@ -1,0 +1,23 @@
+/* What is known of a metric of k6, in CSV and JSON alike. Only JSON declares its type. */
+#ifndef PDIST_INPUT_FORMATS_K6_METRICS_H
+#define PDIST_INPUT_FORMATS_K6_METRICS_H
+
+#include "input/builder.h"
+
+enum k6_type {
+    K6_UNDECLARED,
+    K6_TIME,  /* a trend that is declared to hold times, which k6 keeps in ms whatever its name */
+    K6_TREND, /* of other numbers, though a script may put times of any unit in it */
+    K6_OTHER, /* a counter, gauge or rate */
+    K6_TYPES
+};
+
+bool pdist_k6_is_timing(struct span metric, enum k6_type type);
+
+/* NULL where it is unknown. */
+const char *pdist_k6_unit(struct span metric, enum k6_type type);
+
+/* Notes which of these undeclared metrics were left out, and which have no unit, for want of it. */
+void pdist_note_k6_guesses(struct builder *builder, const struct dictionary *metrics);
+
+#endif
