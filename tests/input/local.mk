@@ -2,8 +2,7 @@ unit_tests += tests/input/number tests/input/source tests/input/table tests/inpu
 	tests/input/data
 unit_tests += tests/input/json tests/input/xml
 EXTRA_DIST += tests/input/reading.h
-unit_tests += tests/input/logs tests/input/by tests/input/records
-unit_tests += tests/input/logs tests/input/by tests/input/tools
+unit_tests += tests/input/logs tests/input/by tests/input/records tests/input/tools
 unit_tests += tests/input/presets tests/input/failures tests/input/fields
 unit_tests += tests/input/histogram_formats
 EXTRA_DIST += tests/input/hdr_line.h tests/fuzz/seeds

@@ -88,6 +88,7 @@ static const struct example readable[] = {
      "B cpu_time [ns]: 2@0 2@1; B_fast cpu_time [ns]: 2@0 2@1", "column=cpu_time"},
     {GBENCH ROW("B", 9) ROW("B_mean", 7) ROW("B_RMS", 7), "B cpu_time [ns]: 2; B_mean cpu_time [ns]: 2; B_RMS cpu_time [ns]: 2", "column=cpu_time"},
     {GBENCH ROW("B_mean", 2) ROW("B", 9) ROW("B", 9), "B cpu_time [ns]: 2@0 2@1", "column=cpu_time"},
+    {GBENCH ROW("B", 9) ROW("B", 9) STATISTICS("B", 2.0), "B cpu_time [ns]: 2@0 2@1", "column=cpu_time"},
     {GBENCH ROW("A", 9) STATISTICS("B", 5) ROW("B_Max", 5), "A cpu_time [ns]: 2 bad_rows", "column=cpu_time"},
     {"group,function,value,sample_measured_value,unit,iteration_count\ng,f,8,30.0,ns,4\n", "g/f/8 time arg=8 [ns]: 7.5", "param=arg"},
     {DOTNET "Measurement_IterationStage,Measurement_Value\nB.f,J,N=1&S=a&b,1,Workload,Warmup,9\n"

@@ -41,6 +41,7 @@ static const struct {
     const char *options, *text, *expected;
 } good[] = {
     {"", LIBTEST "error: bench failed\n", "bad [ns]: -1 batched; m::big [ns]: 49472.35 batched; small [ns]: 1.69 batched"},
+    {"", BENCH("12") "test\xc2\xa0" "a ... FAILED\n", "a [ns]: 12 -1 batched"},
     {"", BENCH("12") BENCH("14"), "a [ns]: 12 14 in 2 runs batched"},
     {"", "test a ... hello\nbench: 12 ns/iter (+/- 3)\n", "a [ns]: 12 batched"},
     {"", BENCH("12") "test a ... bench: 1,2", "a [ns]: 12 truncated_row batched"},
@@ -89,6 +90,7 @@ static const struct {
      "M job=Job(N=1) [ns]: 2.5 near_overhead; N [ns]: 201"},
 }, bad[] = {
     {"", BENCH("12") BENCH("soon"), "in:2: this is not a benchmark's name and time"},
+    {"", BENCH("12") "a ... bench: 1 ns/iter (+/- 3)\n", "in:2: this is not a benchmark's name and time"},
     {"", "running 0 tests\n\ntest result: ok.\n", "in: this has no benchmark results"},
     {"by=zoen", K6_TAGGED, "in: no column or tag is called 'zoen'"},
     {"", GATLING, "in: this Gatling log has no requests"},

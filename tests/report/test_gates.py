@@ -53,6 +53,11 @@ class Gates(CommandTest):
                             "--paired": [names[0], "a.csv", "--paired"]}.items():
             self.refuses(words, "compare", *line)
 
+    def test_an_unknown_parameter_is_named_below_a_list_of_series(self):
+        log = self.write("go.txt", "BenchmarkA 1 2 ns/op\nBenchmarkB 1 3 ns/op\n")
+        for line in (["summary", log], ["compare", log, log]):
+            self.assertIn("'sizw'", self.exits(0, *line, "--param", "sizw"))
+
     def test_pool_joins_the_files_of_workers_or_says_that_it_cannot(self):
         workers = [self.write(f"{i}.csv", table(a=10, b=20)) for i in range(3)]
         found = self.result(0, "compare", "--pool", *workers)["comparisons"]

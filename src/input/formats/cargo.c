@@ -12,8 +12,10 @@
 #include "input/number.h"
 #include "input/parameters.h"
 
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define TEST_MARK " ..."
 #define LIBTEST_MARK "bench: "
+#define SPREAD_MARK "/iter (+/- "
 #define CRITERION_MARK "time:   ["
 
 struct cargo_log {
@@ -46,13 +48,16 @@ static void set_text(struct buffer *buffer, struct span text)
     pdist_append_bytes(buffer, text.text, text.length);
 }
 
-/* Takes out the escapes that colour text, and what a carriage return has overwritten. */
+/* Takes out the escapes that colour text, and what a carriage return has overwritten. A log that
+ * was copied from a web page has no-break spaces. */
 static struct span as_shown(struct line *line)
 {
     char *to = line->text;
     for (const char *from = to, *end = from + line->length; from < end; from++) {
         if (from[0] == '\033' && from[1] == '[')
             from += 2 + strspn(from + 2, "0123456789;");
+        else if (starts_with(span_between(from, end), NO_BREAK_SPACE))
+            *to++ = ' ', from++;
         else if (*from == '\r')
             to = line->text;
         else
@@ -175,6 +180,8 @@ static pdist_status visit(void *self, struct line *line)
         set_text(&log->name, before(after(text, "test"), TEST_MARK));
         text = trimmed(after(text, TEST_MARK));
     }
+    if (after(text, LIBTEST_MARK).text && after(text, SPREAD_MARK).text)
+        return read_figures(log, line, after(text, LIBTEST_MARK), 0);
     if (log->name.length == 0)
         return log->name.failed ? pdist_fail_memory(log->builder->failure) : PDIST_OK;
     if (after(text, LIBTEST_MARK).text)
@@ -215,7 +222,7 @@ static bool recognises(const struct format *format, struct span head)
     (void)format;
     return after(head, CRITERION_MARK).text || after(head, "\ntest result: ").text ||
            (after(head, TEST_MARK).text && after(head, LIBTEST_MARK).text &&
-            after(head, "/iter (+/- ").text);
+            after(head, SPREAD_MARK).text);
 }
 
 const struct format pdist_cargo_format = {

@@ -8,6 +8,7 @@
 #include "base/array.h"
 #include "base/phrase.h"
 #include "input/formats/tables.h"
+#include "input/table/cell.h"
 #include "input/table/heading.h"
 #include "input/table/table.h"
 #include "input/whole.h"
@@ -122,8 +123,8 @@ static bool is_statistic_of(struct survey *survey, struct span stem)
     struct span any = span_of(""), suffix = span_between(span_end(stem), span_end(name));
     size_t rows = count_rows(survey, stem, "", any);
     size_t means = count_rows(survey, stem, "_mean", iterations);
-    size_t repetitions = strtoul(iterations.text, NULL, 10);
-    bool is_vouched = repetitions > 1 && rows >= repetitions;
+    double repetitions = pdist_read_cell(iterations).value;
+    bool is_vouched = repetitions > 1 && (double)rows >= repetitions;
     if (is_vouched && is_one_of(suffix, "_mean|_median|_stddev|_cv|"))
         return true;
     if (rows == 0 && count_rows(survey, stem, "_mean_mean", any) > 0)
@@ -137,7 +138,7 @@ static bool is_aggregate(struct survey *survey, struct span *stem)
 {
     enum { MAX_SUFFIX_BYTES = 64 }; /* a choice, which bounds the work on a name of underscores */
     struct span name = *stem = survey->cells[NAME];
-    if (!is_all_digits(survey->cells[ITERATIONS]))
+    if (pdist_read_cell(survey->cells[ITERATIONS]).kind != CELL_NUMBER)
         return survey->cells[REAL_TIME].length > 0 &&
                (ends_with(name, "_BigO") || ends_with(name, "_RMS"));
     while (stem->length > 0 && name.length - stem->length < MAX_SUFFIX_BYTES &&

@@ -107,6 +107,24 @@ void pdist_add_note_flags(struct document *document, json_object *owner)
             pdist_extend_span(document, "%c", kind_table[i].flag);
 }
 
+/* A flag would not tell which option was at fault. Inputs mostly agree, so the first series that
+ * has such notes speaks for all. */
+static void add_unknown_parameters(struct document *document, json_object *list)
+{
+    bool found = false;
+    for (size_t i = 0; i < pdist_get_length(list, "") && !found; i++) {
+        json_object *owner = pdist_get_item(list, "", i);
+        for (size_t j = 0; j < pdist_get_length(owner, KEY_NOTES); j++) {
+            json_object *note = pdist_get_item(owner, KEY_NOTES, j);
+            if (kind_of(note)->code != NOTE_UNKNOWN_PARAMETER)
+                continue;
+            pdist_add_block(document, BLOCK_SENTENCE);
+            pdist_add_span(document, CAUTION, "%s", pdist_text_or_empty(note, KEY_MESSAGE));
+            found = true;
+        }
+    }
+}
+
 void pdist_add_flag_key(struct document *document, json_object *list)
 {
     bool raised[COUNT_OF(kind_table)] = {false}, started = false;
@@ -122,4 +140,5 @@ void pdist_add_flag_key(struct document *document, json_object *list)
         started = true;
         pdist_add_span(document, DIM, "%c %s", kind_table[i].flag, kind_table[i].name);
     }
+    add_unknown_parameters(document, list);
 }
