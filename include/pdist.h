@@ -127,8 +127,10 @@ PDIST_API pdist_status pdist_add_values_at(pdist_context *context, pdist_data *d
 /* ---- Sketches ----
  *
  * A sketch stands for any number of values in at most about a megabyte. It keeps n, min, max, mean
- * and variance exact, and every quantile within 0.2% in rank. After PDIST_NO_MEMORY it is spoilt,
- * and every later call with it says the same. */
+ * and variance exact, and every quantile within 0.2% in rank and 0.1% in value, however it is
+ * merged. Where the values fill more than five powers of ten, those nearest to zero may keep only
+ * the bound in rank, and the note `approximate` says so. After PDIST_NO_MEMORY it is spoilt, and
+ * every later call with it says the same. */
 
 typedef struct pdist_sketch pdist_sketch;
 

@@ -214,6 +214,9 @@ bool pdist_builder_saw_nothing(const struct builder *builder)
 
 static bool finish_sketch(struct series *series)
 {
+    /* As a file would hold them, so that storing a sketch changes no digit of a report. */
+    if (series->attempts.durations && !pdist_sketch_settle(series->attempts.durations))
+        return false;
     if (!series->growing)
         return true;
     bool done = pdist_sketch_into_series(series->growing, series);

@@ -117,6 +117,12 @@ pdist_status pdist_builder_append(struct builder *builder, size_t series, uint32
 pdist_status pdist_builder_sketch(struct builder *builder, size_t series,
                                   const struct pdist_sketch *sketch);
 
+/* Adds what a sketch knows of its failed attempts: how many were left out, how many are among its
+ * samples, and how long some of them took. */
+pdist_status pdist_builder_sketched_failures(struct builder *builder, size_t series,
+                                             uint64_t left_out, uint64_t kept,
+                                             const struct pdist_sketch *durations);
+
 /* Counts cells that held no value. */
 void pdist_builder_miss(struct builder *builder, size_t series, uint64_t count);
 

@@ -273,3 +273,19 @@ pdist_status pdist_builder_fail_within(struct builder *builder, size_t series, u
                pdist_say_count(record.count).text);
     return hold_failure(builder, series, &record, true);
 }
+
+pdist_status pdist_builder_sketched_failures(struct builder *builder, size_t series,
+                                             uint64_t left_out, uint64_t kept,
+                                             const struct pdist_sketch *durations)
+{
+    pdist_status status = pdist_builder_fail(builder, series, left_out);
+    if (status == PDIST_OK && kept > 0)
+        status = hold_failure(builder, series, &(struct record){.value = NAN, .count = kept}, true);
+    if (status == PDIST_OK)
+        status = spend_on_sketch(builder, 0, durations->totals.n);
+    if (status != PDIST_OK || durations->totals.n == 0)
+        return status;
+    return pdist_attempts_add_durations(&builder->data.series[series]->attempts, durations)
+               ? PDIST_OK
+               : pdist_fail_memory(builder->failure);
+}

@@ -21,6 +21,7 @@ struct pooling {
 
     struct notes notes;   /* of both */
     struct totals totals; /* of both, if either is a sketch */
+    struct grid grid;     /* likewise, unless that is exact */
 };
 
 static bool match(const struct pdist_data *data, const struct pdist_data *fresh,
@@ -139,6 +140,9 @@ static pdist_status prepare(struct pooling *pooling, struct series *series, stru
                 pdist_fields_prepare_pooling(&into->fields, &series->fields, into->length) &&
                 (!sketched || (add_totals_of(into, &pooling->totals) &&
                                add_totals_of(series, &pooling->totals)));
+    if (done && !keeps_every_sample(&pooling->totals))
+        done = pdist_grid_add_series(&pooling->grid, into) &&
+               pdist_grid_add_series(&pooling->grid, series);
     return done ? PDIST_OK : pdist_fail_memory(failure);
 }
 
@@ -174,7 +178,8 @@ static void adopt_room(struct pooling *pooling)
     into->counts = into->counts ? into->counts : pooling->counts;
     into->times = into->times ? into->times : pooling->times;
     into->buckets = into->buckets ? into->buckets : pooling->buckets;
-    *pooling = (struct pooling){into, .notes = pooling->notes, .totals = pooling->totals};
+    *pooling = (struct pooling){into, .notes = pooling->notes, .totals = pooling->totals,
+                                .grid = pooling->grid};
 }
 
 static void append_as_runs(struct pooling *pooling, struct series *series)
@@ -204,6 +209,9 @@ static void append_as_runs(struct pooling *pooling, struct series *series)
     pdist_series_add_job(into, series->last_job, series->reference);
     into->total += series->total;
     into->totals = pooling->totals;
+    pdist_grid_clear(&into->grid);
+    into->grid = pooling->grid;
+    pooling->grid = (struct grid){0};
     bound_sketches(into);
     into->failed += series->failed;
     into->missing += series->missing;
@@ -259,6 +267,7 @@ pdist_status pdist_merge(struct pdist_data *data, struct pdist_data *fresh, bool
         free(poolings[i].counts);
         free(poolings[i].times);
         free(poolings[i].buckets);
+        pdist_grid_clear(&poolings[i].grid);
         pdist_notes_free(&poolings[i].notes);
     }
     free(poolings);

@@ -24,18 +24,37 @@ bool pdist_attempts_add(struct failed_attempts *attempts, struct failed_attempt 
     return true;
 }
 
-static bool sketch_duration(struct failed_attempts *attempts, double duration, uint64_t count)
+static bool keep_durations(struct failed_attempts *attempts)
 {
     if (!attempts->durations)
         attempts->durations = calloc(1, sizeof *attempts->durations);
-    return attempts->durations &&
-           (count == 1 ? pdist_sketch_add(attempts->durations, &duration, 1)
-                       : pdist_sketch_add_counted(attempts->durations, duration, count));
+    return attempts->durations != NULL;
+}
+
+static bool sketch_duration(struct pdist_sketch *sketch, struct failed_attempt attempt)
+{
+    return attempt.count == 1 ? pdist_sketch_add(sketch, &attempt.duration, 1)
+                              : pdist_sketch_add_counted(sketch, attempt.duration, attempt.count);
+}
+
+bool pdist_attempts_add_durations(struct failed_attempts *attempts,
+                                  const struct pdist_sketch *durations)
+{
+    return keep_durations(attempts) && pdist_sketch_add_sketch(attempts->durations, durations);
+}
+
+bool pdist_sketch_add_durations(struct pdist_sketch *sketch, const struct failed_attempts *attempts)
+{
+    for (size_t i = 0; i < attempts->count; i++)
+        if (!isnan(attempts->at[i].duration) && !sketch_duration(sketch, attempts->at[i]))
+            return false;
+    return !attempts->durations || pdist_sketch_add_sketch(sketch, attempts->durations);
 }
 
 bool pdist_attempts_add_to_sketch(struct failed_attempts *attempts, struct failed_attempt attempt)
 {
-    if (!isnan(attempt.duration) && !sketch_duration(attempts, attempt.duration, attempt.count))
+    if (!isnan(attempt.duration) &&
+        !(keep_durations(attempts) && sketch_duration(attempts->durations, attempt)))
         return false;
     for (size_t i = 0; i < attempts->count; i++) {
         if (attempts->at[i].is_kept == attempt.is_kept) {

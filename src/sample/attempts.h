@@ -19,7 +19,7 @@ struct failed_attempts {
     struct failed_attempt *at; /* in the order of the input */
     size_t count, capacity;
     size_t empty_runs;
-    struct pdist_sketch *durations; /* those read under --stream, or NULL */
+    struct pdist_sketch *durations; /* those read under --stream or from a sketch, or NULL */
 };
 
 /* Each returns false if memory ran out. */
@@ -29,6 +29,12 @@ bool pdist_attempts_add(struct failed_attempts *attempts, struct failed_attempt 
 /* As pdist_attempts_add in bounded memory: the duration goes into the sketch, and the count to one
  * entry for the attempts that are kept and one for the others. */
 bool pdist_attempts_add_to_sketch(struct failed_attempts *attempts, struct failed_attempt attempt);
+
+/* The first takes the durations of attempts that are added without one. The second gives all. */
+bool pdist_attempts_add_durations(struct failed_attempts *attempts,
+                                  const struct pdist_sketch *durations);
+bool pdist_sketch_add_durations(struct pdist_sketch *sketch,
+                                const struct failed_attempts *attempts);
 
 void pdist_attempts_scale(struct failed_attempts *attempts, double factor);
 

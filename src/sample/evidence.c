@@ -118,26 +118,6 @@ static bool trim_runs(struct evidence *evidence, skip_function *skip, const void
     return true;
 }
 
-/* Gives the sorted values of a histogram their counts. Equal values become one entry. */
-static bool attach_counts(const double *values, const uint64_t *given, struct sorted *sorted)
-{
-    size_t distinct = 0, length = sorted->length;
-    for (size_t i = 0; i < sorted->length; i++)
-        if (i == 0 || sorted->values[i] != sorted->values[distinct - 1])
-            sorted->values[distinct++] = sorted->values[i];
-    sorted->length = distinct;
-    uint64_t *counts = calloc(max_size(distinct, 1), sizeof *counts);
-    if (!counts)
-        return false;
-    for (size_t i = 0; i < length; i++)
-        counts[pdist_count_up_to(sorted, values[i]) - 1] += given[i];
-    for (size_t i = 1; i < distinct; i++)
-        counts[i] += counts[i - 1];
-    sorted->cumulative = counts;
-    sorted->n = samples_before(sorted, distinct);
-    return true;
-}
-
 bool pdist_sort_part(const struct evidence *evidence, size_t start, size_t end, size_t threads,
                      struct sorted *sorted)
 {
@@ -146,43 +126,18 @@ bool pdist_sort_part(const struct evidence *evidence, size_t start, size_t end, 
             (struct bucket_list){evidence->buckets + start, evidence->counts + start, end - start},
             NULL, sorted);
     const double *values = evidence->values + start;
+    if (evidence->counts)
+        return pdist_sort_counted(values, evidence->counts + start, end - start, threads, sorted);
     *sorted = plain_sorted(pdist_sorted_copy(values, end - start, threads), end - start);
-    return sorted->values &&
-           (!evidence->counts || attach_counts(values, evidence->counts + start, sorted));
-}
-
-/* The extremes of a sketch are known, though it may not have kept them: each takes one sample from
- * the value next to it. */
-static bool attach_totals(const struct totals *totals, struct sorted *sorted)
-{
-    double *values = calloc(sorted->length + 2, sizeof *values);
-    uint64_t *cumulative = calloc(sorted->length + 2, sizeof *cumulative);
-    struct sorted whole = {values, cumulative, .n = sorted->n, .totals = totals};
-    for (size_t i = 0; values && cumulative && i < sorted->length + 2; i++) {
-        bool last = i == sorted->length + 1;
-        uint64_t up_to = i == 0 ? 1
-                         : last ? whole.n
-                                : samples_before(sorted, i) - (i == sorted->length);
-        if (up_to > samples_before(&whole, whole.length)) {
-            values[whole.length] = i == 0 ? totals->min
-                                   : last ? totals->max
-                                          : sorted->values[i - 1];
-            cumulative[whole.length++] = up_to;
-        }
-    }
-    pdist_sorted_free(sorted);
-    *sorted = whole;
-    return values && cumulative;
+    return sorted->values != NULL;
 }
 
 static bool open_sketch(struct evidence *evidence)
 {
-    evidence->own_totals = malloc(sizeof *evidence->own_totals);
-    if (!evidence->own_totals)
-        return false;
-    *evidence->own_totals = evidence->series->totals;
-    pdist_scale_totals(evidence->own_totals, evidence->factor);
-    return attach_totals(evidence->own_totals, &evidence->sorted);
+    evidence->own_view = malloc(sizeof *evidence->own_view);
+    return evidence->own_view &&
+           pdist_view_sketch(evidence->own_view, evidence->series, evidence->factor,
+                             &evidence->sorted, &evidence->lows, &evidence->highs);
 }
 
 /* Buckets have no order, so none was skipped, and the series' own counts serve. */
@@ -195,8 +150,7 @@ static bool sort_edges(const struct evidence *evidence, bool upper, size_t threa
         return false;
     for (size_t i = 0; i < series->length; i++)
         edges[i] = evidence->factor * (upper ? series->buckets[i].high : series->buckets[i].low);
-    *sorted = plain_sorted(pdist_sorted_copy(edges, series->length, threads), series->length);
-    bool done = sorted->values && attach_counts(edges, series->counts, sorted);
+    bool done = pdist_sort_counted(edges, series->counts, series->length, threads, sorted);
     free(edges);
     return done;
 }
@@ -271,6 +225,6 @@ void pdist_evidence_free(struct evidence *evidence)
     free(evidence->own_values);
     free(evidence->own_counts);
     free(evidence->own_buckets);
-    free(evidence->own_totals);
+    pdist_sketch_view_discard(evidence->own_view);
     *evidence = (struct evidence){0};
 }

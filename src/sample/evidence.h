@@ -5,6 +5,7 @@
 #define PDIST_SAMPLE_EVIDENCE_H
 
 #include "sample/series.h"
+#include "sample/sketch_view.h"
 #include "sample/sorted.h"
 
 /* Why the evidence cannot give what was asked for. */
@@ -38,14 +39,16 @@ struct evidence {
     uint64_t skipped;
 
     struct sorted sorted;
-    struct sorted lows, highs; /* of buckets: every sample on its lower edge, and on its upper */
+    /* Of buckets and of a sketch that is not exact, and empty otherwise: every sample as low as it
+     * may be, and as high. */
+    struct sorted lows, highs;
 
     /* The rest is for src/sample alone. */
     size_t *run_skips; /* for each of the series' runs; NULL where nothing was skipped */
     double *own_values;
     uint64_t *own_counts;
     struct bucket *own_buckets;
-    struct totals *own_totals;
+    struct sketch_view *own_view;
 };
 
 /* ---- Opening. Each returns false if memory ran out; free the evidence either way ---- */
@@ -80,8 +83,9 @@ static inline size_t run_length(const struct evidence *evidence, size_t run)
 /* ---- Questions that every kind answers ---- */
 
 /* The figure of the samples themselves lies from `low` to `high`. All three are equal for values
- * and counts. A sketch's bounds follow from pdist_rank_error, and those of buckets from their
- * edges, so they may be infinite. This is no confidence interval: chance plays no part in it. */
+ * and counts. A sketch's bounds are the tighter of those in rank and in value. Those of buckets
+ * follow from their edges, so they may be infinite. This is no confidence interval: chance plays no
+ * part in it. */
 struct bounded {
     double value, low, high;
 };

@@ -12,15 +12,9 @@ static struct bounded between(double value, double low, double high)
     return (struct bounded){clamp(value, low, high), low, high};
 }
 
-/* By how many samples a rank may be off: 0 but for a sketch. */
-static uint64_t rank_margin(const struct sorted *sorted)
+static bool has_bounds(const struct evidence *evidence)
 {
-    return (uint64_t)ceil(lesser(pdist_rank_error(sorted), 1) * (double)sorted->n);
-}
-
-static uint64_t minus(uint64_t a, uint64_t b)
-{
-    return a > b ? a - b : 0;
+    return evidence->lows.n > 0;
 }
 
 /* The least or the greatest sample, or NaN where it is not known. */
@@ -42,12 +36,10 @@ struct bounded pdist_evidence_at_rank(const struct evidence *evidence, uint64_t 
     if ((rank == 0 || rank == sorted->n - 1) && !isnan(extreme(evidence, rank > 0)))
         return exactly(extreme(evidence, rank > 0));
     double value = pdist_value_at_rank(sorted, rank);
-    if (evidence->kind == EVIDENCE_BUCKETS)
-        return between(value, pdist_value_at_rank(&evidence->lows, rank),
-                       pdist_value_at_rank(&evidence->highs, rank));
-    uint64_t margin = rank_margin(sorted);
-    return (struct bounded){value, pdist_value_at_rank(sorted, minus(rank, margin)),
-                            pdist_value_at_rank(sorted, rank + margin)};
+    if (!has_bounds(evidence))
+        return exactly(value);
+    return between(value, pdist_value_at_rank(&evidence->lows, rank),
+                   pdist_value_at_rank(&evidence->highs, rank));
 }
 
 /* A quantile never falls when a sample rises. So it is least with every sample on the lower edge of
@@ -58,13 +50,10 @@ struct bounded pdist_evidence_quantile(const struct evidence *evidence, double p
     if (sorted->n <= 1 || percent <= 0 || percent >= 100)
         return pdist_evidence_at_rank(evidence, percent <= 0 ? 0 : UINT64_MAX);
     double value = pdist_percentile_of_type(sorted, percent, type);
-    if (evidence->kind == EVIDENCE_BUCKETS)
-        return between(value, pdist_percentile_of_type(&evidence->lows, percent, type),
-                       pdist_percentile_of_type(&evidence->highs, percent, type));
-    double margin = 100 * (double)rank_margin(sorted) / (double)(sorted->n - 1);
-    return (struct bounded){value,
-                            pdist_percentile_of_type(sorted, greater(percent - margin, 0), type),
-                            pdist_percentile_of_type(sorted, lesser(percent + margin, 100), type)};
+    if (!has_bounds(evidence))
+        return exactly(value);
+    return between(value, pdist_percentile_of_type(&evidence->lows, percent, type),
+                   pdist_percentile_of_type(&evidence->highs, percent, type));
 }
 
 static double mean_of_edges(const struct sorted *edges)
@@ -106,17 +95,11 @@ struct bounded pdist_evidence_sd(const struct evidence *evidence)
 
 struct bounded_count pdist_evidence_count_up_to(const struct evidence *evidence, double x)
 {
-    const struct sorted *sorted = &evidence->sorted;
-    uint64_t count = pdist_count_up_to(sorted, x);
-    if (evidence->kind == EVIDENCE_BUCKETS)
-        return (struct bounded_count){count, pdist_count_up_to(&evidence->highs, x),
-                                      pdist_count_up_to(&evidence->lows, x)};
-    if (count == 0 || count == sorted->n)
+    uint64_t count = pdist_count_up_to(&evidence->sorted, x);
+    if (!has_bounds(evidence))
         return (struct bounded_count){count, count, count};
-    /* Even a sketch knows its extremes, so one sample at least lies on either side. */
-    uint64_t margin = rank_margin(sorted);
-    return (struct bounded_count){count, 1 + minus(count - 1, margin),
-                                  sorted->n - 1 - minus(sorted->n - 1 - count, margin)};
+    return (struct bounded_count){count, pdist_count_up_to(&evidence->highs, x),
+                                  pdist_count_up_to(&evidence->lows, x)};
 }
 
 struct bounded_count pdist_evidence_count_above(const struct evidence *evidence, double x)

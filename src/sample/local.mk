@@ -28,6 +28,10 @@ libengine_la_SOURCES += \
 	src/sample/sketch.h \
 	src/sample/sketch_file.c \
 	src/sample/sketch_file.h \
+	src/sample/sketch_grid.c \
+	src/sample/sketch_grid.h \
+	src/sample/sketch_view.c \
+	src/sample/sketch_view.h \
 	src/sample/sort.c \
 	src/sample/sort.h \
 	src/sample/sort_copy.c \

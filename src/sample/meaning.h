@@ -7,7 +7,7 @@
 #include "base/failure.h"
 #include "base/notes.h"
 
-/* From the weakest to the strongest. */
+/* From the weakest to the strongest. Sketch files hold these numbers, and those of exactness. */
 enum direction_basis {
     DIRECTION_DEFAULT,  /* bare numbers, which are taken for costs */
     DIRECTION_ASSUMED,  /* there is a unit or a name, and it leaves doubt */

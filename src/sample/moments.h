@@ -26,6 +26,11 @@ struct totals {
     double rank_variance; /* bounds that of any value's rank, in samples squared */
 };
 
+static inline bool keeps_every_sample(const struct totals *totals)
+{
+    return totals->rank_variance == 0;
+}
+
 struct totals pdist_totals_of(const struct sorted *sorted);
 void pdist_add_totals(struct totals *totals, struct totals more);
 void pdist_scale_totals(struct totals *totals, double factor); /* by a positive factor */

@@ -71,6 +71,7 @@ bool pdist_series_scale(struct series *series, double factor)
     }
     series->exact = scaled_figures(series->exact, factor);
     pdist_scale_totals(&series->totals, factor);
+    pdist_grid_scale(&series->grid, factor);
     pdist_attempts_scale(&series->attempts, factor);
     struct reference *reference = &series->reference;
     *reference = (struct reference){reference->given, reference->value * factor,

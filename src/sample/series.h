@@ -86,6 +86,7 @@ struct series {
     bool unordered;               /* the format does not keep the order of measurement */
     uint64_t total;               /* the length, or the sum of the counts */
     struct totals totals;         /* where the values and counts are a sketch; zeroed otherwise */
+    struct grid grid;             /* of a sketch that is not exact; empty otherwise */
     struct pdist_sketch *growing; /* takes the values in their place while --stream reads */
     struct bucket *buckets;       /* each value's, beside `counts`; NULL for the other kinds */
     struct exact_figures exact;   /* where there are buckets */

@@ -119,6 +119,7 @@ void pdist_series_drop_values(struct series *series)
     free(series->runs);
     free(series->times);
     free(series->buckets);
+    pdist_grid_clear(&series->grid);
     pdist_fields_free(&series->fields);
     pdist_dictionary_free(&series->run_names);
     series->values = series->times = NULL;

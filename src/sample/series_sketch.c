@@ -2,6 +2,13 @@
 
 #include <stdlib.h>
 
+bool pdist_grid_add_series(struct grid *grid, const struct series *series)
+{
+    return keeps_every_sample(&series->totals)
+               ? pdist_grid_add(grid, series->values, series->counts, series->length)
+               : pdist_grid_add_grid(grid, &series->grid);
+}
+
 bool pdist_sketch_add_series(struct pdist_sketch *sketch, const struct series *series)
 {
     if (!series->counts)
@@ -11,7 +18,7 @@ bool pdist_sketch_add_series(struct pdist_sketch *sketch, const struct series *s
     for (size_t i = 0; done && i < series->length; i++)
         done = (sketched ? pdist_sketch_place : pdist_sketch_add_counted)(sketch, series->values[i],
                                                                           series->counts[i]);
-    return done;
+    return done && (!sketched || pdist_grid_add_series(&sketch->grid, series));
 }
 
 bool pdist_sketch_into_series(struct pdist_sketch *sketch, struct series *series)
@@ -42,6 +49,10 @@ bool pdist_sketch_into_series(struct pdist_sketch *sketch, struct series *series
         struct failed_attempt *attempt = &series->attempts.at[i];
         attempt->position = 0;
         attempt->run = attempt->in_empty_run ? attempt->run : 0;
+    }
+    if (!keeps_every_sample(&sketch->totals)) {
+        series->grid = sketch->grid;
+        sketch->grid = (struct grid){0};
     }
     series->totals = sketch->totals;
     series->total = sketch->totals.n;

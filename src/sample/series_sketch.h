@@ -4,11 +4,13 @@
 
 #include "sample/series.h"
 
-/* Adds a series of any kind but buckets. */
+/* Each adds a series of any kind but buckets. */
+bool pdist_grid_add_series(struct grid *grid, const struct series *series);
 bool pdist_sketch_add_series(struct pdist_sketch *sketch, const struct series *series);
 
-/* Settles the sketch, and makes it the series' values, counts and totals, in place of what it had.
- * The runs that had values become one. On failure the series is as it was. */
+/* Settles the sketch, and makes it the series' values, counts, totals and grid, in place of what it
+ * had. The runs that had values become one. The sketch is then only fit to be cleared. On failure
+ * the series is as it was. */
 bool pdist_sketch_into_series(struct pdist_sketch *sketch, struct series *series);
 
 #endif

@@ -109,7 +109,8 @@ static bool take_in_fresh(struct pdist_sketch *sketch)
     struct sorted sorted = plain_sorted(fresh->values, count);
     pdist_add_totals(&sketch->totals, pdist_totals_of(&sorted));
     fresh->count = 0;
-    return promote(sketch, fresh->values, count, 0, rise, slack) &&
+    return pdist_grid_add(&sketch->grid, fresh->values, NULL, count) &&
+           promote(sketch, fresh->values, count, 0, rise, slack) &&
            compact_full_levels(sketch, rise);
 }
 
@@ -148,7 +149,8 @@ bool pdist_sketch_add_counted(struct pdist_sketch *sketch, double value, uint64_
 {
     pdist_add_totals(&sketch->totals,
                      (struct totals){.n = count, .min = value, .max = value, .mean = value});
-    return pdist_sketch_place(sketch, value, count);
+    return pdist_grid_add(&sketch->grid, &value, &count, 1) &&
+           pdist_sketch_place(sketch, value, count);
 }
 
 bool pdist_sketch_add_sketch(struct pdist_sketch *sketch, const struct pdist_sketch *other)
@@ -158,7 +160,8 @@ bool pdist_sketch_add_sketch(struct pdist_sketch *sketch, const struct pdist_ske
         for (size_t i = 0; i < other->levels[height].count; i++)
             if (!pdist_sketch_place(sketch, other->levels[height].values[i], UINT64_C(1) << height))
                 return false;
-    return pdist_sketch_add(sketch, other->fresh.values, other->fresh.count);
+    return pdist_grid_add_grid(&sketch->grid, &other->grid) &&
+           pdist_sketch_add(sketch, other->fresh.values, other->fresh.count);
 }
 
 static void scale_level(struct level *level, double factor)
@@ -173,6 +176,7 @@ void pdist_sketch_scale(struct pdist_sketch *sketch, double factor)
     for (size_t height = 0; height < SKETCH_LEVELS; height++)
         scale_level(&sketch->levels[height], factor);
     pdist_scale_totals(&sketch->totals, factor);
+    pdist_grid_scale(&sketch->grid, factor);
 }
 
 double pdist_sketch_sum(const struct pdist_sketch *sketch)
@@ -188,6 +192,7 @@ bool pdist_sketch_settle(struct pdist_sketch *sketch)
 {
     if (!take_in_fresh(sketch))
         return false;
+    pdist_grid_settle(&sketch->grid);
     /* To what a file holds, so that storing a sketch changes no digit of a report. */
     struct totals *t = &sketch->totals;
     t->mean = (long double)(double)t->mean + (double)(t->mean - (double)t->mean);
@@ -212,6 +217,7 @@ void pdist_sketch_clear(struct pdist_sketch *sketch)
     free(sketch->fresh.values);
     for (size_t height = 0; height < SKETCH_LEVELS; height++)
         free(sketch->levels[height].values);
+    pdist_grid_clear(&sketch->grid);
     *sketch = (struct pdist_sketch){0};
 }
 

@@ -13,6 +13,15 @@ static void put_integer(struct buffer *out, uint64_t value)
     pdist_append_bytes(out, bytes, sizeof bytes);
 }
 
+static void put_short(struct buffer *out, uint64_t value)
+{
+    do {
+        char byte = (char)(value % MORE_FOLLOW + (value >= MORE_FOLLOW ? MORE_FOLLOW : 0));
+        pdist_append_bytes(out, &byte, 1);
+        value >>= SHORT_BITS;
+    } while (value > 0);
+}
+
 static void put_real(struct buffer *out, double value)
 {
     uint64_t bits;
@@ -50,6 +59,55 @@ static void put_facts(struct buffer *out, const struct series *series)
     pdist_notes_free(&notes);
 }
 
+static void put_traits(struct buffer *out, struct metric_traits traits)
+{
+    put_integer(out, traits.basis);
+    put_integer(out, traits.disputed);
+    put_integer(out, traits.exactness);
+    put_integer(out, traits.follows_speed);
+}
+
+static void put_last_job(struct buffer *out, const struct series *series)
+{
+    put_integer(out, series->last_job.state);
+    put_real(out, series->last_job.value);
+    put_real(out, series->last_job.time);
+    put_integer(out, series->reference.given);
+    put_real(out, series->reference.value);
+    put_real(out, series->reference.lower);
+    put_real(out, series->reference.upper);
+}
+
+static void put_page(struct buffer *out, const struct grid_page *page)
+{
+    uint64_t mask = 0;
+    for (size_t cell = 0; cell < PAGE_CELLS; cell++)
+        mask |= (uint64_t)(page->counts[cell] > 0) << cell;
+    put_short(out, page->number);
+    put_short(out, mask);
+    for (size_t cell = 0; cell < PAGE_CELLS; cell++)
+        if (page->counts[cell] > 0)
+            put_short(out, page->counts[cell]);
+}
+
+static void put_grid(struct buffer *out, const struct grid *grid)
+{
+    put_integer(out, grid->loose);
+    if (grid->loose > 0) {
+        put_real(out, grid->loose_range.low);
+        put_real(out, grid->loose_range.high);
+    }
+    for (size_t start = 0, end = 0; start < grid->count; start = end) {
+        while (end < grid->count && grid->pages[end].scale == grid->pages[start].scale)
+            end++;
+        put_integer(out, end - start);
+        put_real(out, grid->pages[start].scale);
+        for (size_t i = start; i < end; i++)
+            put_page(out, &grid->pages[i]);
+    }
+    put_integer(out, 0);
+}
+
 static void put_sketch(struct buffer *out, const struct pdist_sketch *sketch)
 {
     const struct totals *t = &sketch->totals;
@@ -72,6 +130,22 @@ static void put_sketch(struct buffer *out, const struct pdist_sketch *sketch)
         for (size_t i = 0; i < level->count; i++)
             put_real(out, level->values[i]);
     }
+    if (!keeps_every_sample(t))
+        put_grid(out, &sketch->grid);
+}
+
+static void put_failures(struct buffer *out, const struct series *series)
+{
+    const struct failed_attempts *attempts = &series->attempts;
+    uint64_t kept = 0;
+    for (size_t i = 0; i < attempts->count; i++)
+        kept += attempts->at[i].is_kept ? attempts->at[i].count : 0;
+    put_integer(out, kept < series->total ? kept : series->total);
+    struct pdist_sketch durations = {0};
+    out->failed |=
+        !pdist_sketch_add_durations(&durations, attempts) || !pdist_sketch_settle(&durations);
+    put_sketch(out, &durations);
+    pdist_sketch_clear(&durations);
 }
 
 void pdist_write_sketches(const struct pdist_data *data, struct buffer *out)
@@ -86,6 +160,9 @@ void pdist_write_sketches(const struct pdist_data *data, struct buffer *out)
         put_facts(out, data->series[i]);
         put_sketch(out, &sketch);
         pdist_sketch_clear(&sketch);
+        put_traits(out, data->series[i]->traits);
+        put_last_job(out, data->series[i]);
+        put_failures(out, data->series[i]);
     }
     if (!out->failed)
         put_integer(out, crc32_z(0, (const Bytef *)out->text, out->length));

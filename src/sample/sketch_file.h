@@ -6,7 +6,11 @@
 
 /* Like PNG's, it does not survive being treated as text. */
 #define SKETCH_MAGIC "\x89PDSK\r\n\x1a"
-enum { SKETCH_VERSION = 1 };
+enum { SKETCH_VERSION = 2 };
+
+/* A short integer has seven bits in each byte, the lowest first; the eighth says that more follow.
+ */
+enum { SHORT_BITS = 7, MORE_FOLLOW = 1 << SHORT_BITS };
 
 /* Sketches each series, none of buckets, and appends the whole file. Failure is a failed buffer. */
 void pdist_write_sketches(const struct pdist_data *data, struct buffer *out);

@@ -135,6 +135,33 @@ bool pdist_join_above(const struct sorted *a, const struct sorted *b, double lim
     return true;
 }
 
+/* Gives the sorted values of a histogram their counts. */
+static bool attach_counts(const double *values, const uint64_t *given, struct sorted *sorted)
+{
+    size_t distinct = 0, length = sorted->length;
+    for (size_t i = 0; i < sorted->length; i++)
+        if (i == 0 || sorted->values[i] != sorted->values[distinct - 1])
+            sorted->values[distinct++] = sorted->values[i];
+    sorted->length = distinct;
+    uint64_t *counts = calloc(max_size(distinct, 1), sizeof *counts);
+    if (!counts)
+        return false;
+    for (size_t i = 0; i < length; i++)
+        counts[pdist_count_up_to(sorted, values[i]) - 1] += given[i];
+    for (size_t i = 1; i < distinct; i++)
+        counts[i] += counts[i - 1];
+    sorted->cumulative = counts;
+    sorted->n = samples_before(sorted, distinct);
+    return true;
+}
+
+bool pdist_sort_counted(const double *values, const uint64_t *counts, size_t length, size_t threads,
+                        struct sorted *sorted)
+{
+    *sorted = plain_sorted(pdist_sorted_copy(values, length, threads), length);
+    return sorted->values && attach_counts(values, counts, sorted);
+}
+
 void pdist_sorted_free(struct sorted *sorted)
 {
     free(sorted->values);

@@ -12,6 +12,7 @@ struct sorted {
     uint64_t n;           /* samples */
     double tick;          /* if positive, each value stands for the whole tick centred on it */
     const struct totals *totals; /* of the samples, where these values are only a sketch of them */
+    const struct sketch_view *sketch; /* what these values were made from, unless it is exact */
 
     /* If not NULL, each entry's samples are spread evenly over its bucket, and `values` has
      * value_of_bucket. These buckets do not overlap. The samples of an open one rank at its edge,
@@ -85,6 +86,11 @@ double pdist_median_of(const double *values, size_t count);
  * it either way. */
 bool pdist_join_above(const struct sorted *a, const struct sorted *b, double limit,
                       struct sorted *both);
+
+/* Sorts values that each have a count; equal ones become one entry. False if memory ran out; free
+ * `sorted` either way. */
+bool pdist_sort_counted(const double *values, const uint64_t *counts, size_t length, size_t threads,
+                        struct sorted *sorted);
 
 void pdist_sorted_free(struct sorted *sorted);
 

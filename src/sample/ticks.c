@@ -6,6 +6,8 @@
 #include <float.h>
 #include <stdlib.h>
 
+#include "sample/sketch_view.h"
+
 /* All of these are choices. The tests hold them to simulated timers and to continuous samples. */
 enum {
     WINDOW = 512, /* distinct values: many gaps, yet few enough to compare each with each */
@@ -179,6 +181,8 @@ struct ticks pdist_find_ticks(const struct sorted *sorted)
 {
     if (sorted->buckets)
         return (struct ticks){0};
+    /* Only the samples that a sketch retained are sure to lie on their ticks. */
+    sorted = sorted->sketch ? &sorted->sketch->retained : sorted;
     struct window window;
     open_window(sorted, &window);
     double gaps[WINDOW] = {0};

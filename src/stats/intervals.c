@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "numeric/special.h"
+#include "sample/sketch_view.h"
 
 /* Below this skew the transformation changes nothing, and its formula loses its digits. */
 static const double NEGLIGIBLE_SKEW = 1e-9;
@@ -42,7 +43,8 @@ static struct interval order_statistics(const struct sorted *sorted, double perc
 {
     double n = (double)sorted->n, p = percent / 100, z = pdist_normal_quantile(1 - alpha / 2);
     double t = inflation.variance > 1 ? pdist_student_quantile(1 - alpha / 2, inflation.df) : z;
-    double reach = t * sqrt(n * p * (1 - p) * inflation.variance) + n * pdist_rank_error(sorted);
+    double reach =
+        t * sqrt(n * p * (1 - p) * inflation.variance) + n * pdist_rank_error_at(sorted, percent);
     double middle = n * p + (z * z - 1) * (1 - 2 * p) / 6 * inflation.variance - 0.5;
     double low = floor(middle - reach), high = ceil(middle + reach);
     if (low < 0 || high > n - 1 || reach == 0)

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "numeric/special.h"
+#include "sample/sketch_view.h"
 #include "stats/segments.h"
 
 double pdist_statistic_of(const struct sorted *sorted, struct statistic statistic,
@@ -56,7 +57,8 @@ static struct estimate estimate_quantile(const struct sorted *sorted, double per
     if (sorted->n < 2)
         return independent_estimate(value, NAN, 0);
     double n = (double)sorted->n, p = percent / 100;
-    double spread = greater(hypot(sqrt(n * p * (1 - p)), n * pdist_rank_error(sorted) / 2), 1);
+    double spread =
+        greater(hypot(sqrt(n * p * (1 - p)), n * pdist_rank_error_at(sorted, percent) / 2), 1);
     double low = clamp(round((n - 1) * p - 2 * spread + nearly_half), 0, n - 2);
     double high = clamp(round((n - 1) * p + 2 * spread - nearly_half), low + 1, n - 1);
     double width =

@@ -28,7 +28,7 @@ static void store_and_reload(pdist_context *context, pdist_data **data)
     char *bytes;
     size_t size;
     assert_ok(pdist_export_sketches(context, *data, &bytes, &size));
-    ck_assert_uint_lt(size, 200000);
+    ck_assert_uint_lt(size, 256 << 10);
     pdist_data_free(*data);
     *data = pdist_data_new();
     assert_ok(pdist_read_memory(context, *data, bytes, size, "sketch"));

@@ -140,11 +140,6 @@ class Gates(CommandTest):
         self.assertIn("No entry of r", self.exits(0, "check", "a.csv", "--refs", refs))
         self.assertNotIn("No entry", self.exits(1, "check", "a.csv", "--refs", refs, "--system=ci"))
 
-    def test_a_sketch_does_not_vouch_for_its_farthest_percentiles(self):
-        path = self.write("t", "".join(f"{i * 7919 % 100000}\n" for i in range(100000)))
-        self.assertIn("sketch", self.exits(0, "check", path, "--stream", "--ref", "p99<=1e5"))
-        self.exits(3, "check", path, "--stream", "--ref", "p99.999<=1e5")
-
     def test_a_threshold_is_a_fraction_or_has_its_percent_sign(self):
         old, new = (self.write(str(at), f"{at}\n{at + 1}\n" * 30) for at in (1000, 1100))
         for threshold, code in (("5%", 1), ("0.05", 1), ("15%", 0), ("500%", 0)):

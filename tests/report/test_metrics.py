@@ -187,8 +187,10 @@ class Direction(Metrics):
             self.succeeds("check", "in", "--unit", unit, flag, "--log", f"{flag[2]}.log")
             for stored in f"{flag[2]}.pdsk", f"{flag[2]}.log":
                 [found] = self.result(0, "compare", stored, stored)["comparisons"]
+                # A sketch also keeps that the direction was given.
                 self.assertEqual(
-                    (found["higher_is_better"], "direction_assumed" in codes(found)), expected
+                    (found["higher_is_better"], "direction_assumed" in codes(found)),
+                    (expected[0], expected[1] and stored.endswith(".log")),
                 )
 
     def test_a_perflog_follows_its_better_informed_rows(self):

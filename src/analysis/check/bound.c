@@ -17,10 +17,19 @@ static bool is_within(double value, struct reference bounds)
 }
 
 /* Whether a percentile lies nearer to an end than a sketch's ranks are known. */
-static bool is_beyond_sketch(const struct description *d, struct figure figure)
+static bool is_beyond_ranks(const struct description *d, struct figure figure)
 {
     return figure.kind == FIGURE_PERCENTILE && figure.percent < 100 &&
            lesser(figure.percent, 100 - figure.percent) < 100 * d->rank_error;
+}
+
+/* Whether it is not known in value either. */
+static bool is_beyond_sketch(const struct checked_series *s, struct figure figure)
+{
+    if (!is_beyond_ranks(s->description, figure))
+        return false;
+    struct bounded range = pdist_bounds_of_figure(figure, s->evidence, s->options);
+    return !is_within_value_error(range.low, range.high);
 }
 
 /* Whether the figure rises with the slowest samples, so that an attempt that is left out flatters
@@ -99,6 +108,23 @@ static bool judge_buckets(struct check *check, const struct checked_series *s, u
     return true;
 }
 
+/* A sketch decides a far percentile only if all that it could be is on one side of the bounds.
+ * False if memory ran out. */
+static bool judge_far_percentile(struct check *check, const struct checked_series *s, uint64_t slow)
+{
+    struct bounded figure = pdist_bounds_of_figure(check->figure, s->evidence, s->options);
+    if (slow > 0 && !(join_failures(check, s, &s->evidence->lows, slow, &figure.low) &&
+                      join_failures(check, s, &s->evidence->highs, slow, &figure.high)))
+        return false;
+    bool passes = check->standing == PASS;
+    if (is_within(figure.low, check->bounds) != passes ||
+        is_within(figure.high, check->bounds) != passes)
+        pdist_invalidate(check, REASON_CANNOT_SHOW,
+                         "It is too near the bound for a sketch, which is good to 0.1% in value. "
+                         "Check the samples themselves.");
+    return true;
+}
+
 /* Whether a figure that is within its bounds would leave them if some samples of unknown value were
  * all on the bad side. `inside` of those are among the samples, and `outside` are not; `slow`
  * failures are known to be there. */
@@ -133,7 +159,9 @@ static bool rests_on_negative_times(const struct check *check, const struct chec
 
 static bool find_doubt(struct check *check, const struct checked_series *s, uint64_t slow)
 {
-    uint64_t failed = failures_left_out(s) - slow, missing = s->evidence->series->missing;
+    /* Where sketches with and without --keep-failed were merged, some slow ones were kept. */
+    uint64_t failed = failures_left_out(s) > slow ? failures_left_out(s) - slow : 0,
+             missing = s->evidence->series->missing;
     if (is_about_failures(check->figure) &&
         s->evidence->series->failure_record != FAILURES_RECORDED) {
         check->doubt_code = REASON_LEFT_OUT;
@@ -153,8 +181,9 @@ static bool find_doubt(struct check *check, const struct checked_series *s, uint
 }
 
 /* Why the figure cannot be had at all, if it cannot. */
-static bool can_judge(struct check *check, const struct description *d)
+static bool can_judge(struct check *check, const struct checked_series *s)
 {
+    const struct description *d = s->description;
     if (d->series->failed > 0 && d->series->total == 0)
         pdist_invalidate(check, REASON_NO_SAMPLES, "Every sample failed.");
     else if (isnan(check->value) || d->n == 0)
@@ -165,10 +194,10 @@ static bool can_judge(struct check *check, const struct description *d)
              !(check->value > check->bounds.upper))
         pdist_invalidate(check, REASON_CANNOT_SHOW,
                          "This file does not say which attempts failed.");
-    else if (is_beyond_sketch(d, check->figure))
-        pdist_invalidate(
-            check, REASON_CANNOT_SHOW,
-            "A sketch cannot place a percentile so far out. Check max, or the samples themselves.");
+    else if (is_beyond_sketch(s, check->figure))
+        pdist_invalidate(check, REASON_CANNOT_SHOW,
+                         "This sketch cannot place a percentile so far out. Check max, or the "
+                         "samples themselves.");
     return check->standing != INVALID;
 }
 
@@ -196,7 +225,7 @@ bool pdist_judge_figure(struct check *check, const struct checked_series *series
 {
     const struct checked_series *s = series;
     check->value = pdist_value_of_figure(check->figure, s->description, s->options);
-    if (!can_judge(check, s->description) || judge_last_job(check, s) || !check->bounds.given)
+    if (!can_judge(check, s) || judge_last_job(check, s) || !check->bounds.given)
         return true;
     uint64_t slow;
     if (!count_slow_failures(check, s, &slow))
@@ -208,6 +237,8 @@ bool pdist_judge_figure(struct check *check, const struct checked_series *series
                      "That counts %s failed attempt%s that took longer than the bound.",
                      pdist_say_count(slow).text, pdist_plural(slow));
     if (s->evidence->buckets && !judge_buckets(check, s, slow))
+        return false;
+    if (is_beyond_ranks(s->description, check->figure) && !judge_far_percentile(check, s, slow))
         return false;
     if (rests_on_negative_times(check, s, slow))
         pdist_invalidate(check, REASON_NEGATIVE_TIME,

@@ -45,8 +45,8 @@ static pdist_status study(struct sides sides, const struct analysis_options *opt
         note_side(both[i], i ? "New" : "Old", &found[i], &c->notes);
     }
     if (sides.old->kind == EVIDENCE_SKETCH || sides.new->kind == EVIDENCE_SKETCH)
-        pdist_note_approximation(&c->notes, greater(pdist_rank_error(&sides.old->sorted),
-                                                    pdist_rank_error(&sides.new->sorted)));
+        pdist_note_approximation(&c->notes, worse_accuracy(pdist_accuracy_of(&sides.old->sorted),
+                                                           pdist_accuracy_of(&sides.new->sorted)));
     if (!done)
         return PDIST_NO_MEMORY;
     if (c->n[0] == 0 || c->n[1] == 0)

@@ -55,13 +55,26 @@ static void note_scarcity(struct description *d)
                    pdist_say_count(d->n).text, FEWEST_FOR_COMPACT);
 }
 
-void pdist_note_approximation(struct notes *notes, double rank_error)
+void pdist_note_approximation(struct notes *notes, struct sketch_accuracy accuracy)
 {
-    pdist_note(notes, NOTE_APPROXIMATE,
-               "This is from a sketch: n, min, max, mean and variance are exact, and quantiles "
-               "good to %s in rank. Order and runs are lost, so intervals and tests take the "
-               "samples for independent, and may be far too sure.",
-               pdist_say_share(rank_error).text);
+    enum { LAST_TO_NAME = 99 }; /* a bound that starts beyond this percentile is not promised */
+    double from = ceil(100 * accuracy.loose_to);
+    struct buffer in_value = {0};
+    if (from == 0)
+        pdist_append(&in_value, " and 0.1%% in value");
+    else if (from <= LAST_TO_NAME)
+        pdist_append(&in_value, ", and from p%.0f up to 0.1%% in value", from);
+    else
+        pdist_append(&in_value, " only, so far percentiles may be far off in value: some of it is "
+                                "from a version 1 file, or its values span too wide a range");
+    notes->failed |= in_value.failed;
+    if (!in_value.failed)
+        pdist_note(notes, NOTE_APPROXIMATE,
+                   "This is from a sketch: n, min, max, mean and variance are exact, and quantiles "
+                   "good to %s in rank%s. Order and runs are lost, so intervals and tests take the "
+                   "samples for independent, and may be far too sure.",
+                   pdist_say_share(accuracy.rank_error).text, in_value.text);
+    free(in_value.text);
 }
 
 static struct ticks choose_ticks(const struct sorted *sorted,
@@ -144,7 +157,7 @@ void pdist_describe_sample(const struct evidence *evidence, const struct analysi
     note_scarcity(d);
     find_blind_spots(evidence, options, d);
     if (evidence->kind == EVIDENCE_SKETCH)
-        pdist_note_approximation(&d->notes, pdist_rank_error(sorted));
+        pdist_note_approximation(&d->notes, pdist_accuracy_of(sorted));
 }
 
 void pdist_description_free(struct description *description)

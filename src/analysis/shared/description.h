@@ -35,8 +35,8 @@ void pdist_description_free(struct description *description);
 double pdist_described_quantile(const struct description *description,
                                 const struct analysis_options *options, double percent);
 
-/* Says that the figures come from a sketch. */
-void pdist_note_approximation(struct notes *notes, double rank_error);
+/* Says that the figures come from a sketch, and how good they are. */
+void pdist_note_approximation(struct notes *notes, struct sketch_accuracy accuracy);
 
 /* The identity and the figures. Notes and plots are left to the caller, to come last. */
 void pdist_put_description(struct node node, const struct description *description,

@@ -23,7 +23,7 @@ void pdist_reduce_evidence(const struct evidence *evidence, struct statistic sta
     *reduction = (struct reduction){NAN, evidence->sorted.n};
     caveats->skipped += evidence->skipped;
     caveats->sketched |= evidence->kind == EVIDENCE_SKETCH;
-    caveats->rank_error = greater(caveats->rank_error, pdist_rank_error(&evidence->sorted));
+    caveats->accuracy = worse_accuracy(caveats->accuracy, pdist_accuracy_of(&evidence->sorted));
     if (evidence->buckets)
         add_bucket_caveats(pdist_statistic_bounds(evidence, statistic, options), caveats);
     if (evidence->sorted.n > 0)
@@ -46,7 +46,7 @@ bool pdist_reduce(const struct series *series, struct statistic statistic,
 void pdist_note_caveats(struct notes *notes, struct caveats caveats)
 {
     if (caveats.sketched)
-        pdist_note_approximation(notes, caveats.rank_error);
+        pdist_note_approximation(notes, caveats.accuracy);
     if (caveats.in_open_bucket)
         pdist_note(
             notes, NOTE_OPEN_BUCKET,

@@ -14,7 +14,7 @@ struct reduction {
 struct caveats {
     uint64_t skipped;
     bool sketched;
-    double rank_error; /* the largest */
+    struct sketch_accuracy accuracy; /* the worst */
     bool in_buckets, in_open_bucket;
     double bucket_error; /* the most that a closed bucket leaves a value off by, as a share of it */
 };

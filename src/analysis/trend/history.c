@@ -52,8 +52,9 @@ static pdist_status add_part(struct making *m, const struct series *series, bool
                           "%s: '%.100s' is not in the kind of unit that it was in before; keep a "
                           "history to one quantity",
                           series->file ? series->file : "values", series->name);
-    /* A perflog keeps its builds even beside other inputs. */
-    if (alone || pdist_has_a_dated_run_a_value(series))
+    /* A perflog keeps its builds even beside other inputs. A sketch has no rows to be builds. */
+    bool is_one_sketch = pdist_kind_of(series) == EVIDENCE_SKETCH && runs_with_values(series) == 1;
+    if ((alone && !is_one_sketch) || pdist_has_a_dated_run_a_value(series))
         return pdist_visit_parts(series, add_build, m, m->failure);
     return add_build(m, series, pdist_time_span(series).first, series->file);
 }

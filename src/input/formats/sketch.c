@@ -2,6 +2,7 @@
  */
 #include "sample/sketch.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <zlib.h>
@@ -18,6 +19,7 @@ static const double MAX_SKEWNESS = 1e10, MAX_RANK_VARIANCE = 1e60;
 struct cursor {
     struct span rest;
     bool damaged;
+    uint64_t version;
 };
 
 static uint64_t take_integer(struct cursor *at)
@@ -37,11 +39,33 @@ static uint64_t take_up_to(struct cursor *at, uint64_t most)
     return at->damaged ? 0 : value;
 }
 
-static double take_real(struct cursor *at, double low, double high)
+static uint64_t take_short(struct cursor *at, uint64_t most)
+{
+    enum { MOST_BITS = 63 };
+    uint64_t value = 0, byte = MORE_FOLLOW;
+    for (unsigned shift = 0; byte >= MORE_FOLLOW; shift += SHORT_BITS) {
+        at->damaged |= at->rest.length == 0 || shift >= MOST_BITS;
+        if (at->damaged)
+            return 0;
+        byte = (unsigned char)at->rest.text[0];
+        value |= byte % MORE_FOLLOW << shift;
+        at->rest = span_between(at->rest.text + 1, span_end(at->rest));
+    }
+    at->damaged |= value > most;
+    return at->damaged ? 0 : value;
+}
+
+static double take_any_real(struct cursor *at)
 {
     uint64_t bits = take_integer(at);
     double value;
     memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static double take_real(struct cursor *at, double low, double high)
+{
+    double value = take_any_real(at);
     at->damaged |= !(value >= low && value <= high);
     return at->damaged ? 0 : value;
 }
@@ -64,10 +88,55 @@ static void take_notes(struct cursor *at, struct notes *notes)
     }
 }
 
-static bool take_sketch(struct cursor *at, struct pdist_sketch *sketch)
+/* Takes its samples from those `left`. */
+static struct grid_page take_page(struct cursor *at, double scale, uint64_t *left)
+{
+    struct grid_page page = {.scale = scale, .number = (uint32_t)take_short(at, GRID_PAGES - 1)};
+    uint64_t mask = take_short(at, (1 << PAGE_CELLS) - 1);
+    for (size_t cell = 0; cell < PAGE_CELLS; cell++) {
+        page.counts[cell] = mask >> cell & 1 ? take_short(at, *left) : 0;
+        *left -= page.counts[cell];
+    }
+    return page;
+}
+
+static bool take_grid(struct cursor *at, struct grid *grid, uint64_t n)
+{
+    grid->loose = take_up_to(at, n);
+    if (grid->loose > 0) {
+        grid->loose_range.low = take_real(at, -DBL_MAX, DBL_MAX);
+        grid->loose_range.high = take_real(at, grid->loose_range.low, DBL_MAX);
+    }
+    uint64_t left = n - grid->loose;
+    for (uint64_t room = MOST_PAGES, pages; (pages = take_up_to(at, room)) > 0; room -= pages) {
+        double scale = take_real(at, DBL_MIN, MAX_MAGNITUDE);
+        for (uint64_t i = 0; i < pages && !at->damaged; i++) {
+            struct grid_page page = take_page(at, scale, &left);
+            if (!pdist_grid_add_page(grid, &page))
+                return false;
+        }
+    }
+    at->damaged |= left > 0;
+    return true;
+}
+
+/* A file has no grid where it has every sample. */
+static bool make_grid(struct pdist_sketch *sketch)
+{
+    for (size_t height = 0; height < SKETCH_LEVELS; height++) {
+        uint64_t weight = UINT64_C(1) << height;
+        for (size_t i = 0; i < sketch->levels[height].count; i++)
+            if (!pdist_grid_add(&sketch->grid, &sketch->levels[height].values[i], &weight, 1))
+                return false;
+    }
+    return true;
+}
+
+/* False if memory ran out. */
+static bool take_sketch(struct cursor *at, uint64_t most, struct pdist_sketch *sketch)
 {
     struct totals *t = &sketch->totals;
-    t->n = take_up_to(at, MAX_SAMPLES);
+    t->n = take_up_to(at, most);
     t->min = take_real(at, -MAX_MAGNITUDE, MAX_MAGNITUDE);
     t->max = take_real(at, t->min, MAX_MAGNITUDE);
     t->mean = take_real(at, t->min, t->max);
@@ -88,49 +157,125 @@ static bool take_sketch(struct cursor *at, struct pdist_sketch *sketch)
             level->values[i] = take_real(at, i ? level->values[i - 1] : t->min, t->max);
     }
     at->damaged |= left > 0;
+    if (keeps_every_sample(t))
+        return make_grid(sketch);
+    if (at->version > 1)
+        return take_grid(at, &sketch->grid, t->n);
+    pdist_grid_add_loose(&sketch->grid, t->n, (struct bucket){t->min, t->max});
     return true;
+}
+
+/* All that a file says of one series. */
+struct stored {
+    struct parameter parameters[MAX_SERIES_PARAMETERS];
+    struct series_facts facts;
+    uint64_t failed, missing;
+    struct notes notes;
+    struct pdist_sketch samples;
+
+    /* From version 2 on. */
+    struct metric_traits traits;
+    struct last_job last_job;
+    struct reference reference;
+    uint64_t kept;
+    struct pdist_sketch durations;
+};
+
+static void take_facts(struct cursor *at, struct stored *stored)
+{
+    struct series_facts *facts = &stored->facts;
+    facts->name = take_string(at);
+    facts->metric = take_string(at);
+    facts->unit = take_string(at);
+    facts->higher_is_better = take_up_to(at, 1);
+    /* Version 1 does not say how well the direction was known. */
+    facts->traits.basis = at->version == 1 ? DIRECTION_STORED : DIRECTION_DEFAULT;
+    facts->parameters = stored->parameters;
+    facts->parameter_count = take_up_to(at, MAX_SERIES_PARAMETERS);
+    for (size_t i = 0; i < facts->parameter_count; i++) {
+        stored->parameters[i].name = take_string(at);
+        stored->parameters[i].value = take_string(at);
+    }
+    stored->failed = take_up_to(at, MAX_SAMPLES);
+    stored->missing = take_up_to(at, MAX_SAMPLES);
+    take_notes(at, &stored->notes);
+}
+
+/* False if memory ran out. */
+static bool take_additions(struct cursor *at, struct stored *stored)
+{
+    stored->traits.basis = (enum direction_basis)take_up_to(at, DIRECTION_GIVEN);
+    stored->traits.disputed = take_up_to(at, 1);
+    stored->traits.exactness = (enum exactness)take_up_to(at, METRIC_DECLARED_NOISY);
+    stored->traits.follows_speed = take_up_to(at, 1);
+    stored->last_job.state = (unsigned)take_up_to(at, JOB_FAILED);
+    stored->last_job.value = take_any_real(at);
+    stored->last_job.time = take_any_real(at);
+    at->damaged |= stored->last_job.state == JOB_MEASURED && !isfinite(stored->last_job.value);
+    stored->reference.given = take_up_to(at, 1);
+    stored->reference.value = take_any_real(at);
+    stored->reference.lower = take_any_real(at);
+    stored->reference.upper = take_any_real(at);
+    stored->kept = take_up_to(at, stored->samples.totals.n);
+    uint64_t failures = stored->failed + stored->kept;
+    return take_sketch(at, failures < MAX_SAMPLES ? failures : MAX_SAMPLES, &stored->durations);
+}
+
+/* The writer saw the whole input, so its word stands unless this reading has a stronger one. An
+ * option of the writer's yields to one that is given now. */
+static void restore_meaning(struct series *series, const struct stored *stored)
+{
+    struct meaning then = {stored->facts.higher_is_better, stored->traits},
+                   now = pdist_meaning_of(series);
+    if (then.traits.basis == DIRECTION_GIVEN)
+        then.traits.basis = DIRECTION_STORED;
+    if (now.traits.basis > then.traits.basis) {
+        then.higher_is_better = now.higher_is_better;
+        then.traits.basis = now.traits.basis;
+        then.traits.disputed = false;
+    }
+    pdist_set_meaning(series, then);
+}
+
+static pdist_status add_stored(struct builder *builder, const struct stored *stored,
+                               uint64_t version)
+{
+    size_t series;
+    pdist_status status = pdist_builder_series(builder, &stored->facts, &series);
+    if (status != PDIST_OK || series == UNWANTED)
+        return status;
+    struct series *read = builder->data.series[series];
+    if (version > 1)
+        restore_meaning(read, stored);
+    pdist_notes_add_all(&read->notes, &stored->notes);
+    read->failure_record = pdist_noted_failure_record(&read->notes);
+    pdist_builder_job(builder, series, stored->last_job, stored->reference);
+    status = pdist_builder_sketched_failures(builder, series, stored->failed, stored->kept,
+                                             &stored->durations);
+    pdist_builder_miss(builder, series, stored->missing);
+    return status == PDIST_OK ? pdist_builder_sketch(builder, series, &stored->samples) : status;
 }
 
 static pdist_status take_series(struct cursor *at, struct builder *builder)
 {
-    struct parameter parameters[MAX_SERIES_PARAMETERS];
-    struct series_facts facts = {.parameters = parameters, .traits.basis = DIRECTION_STORED};
-    facts.name = take_string(at);
-    facts.metric = take_string(at);
-    facts.unit = take_string(at);
-    facts.higher_is_better = take_up_to(at, 1);
-    facts.parameter_count = take_up_to(at, MAX_SERIES_PARAMETERS);
-    for (size_t i = 0; i < facts.parameter_count; i++) {
-        parameters[i].name = take_string(at);
-        parameters[i].value = take_string(at);
-    }
-    uint64_t failed = take_up_to(at, MAX_SAMPLES), missing = take_up_to(at, MAX_SAMPLES);
-    struct notes notes = {0};
-    struct pdist_sketch sketch = {0};
-    take_notes(at, &notes);
-    size_t series = UNWANTED;
-    pdist_status status = take_sketch(at, &sketch) ? PDIST_OK : pdist_fail_memory(builder->failure);
-    if (status == PDIST_OK && !at->damaged)
-        status = pdist_builder_series(builder, &facts, &series);
-    if (status == PDIST_OK && series != UNWANTED) {
-        status = pdist_builder_fail(builder, series, failed);
-        pdist_builder_miss(builder, series, missing);
-        struct series *read = builder->data.series[series];
-        pdist_notes_add_all(&read->notes, &notes);
-        read->failure_record = pdist_noted_failure_record(&read->notes);
-        if (status == PDIST_OK)
-            status = pdist_builder_sketch(builder, series, &sketch);
-    }
-    pdist_notes_free(&notes);
-    pdist_sketch_clear(&sketch);
+    struct stored stored = {0};
+    take_facts(at, &stored);
+    bool taken = take_sketch(at, MAX_SAMPLES, &stored.samples) &&
+                 (at->version == 1 || take_additions(at, &stored));
+    pdist_status status = !taken        ? pdist_fail_memory(builder->failure)
+                          : at->damaged ? PDIST_OK
+                                        : add_stored(builder, &stored, at->version);
+    pdist_notes_free(&stored.notes);
+    pdist_sketch_clear(&stored.samples);
+    pdist_sketch_clear(&stored.durations);
     return status;
 }
 
 static pdist_status take_file(struct span file, struct builder *builder)
 {
-    struct cursor at = {file, false}, end = {file, false};
+    struct cursor at = {.rest = file}, end = {.rest = file};
     take_integer(&at);
-    uint64_t version = take_integer(&at);
+    uint64_t version = at.version = take_integer(&at);
     if (version > SKETCH_VERSION)
         return pdist_builder_refuse(
             builder, "this sketch is of format version %" PRIu64 "; read it with a newer pdist",

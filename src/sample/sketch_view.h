@@ -1,0 +1,52 @@
+/* What the two halves of a sketch say together. The retained samples place each rank within the
+ * rank error, and the grid places it within a cell; an answer keeps to both. */
+#ifndef PDIST_SAMPLE_SKETCH_VIEW_H
+#define PDIST_SAMPLE_SKETCH_VIEW_H
+
+#include "sample/series.h"
+#include "sample/sorted.h"
+
+/* Relative: no cell of the grid is wider. */
+#define SKETCH_VALUE_ERROR 0.001
+
+static inline bool is_within_value_error(double low, double high)
+{
+    return high - low <= SKETCH_VALUE_ERROR * lesser(fabs(low), fabs(high));
+}
+
+/* Zeroed, it is that of the samples themselves. */
+struct sketch_accuracy {
+    double rank_error; /* as pdist_rank_error gives it */
+    double loose_to;   /* the share of the samples above which all are within SKETCH_VALUE_ERROR */
+};
+
+struct sketch_view {
+    struct totals totals;
+    struct sorted retained;              /* true samples, the two extremes among them */
+    struct sorted cell_lows, cell_highs; /* every sample on the lower edge of its cell; the upper */
+    double loose_to;
+};
+
+/* `sorted` comes as the series' values times `factor`, and leaves as the best estimate of each
+ * rank, with a view that it does not own. Each rank's sample lies from its value in `lows` to that
+ * in `highs`; they stay empty where the sketch is exact. False if memory ran out; free all four
+ * either way. */
+bool pdist_view_sketch(struct sketch_view *view, const struct series *series, double factor,
+                       struct sorted *sorted, struct sorted *lows, struct sorted *highs);
+
+/* Frees the view itself too. It may be NULL. */
+void pdist_sketch_view_discard(struct sketch_view *view);
+
+struct sketch_accuracy pdist_accuracy_of(const struct sorted *sorted);
+
+static inline struct sketch_accuracy worse_accuracy(struct sketch_accuracy a,
+                                                    struct sketch_accuracy b)
+{
+    return (struct sketch_accuracy){greater(a.rank_error, b.rank_error),
+                                    greater(a.loose_to, b.loose_to)};
+}
+
+/* As pdist_rank_error, about one percentile. In a tail, where cells hold few, it is far less. */
+double pdist_rank_error_at(const struct sorted *sorted, double percent);
+
+#endif
