@@ -35,7 +35,7 @@ static char *take_quoted(char **text)
             return NULL;
         bool is_escape = from[0] == '\\' && from[1] && strchr("\\\"n", from[1]);
         from += is_escape;
-        *to++ = is_escape && *from == 'n' ? '\n' : *from;
+        *to++ = (char)(is_escape && *from == 'n' ? '\n' : *from);
     }
     *to = '\0';
     *text = from + 1;
@@ -113,9 +113,9 @@ bool pdist_parse_exposed(char *text, struct exposed_sample *sample)
 
 bool pdist_is_exposed_number(struct span word, double *value)
 {
-    *value = is_one_of(word, "NaN|")                         ? NAN
+    *value = is_one_of(word, "NaN|")                           ? NAN
              : is_one_of(word, "+Inf|Inf|+Infinity|Infinity|") ? INFINITY
              : is_one_of(word, "-Inf|-Infinity|")              ? -INFINITY
-                                                             : 0;
+                                                               : 0;
     return *value != 0 || pdist_is_finite_number(word, value);
 }

@@ -71,7 +71,8 @@ bool pdist_is_hdr_encoding(struct span text)
 /* In place. It stops at the first character that is no digit, such as the padding. */
 static struct bytes decode_base64(char *text, size_t length)
 {
-    static const char digits[64] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    static const char digits[64] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     unsigned char *start = (unsigned char *)text, *end = start;
     uint32_t bits = 0, held = 0;
     const char *digit;
