@@ -8,14 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sample/sort.h"
 #include "sample/sorted.h"
+#include "stats/estimate.h"
+#include "stats/scatter.h"
 
 /* The thresholds here are choices, not quantiles of a known distribution. bench/laws.py measures
  * the false alarms and the power that they give together. */
-
-/* A level between two others lasts this long; anything shorter is a spike. */
-enum { SHORTEST_LEVEL = 4 };
 
 /* Normal scores of the rank-sum test at its best place, for a candidate and for a change. The best
  * of many places needs far more than the 1.96 of a single test. */
@@ -26,22 +24,24 @@ static const double USUAL_HISTORY = 200, SCORE_A_LOG_LENGTH = 0.12;
 /* Ranks cannot convince with a few points, however far they jump. So a jump of this many times the
  * noise convinces by itself. */
 static const double PLAIN_JUMP = 6;
-/* The noise is taken from this percentile of the steps between neighbours: a high one, so that a
- * history of mostly equal readings still has some. For normal noise it is Phi^-1(0.9) sqrt(2)
- * sd. */
-static const double NOISE_PERCENT = 80, NOISE_SCORE = 1.2816;
+/* A change stands at the best of many places, and those among the recent builds are worth about
+ * this many separate two-sided tests. */
+static const double PLACES_TRIED = 3;
+/* The degrees of freedom that the noise is known with, for each point. */
+static const double NOISE_EFFICIENCY = 0.4;
 /* A stretch of more points has a noise of its own; in fewer, the jump itself would weigh in it. */
 enum { SHORT_STRETCH = 20 };
-/* Residuals are winsorised at this many times the noise, so that spikes hide no correlation. */
-static const double WINSOR_LIMIT = 2.5;
-/* This inflates a variance 19 times. Without a cap, levels not yet found would hide each other. */
-static const double MOST_CORRELATION = 0.9;
+/* These keep the time near n log n. A stretch of over LONG_STRETCH points whose best place is
+ * within 1 / LOPSIDED of an end is also cut in the middle, and a round of pruning drops one more
+ * cut for every CUTS_A_DROP. */
+enum { LONG_STRETCH = 512, LOPSIDED = 8, CUTS_A_DROP = 64 };
 
 struct cut {
     size_t index;
     double score; /* of the rank-sum test between its neighbours, for independent points */
     bool is_plain;
-    double level; /* the median from here to the next cut */
+    bool is_stale; /* a neighbour has gone since it was scored */
+    double level;  /* the median from here to the next cut */
 };
 
 struct search {
@@ -49,10 +49,16 @@ struct search {
     size_t count;
     double *scratch;
     struct sorter *sorter;
-    double noise;                     /* a robust sd, from the differences between neighbours */
-    struct cut cuts[MAX_CHANGES + 2]; /* the first is at 0 and the last at `count` */
+    double noise;
+    struct cut *cuts; /* the first is at 0 and the last at `count` */
     size_t cut_count;
 };
+
+/* Only the last level can be shorter than SHORTEST_LEVEL, and both ends are cuts. */
+static size_t room_for_cuts(size_t count)
+{
+    return count / SHORTEST_LEVEL + 2;
+}
 
 static struct sorted sort_scratch(struct search *s, size_t count)
 {
@@ -68,10 +74,7 @@ static struct sorted sort_stretch(struct search *s, size_t start, size_t end)
 
 static double noise_of(struct search *s, size_t start, size_t end)
 {
-    for (size_t i = start + 1; i < end; i++)
-        s->scratch[i - start - 1] = fabs(s->values[i] - s->values[i - 1]);
-    struct sorted steps = sort_scratch(s, end - start - 1);
-    return pdist_percentile_of_type(&steps, NOISE_PERCENT, 1) / (NOISE_SCORE * M_SQRT2);
+    return pdist_noise_of(s->values + start, end - start, s->scratch, s->sorter);
 }
 
 /* The place where the ranks on either side differ most, and by what normal score; or 0. */
@@ -112,40 +115,52 @@ static bool is_plain_jump(struct search *s, size_t start, size_t place, size_t e
     return max_size(above, below) == to - place;
 }
 
-static void insert_cut(struct search *s, size_t at, size_t index)
+static void append_cut(struct search *s, size_t index)
 {
-    memmove(s->cuts + at + 1, s->cuts + at, (s->cut_count++ - at) * sizeof *s->cuts);
-    s->cuts[at] = (struct cut){.index = index};
+    s->cuts[s->cut_count++] = (struct cut){.index = index, .is_stale = true};
+}
+
+/* Appends the candidates after the last cut and before `end`, and then `end`. Those that await
+ * their turn are stacked at the far end of the room for cuts. */
+static void segment_up_to(struct search *s, size_t end)
+{
+    struct cut *bottom = s->cuts + room_for_cuts(s->count), *top = bottom;
+    (--top)->index = end;
+    while (top < bottom) {
+        double score;
+        size_t start = s->cuts[s->cut_count - 1].index, length = top->index - start,
+               place = best_place(s, start, top->index, &score);
+        if (score <= CANDIDATE_SCORE) {
+            append_cut(s, top++->index);
+            continue;
+        }
+        size_t middle = start + length / 2,
+               shorter = min_size(place - start, start + length - place);
+        bool lopsided = length > LONG_STRETCH && shorter < length / LOPSIDED;
+        if (lopsided)
+            (--top)->index = max_size(place, middle);
+        (--top)->index = lopsided ? min_size(place, middle) : place;
+    }
 }
 
 static void propose(struct search *s)
 {
-    for (size_t place = SHORTEST_LEVEL; place < s->count && s->cut_count < COUNT_OF(s->cuts);
-         place++) {
-        if (is_plain_jump(s, s->cuts[s->cut_count - 2].index, place, s->count)) {
-            insert_cut(s, s->cut_count - 1, place);
+    append_cut(s, 0);
+    for (size_t place = SHORTEST_LEVEL; place < s->count; place++) {
+        if (is_plain_jump(s, s->cuts[s->cut_count - 1].index, place, s->count)) {
+            segment_up_to(s, place);
             place += SHORTEST_LEVEL - 1;
         }
     }
-    /* Level by level, so that a full list holds the coarsest cuts. */
-    for (size_t before = 0; before != s->cut_count;) {
-        before = s->cut_count;
-        for (size_t i = s->cut_count - 1; i > 0 && s->cut_count < COUNT_OF(s->cuts); i--) {
-            double score;
-            size_t place = best_place(s, s->cuts[i - 1].index, s->cuts[i].index, &score);
-            if (score > CANDIDATE_SCORE)
-                insert_cut(s, i, place);
-        }
-    }
+    segment_up_to(s, s->count);
 }
 
 /* Moves a cut to its best place between its neighbours, unless it marks a plain jump, and judges
  * it. */
 static void place_and_score(struct search *s, size_t i)
 {
-    if (i == 0 || i + 1 >= s->cut_count)
-        return;
     struct cut *cut = &s->cuts[i];
+    cut->is_stale = false;
     size_t start = cut[-1].index, end = cut[1].index,
            place = best_place(s, start, end, &cut->score);
     cut->is_plain = is_plain_jump(s, start, cut->index, end);
@@ -161,51 +176,94 @@ static void place_and_score(struct search *s, size_t i)
                      PLAIN_JUMP * (end - start > SHORT_STRETCH ? noise : s->noise);
 }
 
-/* How many times dependence inflates a variance: (1 + r) / (1 - r), for the correlation r of
- * neighbouring residuals. Fitting levels hides some of it, by about Kendall's (1954) bias for
- * each. */
-static double inflation_of(const struct search *s)
+static struct scatter scatter_about_levels(const struct search *s)
 {
-    double squares = 0, products = 0, last = 0, sum = 0, n = (double)s->count;
+    struct scatter scatter = {0};
     double limit = s->noise > 0 ? WINSOR_LIMIT * s->noise : INFINITY;
     for (size_t i = 0, cut = 0; i < s->count; i++) {
         cut += i == s->cuts[cut + 1].index;
-        double residual = clamp(s->values[i] - s->cuts[cut].level, -limit, limit);
-        squares += residual * residual;
-        products += residual * last;
-        sum += residual;
-        last = residual;
+        add_residual(&scatter, clamp(s->values[i] - s->cuts[cut].level, -limit, limit));
     }
-    double r = squares > sum * sum / n
-                   ? greater((products - sum * sum / n) / (squares - sum * sum / n), 0)
-                   : 0;
-    r = lesser(r + (1 + 3 * r) * (2 * (double)s->cut_count - 3) / n / 2, MOST_CORRELATION);
-    return (1 + r) / (1 - r);
+    return scatter;
+}
+
+static double inflation_of(const struct search *s)
+{
+    struct scatter scatter = scatter_about_levels(s);
+    return pdist_scatter_inflation(&scatter, 2 * s->cut_count - 3);
+}
+
+static double strength_of(const struct cut *cut)
+{
+    return cut->is_plain ? INFINITY : cut->level == cut[-1].level ? 0 : cut->score;
+}
+
+/* Drops the weakest few of the cuts that are weaker than `least`, but never two neighbours, since
+ * either may convince once the other is gone. Returns whether there were any. */
+static bool drop_weakest(struct search *s, double least)
+{
+    size_t weak = 0;
+    for (size_t i = 1; i + 1 < s->cut_count; i++)
+        if (strength_of(&s->cuts[i]) < least)
+            s->scratch[weak++] = strength_of(&s->cuts[i]);
+    if (weak == 0)
+        return false;
+    size_t quota = min_size(weak, 1 + s->cut_count / CUTS_A_DROP), kept = 1;
+    double limit = sort_scratch(s, weak).values[quota - 1];
+    for (size_t i = 1; i < s->cut_count; i++) {
+        if (quota > 0 && i + 1 < s->cut_count && strength_of(&s->cuts[i]) <= limit) {
+            quota--;
+            s->cuts[kept - 1].is_stale = s->cuts[++i].is_stale = true;
+        }
+        s->cuts[kept++] = s->cuts[i];
+    }
+    s->cut_count = kept;
+    return true;
 }
 
 static void prune(struct search *s)
 {
-    for (size_t i = 1; i + 1 < s->cut_count; i++)
-        place_and_score(s, i);
-    for (size_t weakest = 1; weakest > 0;) {
-        double least = (CHANGE_SCORE +
-                        SCORE_A_LOG_LENGTH * log(greater((double)s->count / USUAL_HISTORY, 1))) *
-                       sqrt(inflation_of(s));
-        weakest = 0;
-        for (size_t i = 1; i + 1 < s->cut_count; i++) {
-            double score = s->cuts[i].level == s->cuts[i - 1].level ? 0 : s->cuts[i].score;
-            if (!s->cuts[i].is_plain && score < least) {
-                least = score;
-                weakest = i;
-            }
-        }
-        if (weakest > 0) {
-            memmove(s->cuts + weakest, s->cuts + weakest + 1,
-                    (--s->cut_count - weakest) * sizeof *s->cuts);
-            place_and_score(s, weakest - 1);
-            place_and_score(s, weakest);
-        }
-    }
+    double least =
+        CHANGE_SCORE + SCORE_A_LOG_LENGTH * log(greater((double)s->count / USUAL_HISTORY, 1));
+    do {
+        for (size_t i = 1; i + 1 < s->cut_count; i++)
+            if (s->cuts[i].is_stale)
+                place_and_score(s, i);
+    } while (drop_weakest(s, least * sqrt(inflation_of(s))));
+}
+
+/* Student's test on the ranks (Conover and Iman 1981), which no shape of noise misleads. Ranks
+ * cannot tell a great jump from a slight one, so a plain jump is also tested by its size: the
+ * median of n normal values has a variance of pi / 2n. */
+static double p_of_cut(const struct search *s, const struct cut *cut, double inflation)
+{
+    double before = (double)(cut->index - cut[-1].index),
+           after = (double)(cut[1].index - cut->index), n = before + after,
+           explained = square(cut->score) / (n - 1), df = greater((n - 2) / inflation, 1);
+    struct estimate of_ranks = {
+        sqrt(explained), sqrt(greater(1 - explained, 0) / df), df, FROM_HISTORY, {inflation, df}};
+    struct estimate of_size = {
+        cut->level - cut[-1].level, s->noise * sqrt(M_PI_2 * inflation * (1 / before + 1 / after)),
+        greater(NOISE_EFFICIENCY * (double)s->count, 1), FROM_HISTORY, of_ranks.inflation};
+    double p = lesser(pdist_p_of_zero(of_ranks), cut->is_plain ? pdist_p_of_zero(of_size) : 1);
+    return lesser(PLACES_TRIED * p, 1);
+}
+
+static bool is_constant(const double *values, size_t start, size_t end)
+{
+    for (size_t i = start + 1; i < end; i++)
+        if (values[i] != values[start])
+            return false;
+    return true;
+}
+
+static void list_changes(const struct search *s, struct changes *changes)
+{
+    double inflation = inflation_of(s);
+    for (const struct cut *cut = s->cuts + 1; cut + 1 < s->cuts + s->cut_count; cut++)
+        changes->at[changes->count++] = (struct change_point){
+            cut->index, cut[-1].level, cut->level, p_of_cut(s, cut, inflation),
+            s->noise == 0 && is_constant(s->values, cut[-1].index, cut->index)};
 }
 
 bool pdist_find_changes(const double *values, size_t count, struct changes *changes)
@@ -213,22 +271,18 @@ bool pdist_find_changes(const double *values, size_t count, struct changes *chan
     *changes = (struct changes){0};
     if (count < FEWEST_FOR_CHANGES)
         return true;
-    struct search s = {values,
-                       count,
-                       calloc(count, sizeof(double)),
-                       pdist_sorter_new(count),
-                       .cuts = {{0}, {.index = count}},
-                       .cut_count = 2};
-    if (s.scratch && s.sorter) {
+    struct search s = {values, count, calloc(count, sizeof(double)), pdist_sorter_new(count),
+                       .cuts = calloc(room_for_cuts(count), sizeof(struct cut))};
+    if (s.scratch && s.sorter && s.cuts) {
         s.noise = noise_of(&s, 0, count);
         propose(&s);
         prune(&s);
         changes->at = calloc(s.cut_count, sizeof *changes->at);
     }
-    for (size_t i = 1; changes->at && i + 1 < s.cut_count; i++)
-        changes->at[changes->count++] =
-            (struct change_point){s.cuts[i].index, s.cuts[i - 1].level, s.cuts[i].level};
+    if (changes->at)
+        list_changes(&s, changes);
     free(s.scratch);
     free(s.sorter);
+    free(s.cuts);
     return changes->at != NULL;
 }

@@ -7,13 +7,14 @@
 enum {
     FEWEST_FOR_CHANGES = 8,
     MAX_HISTORY = 100000,
-    MAX_CHANGES = 500,
     POINTS_TO_CONFIRM = 5 /* a last level of fewer points is provisional */
 };
 
 struct change_point {
     size_t index;         /* of the first point after it */
     double before, after; /* the medians of the levels on either side */
+    double p;             /* the chance of as clear a change among a steady history's latest */
+    bool from_constant;   /* the history has no noise, and the level before had one value only */
 };
 
 struct changes {

@@ -9,7 +9,8 @@
 enum basis {
     FROM_SAMPLES, /* taken to be independent */
     FROM_BLOCKS,  /* of one run's order, which show how alike neighbours are */
-    FROM_RUNS
+    FROM_RUNS,
+    FROM_HISTORY /* of builds, which shows what changes from one day to the next */
 };
 
 struct estimate {

@@ -7,6 +7,8 @@ libengine_la_SOURCES += \
 	src/stats/copula.h \
 	src/stats/counting.c \
 	src/stats/counting.h \
+	src/stats/course.c \
+	src/stats/course.h \
 	src/stats/estimate.c \
 	src/stats/estimate.h \
 	src/stats/failure_share.c \
@@ -29,12 +31,18 @@ libengine_la_SOURCES += \
 	src/stats/multiplicity.h \
 	src/stats/outliers.c \
 	src/stats/outliers.h \
+	src/stats/pieces.c \
+	src/stats/pieces.h \
 	src/stats/regimes.c \
 	src/stats/regimes.h \
 	src/stats/scalability.c \
 	src/stats/scalability.h \
+	src/stats/scatter.c \
+	src/stats/scatter.h \
 	src/stats/segments.c \
 	src/stats/segments.h \
+	src/stats/slopes.c \
+	src/stats/slopes.h \
 	src/stats/statistic.c \
 	src/stats/statistic.h \
 	src/stats/timeline.c \

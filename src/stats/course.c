@@ -1,0 +1,117 @@
+/* Slopes are found first and taken out, and steps are then sought in what is left. Positive values
+ * drift by a steady factor, and others by a steady amount. */
+#include "stats/course.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "sample/sorted.h"
+#include "stats/pieces.h"
+#include "stats/slopes.h"
+
+/* A slope is the best of many, which are worth about this many separate two-sided tests. A choice;
+ * bench/laws.py measures how often unchanged suites fail with it. */
+static const double SLOPES_TRIED = 10;
+
+struct charting {
+    const double *values;
+    bool is_positive;
+    struct slopes slopes;
+    double *offsets; /* how far the slopes have come at each point, as a logarithm if positive */
+    struct course *course;
+};
+
+static double shifted(const struct charting *c, double value, double offset)
+{
+    return c->is_positive ? value * exp(offset) : value + offset;
+}
+
+/* Slopes in one direction are one drift, unless there is room for a level between them. */
+static bool continues(const struct slope *slope)
+{
+    return slope->from - slope[-1].to < SHORTEST_SLOPE &&
+           (slope->per_point.value > 0) == (slope[-1].per_point.value > 0);
+}
+
+static bool find_offsets(struct charting *c)
+{
+    size_t count = c->course->count;
+    double *scaled = c->course->levels; /* not yet in use */
+    for (size_t i = 0; i < count; i++)
+        scaled[i] = c->is_positive ? log(c->values[i]) : c->values[i];
+    if (count >= SHORTEST_SLOPE && !pdist_find_slopes(scaled, count, &c->slopes))
+        return false;
+    for (size_t k = 0; k < c->slopes.count; k++) {
+        const struct slope *slope = &c->slopes.at[k];
+        size_t from = k > 0 && continues(slope) && slope[-1].to + 1 == slope->from ? slope[-1].to
+                                                                                   : slope->from;
+        for (size_t i = from + 1; i <= slope->to; i++)
+            c->offsets[i] = slope->per_point.value;
+    }
+    for (size_t i = 1; i < count; i++)
+        c->offsets[i] += c->offsets[i - 1];
+    return true;
+}
+
+static bool find_levels(struct charting *c)
+{
+    struct course *course = c->course;
+    for (size_t i = 0; i < course->count; i++)
+        course->levels[i] = shifted(c, c->values[i], -c->offsets[i]);
+    if (!pdist_find_changes(course->levels, course->count, &course->changes))
+        return false;
+    struct change_point *next = course->changes.at;
+    size_t left = course->changes.count;
+    double level = left > 0 ? next->before : pdist_median_of(course->levels, course->count);
+    for (size_t i = 0; i < course->count; i++) {
+        if (left > 0 && next->index == i) {
+            level = next->after;
+            next->before = shifted(c, next->before, c->offsets[i]);
+            next->after = shifted(c, next->after, c->offsets[i]);
+            next++;
+            left--;
+        }
+        course->levels[i] = shifted(c, level, c->offsets[i]);
+    }
+    return !isnan(level);
+}
+
+static bool list_drifts(const struct charting *c)
+{
+    struct course *course = c->course;
+    course->drifts = calloc(c->slopes.count + 1, sizeof *course->drifts);
+    for (size_t k = 0; course->drifts && k < c->slopes.count; k++) {
+        const struct slope *slope = &c->slopes.at[k];
+        if (k == 0 || !continues(slope))
+            course->drifts[course->drift_count++] =
+                (struct drift){.from = slope->from, .before = course->levels[slope->from], .p = 1};
+        struct drift *drift = &course->drifts[course->drift_count - 1];
+        drift->to = slope->to;
+        drift->after = shifted(c, drift->before, c->offsets[drift->to] - c->offsets[drift->from]);
+        drift->p = lesser(drift->p, SLOPES_TRIED * pdist_p_of_zero(slope->per_point));
+    }
+    return course->drifts != NULL;
+}
+
+bool pdist_find_course(const double *values, size_t count, struct course *course)
+{
+    *course = (struct course){.count = count};
+    if (count == 0)
+        return true;
+    course->levels = calloc(count, sizeof *course->levels);
+    struct charting c = {values, true, .offsets = calloc(count, sizeof(double)), .course = course};
+    for (size_t i = 0; i < count; i++)
+        c.is_positive &= values[i] > 0;
+    bool done =
+        course->levels && c.offsets && find_offsets(&c) && find_levels(&c) && list_drifts(&c);
+    free(c.offsets);
+    free(c.slopes.at);
+    return done;
+}
+
+void pdist_course_free(struct course *course)
+{
+    free(course->levels);
+    free(course->changes.at);
+    free(course->drifts);
+}

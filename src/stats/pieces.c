@@ -1,0 +1,111 @@
+/* Optimal partitioning: the best way to end at each index is the best way to end at some earlier
+ * one, and one more piece. Trying every start would take quadratic time, so starts are thinned as
+ * they age. The one that is winning is always kept, and so a sharp step keeps its exact place. */
+#include "stats/pieces.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "stats/scatter.h"
+
+/* A start whose index is an odd multiple of 2^k is tried for LIFETIME * 2^k values, so a piece may
+ * begin within 2 / LIFETIME of its length of anywhere. A choice. */
+enum { LIFETIME = 32 };
+
+void pdist_sum_up(const double *values, size_t count, struct running_sums *sums)
+{
+    sums[0] = (struct running_sums){0, 0};
+    for (size_t i = 0; i < count; i++)
+        sums[i + 1] = (struct running_sums){sums[i].values + values[i],
+                                            sums[i].products + (long double)i * values[i]};
+}
+
+struct ramp_fit pdist_fit_ramp(const struct running_sums *sums, struct ramp ramp)
+{
+    const struct running_sums *from = &sums[ramp.from], *to = &sums[ramp.to];
+    double n = (double)(ramp.end - ramp.start), rise = (double)(ramp.to - ramp.from),
+           on_top = (double)(ramp.end - ramp.to);
+    double y = (double)(sums[ramp.end].values - sums[ramp.start].values);
+    if (ramp.from == ramp.to)
+        return (struct ramp_fit){y / n, 0, 0, y * y / n};
+    double x = rise * (rise - 1) / 2 + on_top * rise,
+           xx = rise * (rise - 1) * (2 * rise - 1) / 6 + on_top * rise * rise - x * x / n;
+    double xy = (double)(to->products - from->products -
+                         (long double)ramp.from * (to->values - from->values) +
+                         rise * (sums[ramp.end].values - to->values)) -
+                x * y / n;
+    return (struct ramp_fit){(y - xy / xx * x) / n, xy / xx, xx, y * y / n + xy * xy / xx};
+}
+
+/* The best partition of the values before some index, by its last piece. */
+struct ending {
+    double gain;
+    size_t start;
+    bool slopes;
+};
+
+static struct ramp piece_of(size_t start, size_t end, bool slopes)
+{
+    return (struct ramp){start, start, slopes ? end - 1 : start, end};
+}
+
+static struct ending best_ending(const struct running_sums *sums, const struct ending *endings,
+                                 const size_t *starts, size_t start_count, size_t end,
+                                 struct penalties penalties)
+{
+    struct ending best = {-INFINITY, 0, false};
+    for (const size_t *start = starts; start < starts + start_count; start++) {
+        double so_far = endings[*start].gain - penalties.piece,
+               flat = so_far + pdist_fit_ramp(sums, piece_of(*start, end, false)).gain;
+        if (flat > best.gain)
+            best = (struct ending){flat, *start, false};
+        if (end - *start < SHORTEST_SLOPE)
+            continue;
+        double sloping =
+            so_far + pdist_fit_ramp(sums, piece_of(*start, end, true)).gain - penalties.slope;
+        if (sloping > best.gain)
+            best = (struct ending){sloping, *start, true};
+    }
+    return best;
+}
+
+static size_t thin_starts(size_t *starts, size_t count, size_t end, size_t winning)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t start = starts[i], power_of_two = start & -start;
+        if (start == 0 || start == winning || end - start < LIFETIME * power_of_two)
+            starts[kept++] = start;
+    }
+    return kept;
+}
+
+static size_t trace_back(const struct ending *endings, size_t count, struct ramp *pieces)
+{
+    size_t piece_count = 0;
+    for (size_t end = count; end > 0; end = endings[end].start)
+        piece_count++;
+    for (size_t end = count, i = piece_count; end > 0; end = endings[end].start)
+        pieces[--i] = piece_of(endings[end].start, end, endings[end].slopes);
+    return piece_count;
+}
+
+size_t pdist_find_pieces(const struct running_sums *sums, size_t count, struct penalties penalties,
+                         struct ramp *pieces)
+{
+    struct ending *endings = calloc(count + 1, sizeof *endings);
+    size_t *starts = calloc(count, sizeof *starts), start_count = 0, piece_count = 0;
+    if (endings && starts) {
+        for (size_t end = SHORTEST_LEVEL; end <= count; end++) {
+            size_t newest = end - SHORTEST_LEVEL;
+            if (newest == 0 || newest >= SHORTEST_LEVEL)
+                starts[start_count++] = newest;
+            endings[end] = best_ending(sums, endings, starts, start_count, end, penalties);
+            start_count = thin_starts(starts, start_count, end, endings[end].start);
+        }
+        piece_count = trace_back(endings, count, pieces);
+    }
+    free(endings);
+    free(starts);
+    return piece_count;
+}

@@ -1,0 +1,195 @@
+/* Steps and slopes compete to explain the history, rid of its spikes, and each must pay for itself
+ * in units of the long-run variance. That variance is measured about the fit: about a flat one, a
+ * slope would pass for dependence and hide itself. So the first fit takes the points to be
+ * independent, and the variance is raised until the fit bears it out. */
+#include "stats/slopes.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sample/sorted.h"
+#include "stats/pieces.h"
+#include "stats/scatter.h"
+
+/* The thresholds here are choices. bench/laws.py measures what they give together. */
+
+/* In long-run variances, the squares that must be explained by a piece, by a slope, by a jump where
+ * a slope meets a level, and by a slope's beginning or ending within its piece. */
+static const double PIECE_COST = 12, SLOPE_COST = 10, JUMP_COST = 9, BEND_COST = 4;
+/* A slope must also be this rare by chance, against the scatter about itself alone. */
+static const double SLOPE_P = 0.001;
+/* The variance has settled when it rises by less than this factor, or after so many fits. */
+static const double SETTLED = 1.1;
+enum { MOST_FITS = 8 };
+/* As a share of the range of the values, the least noise: well above the rounding of the sums. */
+static const double LEAST_NOISE = 1e-5;
+
+struct fitting {
+    double *values; /* without spikes, and starting at 0 */
+    size_t count;
+    struct running_sums *sums;
+    double noise, variance; /* the second is the long-run one */
+    struct ramp *pieces;
+    size_t piece_count;
+};
+
+/* Draws each value in towards the median of its neighbourhood, which follows steps and slopes. */
+static void remove_spikes(struct fitting *f, const double *values, struct sorter *sorter)
+{
+    enum { WIDTH = 2 * SHORTEST_LEVEL - 1 };
+    double noise = pdist_noise_of(values, f->count, f->values, sorter), low = 0, high = 0;
+    for (size_t i = 0; i < f->count; i++) {
+        double around[WIDTH];
+        memcpy(around, values + min_size(i - min_size(i, WIDTH / 2), f->count - WIDTH),
+               sizeof around);
+        pdist_sort_in_place(sorter, around, WIDTH);
+        f->values[i] = clamp(values[i], around[WIDTH / 2] - WINSOR_LIMIT * noise,
+                             around[WIDTH / 2] + WINSOR_LIMIT * noise);
+    }
+    for (size_t i = f->count; i-- > 0;) {
+        f->values[i] -= f->values[0];
+        low = lesser(low, f->values[i]);
+        high = greater(high, f->values[i]);
+    }
+    f->noise = greater(noise, LEAST_NOISE * (high - low));
+}
+
+static bool is_sloping(struct ramp ramp)
+{
+    return ramp.from < ramp.to;
+}
+
+static void add_residuals(const struct fitting *f, struct ramp ramp, struct scatter *scatter)
+{
+    struct ramp_fit fit = pdist_fit_ramp(f->sums, ramp);
+    for (size_t i = ramp.start; i < ramp.end; i++)
+        add_residual(scatter, f->values[i] - fit.level - fit.slope * builds_into(ramp, i));
+}
+
+static double variance_of(const struct scatter *scatter, size_t fitted)
+{
+    return scatter->squares / greater(scatter->count - (double)fitted, 1);
+}
+
+static bool fit_pieces(struct fitting *f)
+{
+    f->variance = square(f->noise);
+    for (size_t fits = 1;; fits++) {
+        struct penalties penalties = {PIECE_COST * f->variance, SLOPE_COST * f->variance};
+        f->piece_count = pdist_find_pieces(f->sums, f->count, penalties, f->pieces);
+        if (f->piece_count == 0)
+            return false;
+        struct scatter scatter = {0};
+        size_t fitted = 2 * f->piece_count - 1;
+        for (size_t i = 0; i < f->piece_count; i++) {
+            add_residuals(f, f->pieces[i], &scatter);
+            fitted += is_sloping(f->pieces[i]);
+        }
+        double variance = variance_of(&scatter, fitted) * pdist_scatter_inflation(&scatter, fitted);
+        if (fitted == 1 || fits == MOST_FITS || variance < SETTLED * f->variance)
+            return true;
+        f->variance = variance;
+    }
+}
+
+static double gain_of(const struct fitting *f, struct ramp ramp)
+{
+    return pdist_fit_ramp(f->sums, ramp).gain;
+}
+
+enum side { BEGINNING, ENDING };
+
+/* Moves one end of the slope to where it fits best. */
+static struct ramp best_bend(const struct fitting *f, struct ramp ramp, enum side side)
+{
+    struct ramp best = ramp;
+    double most = gain_of(f, best);
+    size_t *bend = side == BEGINNING ? &ramp.from : &ramp.to,
+           first = side == BEGINNING ? ramp.start : ramp.from + SHORTEST_SLOPE - 1,
+           last = side == BEGINNING ? ramp.to + 1 - SHORTEST_SLOPE : ramp.end - 1;
+    for (*bend = first; *bend <= last; ++*bend) {
+        double gain = gain_of(f, ramp);
+        if (gain > most) {
+            most = gain;
+            best = ramp;
+        }
+    }
+    return best;
+}
+
+/* Joins the slope to a flat neighbour, unless there is a jump between them. Failing that, it may
+ * still level off within its own piece. `neighbour` may be NULL. */
+static struct ramp settle_side(const struct fitting *f, struct ramp ramp, enum side side,
+                               const struct ramp *neighbour)
+{
+    if (neighbour && !is_sloping(*neighbour)) {
+        struct ramp joined = ramp;
+        joined.start = min_size(ramp.start, neighbour->start);
+        joined.end = max_size(ramp.end, neighbour->end);
+        joined = best_bend(f, joined, side);
+        if (gain_of(f, ramp) + gain_of(f, *neighbour) - gain_of(f, joined) <
+            JUMP_COST * f->variance)
+            return joined;
+    }
+    struct ramp bent = best_bend(f, ramp, side);
+    return gain_of(f, bent) - gain_of(f, ramp) > BEND_COST * f->variance ? bent : ramp;
+}
+
+static struct estimate estimate_slope(const struct fitting *f, struct ramp ramp)
+{
+    size_t fitted = 2;
+    fitted += ramp.from > ramp.start;
+    fitted += ramp.to + 1 < ramp.end;
+    struct scatter scatter = {0};
+    add_residuals(f, ramp, &scatter);
+    struct ramp_fit fit = pdist_fit_ramp(f->sums, ramp);
+    /* The slope takes more of the correlation with it than a level does. */
+    double inflation = pdist_scatter_inflation(&scatter, 2 * fitted),
+           df = greater((scatter.count - (double)fitted) / inflation, 1);
+    return (struct estimate){fit.slope,
+                             sqrt(variance_of(&scatter, fitted) * inflation / fit.leverage),
+                             df,
+                             FROM_HISTORY,
+                             {inflation, df}};
+}
+
+static void list_slopes(const struct fitting *f, struct slopes *slopes)
+{
+    for (size_t i = 0; i < f->piece_count; i++) {
+        struct ramp ramp = f->pieces[i];
+        if (!is_sloping(ramp))
+            continue;
+        /* The slope before may have taken some of the level between the two. */
+        size_t taken = slopes->count > 0 ? slopes->at[slopes->count - 1].to : 0;
+        struct ramp before = f->pieces[i > 0 ? i - 1 : 0];
+        if (!is_sloping(before))
+            before.start = before.from = before.to = max_size(before.start, taken);
+        ramp = settle_side(f, ramp, BEGINNING, i > 0 ? &before : NULL);
+        ramp = settle_side(f, ramp, ENDING, i + 1 < f->piece_count ? &f->pieces[i + 1] : NULL);
+        struct estimate per_point = estimate_slope(f, ramp);
+        if (pdist_p_of_zero(per_point) < SLOPE_P)
+            slopes->at[slopes->count++] = (struct slope){ramp.from, ramp.to, per_point};
+    }
+}
+
+bool pdist_find_slopes(const double *values, size_t count, struct slopes *slopes)
+{
+    *slopes = (struct slopes){calloc(count / SHORTEST_SLOPE, sizeof *slopes->at), 0};
+    struct sorter *sorter = pdist_sorter_new(count);
+    struct fitting f = {calloc(count, sizeof *f.values), count, calloc(count + 1, sizeof *f.sums),
+                        .pieces = calloc(count / SHORTEST_LEVEL, sizeof *f.pieces)};
+    bool done = slopes->at && sorter && f.values && f.sums && f.pieces;
+    if (done) {
+        remove_spikes(&f, values, sorter);
+        pdist_sum_up(f.values, count, f.sums);
+        done = f.noise == 0 || fit_pieces(&f);
+    }
+    if (done)
+        list_slopes(&f, slopes);
+    free(sorter);
+    free(f.values);
+    free(f.sums);
+    free(f.pieces);
+    return done;
+}
