@@ -87,7 +87,11 @@ libengine_la_SOURCES += \
 	src/analysis/shared/reduction.h \
 	src/analysis/summary/summary.c \
 	src/analysis/summary/summary.h \
+	src/analysis/trend/benchmarks.c \
+	src/analysis/trend/benchmarks.h \
 	src/analysis/trend/history.c \
 	src/analysis/trend/history.h \
+	src/analysis/trend/judgement.c \
+	src/analysis/trend/judgement.h \
 	src/analysis/trend/trend.c \
 	src/analysis/trend/trend.h

@@ -60,6 +60,7 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_WIDE_BUCKETS] = "wide_buckets",
         [NOTE_BUCKETS] = "buckets",
         [NOTE_APPROXIMATE] = "approximate",
+        [NOTE_CLOCKS_BACK] = "clocks_back",
         [NOTE_UNORDERED] = "unordered",
         [NOTE_NO_INTERVAL] = "no_interval",
         [NOTE_SINGLE_RUN] = "single_run",

@@ -119,8 +119,8 @@ const struct command command_table[] = {
         .question = "When did this benchmark's history change?",
         .operands = "[FILE...]",
         .description =
-            "Finds the builds at which the level changed, and is not fooled by spikes. One\n"
-            "file has a build for each row, time or --run; of several files, each is a build.\n",
+            "Finds the steps and drifts of the level, and is not fooled by spikes. One file\n"
+            "has a build for each row, time or --run; of several files, each is a build.\n",
         .examples = "  pdist trend perf.csv --gate\n"
                     "  pdist trend nightly.csv --time date --run commit\n"
                     "  pdist trend builds/*.json\n",

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "input/format_table.h"
 #include "input/merge.h"
 #include "input/parameters.h"
@@ -75,6 +76,15 @@ static pdist_status build_and_judge(struct origin origin, struct builder *builde
     return notes->failed ? pdist_fail_memory(builder->failure) : status;
 }
 
+static pdist_status make_room_for_input(struct pdist_data *data, struct failure *failure)
+{
+    struct input *inputs = with_room(data->inputs, data->input_count, sizeof *inputs);
+    if (!inputs)
+        return pdist_fail_memory(failure);
+    data->inputs = inputs;
+    return PDIST_OK;
+}
+
 pdist_status pdist_read(struct origin origin, const struct reading_options *options,
                         struct pdist_data *data, struct failure *failure)
 {
@@ -90,12 +100,18 @@ pdist_status pdist_read(struct origin origin, const struct reading_options *opti
     pdist_status status = pdist_builder_start(&builder, label, data, options, failure);
     if (status == PDIST_OK)
         status = build_and_judge(origin, &builder, &notes);
-    if (status == PDIST_OK && builder.data.count > 0)
+    if (status == PDIST_OK)
+        status = make_room_for_input(data, failure);
+    bool is_empty = builder.data.count == 0;
+    if (status == PDIST_OK && !is_empty)
         status = pdist_merge(data, &builder.data, options->pool, failure);
     pdist_notes_free(status == PDIST_OK ? &data->notes : &notes);
-    if (status == PDIST_OK)
-        data->notes = notes;
     pdist_builder_free(&builder);
-    free(label);
+    if (status == PDIST_OK) {
+        data->notes = notes;
+        data->inputs[data->input_count++] = (struct input){label, is_empty};
+    } else {
+        free(label);
+    }
     return status;
 }

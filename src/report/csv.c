@@ -43,8 +43,13 @@ static json_object *model_shown(json_object *root, json_object *series)
 static json_object *last_change(json_object *root, json_object *series)
 {
     (void)root;
-    size_t count = pdist_get_length(series, KEY_CHANGES);
-    return count > 0 ? pdist_get_item(series, KEY_CHANGES, count - 1) : NULL;
+    return last_item(series, KEY_CHANGES);
+}
+
+static json_object *last_drift(json_object *root, json_object *series)
+{
+    (void)root;
+    return last_item(series, KEY_DRIFTS);
 }
 
 static json_object *comparison_with_first(json_object *root, json_object *series)
@@ -132,6 +137,11 @@ static const struct column failures[] = {
 static const struct column failed_shares[] = {
     AT("old_failed_share", PATH(KEY_FAILED_SHARE, KEY_OLD)),
     AT("new_failed_share", PATH(KEY_FAILED_SHARE, KEY_NEW)), {0}};
+static const struct column evidence_of_history[] = {
+    SAME(KEY_P), SAME(KEY_P_ADJUSTED), AS(KEY_DRIFTS, NULL, CELL_LENGTH), {0}};
+static const struct column drift[] = {
+    AT("drift_from", KEY_FROM), AT("drift_to", KEY_TO), AT("drift_ratio", KEY_RATIO),
+    AT("drift_verdict", KEY_VERDICT), {0}};
 static const struct column notes[] = {SAME(KEY_NOTES), {0}};
 
 #define OWN(list) {.columns = (list)}
@@ -152,7 +162,8 @@ static const struct sheet {
                             OWN(usage), {ratio, comparison_with_first}, OWN(notes)}},
     {WORD_SCALE, KEY_SERIES, {OWN(identity), OWN(growth), OWN(notes)}},
     {WORD_CAPACITY, KEY_SERIES, {OWN(identity), OWN(laws), OWN(notes), OWN(throughput)}},
-    {WORD_TREND, KEY_SERIES, {OWN(identity), OWN(history), {change, last_change}, OWN(notes)}},
+    {WORD_TREND, KEY_SERIES, {OWN(identity), OWN(history), {change, last_change}, OWN(notes),
+                              OWN(evidence_of_history), {drift, last_drift}}},
 };
 /* clang-format on */
 

@@ -21,6 +21,7 @@ static const struct {
 } reason_table[REASON_CODES] = {
     [REASON_MORE_FAILURES] = {"more_failures", MISSES},
     [REASON_WORSE] = {"worse", MISSES},
+    [REASON_DRIFT] = {"drift", MISSES},
     [REASON_PAST_BOUND] = {"past_bound", MISSES},
     [REASON_WRONG_SHAPE] = {"wrong_shape", MISSES},
     [REASON_SANITY] = {"sanity", INVALIDATES},

@@ -9,6 +9,7 @@ enum reason_code {
     /* These miss. */
     REASON_MORE_FAILURES,
     REASON_WORSE,
+    REASON_DRIFT,
     REASON_PAST_BOUND,
     REASON_WRONG_SHAPE,
 

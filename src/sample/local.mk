@@ -2,6 +2,8 @@ libengine_la_SOURCES += \
 	src/sample/attempts.c \
 	src/sample/attempts.h \
 	src/sample/buckets.h \
+	src/sample/clock.c \
+	src/sample/clock.h \
 	src/sample/evidence.c \
 	src/sample/evidence.h \
 	src/sample/evidence_answers.c \

@@ -2,30 +2,87 @@
 
 #include <stdlib.h>
 
+#include "sample/clock.h"
+
+/* A value, a failed attempt, or under --keep-failed both. */
 struct entry {
-    double key; /* equal for the values of one part */
-    size_t index;
+    double key; /* equal for the entries of one part */
+    size_t place;
+    size_t index; /* of the value; SIZE_MAX where there is none */
+    const struct failed_attempt *failed;
 };
 
 static int compare_entries(const void *left, const void *right)
 {
     const struct entry *a = left, *b = right;
     return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
-                            : (a->index > b->index) - (a->index < b->index);
+                            : (a->place > b->place) - (a->place < b->place);
 }
 
-static void sort_by_part(const struct series *series, struct entry *entries)
+/* In the order of the input. Returns how many. */
+static size_t list_entries(const struct series *series, struct entry *entries)
 {
-    bool dated = series->times != NULL;
-    for (size_t i = 0; dated && i < series->length; i++)
-        dated = !isnan(series->times[i]);
-    for (size_t i = 0; i < series->length; i++)
-        entries[i] = (struct entry){series->runs      ? series->runs[i]
-                                    : dated           ? series->times[i]
-                                    : series->buckets ? 0
-                                                      : (double)i,
-                                    i};
-    qsort(entries, series->length, sizeof *entries, compare_entries);
+    const struct failed_attempts *attempts = &series->attempts;
+    size_t count = 0;
+    for (size_t index = 0, k = 0; index < series->length || k < attempts->count; count++) {
+        const struct failed_attempt *failed =
+            k < attempts->count && (attempts->at[k].position <= index || index == series->length)
+                ? &attempts->at[k++]
+                : NULL;
+        bool has_value = index < series->length && (!failed || failed->is_kept);
+        entries[count] =
+            (struct entry){series->buckets ? 0 : (double)count, count, has_value ? index++ : SIZE_MAX, failed};
+    }
+    return count;
+}
+
+static double time_of(const struct series *series, const struct entry *entry)
+{
+    return entry->index == SIZE_MAX ? entry->failed->time
+           : series->times          ? series->times[entry->index]
+                                    : NAN;
+}
+
+/* A run without values has no number among the others, so it gets a fraction after the last that
+ * had begun before it. */
+static bool key_by_run(const struct series *series, struct entry *entries, size_t count)
+{
+    size_t empty_runs = series->attempts.empty_runs;
+    double *begun_before = calloc(empty_runs + 1, sizeof *begun_before), begun = 1;
+    for (struct entry *e = entries; begun_before && e < entries + count; e++) {
+        if (e->index == SIZE_MAX && e->failed->in_empty_run) {
+            double *before = &begun_before[e->failed->run];
+            *before = *before > 0 ? *before : begun;
+            e->key = *before - 2 + (e->failed->run + 1.0) / (double)(empty_runs + 1);
+        } else {
+            e->key = e->index == SIZE_MAX ? e->failed->run : series->runs[e->index];
+            begun = greater(begun, e->key + 2);
+        }
+    }
+    bool done = begun_before != NULL;
+    free(begun_before);
+    return done;
+}
+
+/* Unless a value lacks a time. A failed attempt that lacks one goes with the entry before it. */
+static bool key_by_time(const struct series *series, struct entry *entries, size_t count)
+{
+    double *times = calloc(count + 1, sizeof *times);
+    if (!times)
+        return false;
+    bool dated = true;
+    for (size_t i = 0; dated && i < count; i++) {
+        times[i] = time_of(series, &entries[i]);
+        if (isnan(times[i]) && entries[i].index == SIZE_MAX)
+            times[i] = i > 0 ? times[i - 1] : -INFINITY;
+        dated = !isnan(times[i]);
+    }
+    if (dated)
+        pdist_unfold_times(times, count);
+    for (size_t i = 0; dated && i < count; i++)
+        entries[i].key = times[i];
+    free(times);
+    return true;
 }
 
 static bool make_room(struct series *part, const struct series *series)
@@ -50,25 +107,49 @@ pdist_status pdist_visit_parts(const struct series *series, part_visitor *visit,
 {
     struct series part = {.unordered = series->unordered,
                           .higher_is_better = series->higher_is_better};
-    struct entry *entries = calloc(series->length + 1, sizeof *entries);
+    struct entry *entries = calloc(series->length + series->attempts.count + 1, sizeof *entries);
     if (!entries)
         return pdist_fail_memory(failure);
-    sort_by_part(series, entries);
-    pdist_status status = make_room(&part, series) ? PDIST_OK : pdist_fail_memory(failure);
-    for (size_t start = 0, end = 0; start < series->length && status == PDIST_OK; start = end) {
-        double time = NAN;
+    size_t count = list_entries(series, entries);
+    bool ready = make_room(&part, series) && (series->runs    ? key_by_run(series, entries, count)
+                                              : series->times ? key_by_time(series, entries, count)
+                                                              : true);
+    pdist_status status = ready ? PDIST_OK : pdist_fail_memory(failure);
+    qsort(entries, count, sizeof *entries, compare_entries);
+    for (size_t start = 0, end = 0; start < count && status == PDIST_OK; start = end) {
+        struct attempt_tally tally = {0, 0};
+        double time = NAN, time_of_failures = NAN;
+        const char *label = NULL;
         part.length = part.total = 0;
-        for (; end < series->length && entries[end].key == entries[start].key; end++) {
-            copy_value(&part, series, entries[end].index);
-            time = series->times ? fmin(time, series->times[entries[end].index]) : NAN;
+        for (; end < count && entries[end].key == entries[start].key; end++) {
+            const struct entry *entry = &entries[end];
+            tally.failed += entry->failed ? entry->failed->count : 0;
+            if (entry->index == SIZE_MAX) {
+                tally.attempts += entry->failed->count;
+                time_of_failures = fmin(time_of_failures, time_of(series, entry));
+            } else {
+                copy_value(&part, series, entry->index);
+                time = fmin(time, time_of(series, entry));
+                label = series->runs ? pdist_run_name(series, series->runs[entry->index]) : NULL;
+            }
         }
-        status =
-            visit(shared, &part, time,
-                  series->runs ? pdist_run_name(series, series->runs[entries[start].index]) : NULL);
+        tally.attempts += part.total;
+        status = visit(shared, &part, tally, part.length > 0 ? time : time_of_failures, label);
     }
     pdist_series_drop_values(&part);
     free(entries);
     return status;
+}
+
+struct attempt_tally pdist_tally_attempts(const struct series *series)
+{
+    struct attempt_tally tally = {0, series->total};
+    for (size_t i = 0; i < series->attempts.count; i++) {
+        const struct failed_attempt *failed = &series->attempts.at[i];
+        tally.failed += failed->count;
+        tally.attempts += failed->is_kept ? 0 : failed->count;
+    }
+    return tally;
 }
 
 bool pdist_has_a_dated_run_a_value(const struct series *series)

@@ -194,6 +194,9 @@ void pdist_data_clear(struct pdist_data *data)
     for (size_t i = 0; i < data->count; i++)
         pdist_series_free(data->series[i]);
     free(data->series);
+    for (size_t i = 0; i < data->input_count; i++)
+        free(data->inputs[i].label);
+    free(data->inputs);
     pdist_notes_free(&data->notes);
     pdist_declarations_free(&data->declarations);
     *data = (struct pdist_data){0};

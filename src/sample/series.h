@@ -111,10 +111,18 @@ static inline size_t run_of(const struct series *series, size_t index)
     return series->runs ? series->runs[index] : 0;
 }
 
+/* A file or a stream that was read. */
+struct input {
+    char *label;
+    bool is_empty;
+};
+
 /* The public handle: series in order of first appearance. */
 struct pdist_data {
     struct series **series;
     size_t count, capacity;
+    struct input *inputs; /* in the order of reading */
+    size_t input_count;
     uint64_t bytes;     /* counted against the memory limit */
     struct notes notes; /* on inputs that a gate must not pass: empty, or failing --sanity */
     struct declarations declarations; /* of all its inputs; its series follow them already */

@@ -64,13 +64,6 @@ bool pdist_compare_attempts(struct sides sides, const struct analysis_options *o
     return true;
 }
 
-bool pdist_share_grew(const struct attempt_tally sides[2], const struct analysis_options *options)
-{
-    /* Taken on the odds, so that a share near 100% can still grow. */
-    double old = failed_share(sides[0]), new = failed_share(sides[1]);
-    return new *(1 - old) > old *(1 - new) * (1 + threshold_of(options));
-}
-
 void pdist_put_attempts(struct node comparison, const struct attempts *attempts)
 {
     struct node node = pdist_put_object(comparison, KEY_FAILED_SHARE);

@@ -26,9 +26,6 @@ struct attempts {
 bool pdist_compare_attempts(struct sides sides, const struct analysis_options *options,
                             struct attempts *attempts, struct notes notes[2]);
 
-/* Whether the new share is higher than the old by more than the threshold. */
-bool pdist_share_grew(const struct attempt_tally sides[2], const struct analysis_options *options);
-
 void pdist_put_attempts(struct node comparison, const struct attempts *attempts);
 
 #endif

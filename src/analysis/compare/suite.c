@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/shared/blind_spots.h"
 #include "base/threads.h"
 #include "stats/multiplicity.h"
 

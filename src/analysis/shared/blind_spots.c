@@ -50,6 +50,13 @@ void pdist_doubt_input(struct gate *gate, const struct series *series,
     }
 }
 
+bool pdist_share_grew(const struct attempt_tally sides[2], const struct analysis_options *options)
+{
+    /* Taken on the odds, so that a share near 100% can still grow. */
+    double old = failed_share(sides[0]), new = failed_share(sides[1]);
+    return new *(1 - old) > old *(1 - new) * (1 + threshold_of(options));
+}
+
 uint64_t pdist_count_negative_times(const struct evidence *evidence,
                                     const struct analysis_options *options)
 {

@@ -26,6 +26,9 @@ double pdist_known_failed_share(const struct series *series, struct attempt_tall
 void pdist_doubt_input(struct gate *gate, const struct series *series,
                        const struct analysis_options *options);
 
+/* Whether the new share is higher than the old by more than the threshold. */
+bool pdist_share_grew(const struct attempt_tally sides[2], const struct analysis_options *options);
+
 /* How many samples are times below zero, which no clock can have measured. */
 uint64_t pdist_count_negative_times(const struct evidence *evidence,
                                     const struct analysis_options *options);

@@ -2,27 +2,73 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
+#include "analysis/shared/blind_spots.h"
 #include "analysis/shared/reduction.h"
 #include "base/array.h"
 #include "base/units.h"
+#include "sample/clock.h"
 #include "sample/parts.h"
 #include "stats/changes.h"
 
+/* In seconds since 1970: the years 1973 and 5138. Any other time is a build's number, not a date.
+ */
+static const double EARLIEST_DATE = 1e8, LATEST_DATE = 1e11;
+static const double SECONDS_A_DAY = 86400;
+
+struct phrase pdist_say_build_time(double time)
+{
+    struct phrase phrase = pdist_say_exactly(time);
+    struct tm date;
+    if (time >= EARLIEST_DATE && time < LATEST_DATE)
+        strftime(phrase.text, sizeof phrase.text,
+                 fmod(time, SECONDS_A_DAY) == 0 ? "%Y-%m-%d" : "%Y-%m-%dT%H:%M:%SZ",
+                 gmtime_r(&(time_t){(time_t)time}, &date));
+    return phrase;
+}
+
+/* Until they are in order, the history's builds include those without a valid sample, whose value
+ * is NaN. */
 struct making {
     const struct analysis_options *options;
     struct history *history;
     struct failure *failure;
     double factor; /* of the part at hand */
+    size_t valid, dated;
     struct caveats caveats;
+    bool minds_negatives;
+    uint64_t negatives;
+    double least;
 };
 
-static pdist_status add_build(void *making, const struct series *samples, double time,
-                              const char *label)
+/* A percentile hardly feels a few of them. False if memory ran out. */
+static bool look_for_negative_times(struct making *m, const struct series *samples,
+                                    struct build *build)
+{
+    bool any = false;
+    for (size_t i = 0; m->minds_negatives && i < samples->length; i++)
+        any |= samples->values[i] < 0;
+    if (!any)
+        return true;
+    struct evidence evidence = {0};
+    bool done = pdist_evidence_open(&evidence, samples, NULL, NULL, 1);
+    if (done) {
+        m->negatives += pdist_count_below(&evidence.sorted, 0);
+        m->least = lesser(m->least, evidence.sorted.values[0] * m->factor);
+        build->rests_on_negative_times =
+            build->value < 0 || m->options->stat.kind != STATISTIC_QUANTILE;
+    }
+    pdist_evidence_free(&evidence);
+    return done;
+}
+
+static pdist_status add_build(void *making, const struct series *samples,
+                              struct attempt_tally tally, double time, const char *label)
 {
     struct making *m = making;
     struct history *h = m->history;
-    if (h->count == MAX_HISTORY)
+    if (m->valid == MAX_HISTORY && samples->length > 0)
         return pdist_fail(m->failure, PDIST_OVER_LIMIT,
                           "'%.100s' has more than %s builds; if its rows are samples, name each "
                           "one's build with --run",
@@ -33,15 +79,20 @@ static pdist_status add_build(void *making, const struct series *samples, double
     h->builds = builds;
     /* A build of one value has no warm-up to skip. */
     bool is_one_value = samples->length == 1 && pdist_kind_of(samples) != EVIDENCE_BUCKETS;
-    struct reduction r = {is_one_value ? samples->values[0] : NAN, 1};
-    if (!is_one_value && !pdist_reduce(samples, m->options->stat, m->options, &r, &m->caveats))
+    struct reduction r = {is_one_value ? samples->values[0] : NAN, is_one_value};
+    if (!is_one_value && samples->length > 0 &&
+        !pdist_reduce(samples, m->options->stat, m->options, &r, &m->caveats))
         return pdist_fail_memory(m->failure);
 
-    if (r.n > 0) {
-        h->builds[h->count] = (struct build){r.value * m->factor, time, label, h->count};
-        h->count++;
-    }
-    return PDIST_OK;
+    struct build *build = &builds[h->count];
+    *build =
+        (struct build){r.n > 0 ? r.value * m->factor : NAN, time, label, h->count, .tally = tally};
+    h->count++;
+    if (r.n > 0)
+        m->valid++;
+    if (r.n > 0 && !isnan(time))
+        m->dated++;
+    return look_for_negative_times(m, samples, build) ? PDIST_OK : pdist_fail_memory(m->failure);
 }
 
 static pdist_status add_part(struct making *m, const struct series *series, bool alone)
@@ -56,14 +107,39 @@ static pdist_status add_part(struct making *m, const struct series *series, bool
     bool is_one_sketch = pdist_kind_of(series) == EVIDENCE_SKETCH && runs_with_values(series) == 1;
     if ((alone && !is_one_sketch) || pdist_has_a_dated_run_a_value(series))
         return pdist_visit_parts(series, add_build, m, m->failure);
-    return add_build(m, series, pdist_time_span(series).first, series->file);
+    double time = series->total == 0 && series->left_out_at > 0 ? series->left_out_at
+                                                                : pdist_time_span(series).first;
+    return add_build(m, series, pdist_tally_attempts(series), time, series->file);
 }
 
 static int compare_builds(const void *left, const void *right)
 {
     const struct build *a = left, *b = right;
-    return a->time != b->time ? (a->time > b->time) - (a->time < b->time)
-                              : (a->place > b->place) - (a->place < b->place);
+    return a->order != b->order ? (a->order > b->order) - (a->order < b->order)
+                                : (a->place > b->place) - (a->place < b->place);
+}
+
+/* A build that lacks a time follows the one before it in the input. False if memory ran out. */
+static bool order_by_time(struct history *history)
+{
+    double *times = calloc(history->count, sizeof *times);
+    if (!times)
+        return false;
+    for (size_t i = 0; i < history->count; i++)
+        times[i] = !isnan(history->builds[i].time) ? history->builds[i].time
+                   : i > 0                         ? times[i - 1]
+                                                   : -INFINITY;
+    double fold = pdist_unfold_times(times, history->count);
+    for (size_t i = 0; i < history->count; i++)
+        history->builds[i].order = times[i];
+    free(times);
+    qsort(history->builds, history->count, sizeof *history->builds, compare_builds);
+    if (!isnan(fold))
+        pdist_note(&history->notes, NOTE_CLOCKS_BACK,
+                   "The times step back on %s, as local times do when the clocks go back, so the "
+                   "builds keep the order of the input. Record times in UTC, or with their offset.",
+                   pdist_say_build_time(fold - fmod(fold, SECONDS_A_DAY)).text);
+    return true;
 }
 
 static int compare_labels(const void *left, const void *right)
@@ -88,6 +164,18 @@ static void order_files_by_number(struct history *history)
         "The files are taken in the order of the numbers in their names, as ls -v lists them.");
 }
 
+const struct input *pdist_latest_input(const pdist_data *data)
+{
+    const struct input *latest = data->inputs;
+    for (size_t i = 1; i < data->input_count; i++) {
+        if (strcmp(data->inputs[i - 1].label, data->inputs[i].label) >= 0)
+            return &data->inputs[data->input_count - 1];
+        if (strverscmp(data->inputs[i].label, latest->label) > 0)
+            latest = &data->inputs[i];
+    }
+    return data->input_count > 0 ? latest : NULL;
+}
+
 /* Whether something was left out after the last valid sample, and was a build of its own. */
 static bool ends_with_dated_failure(const struct series *const *parts, size_t count)
 {
@@ -101,16 +189,49 @@ static bool ends_with_dated_failure(const struct series *const *parts, size_t co
     return left_out > valid;
 }
 
-static void judge_end(const struct series *const *parts, size_t count, struct history *history)
+static void judge_end(const struct series *const *parts, size_t count, bool has_valid,
+                      struct history *history)
 {
     if (history->count == 0)
         return;
-    history->ends_broken = history->is_dated ? ends_with_dated_failure(parts, count)
-                                             : count > 1 && parts[count - 1]->total == 0;
+    const struct build *last = &history->builds[history->count - 1];
+    history->ends_broken = (isnan(last->value) && (has_valid || last->tally.failed > 0)) ||
+                           (history->is_dated && ends_with_dated_failure(parts, count));
     if (history->ends_broken)
         pdist_note(&history->notes, NOTE_NO_SAMPLES,
                    "The latest build has no valid sample, so this describes only earlier ones. See "
                    "why it failed.");
+}
+
+/* Keeps only the tallies of those. False if memory ran out. */
+static bool drop_invalid_builds(struct history *history)
+{
+    history->tallies = calloc(history->count + 1, sizeof *history->tallies);
+    if (!history->tallies)
+        return false;
+    history->tally_count = history->count;
+    history->count = 0;
+    for (size_t i = 0; i < history->tally_count; i++) {
+        history->tallies[i] = history->builds[i].tally;
+        if (!isnan(history->builds[i].value))
+            history->builds[history->count++] = history->builds[i];
+    }
+    return true;
+}
+
+static bool put_in_order(const struct making *m, size_t part_count)
+{
+    struct history *history = m->history;
+    history->is_dated = m->dated > 0 && m->dated == m->valid;
+    if (history->is_dated)
+        return order_by_time(history);
+    if (m->dated > 0)
+        pdist_note(&history->notes, NOTE_UNORDERED,
+                   "Only %s of the builds have a time, so all are taken in the order of the input.",
+                   pdist_say_count(m->dated).text);
+    else if (part_count > 1 && m->valid > 0)
+        order_files_by_number(history);
+    return true;
 }
 
 pdist_status pdist_make_history(const struct series *const *parts, size_t count,
@@ -118,12 +239,14 @@ pdist_status pdist_make_history(const struct series *const *parts, size_t count,
                                 struct failure *failure)
 {
     struct making m = {.options = options, .history = history, .failure = failure};
-    uint64_t missing = 0, failed = 0, dated = 0;
+    uint64_t missing = 0, failed = 0;
     history->first = parts[0];
     history->meaning = pdist_meaning_of(parts[0]);
     for (size_t i = 1; i < count; i++)
         history->meaning = pdist_join_meanings(history->meaning, pdist_meaning_of(parts[i]));
     pdist_note_meaning(&history->notes, parts[0], history->meaning);
+    history->is_of_times = pdist_unit_factor(parts[0]->unit, "s", &m.factor);
+    m.minds_negatives = history->is_of_times && !options->allow_negative;
     pdist_status status = pdist_require_direction(parts[0], history->meaning, failure);
     for (size_t i = 0; i < count && status == PDIST_OK; i++) {
         status = add_part(&m, parts[i], count == 1);
@@ -131,25 +254,20 @@ pdist_status pdist_make_history(const struct series *const *parts, size_t count,
         failed += parts[i]->failed;
         pdist_copy_other_notes(&history->notes, &parts[i]->notes);
     }
+    if (status != PDIST_OK)
+        return status;
     pdist_note_left_out(&history->notes, missing, failed);
     pdist_note_caveats(&history->notes, m.caveats);
-    for (size_t i = 0; i < history->count; i++)
-        dated += isnan(history->builds[i].time) ? 0 : 1;
-    history->is_dated = dated > 0 && dated == history->count;
-    if (history->is_dated)
-        qsort(history->builds, history->count, sizeof *history->builds, compare_builds);
-    else if (dated > 0)
-        pdist_note(&history->notes, NOTE_UNORDERED,
-                   "Only %s of the builds have a time, so all are taken in the order of the input.",
-                   pdist_say_count(dated).text);
-    else if (count > 1)
-        order_files_by_number(history);
-    judge_end(parts, count, history);
-    return status;
+    pdist_note_negative_times(m.negatives, m.least, parts[0]->unit, &history->notes);
+    if (!put_in_order(&m, count))
+        return pdist_fail_memory(failure);
+    judge_end(parts, count, m.valid > 0, history);
+    return drop_invalid_builds(history) ? PDIST_OK : pdist_fail_memory(failure);
 }
 
 void pdist_history_free(struct history *history)
 {
     free(history->builds);
+    free(history->tallies);
     pdist_notes_free(&history->notes);
 }

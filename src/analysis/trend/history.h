@@ -4,13 +4,16 @@
 
 #include "base/failure.h"
 #include "options/analysis.h"
-#include "sample/series.h"
+#include "sample/evidence.h"
 
 struct build {
     double value;
     double time;       /* NaN where unknown */
     const char *label; /* its run or its file, or NULL */
     size_t place;      /* in the input */
+    double order;      /* its time, but rising even where the clocks went back */
+    struct attempt_tally tally;
+    bool rests_on_negative_times;
 };
 
 /* Starts zeroed. */
@@ -19,7 +22,10 @@ struct history {
     struct meaning meaning; /* from all that its parts say */
     struct build *builds;   /* by time if all have one, and else as in the input */
     size_t count;
-    bool is_dated;
+    struct attempt_tally
+        *tallies; /* of those builds, and among them of any without a valid sample */
+    size_t tally_count;
+    bool is_dated, is_of_times;
     bool ends_broken; /* the latest build has no valid sample */
     struct notes notes;
 };
@@ -31,5 +37,11 @@ pdist_status pdist_make_history(const struct series *const *parts, size_t count,
                                 const struct analysis_options *options, struct history *history,
                                 struct failure *failure);
 void pdist_history_free(struct history *history);
+
+/* The input that holds the latest build, as far as names and their order tell; NULL without any. */
+const struct input *pdist_latest_input(const pdist_data *data);
+
+/* A date, or a build's number. */
+struct phrase pdist_say_build_time(double time);
 
 #endif

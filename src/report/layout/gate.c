@@ -7,18 +7,22 @@
 /* Without details. A choice: together they stay within a screen. */
 enum { REASONS_SHOWN = 10, DOUBTS_SHOWN = 3 };
 
-static void add_messages(struct document *document, json_object *list, size_t most, enum emphasis emphasis, const char *mark)
+static void add_messages(struct document *document, json_object *list, size_t most,
+                         enum emphasis emphasis, const char *mark)
 {
-    size_t count = pdist_get_length(list, ""), shown = document->details || count <= most + 1 ? count : most;
+    size_t count = pdist_get_length(list, ""),
+           shown = document->details || count <= most + 1 ? count : most;
     for (size_t i = 0; i < shown; i++) {
         pdist_add_block(document, BLOCK_SENTENCE);
         pdist_add_span(document, emphasis, "%s ", mark);
-        pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(pdist_get_item(list, "", i), KEY_MESSAGE));
+        pdist_add_span(document, PLAIN, "%s",
+                       pdist_text_or_empty(pdist_get_item(list, "", i), KEY_MESSAGE));
     }
     if (shown == count)
         return;
     pdist_add_block(document, BLOCK_CAPTION);
-    pdist_add_span(document, DIM, "And %s more, which --details lists.", pdist_say_count(count - shown).text);
+    pdist_add_span(document, DIM, "And %s more, which --details lists.",
+                   pdist_say_count(count - shown).text);
 }
 
 static void add_verdict(struct document *document, json_object *root)
@@ -30,7 +34,8 @@ static void add_verdict(struct document *document, json_object *root)
     else if (pdist_get_gate(root) == PDIST_GATE_INVALID)
         pdist_add_span(document, CAUTION, "Gate invalid: this cannot be judged.");
     else if (doubts > 0)
-        pdist_add_span(document, CAUTION, "Gate passed, with %s doubt%s.", pdist_say_count(doubts).text, pdist_plural(doubts));
+        pdist_add_span(document, CAUTION, "Gate passed, with %s doubt%s.",
+                       pdist_say_count(doubts).text, pdist_plural(doubts));
     else
         pdist_add_span(document, GOOD, "Gate passed.");
 }
@@ -57,8 +62,8 @@ void pdist_add_trend_gate(struct document *document, json_object *root)
     add_verdict(document, root);
     if (pdist_get_gate(root) == PDIST_GATE_PASS)
         pdist_add_span(document, PLAIN,
-                       " The confirmed changes of the last %s builds leave no level worse by over "
-                       "the threshold.",
+                       " No step or drift of the last %s builds is shown to leave a level worse by "
+                       "over the threshold.",
                        pdist_say_count(pdist_get_count(root, KEY_RECENT)).text);
     add_reasons(document, root);
 }

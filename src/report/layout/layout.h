@@ -48,4 +48,11 @@ static inline bool pdist_items_differ(json_object *list, const char *key)
     return false;
 }
 
+/* NULL where the list is empty. */
+static inline json_object *last_item(json_object *owner, const char *path)
+{
+    size_t count = pdist_get_length(owner, path);
+    return count > 0 ? pdist_get_item(owner, path, count - 1) : NULL;
+}
+
 #endif

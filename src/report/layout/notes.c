@@ -58,6 +58,7 @@ static const struct note_kind {
     {NOTE_WIDE_BUCKETS, '=', "wide buckets"},
     {NOTE_BUCKETS, '#', "buckets"},
     {NOTE_APPROXIMATE, '~', "approximate"},
+    {NOTE_CLOCKS_BACK, 0, "clocks went back"},
     {NOTE_UNORDERED, 0, "no order"},
     {NOTE_NO_INTERVAL, 0, "missing intervals"},
     {NOTE_SINGLE_RUN, 0, "single run"},

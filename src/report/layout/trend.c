@@ -12,13 +12,15 @@
 /* A choice, so that the table and the plot share a terminal. */
 enum { CHANGES_SHOWN = 8 };
 
-static void say_place(struct document *document, json_object *change)
+/* By its label if it has one, and else by its number. */
+static void say_build(struct document *document, json_object *owner, const char *label_key,
+                      const char *index_key)
 {
-    if (pdist_get(change, KEY_AT))
-        pdist_extend_span(document, "%s", pdist_text_or_empty(change, KEY_AT));
+    if (pdist_get(owner, label_key))
+        pdist_extend_span(document, "%s", pdist_text_or_empty(owner, label_key));
     else
         pdist_extend_span(document, "build %s",
-                          pdist_say_count(pdist_get_count(change, KEY_INDEX) + 1).text);
+                          pdist_say_count(pdist_get_count(owner, index_key) + 1).text);
 }
 
 static struct phrase say_size(json_object *series, json_object *change)
@@ -40,41 +42,70 @@ static enum emphasis emphasis_of(json_object *change)
                                                             : GOOD;
 }
 
+static void say_change(struct document *document, json_object *series, const char *opening)
+{
+    json_object *last = last_item(series, KEY_CHANGES);
+    size_t count = pdist_get_length(series, KEY_CHANGES);
+    pdist_extend_span(document, "%s %s %s (%s) at ", opening,
+                      pdist_get_flag(last, KEY_PROVISIONAL) ? "may have got" : "got",
+                      pdist_text_or_empty(last, KEY_VERDICT), say_size(series, last).text);
+    say_build(document, last, KEY_AT, KEY_INDEX);
+    if (count > 1)
+        pdist_extend_span(document, ", the last of %s changes", pdist_say_count(count).text);
+}
+
+static void say_drift(struct document *document, json_object *series)
+{
+    json_object *last = last_item(series, KEY_DRIFTS);
+    size_t count = pdist_get_length(series, KEY_DRIFTS);
+    bool goes_on = pdist_get_count(last, KEY_TO) + 1 == pdist_get_count(series, KEY_N);
+    pdist_extend_span(document, "It %s steadily %s (%s) %s ", goes_on ? "has drifted" : "drifted",
+                      pdist_text_or_empty(last, KEY_VERDICT), say_size(series, last).text,
+                      goes_on ? "since" : "from");
+    say_build(document, last, KEY_FROM_AT, KEY_FROM);
+    if (!goes_on) {
+        pdist_extend_span(document, " to ");
+        say_build(document, last, KEY_TO_AT, KEY_TO);
+    }
+    if (count > 1)
+        pdist_extend_span(document, ", the last of %s drifts", pdist_say_count(count).text);
+}
+
+/* Tells of the latest step or drift, or of both where the step lies within the drift. */
 static void add_answer(struct document *document, json_object *root, json_object *series)
 {
     (void)root;
-    size_t count = pdist_get_length(series, KEY_CHANGES);
-    if (count == 0 && pdist_get_note(series, NOTE_TOO_FEW_SAMPLES)) {
+    json_object *change = last_item(series, KEY_CHANGES), *drift = last_item(series, KEY_DRIFTS);
+    uint64_t step = change ? pdist_get_count(change, KEY_INDEX) : 0;
+    if (drift && step <= pdist_get_count(drift, KEY_TO) + 1) {
+        bool both = step > pdist_get_count(drift, KEY_FROM);
+        pdist_add_span(document, emphasis_of(both && emphasis_of(drift) == GOOD ? change : drift),
+                       "%s", "");
+        say_drift(document, series);
+        if (both)
+            say_change(document, series, ", and it");
+    } else if (change) {
+        pdist_add_span(document, emphasis_of(change), "%s", "");
+        say_change(document, series, "It");
+    } else if (pdist_get_note(series, NOTE_TOO_FEW_SAMPLES)) {
         pdist_add_span(document, CAUTION, "Too short to tell");
-    } else if (count == 0) {
+    } else {
         pdist_add_span(
             document, PLAIN, "No change: it stays near %s",
             pdist_say_value(pdist_get_number(series, KEY_LEVEL), pdist_get_text(series, KEY_UNIT))
                 .text);
-    } else {
-        json_object *last = pdist_get_item(series, KEY_CHANGES, count - 1);
-        pdist_add_span(document, emphasis_of(last), "%s %s (%s) at ",
-                       pdist_get_flag(last, KEY_PROVISIONAL) ? "It may have got" : "It got",
-                       pdist_text_or_empty(last, KEY_VERDICT), say_size(series, last).text);
-        say_place(document, last);
-        if (count > 1)
-            pdist_extend_span(document, ", the last of %s changes", pdist_say_count(count).text);
     }
 }
 
-static void add_levels(struct document *document, json_object *series, double end)
+/* The analysis counts builds from 0, and the plot from 1. */
+static void add_by_build(struct document *document, enum layer_kind kind, enum emphasis emphasis,
+                         const char *label, json_object *pairs)
 {
-    const double step_width = 0.01; /* in builds: too little to see, but x keeps rising */
-    size_t count = pdist_get_length(series, KEY_CHANGES);
-    struct mark *marks = pdist_add_layer(document, LAYER_LINE, ACCENT, "level", 2 * count + 2);
-    for (size_t i = 0; marks && i <= count; i++) {
-        json_object *change = pdist_get_item(series, KEY_CHANGES, i);
-        double level =
-            change ? pdist_get_number(change, KEY_BEFORE) : pdist_get_number(series, KEY_LEVEL);
-        marks[2 * i] = (struct mark){i ? marks[2 * i - 1].x + step_width : 1, level, NAN};
-        marks[2 * i + 1] =
-            (struct mark){change ? pdist_get_number(change, KEY_INDEX) + 0.5 : end, level, NAN};
-    }
+    size_t count = pdist_get_length(pairs, KEY_X);
+    struct mark *marks = pdist_add_layer(document, kind, emphasis, label, count);
+    for (size_t i = 0; marks && i < count; i++)
+        marks[i] = (struct mark){pdist_number_at(pdist_get(pairs, KEY_X), i) + 1,
+                                 pdist_number_at(pdist_get(pairs, KEY_Y), i), NAN};
 }
 
 static void add_history_plot(struct document *document, json_object *series)
@@ -101,22 +132,75 @@ static void add_history_plot(struct document *document, json_object *series)
     if (outside > 0)
         snprintf(plot.remark.text, sizeof plot.remark.text, "+%zu outside", outside);
     pdist_add_plot(document, &plot);
-    struct mark *marks = pdist_add_layer(document, LAYER_POINTS, DIM, "builds", count);
-    for (size_t i = 0; marks && i < count; i++)
-        marks[i] = (struct mark){pdist_number_at(pdist_get(history, KEY_X), i) + 1,
-                                 pdist_number_at(pdist_get(history, KEY_Y), i), NAN};
-    add_levels(document, series, plot.x.high);
+    add_by_build(document, LAYER_POINTS, DIM, "builds", history);
+    add_by_build(document, LAYER_LINE, ACCENT,
+                 pdist_get_length(series, KEY_DRIFTS) > 0 ? "drifting level" : "level",
+                 pdist_get(series, PATH(KEY_PLOTS, KEY_CURVE)));
     count = pdist_get_length(series, KEY_CHANGES);
-    marks = count ? pdist_add_layer(document, LAYER_RULES, CAUTION, "change", count) : NULL;
+    struct mark *marks =
+        count ? pdist_add_layer(document, LAYER_RULES, CAUTION, "change", count) : NULL;
     for (size_t i = 0; marks && i < count; i++)
         marks[i] = (struct mark){
             pdist_get_number(pdist_get_item(series, KEY_CHANGES, i), KEY_INDEX) + 0.5, NAN, NAN};
 }
 
+static size_t first_shown(const struct document *document, size_t count)
+{
+    return document->details || count <= CHANGES_SHOWN ? 0 : count - CHANGES_SHOWN;
+}
+
+static void add_hidden_rows(struct document *document, size_t count)
+{
+    if (count == 0)
+        return;
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_add_span(document, DIM, "--details has the %s before these.",
+                   pdist_say_count(count).text);
+}
+
+static void add_level_columns(struct document *document)
+{
+    pdist_add_column(document, COLUMN_NUMBER, "before");
+    pdist_add_column(document, COLUMN_NUMBER, "after");
+    pdist_add_column(document, COLUMN_NUMBER, "change");
+    pdist_add_column(document, COLUMN_NAME, "");
+}
+
+/* Of a change or a drift. */
+static void add_level_cells(struct document *document, json_object *series, json_object *move)
+{
+    double before = pdist_get_number(move, KEY_BEFORE), after = pdist_get_number(move, KEY_AFTER);
+    struct notation notation = pdist_notation(
+        pdist_get_text(series, KEY_UNIT), greater(fabs(before), fabs(after)), fabs(after - before));
+    pdist_add_span(document, PLAIN, "%s", pdist_say_measured(notation, before).text);
+    pdist_add_span(document, PLAIN, "%s", pdist_say_measured(notation, after).text);
+    pdist_add_span(document, PLAIN, "%s", say_size(series, move).text);
+    pdist_add_span(document, emphasis_of(move), "%s%s", pdist_text_or_empty(move, KEY_VERDICT),
+                   pdist_get_flag(move, KEY_PROVISIONAL) ? ", provisional: wait for more builds"
+                                                         : "");
+}
+
+static void add_drifts(struct document *document, json_object *series)
+{
+    size_t count = pdist_get_length(series, KEY_DRIFTS), first = first_shown(document, count);
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_add_column(document, COLUMN_NAME, "drift from");
+    pdist_add_column(document, COLUMN_NAME, "to");
+    add_level_columns(document);
+    for (size_t i = first; i < count; i++) {
+        json_object *drift = pdist_get_item(series, KEY_DRIFTS, i);
+        pdist_add_span(document, PLAIN, "%s", "");
+        say_build(document, drift, KEY_FROM_AT, KEY_FROM);
+        pdist_add_span(document, PLAIN, "%s", "");
+        say_build(document, drift, KEY_TO_AT, KEY_TO);
+        add_level_cells(document, series, drift);
+    }
+    add_hidden_rows(document, first);
+}
+
 static void add_changes(struct document *document, json_object *series)
 {
-    size_t count = pdist_get_length(series, KEY_CHANGES),
-           first = document->details || count <= CHANGES_SHOWN ? 0 : count - CHANGES_SHOWN;
+    size_t count = pdist_get_length(series, KEY_CHANGES), first = first_shown(document, count);
     pdist_add_block(document, BLOCK_TABLE);
     bool labelled = pdist_get(series, PATH(KEY_CHANGES, "0", KEY_AT)) != NULL,
          dated = pdist_get(series, PATH(KEY_CHANGES, "0", KEY_DATE)) &&
@@ -127,36 +211,19 @@ static void add_changes(struct document *document, json_object *series)
     if (dated)
         pdist_add_column(document, COLUMN_NAME, "date");
     pdist_add_column(document, COLUMN_NAME, "from");
-    pdist_add_column(document, COLUMN_NUMBER, "before");
-    pdist_add_column(document, COLUMN_NUMBER, "after");
-    pdist_add_column(document, COLUMN_NUMBER, "change");
-    pdist_add_column(document, COLUMN_NAME, "");
+    add_level_columns(document);
     for (size_t i = first; i < count; i++) {
         json_object *change = pdist_get_item(series, KEY_CHANGES, i);
-        double before = pdist_get_number(change, KEY_BEFORE),
-               after = pdist_get_number(change, KEY_AFTER);
-        struct notation notation =
-            pdist_notation(pdist_get_text(series, KEY_UNIT), greater(fabs(before), fabs(after)),
-                           fabs(after - before));
         if (labelled)
             pdist_add_span(document, PLAIN, "%s",
                            pdist_say_count(pdist_get_count(change, KEY_INDEX) + 1).text);
         if (dated)
             pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(change, KEY_DATE));
         pdist_add_span(document, PLAIN, "%s", "");
-        say_place(document, change);
-        pdist_add_span(document, PLAIN, "%s", pdist_say_measured(notation, before).text);
-        pdist_add_span(document, PLAIN, "%s", pdist_say_measured(notation, after).text);
-        pdist_add_span(document, PLAIN, "%s", say_size(series, change).text);
-        pdist_add_span(
-            document, emphasis_of(change), "%s%s", pdist_text_or_empty(change, KEY_VERDICT),
-            pdist_get_flag(change, KEY_PROVISIONAL) ? ", provisional: wait for more builds" : "");
+        say_build(document, change, KEY_AT, KEY_INDEX);
+        add_level_cells(document, series, change);
     }
-    if (first > 0) {
-        pdist_add_block(document, BLOCK_CAPTION);
-        pdist_add_span(document, DIM, "--details has the %s before these.",
-                       pdist_say_count(first).text);
-    }
+    add_hidden_rows(document, first);
 }
 
 static void add_report(struct document *document, json_object *root, json_object *series)
@@ -172,6 +239,8 @@ static void add_report(struct document *document, json_object *root, json_object
     add_history_plot(document, series);
     if (pdist_get(series, PATH(KEY_CHANGES, "0")))
         add_changes(document, series);
+    if (pdist_get(series, PATH(KEY_DRIFTS, "0")))
+        add_drifts(document, series);
 }
 
 void pdist_lay_out_trend(struct document *document, json_object *root)

@@ -1,0 +1,60 @@
+/* What the histories of a suite show, each by itself and beside the others. */
+#ifndef PDIST_ANALYSIS_TREND_BENCHMARKS_H
+#define PDIST_ANALYSIS_TREND_BENCHMARKS_H
+
+#include "analysis/trend/history.h"
+#include "stats/course.h"
+
+/* How the level became worse by more than the threshold within the recent builds. */
+struct regression_found {
+    enum {
+        NOT_REGRESSED,
+        BY_STEP,
+        BY_DRIFT,
+        FROM_CONSTANT, /* a count that never varied has changed, which needs no test */
+        BY_LEAP        /* it is provisional, but far beyond any spike of the suite */
+    } kind;
+    double before, after;
+    size_t builds; /* since the level was `before` */
+    double p, p_adjusted;
+};
+
+/* The split of the recent builds from the earlier that shows most clearly a rise in failures. */
+struct failure_rise {
+    struct attempt_tally sides[2];
+    size_t builds;
+    double p, p_adjusted; /* NaN where nothing failed */
+};
+
+/* Starts zeroed. */
+struct benchmark {
+    struct history history;
+    double *values; /* of the builds */
+    struct course course;
+    const struct change_point *provisional; /* the last change, or NULL */
+    struct regression_found regression;
+    struct failure_rise failures;
+    bool is_gone; /* other histories have later builds */
+};
+
+struct benchmarks {
+    const struct analysis_options *options;
+    size_t recent;
+    struct benchmark *at;
+    size_t count;
+};
+
+/* Positive where `after` is the worse. */
+static inline double loss_between(const struct history *history, double before, double after)
+{
+    return history->first->higher_is_better ? before - after : after - before;
+}
+
+bool pdist_is_beyond_threshold(const struct benchmarks *suite, const struct history *history,
+                               double before, double after);
+
+/* Given the histories, fills in the rest, and adds to their notes. False if memory ran out. */
+bool pdist_examine_benchmarks(struct benchmarks *suite);
+void pdist_benchmarks_free(struct benchmarks *suite);
+
+#endif
