@@ -9,7 +9,6 @@
 #include <string.h>
 
 #include "sample/sorted.h"
-#include "stats/estimate.h"
 #include "stats/scatter.h"
 
 /* The thresholds here are choices, not quantiles of a known distribution. bench/laws.py measures
@@ -72,6 +71,12 @@ static struct sorted sort_stretch(struct search *s, size_t start, size_t end)
     return sort_scratch(s, end - start);
 }
 
+static double level_of(struct search *s, size_t start, size_t end)
+{
+    struct sorted sorted = sort_stretch(s, start, end);
+    return pdist_percentile(&sorted, 50);
+}
+
 static double noise_of(struct search *s, size_t start, size_t end)
 {
     return pdist_noise_of(s->values + start, end - start, s->scratch, s->sorter);
@@ -105,8 +110,7 @@ static bool is_plain_jump(struct search *s, size_t start, size_t place, size_t e
     enum { LOOK_BACK = 2 * SHORTEST_LEVEL - 1 };
     size_t from = place - min_size(place - start, LOOK_BACK),
            to = min_size(place + SHORTEST_LEVEL, end);
-    struct sorted sorted = sort_stretch(s, from, place);
-    double before = pdist_percentile(&sorted, 50), least_jump = PLAIN_JUMP * s->noise;
+    double before = level_of(s, from, place), least_jump = PLAIN_JUMP * s->noise;
     size_t above = 0, below = 0;
     for (size_t i = place; i < to; i++) {
         above += s->values[i] > before + least_jump;
@@ -166,10 +170,8 @@ static void place_and_score(struct search *s, size_t i)
     cut->is_plain = is_plain_jump(s, start, cut->index, end);
     if (!cut->is_plain && place > 0)
         cut->index = place;
-    struct sorted sorted = sort_stretch(s, start, cut->index);
-    cut[-1].level = pdist_percentile(&sorted, 50);
-    sorted = sort_stretch(s, cut->index, end);
-    cut->level = pdist_percentile(&sorted, 50);
+    cut[-1].level = level_of(s, start, cut->index);
+    cut->level = level_of(s, cut->index, end);
     /* The stretch may be noisier than the history as a whole. */
     double noise = greater(s->noise, noise_of(s, start, end));
     cut->is_plain &= fabs(cut->level - cut[-1].level) >
@@ -226,6 +228,8 @@ static void prune(struct search *s)
     double least =
         CHANGE_SCORE + SCORE_A_LOG_LENGTH * log(greater((double)s->count / USUAL_HISTORY, 1));
     do {
+        if (s->cut_count == 2)
+            s->cuts[0].level = level_of(s, 0, s->count);
         for (size_t i = 1; i + 1 < s->cut_count; i++)
             if (s->cuts[i].is_stale)
                 place_and_score(s, i);
@@ -235,17 +239,24 @@ static void prune(struct search *s)
 /* Student's test on the ranks (Conover and Iman 1981), which no shape of noise misleads. Ranks
  * cannot tell a great jump from a slight one, so a plain jump is also tested by its size: the
  * median of n normal values has a variance of pi / 2n. */
-static double p_of_cut(const struct search *s, const struct cut *cut, double inflation)
+static void estimate_change(const struct search *s, const struct cut *cut, double inflation,
+                            struct change_point *change)
 {
     double before = (double)(cut->index - cut[-1].index),
            after = (double)(cut[1].index - cut->index), n = before + after,
            explained = square(cut->score) / (n - 1), df = greater((n - 2) / inflation, 1);
-    struct estimate of_ranks = {
-        sqrt(explained), sqrt(greater(1 - explained, 0) / df), df, FROM_HISTORY, {inflation, df}};
-    struct estimate of_size = {
-        cut->level - cut[-1].level, s->noise * sqrt(M_PI_2 * inflation * (1 / before + 1 / after)),
-        greater(NOISE_EFFICIENCY * (double)s->count, 1), FROM_HISTORY, of_ranks.inflation};
-    double p = lesser(pdist_p_of_zero(of_ranks), cut->is_plain ? pdist_p_of_zero(of_size) : 1);
+    change->of_ranks = (struct estimate){sqrt(explained), sqrt(greater(1 - explained, 0) / df), df,
+                                         FROM_HISTORY, {inflation, df}};
+    change->of_size = (struct estimate){
+        cut->is_plain ? cut->level - cut[-1].level : 0,
+        s->noise * sqrt(M_PI_2 * inflation * (1 / before + 1 / after)),
+        NOISE_EFFICIENCY * (double)s->count, FROM_HISTORY, {inflation, df}};
+}
+
+double pdist_p_of_change(const struct change_point *change, double least_inflation)
+{
+    double p = lesser(pdist_p_of_zero(pdist_inflated_to(change->of_ranks, least_inflation)),
+                      pdist_p_of_zero(pdist_inflated_to(change->of_size, least_inflation)));
     return lesser(PLACES_TRIED * p, 1);
 }
 
@@ -260,15 +271,19 @@ static bool is_constant(const double *values, size_t start, size_t end)
 static void list_changes(const struct search *s, struct changes *changes)
 {
     double inflation = inflation_of(s);
-    for (const struct cut *cut = s->cuts + 1; cut + 1 < s->cuts + s->cut_count; cut++)
-        changes->at[changes->count++] = (struct change_point){
-            cut->index, cut[-1].level, cut->level, p_of_cut(s, cut, inflation),
-            s->noise == 0 && is_constant(s->values, cut[-1].index, cut->index)};
+    changes->inflation = s->noise > 0 ? inflation : NAN;
+    for (const struct cut *cut = s->cuts + 1; cut + 1 < s->cuts + s->cut_count; cut++) {
+        struct change_point *change = &changes->at[changes->count++];
+        *change = (struct change_point){
+            cut->index, cut[-1].level, cut->level,
+            .from_constant = s->noise == 0 && is_constant(s->values, cut[-1].index, cut->index)};
+        estimate_change(s, cut, inflation, change);
+    }
 }
 
 bool pdist_find_changes(const double *values, size_t count, struct changes *changes)
 {
-    *changes = (struct changes){0};
+    *changes = (struct changes){.inflation = NAN};
     if (count < FEWEST_FOR_CHANGES)
         return true;
     struct search s = {values, count, calloc(count, sizeof(double)), pdist_sorter_new(count),

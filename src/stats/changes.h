@@ -2,7 +2,7 @@
 #ifndef PDIST_STATS_CHANGES_H
 #define PDIST_STATS_CHANGES_H
 
-#include "base/common.h"
+#include "stats/estimate.h"
 
 enum {
     FEWEST_FOR_CHANGES = 8,
@@ -13,16 +13,21 @@ enum {
 struct change_point {
     size_t index;         /* of the first point after it */
     double before, after; /* the medians of the levels on either side */
-    double p;             /* the chance of as clear a change among a steady history's latest */
+    struct estimate of_ranks, of_size; /* the second is 0 unless it is a plain jump */
     bool from_constant;   /* the history has no noise, and the level before had one value only */
 };
 
 struct changes {
     struct change_point *at; /* the owner frees them */
     size_t count;
+    double inflation; /* by the dependence about the levels; NaN without any scatter */
 };
 
 /* For up to MAX_HISTORY values. False if memory ran out. */
 bool pdist_find_changes(const double *values, size_t count, struct changes *changes);
+
+/* The chance of as clear a change among the latest points of a steady history, whose dependence
+ * inflates a variance at least so much. */
+double pdist_p_of_change(const struct change_point *change, double least_inflation);
 
 #endif

@@ -84,18 +84,19 @@ static bool list_drifts(const struct charting *c)
         const struct slope *slope = &c->slopes.at[k];
         if (k == 0 || !continues(slope))
             course->drifts[course->drift_count++] =
-                (struct drift){.from = slope->from, .before = course->levels[slope->from], .p = 1};
+                (struct drift){.from = slope->from, .before = course->levels[slope->from], .slope = slope->per_point};
         struct drift *drift = &course->drifts[course->drift_count - 1];
         drift->to = slope->to;
         drift->after = shifted(c, drift->before, c->offsets[drift->to] - c->offsets[drift->from]);
-        drift->p = lesser(drift->p, SLOPES_TRIED * pdist_p_of_zero(slope->per_point));
+        if (pdist_p_of_zero(slope->per_point) < pdist_p_of_zero(drift->slope))
+            drift->slope = slope->per_point;
     }
     return course->drifts != NULL;
 }
 
 bool pdist_find_course(const double *values, size_t count, struct course *course)
 {
-    *course = (struct course){.count = count};
+    *course = (struct course){.count = count, .changes.inflation = NAN};
     if (count == 0)
         return true;
     course->levels = calloc(count, sizeof *course->levels);
@@ -114,4 +115,9 @@ void pdist_course_free(struct course *course)
     free(course->levels);
     free(course->changes.at);
     free(course->drifts);
+}
+
+double pdist_p_of_drift(const struct drift *drift, double least_inflation)
+{
+    return lesser(SLOPES_TRIED * pdist_p_of_zero(pdist_inflated_to(drift->slope, least_inflation)), 1);
 }

@@ -8,7 +8,7 @@
 struct drift {
     size_t from, to;
     double before, after; /* the level at `from`, and where the drift alone took it */
-    double p;             /* the chance of as clear a drift in a steady history */
+    struct estimate slope; /* of its clearest part */
 };
 
 struct course {
@@ -22,5 +22,8 @@ struct course {
 /* For up to MAX_HISTORY values. False if memory ran out; free the course either way. */
 bool pdist_find_course(const double *values, size_t count, struct course *course);
 void pdist_course_free(struct course *course);
+
+/* As pdist_p_of_change. */
+double pdist_p_of_drift(const struct drift *drift, double least_inflation);
 
 #endif

@@ -154,6 +154,45 @@ static struct estimate estimate_slope(const struct fitting *f, struct ramp ramp)
                              {inflation, df}};
 }
 
+/* Whether the flat pieces from `first` to `last`, which earned no slope of their own, fit better as
+ * one piece with this slope. */
+static bool share_slope(const struct fitting *f, size_t first, size_t last, double slope)
+{
+    double as_flats = PIECE_COST * f->variance;
+    for (size_t i = first; i <= last; i++) {
+        if (is_sloping(f->pieces[i]))
+            return false;
+        as_flats += gain_of(f, f->pieces[i]) - PIECE_COST * f->variance;
+    }
+    size_t start = f->pieces[first].start, end = f->pieces[last].end;
+    struct ramp_fit own = pdist_fit_ramp(f->sums, (struct ramp){start, start, end - 1, end});
+    return own.gain - square(own.slope - slope) * own.leverage > as_flats + f->variance;
+}
+
+/* Carries the slope of a piece on across the steps at its ends, over one or two pieces at a time,
+ * but not back before `earliest`. Returns the last piece that it then covers. */
+static size_t carry_across_steps(const struct fitting *f, size_t piece, size_t earliest,
+                                 struct slope *slope)
+{
+    const struct ramp *pieces = f->pieces;
+    size_t first = piece, last = piece;
+    for (size_t more = 2; more > 0 && slope->from == pieces[first].start;) {
+        bool shared = first >= more && pieces[first - more].start >= earliest &&
+                      share_slope(f, first - more, first - 1, slope->per_point.value);
+        first -= shared ? more : 0;
+        more = shared ? 2 : more - 1;
+        slope->from = pieces[first].start;
+    }
+    for (size_t more = 2; more > 0 && slope->to + 1 == pieces[last].end;) {
+        bool shared = last + more < f->piece_count &&
+                      share_slope(f, last + 1, last + more, slope->per_point.value);
+        last += shared ? more : 0;
+        more = shared ? 2 : more - 1;
+        slope->to = pieces[last].end - 1;
+    }
+    return last;
+}
+
 static void list_slopes(const struct fitting *f, struct slopes *slopes)
 {
     for (size_t i = 0; i < f->piece_count; i++) {
@@ -167,9 +206,11 @@ static void list_slopes(const struct fitting *f, struct slopes *slopes)
             before.start = before.from = before.to = max_size(before.start, taken);
         ramp = settle_side(f, ramp, BEGINNING, i > 0 ? &before : NULL);
         ramp = settle_side(f, ramp, ENDING, i + 1 < f->piece_count ? &f->pieces[i + 1] : NULL);
-        struct estimate per_point = estimate_slope(f, ramp);
-        if (pdist_p_of_zero(per_point) < SLOPE_P)
-            slopes->at[slopes->count++] = (struct slope){ramp.from, ramp.to, per_point};
+        struct slope slope = {ramp.from, ramp.to, estimate_slope(f, ramp)};
+        if (pdist_p_of_zero(slope.per_point) < SLOPE_P) {
+            i = carry_across_steps(f, i, taken, &slope);
+            slopes->at[slopes->count++] = slope;
+        }
     }
 }
 

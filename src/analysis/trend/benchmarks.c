@@ -78,7 +78,7 @@ static struct regression_found find_regression(const struct benchmarks *suite,
         if (d->to <= older)
             continue;
         consider(&found, history,
-                 (struct regression_found){BY_DRIFT, d->before, d->after, .p = d->p});
+                 (struct regression_found){BY_DRIFT, d->before, d->after, .p = pdist_p_of_drift(d, suite->usual_inflation)});
         if (d->from < older && loss_between(history, d->before, d->after) > 0 &&
             loss_between(history, d->before, course->levels[older]) > 0)
             base = d->from;
@@ -89,7 +89,7 @@ static struct regression_found find_regression(const struct benchmarks *suite,
         if (c->index > older && c != b->provisional)
             consider(&found, history,
                      (struct regression_found){is_certain ? FROM_CONSTANT : BY_STEP, c->before,
-                                               c->after, .p = is_certain ? 0 : c->p});
+                                               c->after, .p = is_certain ? 0 : pdist_p_of_change(c, suite->usual_inflation)});
     }
     found.before = course->levels[base];
     found.after = course->levels[confirmed_builds(b) - 1];
@@ -252,11 +252,28 @@ static bool adjust_for_suite(struct benchmarks *suite)
     return done;
 }
 
+/* A short history cannot tell how much its builds wander, and where they wander most it takes that
+ * for a step. The suite can tell, so no history is taken to wander less than the median one. */
+static bool find_usual_inflation(struct benchmarks *suite)
+{
+    double *inflations = calloc(suite->count + 1, sizeof *inflations);
+    size_t count = 0;
+    for (size_t i = 0; inflations && i < suite->count; i++)
+        if (!isnan(suite->at[i].course.changes.inflation))
+            inflations[count++] = suite->at[i].course.changes.inflation;
+    suite->usual_inflation = inflations && count == 0 ? 1 : pdist_median_of(inflations, count);
+    free(inflations);
+    return !isnan(suite->usual_inflation);
+}
+
 bool pdist_examine_benchmarks(struct benchmarks *suite)
 {
-    for (struct benchmark *b = suite->at; b < suite->at + suite->count; b++) {
+    for (struct benchmark *b = suite->at; b < suite->at + suite->count; b++)
         if (!chart(b))
             return false;
+    if (!find_usual_inflation(suite))
+        return false;
+    for (struct benchmark *b = suite->at; b < suite->at + suite->count; b++) {
         b->regression = find_regression(suite, b);
         b->failures = find_failure_rise(suite, &b->history);
     }

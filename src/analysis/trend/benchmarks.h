@@ -42,6 +42,7 @@ struct benchmarks {
     size_t recent;
     struct benchmark *at;
     size_t count;
+    double usual_inflation; /* by dependence, of the median history */
 };
 
 /* Positive where `after` is the worse. */

@@ -1,0 +1,236 @@
+#!/usr/bin/env python3
+"""Bad news in a history must reach trend's gate, and no news must not."""
+import csv
+import datetime
+import json
+import random
+import unittest
+
+from command import CommandTest
+
+
+def ramp(count, start, end, ratio):
+    return [100 * ratio**min(max((i - start) / (end - start), 0), 1) for i in range(count)]
+
+
+def jittered(levels):
+    """With a fixed, bounded scatter of 0.4%."""
+    return [level * (1 + i * 7 % 5 / 1000) for i, level in enumerate(levels)]
+
+
+class TrendTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.random = random.Random(1)
+
+    def noisy(self, levels, share=0.01):
+        return [level * self.random.gauss(1, share) for level in levels]
+
+    def table(self, header, rows, name="t.csv"):
+        return self.write(name, header + "\n" + "".join(",".join(map(str, r)) + "\n" for r in rows))
+
+    def suite(self, *histories, column="time_ms"):
+        return self.table(f"name,{column}",
+                          ((f"s{i}", v) for i, values in enumerate(histories) for v in values))
+
+    def gate(self, code, reasons, doubts, *arguments):
+        found = json.loads(self.exits(code, "trend", *arguments, "--gate", "--format", "json"))
+        self.assertEqual([[r["code"] for r in found[key]] for key in ("gate_reasons", "gate_doubts")],
+                         [reasons, doubts])
+        return found
+
+    def doubts(self, code, *arguments):
+        """It passes with this doubt, and is invalid under --strict. Returns the message."""
+        self.gate(0, [], [code], *arguments)
+        return self.gate(3, [code], [], *arguments, "--strict")["gate_reasons"][0]["message"]
+
+
+class Drifts(TrendTest):
+    def assert_drift(self, found, start, end, ratio, verdict, steps=()):
+        (series,) = found["series"]
+        (drift,) = series["drifts"]
+        self.assertAlmostEqual(drift["from"], start, delta=4)
+        self.assertAlmostEqual(drift["to"], end, delta=4)
+        self.assertAlmostEqual(drift["ratio"], ratio, delta=0.03)
+        self.assertEqual(drift["verdict"], verdict)
+        self.assertEqual([change["index"] for change in series["changes"]], list(steps))
+
+    def test_a_drift_is_one_entry_wherever_it_lies(self):
+        for start, end, code in (0, 99, 1), (60, 99, 1), (40, 90, 1), (20, 60, 0), (0, 50, 0):
+            with self.subTest(start=start, end=end):
+                path = self.suite(self.noisy(ramp(100, start, end, 1.3)))
+                self.assert_drift(self.gate(code, ["drift"] * code, [], path), start, end, 1.3, "worse")
+
+    def test_the_direction_decides(self):
+        for ratio, options, code in (0.7, [], 0), (0.7, ["--higher-is-better"], 1), (
+                1.3, ["--higher-is-better"], 0):
+            path = self.suite(self.noisy(ramp(60, 0, 59, ratio)))
+            self.assert_drift(self.gate(code, ["drift"] * code, [], path, *options), 0, 59, ratio,
+                              "worse" if code else "better")
+
+    def test_steps_and_spikes_do_not_enter_a_drift(self):
+        for factor in 1.5, 0.8:
+            values = self.noisy(v * (factor if i >= 50 else 1) * (3 if i % 17 == 5 else 1)
+                                for i, v in enumerate(ramp(100, 0, 99, 1.4)))
+            self.assert_drift(self.gate(1, ["drift"], [], self.suite(values)), 0, 99, 1.4, "worse", [50])
+
+    def test_a_long_improvement_does_not_excuse_a_step(self):
+        values = self.noisy(v * (1.15 if i >= 190 else 1) for i, v in enumerate(ramp(200, 0, 199, 0.6)))
+        self.gate(1, ["worse"], [], self.suite(values))
+
+    def test_a_slow_drift_counts_from_its_beginning(self):
+        path = self.suite(self.noisy(ramp(400, 0, 399, 1.15)))
+        self.gate(1, ["drift"], [], path)
+        self.gate(0, [], [], path, "--threshold", "20%")
+
+    def test_values_through_zero_drift_by_an_amount(self):
+        path = self.suite([i - 20 + i * 7 % 5 for i in range(60)], column="offset")
+        (drift,) = self.gate(1, ["drift"], [], path)["series"][0]["drifts"]
+        self.assertIsNone(drift["ratio"])
+        self.assertAlmostEqual(drift["after"] - drift["before"], 59, delta=2)
+
+    def test_reports_show_it(self):
+        path = self.suite(ramp(60, 0, 59, 1.27))
+        text = self.exits(1, "trend", path, "--gate")
+        self.assertIn("It has drifted steadily worse (+27%) since build 1.", text)
+        self.assertRegex(text, r"drift from.*\n +build 1 +build 60 ")
+        (row,) = csv.DictReader(self.succeeds("trend", path, "--format", "csv").splitlines())
+        self.assertEqual([row[k] for k in ("drifts", "drift_from", "drift_to", "drift_verdict")],
+                         ["1", "0", "59", "worse"])
+
+
+class Levels(TrendTest):
+    def test_every_one_of_many_steps_is_found(self):
+        levels = [100 + 10 * (i // 6 % 2) for i in range(9000)] + [1000] * 10
+        (series,) = self.gate(1, ["worse"], [], self.suite(jittered(levels)))["series"]
+        self.assertEqual([change["index"] for change in series["changes"]], list(range(6, 9001, 6)))
+
+    def test_a_slight_change_among_many_histories_is_a_doubt(self):
+        slight = jittered([100] * 25) + [100.5, 100.6, 100.5, 100.7, 100.6]
+        others = [jittered([100] * 30)] * 500
+        self.gate(1, ["worse"], [], self.suite(slight), "--threshold", "0")
+        path = self.suite(slight, *others)
+        self.assertIn("Among so many histories", self.doubts("undecided", path, "--threshold", "0"))
+        first = self.gate(1, ["worse"], [], path, "--threshold", "0", "--alpha", "0.4")["series"][0]
+        self.assertAlmostEqual(first["p_adjusted"], 501 * first["p"])
+        self.gate(1, ["worse"], [], self.suite(jittered([100] * 25 + [120] * 5), *others))
+
+    def test_a_leap_misses_at_once_unless_spikes_come_near_it(self):
+        for since in 1, 4:
+            leap = jittered([100] * 40 + [1000] * since)
+            self.gate(1, ["worse"], [], self.suite(leap))
+            self.gate(0, [], [], self.suite(leap), "--higher-is-better")
+            spiky = jittered([100] * 9 + [600] + [100] * 30)
+            self.assertIn("s0 went from 100", self.doubts("undecided", self.suite(leap, spiky)))
+        self.gate(1, ["worse"], [], self.suite(jittered([100] * 40 + [0])), "--higher-is-better")
+        self.doubts("undecided", self.suite(jittered([100] * 40 + [150])))
+
+    def test_a_constant_count_needs_no_confirmation(self):
+        for old in 0, 1, 30:
+            self.gate(1, ["worse"], [], self.suite([old] * 9 + [old + 1], column="allocs"))
+        self.gate(0, [], [], self.suite([3] * 9 + [2], column="allocs"))
+        self.doubts("undecided", self.suite([3] * 9 + [4] + [3] * 20 + [4], column="allocs"))
+        self.doubts("undecided", self.suite([3] * 9 + [4]))
+
+    def test_a_short_history_is_said(self):
+        self.assertEqual(self.doubts("undecided", self.suite(jittered([100] * 9), [1, 2, 9])),
+                         "s1 was not judged: it has 3 builds, and it takes 8 to show a change.")
+
+    def test_negative_times_in_the_latest_build(self):
+        path = self.suite(jittered([100] * 20) + [-1])
+        self.gate(3, ["negative_time"], [], path)
+        self.gate(0, [], [], path, "--allow-negative")
+        self.gate(0, [], [], self.suite(jittered([100] * 20) + [-1, 100]))
+
+
+class Order(TrendTest):
+    @staticmethod
+    def hour_twice(start):
+        start = datetime.datetime.fromisoformat(start)
+        return [(start + datetime.timedelta(minutes=5 * (i % 12)), value)
+                for i, value in enumerate(jittered([100] * 12 + [150] * 12))]
+
+    def test_an_hour_that_repeats_keeps_its_order(self):
+        for start in "2024-10-27 02:00", "2024-11-03 01:00", "2025-04-06 02:00", "2025-04-05 23:00":
+            rows = self.hour_twice(start)
+            files = [self.table("date,time_ms", [row], f"{i}.csv") for i, row in enumerate(rows)]
+            for arguments in (
+                    [self.table("date,time_ms", rows, "oldest.csv")],
+                    [self.table("date,time_ms", rows[::-1], "newest.csv")],
+                    [self.table("commit,date,time_ms", ((f"c{i}", *r) for i, r in enumerate(rows))),
+                     "--run", "commit"], files):
+                with self.subTest(start=start, file=arguments[0]):
+                    (series,) = self.gate(1, ["worse"], [], *arguments)["series"]
+                    self.assertEqual([c["index"] for c in series["changes"]], [12])
+                    self.assertEqual([n["code"] for n in series["notes"]], ["clocks_back"])
+
+    def test_other_repeated_times_are_samples_of_one_build(self):
+        for start in "2024-10-27 14:00", "2024-07-07 02:00", "2024-10-29 02:00":
+            found = self.gate(0, [], [], self.table("date,time_ms", self.hour_twice(start)))
+            self.assertEqual(found["series"][0]["n"], 12)
+
+
+class BrokenBuilds(TrendTest):
+    def builds(self, count):
+        return [self.write(f"b{i}", f"{100 + i % 3}\n") for i in range(1, count + 1)]
+
+    def test_an_empty_file(self):
+        files = self.builds(12)
+        self.write("b12", "")
+        for order in files, sorted(files):
+            self.assertEqual(self.gate(3, ["no_samples"], [], *order)["gate_reasons"][0]["message"],
+                             "The latest build, b12, has no samples. See why it failed.")
+        files = self.builds(12)
+        self.write("b9", "")
+        self.assertIn("b9 has no samples", self.doubts("left_out", *sorted(files)))
+
+    def test_a_benchmark_that_is_gone(self):
+        def rows(last):
+            return [(day, name, 100 + day % 3) for day in range(1, 21) for name in "abc"
+                    if name != "c" or day <= last]
+
+        def layouts(last):
+            yield [self.table("commit,name,time_ms", ((f"c{d}", *r) for d, *r in rows(last))),
+                   "--run", "commit"]
+            yield [self.table("date,name,time_ms", ((f"2024-01-{d:02} 10:0{'abc'.index(n)}", n, v)
+                                                    for d, n, v in rows(last)))]
+            yield [self.table("name,time_ms", (r for d, *r in rows(last) if d == day), f"b{day}")
+                   for day in range(1, 21)]
+
+        for last in 12, 19:
+            for arguments in layouts(last):
+                self.assertIn("The latest build lacks c", self.doubts("gone", *arguments))
+        for arguments in layouts(20):
+            self.gate(0, [], [], *arguments, "--strict")
+
+    def attempts(self, failures):
+        """Each way to give builds of 50 attempts, of which so many fail."""
+        header = "timeStamp,elapsed,label,responseCode,success,commit"
+        builds = [[(1700000000000 + 86400000 * build, 100 + build % 3, "job", 200,
+                    str(i >= failed).lower(), f"c{build}") for i in range(50)]
+                  for build, failed in enumerate(failures)]
+        path = self.table(header, sum(builds, []))
+        return [[path], [path, "--run", "commit"],
+                [self.table(header, rows, f"b{i}") for i, rows in enumerate(builds)]]
+
+    def test_more_failures(self):
+        for failures in [1, 0] * 15 + [20], [1, 0] * 15 + [5, 6] * 4:
+            for arguments in self.attempts(failures):
+                found = self.gate(1, ["more_failures"], [], *arguments)
+                self.assertIn("job fails more often", found["gate_reasons"][0]["message"])
+                self.gate(0, [], [], *arguments, "--ignore-failures")
+
+    def test_failures_that_are_usual_or_mended(self):
+        for failures in [9, 11] * 15, [0, 0, 20] * 10, [0] * 20 + [20] * 6 + [0] * 6:
+            for arguments in self.attempts(failures):
+                self.gate(0, [], [], *arguments)
+
+    def test_a_last_build_in_which_everything_failed(self):
+        for arguments in self.attempts([0] * 12 + [50]):
+            self.gate(3, ["no_samples"], [], *arguments)
+        for arguments in self.attempts([0] * 3 + [50] + [0] * 12):
+            self.gate(0, [], [], *arguments)
+
+
+if __name__ == "__main__":
+    unittest.main()
