@@ -114,7 +114,7 @@ def trend(count: int) -> Rates:
 def trend_gate(count: int) -> Rates:
     """How often a suite misses the gate, with a fault planted in one of its histories."""
     def misses(kind: str, benchmarks: int, factors: Values) -> Iterator[bool]:
-        for _ in range(count // 5 if benchmarks > 1 else count):
+        for _ in range(count // 10 if benchmarks > 1 else count):
             rows = nights(benchmarks, len(factors), kind)
             rows[0] *= factors
             yield analyse("pdist_trend", list(rows), gate="true")["gate"] == "miss"

@@ -44,7 +44,7 @@ struct cut {
 };
 
 struct search {
-    const double *values;
+    const double *values, *blur;
     size_t count;
     double *scratch;
     struct sorter *sorter;
@@ -195,9 +195,12 @@ static double inflation_of(const struct search *s)
     return pdist_scatter_inflation(&scatter, 2 * s->cut_count - 3);
 }
 
-static double strength_of(const struct cut *cut)
+static double strength_of(const struct search *s, size_t i)
 {
-    return cut->is_plain ? INFINITY : cut->level == cut[-1].level ? 0 : cut->score;
+    const struct cut *cut = &s->cuts[i];
+    if (fabs(cut->level - cut[-1].level) <= (s->blur ? s->blur[cut->index] : 0))
+        return 0;
+    return cut->is_plain ? INFINITY : cut->score;
 }
 
 /* Drops the weakest few of the cuts that are weaker than `least`, but never two neighbours, since
@@ -206,14 +209,14 @@ static bool drop_weakest(struct search *s, double least)
 {
     size_t weak = 0;
     for (size_t i = 1; i + 1 < s->cut_count; i++)
-        if (strength_of(&s->cuts[i]) < least)
-            s->scratch[weak++] = strength_of(&s->cuts[i]);
+        if (strength_of(s, i) < least)
+            s->scratch[weak++] = strength_of(s, i);
     if (weak == 0)
         return false;
     size_t quota = min_size(weak, 1 + s->cut_count / CUTS_A_DROP), kept = 1;
     double limit = sort_scratch(s, weak).values[quota - 1];
     for (size_t i = 1; i < s->cut_count; i++) {
-        if (quota > 0 && i + 1 < s->cut_count && strength_of(&s->cuts[i]) <= limit) {
+        if (quota > 0 && i + 1 < s->cut_count && strength_of(s, i) <= limit) {
             quota--;
             s->cuts[kept - 1].is_stale = s->cuts[++i].is_stale = true;
         }
@@ -245,12 +248,14 @@ static void estimate_change(const struct search *s, const struct cut *cut, doubl
     double before = (double)(cut->index - cut[-1].index),
            after = (double)(cut[1].index - cut->index), n = before + after,
            explained = square(cut->score) / (n - 1), df = greater((n - 2) / inflation, 1);
-    change->of_ranks = (struct estimate){sqrt(explained), sqrt(greater(1 - explained, 0) / df), df,
-                                         FROM_HISTORY, {inflation, df}};
-    change->of_size = (struct estimate){
-        cut->is_plain ? cut->level - cut[-1].level : 0,
-        s->noise * sqrt(M_PI_2 * inflation * (1 / before + 1 / after)),
-        NOISE_EFFICIENCY * (double)s->count, FROM_HISTORY, {inflation, df}};
+    change->of_ranks = (struct estimate){
+        sqrt(explained), sqrt(greater(1 - explained, 0) / df), df, FROM_HISTORY, {inflation, df}};
+    change->of_size =
+        (struct estimate){cut->is_plain ? cut->level - cut[-1].level : 0,
+                          s->noise * sqrt(M_PI_2 * inflation * (1 / before + 1 / after)),
+                          NOISE_EFFICIENCY * (double)s->count,
+                          FROM_HISTORY,
+                          {inflation, df}};
 }
 
 double pdist_p_of_change(const struct change_point *change, double least_inflation)
@@ -281,12 +286,17 @@ static void list_changes(const struct search *s, struct changes *changes)
     }
 }
 
-bool pdist_find_changes(const double *values, size_t count, struct changes *changes)
+bool pdist_find_changes(const double *values, const double *blur, size_t count,
+                        struct changes *changes)
 {
     *changes = (struct changes){.inflation = NAN};
     if (count < FEWEST_FOR_CHANGES)
         return true;
-    struct search s = {values, count, calloc(count, sizeof(double)), pdist_sorter_new(count),
+    struct search s = {values,
+                       blur,
+                       count,
+                       calloc(count, sizeof(double)),
+                       pdist_sorter_new(count),
                        .cuts = calloc(room_for_cuts(count), sizeof(struct cut))};
     if (s.scratch && s.sorter && s.cuts) {
         s.noise = noise_of(&s, 0, count);

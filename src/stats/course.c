@@ -13,6 +13,10 @@
  * bench/laws.py measures how often unchanged suites fail with it. */
 static const double SLOPES_TRIED = 10;
 
+/* On a slope, a step must be more than the slope covers in this many points. A choice: where there
+ * is little noise, a slight bend would otherwise leave a row of tiny steps. */
+static const double POINTS_OF_BLUR = 4;
+
 struct charting {
     const double *values;
     bool is_positive;
@@ -53,12 +57,29 @@ static bool find_offsets(struct charting *c)
     return true;
 }
 
+/* Of the values without their slopes. */
+static bool find_steps(const struct charting *c, const double *levelled, struct changes *changes)
+{
+    size_t count = c->course->count;
+    double *blur = calloc(count, sizeof *blur);
+    for (size_t k = 0; blur && k < c->slopes.count; k++) {
+        const struct slope *slope = &c->slopes.at[k];
+        size_t end = min_size(slope->to + SHORTEST_SLOPE, count);
+        for (size_t i = slope->from - min_size(slope->from, SHORTEST_SLOPE); i < end; i++)
+            blur[i] = POINTS_OF_BLUR * fabs(slope->per_point.value) *
+                      (c->is_positive ? lesser(levelled[i], levelled[i > 0 ? i - 1 : 0]) : 1);
+    }
+    bool done = blur && pdist_find_changes(levelled, blur, count, changes);
+    free(blur);
+    return done;
+}
+
 static bool find_levels(struct charting *c)
 {
     struct course *course = c->course;
     for (size_t i = 0; i < course->count; i++)
         course->levels[i] = shifted(c, c->values[i], -c->offsets[i]);
-    if (!pdist_find_changes(course->levels, course->count, &course->changes))
+    if (!find_steps(c, course->levels, &course->changes))
         return false;
     struct change_point *next = course->changes.at;
     size_t left = course->changes.count;
@@ -84,7 +105,9 @@ static bool list_drifts(const struct charting *c)
         const struct slope *slope = &c->slopes.at[k];
         if (k == 0 || !continues(slope))
             course->drifts[course->drift_count++] =
-                (struct drift){.from = slope->from, .before = course->levels[slope->from], .slope = slope->per_point};
+                (struct drift){.from = slope->from,
+                               .before = course->levels[slope->from],
+                               .slope = slope->per_point};
         struct drift *drift = &course->drifts[course->drift_count - 1];
         drift->to = slope->to;
         drift->after = shifted(c, drift->before, c->offsets[drift->to] - c->offsets[drift->from]);
@@ -119,5 +142,6 @@ void pdist_course_free(struct course *course)
 
 double pdist_p_of_drift(const struct drift *drift, double least_inflation)
 {
-    return lesser(SLOPES_TRIED * pdist_p_of_zero(pdist_inflated_to(drift->slope, least_inflation)), 1);
+    return lesser(SLOPES_TRIED * pdist_p_of_zero(pdist_inflated_to(drift->slope, least_inflation)),
+                  1);
 }

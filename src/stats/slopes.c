@@ -19,6 +19,9 @@
 static const double PIECE_COST = 12, SLOPE_COST = 10, JUMP_COST = 9, BEND_COST = 4;
 /* A slope must also be this rare by chance, against the scatter about itself alone. */
 static const double SLOPE_P = 0.001;
+/* A smooth curve leaves residuals that follow each other wholly. With fewer degrees of freedom than
+ * this, no slope would convince, however small they were. */
+static const double LEAST_DF = 4;
 /* The variance has settled when it rises by less than this factor, or after so many fits. */
 static const double SETTLED = 1.1;
 enum { MOST_FITS = 8 };
@@ -34,18 +37,32 @@ struct fitting {
     size_t piece_count;
 };
 
-/* Draws each value in towards the median of its neighbourhood, which follows steps and slopes. */
+enum { WIDTH = 2 * SHORTEST_LEVEL - 1, REACH = WIDTH / 2 };
+
+static double median_around(const double *values, size_t centre, struct sorter *sorter)
+{
+    double around[WIDTH];
+    memcpy(around, values + centre - REACH, sizeof around);
+    pdist_sort_in_place(sorter, around, WIDTH);
+    return around[REACH];
+}
+
+/* Draws each value in towards the median of its neighbourhood, which follows steps and slopes. Near
+ * an end that median lags, so the value may also lie as far on as the medians are heading. */
 static void remove_spikes(struct fitting *f, const double *values, struct sorter *sorter)
 {
-    enum { WIDTH = 2 * SHORTEST_LEVEL - 1 };
     double noise = pdist_noise_of(values, f->count, f->values, sorter), low = 0, high = 0;
+    double limit = WINSOR_LIMIT * noise;
     for (size_t i = 0; i < f->count; i++) {
-        double around[WIDTH];
-        memcpy(around, values + min_size(i - min_size(i, WIDTH / 2), f->count - WIDTH),
-               sizeof around);
-        pdist_sort_in_place(sorter, around, WIDTH);
-        f->values[i] = clamp(values[i], around[WIDTH / 2] - WINSOR_LIMIT * noise,
-                             around[WIDTH / 2] + WINSOR_LIMIT * noise);
+        size_t centre = min_size(max_size(i, REACH), f->count - 1 - REACH);
+        double median = median_around(values, centre, sorter), lag = 0;
+        if (centre != i) {
+            double heading =
+                median - median_around(values, i < centre ? centre + 1 : centre - 1, sorter);
+            lag = clamp(heading, -limit, limit) * fabs((double)i - (double)centre);
+        }
+        f->values[i] =
+            clamp(values[i], median + lesser(lag, 0) - limit, median + greater(lag, 0) + limit);
     }
     for (size_t i = f->count; i-- > 0;) {
         f->values[i] -= f->values[0];
@@ -146,7 +163,7 @@ static struct estimate estimate_slope(const struct fitting *f, struct ramp ramp)
     struct ramp_fit fit = pdist_fit_ramp(f->sums, ramp);
     /* The slope takes more of the correlation with it than a level does. */
     double inflation = pdist_scatter_inflation(&scatter, 2 * fitted),
-           df = greater((scatter.count - (double)fitted) / inflation, 1);
+           df = greater((scatter.count - (double)fitted) / inflation, LEAST_DF);
     return (struct estimate){fit.slope,
                              sqrt(variance_of(&scatter, fitted) * inflation / fit.leverage),
                              df,

@@ -89,6 +89,13 @@ class Drifts(TrendTest):
         self.assertIsNone(drift["ratio"])
         self.assertAlmostEqual(drift["after"] - drift["before"], 59, delta=2)
 
+    def test_growth_without_noise_leaves_no_steps(self):
+        for rise in 1, 8, 50:
+            path = self.suite([100 + rise * i for i in range(80)])
+            (series,) = self.gate(1, ["drift"], [], path)["series"]
+            self.assertEqual(([(d["from"], d["to"]) for d in series["drifts"]], series["changes"]),
+                             ([(0, 79)], []), rise)
+
     def test_reports_show_it(self):
         path = self.suite(ramp(60, 0, 59, 1.27))
         text = self.exits(1, "trend", path, "--gate")
@@ -121,16 +128,20 @@ class Levels(TrendTest):
             self.gate(1, ["worse"], [], self.suite(leap))
             self.gate(0, [], [], self.suite(leap), "--higher-is-better")
             spiky = jittered([100] * 9 + [600] + [100] * 30)
-            self.assertIn("s0 went from 100", self.doubts("undecided", self.suite(leap, spiky)))
+            self.assertIn("s0 went from 0.100 s to 1.0", self.doubts("undecided", self.suite(leap, spiky)))
         self.gate(1, ["worse"], [], self.suite(jittered([100] * 40 + [0])), "--higher-is-better")
         self.doubts("undecided", self.suite(jittered([100] * 40 + [150])))
 
     def test_a_constant_count_needs_no_confirmation(self):
+        def counts(values, unit="allocs/op"):
+            return self.write("go", "".join(f"BenchmarkA-8 100 {v} {unit}\n" for v in values))
+
         for old in 0, 1, 30:
-            self.gate(1, ["worse"], [], self.suite([old] * 9 + [old + 1], column="allocs"))
-        self.gate(0, [], [], self.suite([3] * 9 + [2], column="allocs"))
-        self.doubts("undecided", self.suite([3] * 9 + [4] + [3] * 20 + [4], column="allocs"))
-        self.doubts("undecided", self.suite([3] * 9 + [4]))
+            self.gate(1, ["worse"], [], counts([old] * 9 + [old + 1]))
+        self.gate(0, [], [], counts([3] * 9 + [2]))
+        self.doubts("undecided", counts([3] * 9 + [4] + [3] * 20 + [4]))
+        self.doubts("undecided", counts([3] * 9 + [4], "ns/op"))
+        self.doubts("undecided", counts([0] * 9 + [1], "B/op"))
 
     def test_a_short_history_is_said(self):
         self.assertEqual(self.doubts("undecided", self.suite(jittered([100] * 9), [1, 2, 9])),

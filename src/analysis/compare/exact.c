@@ -2,16 +2,11 @@
 
 #include <math.h>
 
-#include "base/units.h"
+#include "analysis/shared/blind_spots.h"
 
 /* A choice: one sample shows no constancy, and two often agree by chance where a count is an
  * average rounded to a whole number, as Go's B/op is. */
 enum { FEWEST_TO_SHOW_CONSTANCY = 3 };
-
-/* Bytes for each operation include a benchmark's set-up, divided by however many iterations the
- * machine's speed allowed, so they can be constant at 0 in one run and at 1 in the next. A real
- * change moves them by a word, which is also the least size class of Go's allocator. */
-static const double LEAST_EXACT_BYTES = 8;
 
 static struct interval range_of(const struct evidence *evidence)
 {
@@ -30,9 +25,7 @@ static bool is_exact(struct sides sides)
     bool constant = old.low == old.high && new.low == new.high;
     if (exactness == METRIC_DECLARED_EXACT)
         return constant || old.high < new.low || new.high < old.low;
-    double to_bytes, change = fabs(new.low - old.low);
-    if (pdist_unit_factor(sides.old->series->unit, "B", &to_bytes) && change > 0 &&
-        change * to_bytes < LEAST_EXACT_BYTES)
+    if (pdist_may_be_rounding(sides.old->series, new.low - old.low))
         return false;
     return constant && sides.old->sorted.n >= FEWEST_TO_SHOW_CONSTANCY &&
            sides.new->sorted.n >= FEWEST_TO_SHOW_CONSTANCY;

@@ -57,6 +57,18 @@ bool pdist_share_grew(const struct attempt_tally sides[2], const struct analysis
     return new *(1 - old) > old *(1 - new) * (1 + threshold_of(options));
 }
 
+/* Bytes for each operation include a benchmark's set-up, divided by however many iterations the
+ * machine's speed allowed, so they can be constant at 0 in one run and at 1 in the next. A real
+ * change moves them by a word, which is also the least size class of Go's allocator. */
+static const double LEAST_EXACT_BYTES = 8;
+
+bool pdist_may_be_rounding(const struct series *series, double change)
+{
+    double to_bytes;
+    return pdist_unit_factor(series->unit, "B", &to_bytes) && change != 0 &&
+           fabs(change) * to_bytes < LEAST_EXACT_BYTES;
+}
+
 uint64_t pdist_count_negative_times(const struct evidence *evidence,
                                     const struct analysis_options *options)
 {

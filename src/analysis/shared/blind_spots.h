@@ -29,6 +29,9 @@ void pdist_doubt_input(struct gate *gate, const struct series *series,
 /* Whether the new share is higher than the old by more than the threshold. */
 bool pdist_share_grew(const struct attempt_tally sides[2], const struct analysis_options *options);
 
+/* Whether a count that is constant on each side can change by so little with the same code. */
+bool pdist_may_be_rounding(const struct series *series, double change);
+
 /* How many samples are times below zero, which no clock can have measured. */
 uint64_t pdist_count_negative_times(const struct evidence *evidence,
                                     const struct analysis_options *options);

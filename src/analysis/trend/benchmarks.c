@@ -20,10 +20,14 @@ bool pdist_is_beyond_threshold(const struct benchmarks *suite, const struct hist
 
 /* ---- Levels ---- */
 
-/* A time that never varied was only measured coarsely. */
+/* Any other quantity that never varied was only measured coarsely. */
 static bool needs_no_test(const struct benchmark *b, const struct change_point *change)
 {
-    return change->from_constant && !b->history.is_of_times;
+    enum exactness exactness = b->history.meaning.traits.exactness;
+    return change->from_constant &&
+           (exactness == METRIC_DECLARED_EXACT ||
+            (exactness == METRIC_COUNT &&
+             !pdist_may_be_rounding(b->history.first, change->after - change->before)));
 }
 
 static bool chart(struct benchmark *b)
@@ -70,7 +74,7 @@ static struct regression_found find_regression(const struct benchmarks *suite,
     const struct history *history = &b->history;
     const struct course *course = &b->course;
     const struct regression_found none = {NOT_REGRESSED, .p = 1};
-    if (history->count < FEWEST_FOR_CHANGES)
+    if (!is_judged(history))
         return none;
     struct regression_found found = none;
     size_t older = history->count - 1 - min_size(suite->recent, history->count - 1), base = older;
@@ -78,7 +82,8 @@ static struct regression_found find_regression(const struct benchmarks *suite,
         if (d->to <= older)
             continue;
         consider(&found, history,
-                 (struct regression_found){BY_DRIFT, d->before, d->after, .p = pdist_p_of_drift(d, suite->usual_inflation)});
+                 (struct regression_found){BY_DRIFT, d->before, d->after,
+                                           .p = pdist_p_of_drift(d, suite->usual_inflation)});
         if (d->from < older && loss_between(history, d->before, d->after) > 0 &&
             loss_between(history, d->before, course->levels[older]) > 0)
             base = d->from;
@@ -88,8 +93,9 @@ static struct regression_found find_regression(const struct benchmarks *suite,
         bool is_certain = needs_no_test(b, c);
         if (c->index > older && c != b->provisional)
             consider(&found, history,
-                     (struct regression_found){is_certain ? FROM_CONSTANT : BY_STEP, c->before,
-                                               c->after, .p = is_certain ? 0 : pdist_p_of_change(c, suite->usual_inflation)});
+                     (struct regression_found){
+                         is_certain ? FROM_CONSTANT : BY_STEP, c->before, c->after,
+                         .p = is_certain ? 0 : pdist_p_of_change(c, suite->usual_inflation)});
     }
     found.before = course->levels[base];
     found.after = course->levels[confirmed_builds(b) - 1];
@@ -102,14 +108,14 @@ static double times_worse(const struct history *history, double level, double va
 {
     if (level <= 0 || value < 0)
         return NAN;
-    return history->first->higher_is_better ? level / value : value / level;
+    return history->meaning.higher_is_better ? level / value : value / level;
 }
 
 static double worst_spike(const struct benchmarks *suite)
 {
     double worst = 1;
     for (const struct benchmark *b = suite->at; b < suite->at + suite->count; b++)
-        for (size_t i = 0; b->history.count >= FEWEST_FOR_CHANGES && i < confirmed_builds(b); i++)
+        for (size_t i = 0; is_judged(&b->history) && i < confirmed_builds(b); i++)
             worst = greater(times_worse(&b->history, b->course.levels[i], b->values[i]), worst);
     return worst;
 }
@@ -118,7 +124,7 @@ static void find_leaps(struct benchmarks *suite)
 {
     double limit = LEAP_FACTOR * worst_spike(suite);
     for (struct benchmark *b = suite->at; b < suite->at + suite->count; b++) {
-        if (!b->provisional)
+        if (!b->provisional || !is_judged(&b->history))
             continue;
         double before = b->provisional->before, latest = b->values[b->history.count - 1];
         if (times_worse(&b->history, before, latest) > limit &&
@@ -227,7 +233,7 @@ static bool find_gone(struct benchmarks *suite)
 
 static bool could_alarm_by_chance(const struct benchmark *b)
 {
-    if (b->history.count < FEWEST_FOR_CHANGES)
+    if (!is_judged(&b->history))
         return false;
     for (size_t i = 1; i < b->history.count; i++)
         if (b->values[i] != b->values[0])

@@ -45,10 +45,15 @@ struct benchmarks {
     double usual_inflation; /* by dependence, of the median history */
 };
 
+static inline bool is_judged(const struct history *history)
+{
+    return history->count >= FEWEST_FOR_CHANGES && !history->meaning.traits.follows_speed;
+}
+
 /* Positive where `after` is the worse. */
 static inline double loss_between(const struct history *history, double before, double after)
 {
-    return history->first->higher_is_better ? before - after : after - before;
+    return history->meaning.higher_is_better ? before - after : after - before;
 }
 
 bool pdist_is_beyond_threshold(const struct benchmarks *suite, const struct history *history,

@@ -34,7 +34,8 @@ struct making {
     const struct analysis_options *options;
     struct history *history;
     struct failure *failure;
-    double factor; /* of the part at hand */
+    const struct series *part; /* the one at hand */
+    double factor;             /* from its unit to that of the first */
     size_t valid, dated;
     struct caveats caveats;
     bool minds_negatives;
@@ -85,8 +86,12 @@ static pdist_status add_build(void *making, const struct series *samples,
         return pdist_fail_memory(m->failure);
 
     struct build *build = &builds[h->count];
-    *build =
-        (struct build){r.n > 0 ? r.value * m->factor : NAN, time, label, h->count, .tally = tally};
+    *build = (struct build){r.n > 0 ? r.value * m->factor : NAN,
+                            time,
+                            label,
+                            h->count,
+                            .source = m->part,
+                            .tally = tally};
     h->count++;
     if (r.n > 0)
         m->valid++;
@@ -98,6 +103,7 @@ static pdist_status add_build(void *making, const struct series *samples,
 static pdist_status add_part(struct making *m, const struct series *series, bool alone)
 {
     const struct series *first = m->history->first;
+    m->part = series;
     if (!pdist_unit_factor(series->unit, first->unit, &m->factor))
         return pdist_fail(m->failure, PDIST_BAD_INPUT,
                           "%s: '%.100s' is not in the kind of unit that it was in before; keep a "
@@ -245,8 +251,8 @@ pdist_status pdist_make_history(const struct series *const *parts, size_t count,
     for (size_t i = 1; i < count; i++)
         history->meaning = pdist_join_meanings(history->meaning, pdist_meaning_of(parts[i]));
     pdist_note_meaning(&history->notes, parts[0], history->meaning);
-    history->is_of_times = pdist_unit_factor(parts[0]->unit, "s", &m.factor);
-    m.minds_negatives = history->is_of_times && !options->allow_negative;
+    m.minds_negatives =
+        !options->allow_negative && pdist_unit_factor(parts[0]->unit, "s", &m.factor);
     pdist_status status = pdist_require_direction(parts[0], history->meaning, failure);
     for (size_t i = 0; i < count && status == PDIST_OK; i++) {
         status = add_part(&m, parts[i], count == 1);

@@ -12,6 +12,7 @@ struct build {
     const char *label; /* its run or its file, or NULL */
     size_t place;      /* in the input */
     double order;      /* its time, but rising even where the clocks went back */
+    const struct series *source;
     struct attempt_tally tally;
     bool rests_on_negative_times;
 };
@@ -25,7 +26,7 @@ struct history {
     struct attempt_tally
         *tallies; /* of those builds, and among them of any without a valid sample */
     size_t tally_count;
-    bool is_dated, is_of_times;
+    bool is_dated;
     bool ends_broken; /* the latest build has no valid sample */
     struct notes notes;
 };

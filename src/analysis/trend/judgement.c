@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "analysis/shared/blind_spots.h"
 #include "stats/scatter.h"
 
 /* One benchmark before the gate. */
@@ -137,9 +138,11 @@ void pdist_judge_benchmarks(const struct benchmarks *suite, const pdist_data *da
 {
     bool any_is_judged = false;
     for (size_t i = 0; i < suite->count; i++)
-        any_is_judged |= suite->at[i].history.count >= FEWEST_FOR_CHANGES;
+        any_is_judged |= is_judged(&suite->at[i].history);
     judge_inputs(data, gate);
     for (const struct benchmark *b = suite->at; b < suite->at + suite->count; b++) {
+        if (b->history.meaning.traits.follows_speed)
+            continue;
         const struct series *series = b->history.first;
         struct judging j = {suite, b, series->name, pdist_subject(labels, pdist_facts_of(series)),
                             gate};
@@ -148,6 +151,8 @@ void pdist_judge_benchmarks(const struct benchmarks *suite, const pdist_data *da
         judge_failures(&j);
         judge_negative_times(&j);
         judge_completeness(&j, any_is_judged);
+        if (b->history.count > 0)
+            pdist_doubt_input(gate, b->history.builds[b->history.count - 1].source, suite->options);
     }
     if (!any_is_judged)
         pdist_add_reason(gate, REASON_TOO_FEW_SAMPLES, NULL,
