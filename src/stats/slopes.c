@@ -210,6 +210,16 @@ static size_t carry_across_steps(const struct fitting *f, size_t piece, size_t e
     return last;
 }
 
+/* A curve is fitted as several slopes, and the scatter about each is mostly its bend. */
+static bool is_part_of_curve(const struct fitting *f, size_t piece)
+{
+    double slope = pdist_fit_ramp(f->sums, f->pieces[piece]).slope;
+    for (size_t i = piece > 0 ? piece - 1 : 1; i <= piece + 1 && i < f->piece_count; i += 2)
+        if (slope * pdist_fit_ramp(f->sums, f->pieces[i]).slope > 0)
+            return true;
+    return false;
+}
+
 static void list_slopes(const struct fitting *f, struct slopes *slopes)
 {
     for (size_t i = 0; i < f->piece_count; i++) {
@@ -224,7 +234,7 @@ static void list_slopes(const struct fitting *f, struct slopes *slopes)
         ramp = settle_side(f, ramp, BEGINNING, i > 0 ? &before : NULL);
         ramp = settle_side(f, ramp, ENDING, i + 1 < f->piece_count ? &f->pieces[i + 1] : NULL);
         struct slope slope = {ramp.from, ramp.to, estimate_slope(f, ramp)};
-        if (pdist_p_of_zero(slope.per_point) < SLOPE_P) {
+        if (pdist_p_of_zero(slope.per_point) < SLOPE_P || is_part_of_curve(f, i)) {
             i = carry_across_steps(f, i, taken, &slope);
             slopes->at[slopes->count++] = slope;
         }

@@ -28,6 +28,7 @@ def ordinary_files():
         "ramp.csv": table("timeStamp,elapsed,label,success,allThreads", (
             (1700000000000 + 30000 * k + 1000 * i // n, 20 + n, "a", n < 8 or i % 5 > 0, n)
             for k, n in enumerate(loads[:4]) for i in range(30 * n))),
+        "drift.csv": table("time_ms", ((100 + i + i * 7 % 5,) for i in range(40))),
         "history.csv": table("date,time_ms", (
             (f"2024-{1 + i // 28:02}-{1 + i % 28:02}", 10 + 5 * (i > 45) + math.sin(i * i) / 9)
             for i in range(56))),
@@ -56,6 +57,7 @@ ORDINARY = {
     "capacity loads.csv --param n --arrival 500 --burst 10 --unit ops/s": 0,
     "capacity ramp.csv --param allThreads --arrival 3": 0,
     "trend history.csv --gate": 1,
+    "trend drift.csv --gate": 1,
 }
 
 DEGENERATE_FILES = {
@@ -133,7 +135,7 @@ OUTCOMES = {
         "two.csv": (3, "A history of 2 builds is too short to show a change."),
         "constant.csv": (0, "No change: it stays near 7.00 ms."),
         "zeros.csv": (0, "No change: it stays near 0 ms."),
-        "signs.csv": (1, "Reason: time_ms got worse within the last 20 builds."),
+        "signs.csv": (1, "Reason: time_ms drifted steadily worse from -8.00 ms to 10.00 ms"),
         "wild.csv": (0, "No change:"),
         "failed.csv": (3, "A history of 0 builds is too short to show a change."),
     },
