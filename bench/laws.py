@@ -127,7 +127,8 @@ def trend_gate(count: int) -> Rates:
     for benchmarks in 1, 100:
         for fault, factors in faults.items():
             for kind in NOISES:
-                yield f"{benchmarks} of 60 builds, {fault}, {kind}", misses(kind, benchmarks, factors)
+                yield f"{benchmarks} of 60 builds, {fault}, {kind}", misses(
+                    kind, benchmarks, factors)
 
 
 def trend_failures(count: int) -> Rates:

@@ -30,8 +30,8 @@ static size_t list_entries(const struct series *series, struct entry *entries)
                 ? &attempts->at[k++]
                 : NULL;
         bool has_value = index < series->length && (!failed || failed->is_kept);
-        entries[count] =
-            (struct entry){series->buckets ? 0 : (double)count, count, has_value ? index++ : SIZE_MAX, failed};
+        entries[count] = (struct entry){series->buckets ? 0 : (double)count, count,
+                                        has_value ? index++ : SIZE_MAX, failed};
     }
     return count;
 }
@@ -124,7 +124,7 @@ pdist_status pdist_visit_parts(const struct series *series, part_visitor *visit,
         for (; end < count && entries[end].key == entries[start].key; end++) {
             const struct entry *entry = &entries[end];
             tally.failed += entry->failed ? entry->failed->count : 0;
-            if (entry->index == SIZE_MAX) {
+            if (entry->failed && entry->index == SIZE_MAX) {
                 tally.attempts += entry->failed->count;
                 time_of_failures = fmin(time_of_failures, time_of(series, entry));
             } else {

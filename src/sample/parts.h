@@ -11,8 +11,8 @@ typedef pdist_status part_visitor(void *shared, const struct series *part,
                                   struct attempt_tally tally, double time, const char *label);
 
 /* Visits each run; without runs, the attempts of each time, the earliest first; and without a time
- * for all, each attempt, or all buckets as one. Local times that repeat when the clocks go back are told apart. Stops at
- * the first failure. */
+ * for all, each attempt, or all buckets as one. Local times that repeat when the clocks go back are
+ * told apart. Stops at the first failure. */
 pdist_status pdist_visit_parts(const struct series *series, part_visitor *visit, void *shared,
                                struct failure *failure);
 

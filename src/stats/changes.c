@@ -182,10 +182,9 @@ static struct scatter scatter_about_levels(const struct search *s)
 {
     struct scatter scatter = {0};
     double limit = s->noise > 0 ? WINSOR_LIMIT * s->noise : INFINITY;
-    for (size_t i = 0, cut = 0; i < s->count; i++) {
-        cut += i == s->cuts[cut + 1].index;
-        add_residual(&scatter, clamp(s->values[i] - s->cuts[cut].level, -limit, limit));
-    }
+    for (size_t k = 0; k + 1 < s->cut_count; k++)
+        for (size_t i = s->cuts[k].index; i < s->cuts[k + 1].index; i++)
+            add_residual(&scatter, clamp(s->values[i] - s->cuts[k].level, -limit, limit));
     return scatter;
 }
 

@@ -61,7 +61,7 @@ static bool find_offsets(struct charting *c)
 static bool find_steps(const struct charting *c, const double *levelled, struct changes *changes)
 {
     size_t count = c->course->count;
-    double *blur = calloc(count, sizeof *blur);
+    double *blur = calloc(count + 1, sizeof *blur);
     for (size_t k = 0; blur && k < c->slopes.count; k++) {
         const struct slope *slope = &c->slopes.at[k];
         size_t end = min_size(slope->to + SHORTEST_SLOPE, count);

@@ -7,7 +7,7 @@
 /* A steady movement in one direction, which steps may interrupt. */
 struct drift {
     size_t from, to;
-    double before, after; /* the level at `from`, and where the drift alone took it */
+    double before, after;  /* the level at `from`, and where the drift alone took it */
     struct estimate slope; /* of its clearest part */
 };
 

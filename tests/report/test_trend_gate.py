@@ -35,8 +35,8 @@ class TrendTest(CommandTest):
 
     def gate(self, code, reasons, doubts, *arguments):
         found = json.loads(self.exits(code, "trend", *arguments, "--gate", "--format", "json"))
-        self.assertEqual([[r["code"] for r in found[key]] for key in ("gate_reasons", "gate_doubts")],
-                         [reasons, doubts])
+        codes = [[r["code"] for r in found[key]] for key in ("gate_reasons", "gate_doubts")]
+        self.assertEqual(codes, [reasons, doubts])
         return found
 
     def doubts(self, code, *arguments):
@@ -59,7 +59,8 @@ class Drifts(TrendTest):
         for start, end, code in (0, 99, 1), (60, 99, 1), (40, 90, 1), (20, 60, 0), (0, 50, 0):
             with self.subTest(start=start, end=end):
                 path = self.suite(self.noisy(ramp(100, start, end, 1.3)))
-                self.assert_drift(self.gate(code, ["drift"] * code, [], path), start, end, 1.3, "worse")
+                found = self.gate(code, ["drift"] * code, [], path)
+                self.assert_drift(found, start, end, 1.3, "worse")
 
     def test_the_direction_decides(self):
         for ratio, options, code in (0.7, [], 0), (0.7, ["--higher-is-better"], 1), (
@@ -72,10 +73,12 @@ class Drifts(TrendTest):
         for factor in 1.5, 0.8:
             values = self.noisy(v * (factor if i >= 50 else 1) * (3 if i % 17 == 5 else 1)
                                 for i, v in enumerate(ramp(100, 0, 99, 1.4)))
-            self.assert_drift(self.gate(1, ["drift"], [], self.suite(values)), 0, 99, 1.4, "worse", [50])
+            found = self.gate(1, ["drift"], [], self.suite(values))
+            self.assert_drift(found, 0, 99, 1.4, "worse", [50])
 
     def test_a_long_improvement_does_not_excuse_a_step(self):
-        values = self.noisy(v * (1.15 if i >= 190 else 1) for i, v in enumerate(ramp(200, 0, 199, 0.6)))
+        values = self.noisy(v * (1.15 if i >= 190 else 1)
+                            for i, v in enumerate(ramp(200, 0, 199, 0.6)))
         self.gate(1, ["worse"], [], self.suite(values))
 
     def test_a_slow_drift_counts_from_its_beginning(self):
@@ -118,7 +121,8 @@ class Levels(TrendTest):
         self.gate(1, ["worse"], [], self.suite(slight), "--threshold", "0")
         path = self.suite(slight, *others)
         self.assertIn("Among so many histories", self.doubts("undecided", path, "--threshold", "0"))
-        first = self.gate(1, ["worse"], [], path, "--threshold", "0", "--alpha", "0.4")["series"][0]
+        found = self.gate(1, ["worse"], [], path, "--threshold", "0", "--alpha", "0.4")
+        first = found["series"][0]
         self.assertAlmostEqual(first["p_adjusted"], 501 * first["p"])
         self.gate(1, ["worse"], [], self.suite(jittered([100] * 25 + [120] * 5), *others))
 

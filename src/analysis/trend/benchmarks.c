@@ -189,7 +189,7 @@ static void find_gone_by_time(struct benchmarks *suite)
             newest = &h->builds[h->count - 1];
     }
     for (struct benchmark *b = suite->at; newest && b < suite->at + suite->count; b++)
-        if (b->history.is_dated)
+        if (b->history.is_dated && b->history.builds)
             b->is_gone =
                 b->history.builds[b->history.count - 1].time < (newest[-1].time + newest->time) / 2;
 }
