@@ -169,6 +169,11 @@ PDIST_API pdist_status pdist_describe(pdist_context *context, const pdist_data *
 PDIST_API pdist_status pdist_fit(pdist_context *context, const pdist_data *data,
                                  pdist_result **result);
 
+/* What `pdist tail` reports. For "horizon" as a duration, and to notice a sender that waited, set
+ * "time" before reading, if only to "auto". */
+PDIST_API pdist_status pdist_tail(pdist_context *context, const pdist_data *data,
+                                  pdist_result **result);
+
 /* What `pdist compare` reports. Read each side with the option "pool", so that its files are runs.
  * Without `new_data`, each series of `old_data` is compared with the first. `control` is an
  * overhead to subtract. Either may be NULL. */

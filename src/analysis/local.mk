@@ -21,6 +21,8 @@ libengine_la_SOURCES += \
 	src/analysis/check/checklist.h \
 	src/analysis/check/figure.c \
 	src/analysis/check/figure.h \
+	src/analysis/check/objective.c \
+	src/analysis/check/objective.h \
 	src/analysis/check/reasons.c \
 	src/analysis/check/reasons.h \
 	src/analysis/check/references.c \
@@ -87,6 +89,18 @@ libengine_la_SOURCES += \
 	src/analysis/shared/reduction.h \
 	src/analysis/summary/summary.c \
 	src/analysis/summary/summary.h \
+	src/analysis/tail/extrapolation.c \
+	src/analysis/tail/extrapolation.h \
+	src/analysis/tail/horizon.c \
+	src/analysis/tail/horizon.h \
+	src/analysis/tail/ladder.c \
+	src/analysis/tail/ladder.h \
+	src/analysis/tail/omission.c \
+	src/analysis/tail/omission.h \
+	src/analysis/tail/plot.c \
+	src/analysis/tail/plot.h \
+	src/analysis/tail/tail.c \
+	src/analysis/tail/tail.h \
 	src/analysis/trend/benchmarks.c \
 	src/analysis/trend/benchmarks.h \
 	src/analysis/trend/history.c \

@@ -5,6 +5,7 @@
 #include "analysis/fit/fit.h"
 #include "analysis/scale/scale.h"
 #include "analysis/summary/summary.h"
+#include "analysis/tail/tail.h"
 #include "analysis/trend/trend.h"
 #include "api/context.h"
 
@@ -65,4 +66,11 @@ pdist_status pdist_trend(pdist_context *context, const pdist_data *data, pdist_r
     const struct options *options = enter(context, result);
     return pdist_leave(context, pdist_analyse_trend(data, &options->analysis, &options->gate,
                                                     result, &context->failure));
+}
+
+pdist_status pdist_tail(pdist_context *context, const pdist_data *data, pdist_result **result)
+{
+    const struct options *options = enter(context, result);
+    return pdist_leave(context, pdist_analyse_tail(data, &options->analysis, &options->tail, result,
+                                                   &context->failure));
 }

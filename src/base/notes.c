@@ -13,6 +13,7 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_SANITY] = "sanity",
         [NOTE_NO_SAMPLES] = "no_samples",
         [NOTE_NEGATIVE_TIME] = "negative_time",
+        [NOTE_OMISSION] = "omission",
         [NOTE_SLOW_FAILURES] = "slow_failures",
         [NOTE_BEYOND_SAMPLES] = "beyond_samples",
         [NOTE_INTERRUPTED] = "interrupted",

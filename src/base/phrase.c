@@ -138,6 +138,12 @@ struct phrase pdist_say_p(double p)
     return isnan(p) ? (struct phrase){"-"} : phrase;
 }
 
+struct phrase pdist_say_about(double count)
+{
+    double step = greater(pow(10, floor(log10(count)) - 1), 1);
+    return pdist_say_whole(ceil(count / step) * step);
+}
+
 struct phrase pdist_say_exactly(double value)
 {
     struct phrase phrase;

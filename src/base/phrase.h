@@ -37,6 +37,9 @@ struct phrase pdist_say_p(double p); /* "0.61", "0.012", "<0.001", or "-" for Na
 /* An estimated count, to the nearest whole number. */
 struct phrase pdist_say_whole(double count);
 
+/* A rough count, rounded up to two significant digits: "150,000". */
+struct phrase pdist_say_about(double count);
+
 /* The fewest digits that read back as the same double. */
 struct phrase pdist_say_exactly(double value);
 

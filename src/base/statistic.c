@@ -5,6 +5,11 @@
 
 #include "base/span.h"
 
+struct percentiles pdist_standard_percentiles(void)
+{
+    return (struct percentiles){{10, 50, 90, 95}, 4};
+}
+
 bool pdist_add_percentile(struct percentiles *list, double percent)
 {
     size_t at = 0;

@@ -6,11 +6,13 @@
 
 enum { MAX_QUANTILES = 36 };
 
-/* In percent, ascending, and always with 10, 50, 90 and 95. */
+/* In percent, ascending, and without repeats. */
 struct percentiles {
     double at[MAX_QUANTILES];
     size_t count;
 };
+
+struct percentiles pdist_standard_percentiles(void);
 
 /* False if the list is full. */
 bool pdist_add_percentile(struct percentiles *list, double percent);

@@ -37,6 +37,22 @@ const struct command command_table[] = {
                     "  pdist fit times.txt --unit ms --models exponential,exgauss -o fit.json\n",
     },
     {
+        .name = "tail",
+        .bit = TAIL,
+        .answer = answer_from_files,
+        .analyse = pdist_tail,
+        .preset = {"time", "auto"},
+        .question = "How slow are the slowest, and how sure is that?",
+        .operands = "[FILE...]",
+        .description =
+            "Gives the percentiles from p50 to p99.999, each with an interval that allows for\n"
+            "bursts. Beyond the samples it extrapolates if the tail is stable, and otherwise\n"
+            "says how long to measure.\n",
+        .examples = "  pdist tail requests.jtl\n"
+                    "  pdist tail samples.csv.gz --horizon 1e6\n"
+                    "  pdist tail closed-loop.jtl --interval 10ms --horizon 1d\n",
+    },
+    {
         .name = "compare",
         .bit = COMPARE,
         .answer = answer_compare,

@@ -14,7 +14,8 @@ enum command_bit {
     SCALE = 1 << 5,
     CAPACITY = 1 << 6,
     TREND = 1 << 7,
-    SKETCH = 1 << 8
+    SKETCH = 1 << 8,
+    TAIL = 1 << 9
 };
 
 struct answer;

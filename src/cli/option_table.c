@@ -130,7 +130,7 @@ const struct option_row option_table[] = {
     {"control", "FILE", "an empty benchmark, whose cost is subtracted", INPUT(COMPARE),
      STORES_PATH(control)},
     {"stream", NULL, "keep only a sketch of each series, in bounded memory",
-     INPUT(SUMMARY | FIT | COMPARE | CHECK | SCALE | CAPACITY)},
+     INPUT(SUMMARY | FIT | TAIL | COMPARE | CHECK | SCALE | CAPACITY)},
     {"memory-limit", "SIZE", "refuse input that needs more, such as 16G", INPUT(READERS)},
 
     {"warmup", "N", "rounds before the measured ones (default: a few)", MEASURING},
@@ -149,6 +149,9 @@ const struct option_row option_table[] = {
 
     {"quantiles", "LIST", "percentiles besides 10,50,90,95, such as 99,99.9",
      ANALYSIS(SUMMARY | FIT | CHECK | RUN)},
+    {"quantiles", "LIST", "percentiles besides the usual ladder, such as 99.5", ANALYSIS(TAIL)},
+    {"horizon", "N|DURATION", "the worst to expect in 1e6 samples, or in 1d", ANALYSIS(TAIL)},
+    {"interval", "DURATION", "correct for a sender that waited, such as 10ms", ANALYSIS(TAIL)},
     {"quantile-type", "7|6|1", "Hyndman and Fan's definition (default 7)", ANALYSIS(REPORTERS),
      .choices = "7 6 1"},
     {"models", "LIST", "fit only these, such as exponential,exgauss", ANALYSIS(FIT | RUN)},
@@ -175,7 +178,7 @@ const struct option_row option_table[] = {
      ANALYSIS(COMPARE | RUN)},
     {"paired", NULL, "the samples were interleaved, and pair up in order", ANALYSIS(COMPARE)},
     {"seed", "N", "the seed of random draws (default 1)", ANALYSIS(REPORTERS),
-     .ignored_by = SUMMARY | COMPARE | CAPACITY | TREND},
+     .ignored_by = SUMMARY | TAIL | COMPARE | CAPACITY | TREND},
     {"threads", "N", "use at most N threads (default: one a processor)", ANALYSIS(EVERY)},
 
     {"gate", NULL, "exit with 1 if anything is worse", GATE(COMPARE | RUN)},
@@ -190,6 +193,7 @@ const struct option_row option_table[] = {
     {"allow-negative", NULL, "times below zero are real, as clock offsets are",
      GATE(COMPARE | CHECK | TREND)},
     {"ref", "REFERENCE", "STAT=VALUE,LOWER,UPPER[,UNIT] or STAT<=BOUND[UNIT]", GATE(CHECK)},
+    {"slo", "OBJECTIVE", "such as 99.9%<100ms; exit with 3 until it is shown", GATE(CHECK)},
     {"refs", "FILE", "read references from this JSON file", GATE(CHECK)},
     {"system", "NAME", "the system:partition whose references apply", GATE(CHECK)},
     {"shape", "MODEL", "the model that the noise should follow", GATE(CHECK)},

@@ -12,8 +12,9 @@ struct skip {
 
 struct analysis_options {
     struct skip skip;
-    double resolution; /* negative: find the tick from the samples */
-    struct percentiles quantiles;
+    double resolution;                  /* negative: find the tick from the samples */
+    struct percentiles asked_quantiles; /* by --quantiles */
+    struct percentiles quantiles;       /* those and the standard ones; it follows from them */
     size_t quantile_type;
     char *models;
     double alpha, tolerance, precision;
@@ -25,8 +26,8 @@ struct analysis_options {
     double threshold; /* negative: the command's own default */
     bool paired;
 
- /* What a verdict may overlook. */
- bool ignore_failures, allow_negative;
+    /* What a verdict may overlook. */
+    bool ignore_failures, allow_negative;
 
     struct workers workers;
 };

@@ -11,7 +11,7 @@ struct gate_options {
     /* Of check. */
     bool baseline;
     char *baseline_replaces; /* the references file that the baseline will be written over */
-    struct text_list ref;
+    struct text_list ref, slo;
     char *refs, *system, *shape;
 
     /* This follows from other options. */

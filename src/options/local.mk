@@ -7,4 +7,5 @@ libengine_la_SOURCES += \
 	src/options/options.h \
 	src/options/reading.h \
 	src/options/report.h \
+	src/options/tail.h \
 	src/options/workers.h

@@ -10,6 +10,7 @@
 #include "base/span.h"
 #include "base/text.h"
 #include "base/threads.h"
+#include "base/units.h"
 
 struct option_row;
 
@@ -118,6 +119,32 @@ static pdist_status parse_size(const struct option_row *row, const char *text, v
     return status;
 }
 
+/* "10ms", "1.5 h", "1d", to seconds. A bare number is refused: it could be in any unit. */
+static pdist_status parse_duration(const struct option_row *row, const char *text, void *field)
+{
+    const double seconds_a_day = 86400;
+    char *end;
+    double value = strtod(text, &end), factor = seconds_a_day;
+    const char *unit = end + strspn(end, " ");
+    if (end == text ||
+        !(is_one_of(span_of(unit), "d|day|days|") ||
+          pdist_unit_factor(strcmp(unit, "m") == 0 ? "min" : unit, "s", &factor)) ||
+        !(value * factor >= row->low && value * factor <= row->high))
+        return PDIST_BAD_ARGUMENT;
+    *(double *)field = value * factor;
+    return PDIST_OK;
+}
+
+static pdist_status parse_horizon(const struct option_row *row, const char *text, void *field)
+{
+    struct horizon horizon = {0, 0};
+    if (parse_real(row, text, &horizon.samples) != PDIST_OK &&
+        parse_duration(row, text, &horizon.seconds) != PDIST_OK)
+        return PDIST_BAD_ARGUMENT;
+    *(struct horizon *)field = horizon;
+    return PDIST_OK;
+}
+
 static pdist_status parse_quantile_type(const struct option_row *row, const char *text, void *field)
 {
     bool known = strlen(text) == 1 && strchr("761", *text);
@@ -142,19 +169,15 @@ static pdist_status parse_skip(const struct option_row *row, const char *text, v
     return status;
 }
 
-static struct percentiles standard_percentiles(void)
-{
-    return (struct percentiles){{10, 50, 90, 95}, 4};
-}
-
 static pdist_status parse_percentiles(const struct option_row *row, const char *text, void *field)
 {
-    struct percentiles list = standard_percentiles();
+    struct percentiles list = {.count = 0}, with_standard = pdist_standard_percentiles();
     for (char *end;; text = end + 1) {
         text += *text == 'p';
         double percent = strtod(text, &end);
         if (end == text || (*end && *end != ',') ||
             !(percent >= row->low && percent <= row->high) ||
+            !pdist_add_percentile(&with_standard, percent + 0.0) ||
             !pdist_add_percentile(&list, percent + 0.0))
             return PDIST_BAD_ARGUMENT;
         if (!*end)
@@ -203,7 +226,7 @@ static const struct option_row option_table[] = {
     {"skip", FIELD(analysis.skip), parse_skip, "a number of samples, or auto", 0, 4e9},
     {"resolution", FIELD(analysis.resolution), parse_real, "the timer's tick, or 0 for none", 0,
      1e150},
-    {"quantiles", FIELD(analysis.quantiles), parse_percentiles,
+    {"quantiles", FIELD(analysis.asked_quantiles), parse_percentiles,
      "up to 32 percentages from 0 to 100, such as 99,99.9", 0, 100},
     {"quantile-type", FIELD(analysis.quantile_type), parse_quantile_type, "7, 6 or 1", 1, 7},
     {"models", FIELD(analysis.models), parse_text, "names of models, such as exponential,exgauss",
@@ -250,6 +273,11 @@ static const struct option_row option_table[] = {
     {"fixed-work", FIELD(curves.fixed_work), SWITCH},
     {"no-pauses", FIELD(curves.no_pauses), SWITCH},
     {"recent", FIELD(gate.recent), parse_size, "a number of builds, from 5", 5, 1e9},
+    {"horizon", FIELD(tail.horizon), parse_horizon,
+     "a number of samples or a duration, from 1 and from 1s, such as 1e6 or 1d", 1, 1e18},
+    {"interval", FIELD(tail.interval), parse_duration, "a duration with its unit, such as 10ms",
+     1e-12, 1e9},
+    {"slo", FIELD(gate.slo), parse_list_item, "SHARE%<BOUND[UNIT]", 0, 0},
     {"color", FIELD(report.color), SWITCH},
     {"details", FIELD(report.details), SWITCH},
     {"threads", FIELD(analysis.workers.threads), parse_size, "a whole number from 1 to 256", 1,
@@ -269,7 +297,10 @@ static uint64_t default_memory_limit(void)
 /* Gives each group what it needs to know of the others. */
 static void share_among_groups(struct options *options)
 {
-    const struct analysis_options *analysis = &options->analysis;
+    struct analysis_options *analysis = &options->analysis;
+    analysis->quantiles = pdist_standard_percentiles();
+    for (size_t i = 0; i < analysis->asked_quantiles.count; i++)
+        pdist_add_percentile(&analysis->quantiles, analysis->asked_quantiles.at[i]);
     options->reading.for_gate = is_gated(&options->gate);
     options->reading.for_pairs = analysis->paired;
     options->reading.workers = options->measuring.workers = analysis->workers;
@@ -289,7 +320,7 @@ void pdist_options_init(struct options *options)
     *options = (struct options){
         .reading = {.memory_limit = default_memory_limit()},
         .analysis = {.resolution = -1,
-                     .quantiles = standard_percentiles(),
+
                      .quantile_type = 7,
                      .alpha = 0.05,
                      .tolerance = 0.03,

@@ -11,12 +11,14 @@
 #include "options/measuring.h"
 #include "options/reading.h"
 #include "options/report.h"
+#include "options/tail.h"
 
 struct options {
     struct reading_options reading;
     struct analysis_options analysis;
     struct gate_options gate;
     struct curve_options curves;
+    struct tail_options tail;
     struct measuring_options measuring;
     struct report_options report;
     bool by_was_used; /* the next "by" starts a new list */

@@ -34,6 +34,12 @@ struct column_group {
     json_object *(*find)(json_object *root, json_object *row);
 };
 
+static json_object *owner_of_rows(json_object *series, json_object *row)
+{
+    (void)row;
+    return series;
+}
+
 static json_object *model_shown(json_object *root, json_object *series)
 {
     (void)root;
@@ -142,6 +148,10 @@ static const struct column evidence_of_history[] = {
 static const struct column drift[] = {
     AT("drift_from", KEY_FROM), AT("drift_to", KEY_TO), AT("drift_ratio", KEY_RATIO),
     AT("drift_verdict", KEY_VERDICT), {0}};
+static const struct column rung[] = {
+    SAME(KEY_PERCENTILE), SAME(KEY_VALUE), AT("low", PATH(KEY_INTERVAL, "0")),
+    AT("high", PATH(KEY_INTERVAL, "1")), SAME(KEY_BASIS), SAME(KEY_WITH_FAILURES),
+    SAME(KEY_SAMPLES_NEEDED), {0}};
 static const struct column notes[] = {SAME(KEY_NOTES), {0}};
 
 #define OWN(list) {.columns = (list)}
@@ -151,19 +161,29 @@ enum { MOST_GROUPS = 7 };
 static const struct sheet {
     const char *command, *rows;
     struct column_group groups[MOST_GROUPS + 1]; /* ends with one that has no columns */
+    const char *nested; /* if set, each item of this list in a row is the row, and that its root */
 } sheet_table[] = {
-    {WORD_SUMMARY, KEY_SERIES, {OWN(identity), OWN(figures), OWN(notes), OWN(failures)}},
-    {WORD_FIT, KEY_SERIES, {OWN(identity), OWN(figures), OWN(noise), {model, model_shown},
-                            OWN(notes), OWN(failures)}},
-    {WORD_COMPARE, KEY_COMPARISONS, {OWN(identity), OWN(sides), OWN(ratio), OWN(notes),
-                                     OWN(failed_shares)}},
-    {WORD_CHECK, KEY_CHECKS, {OWN(identity), OWN(check)}},
-    {WORD_RUN, KEY_SERIES, {OWN(identity), OWN(figures), OWN(noise), {model, model_shown},
-                            OWN(usage), {ratio, comparison_with_first}, OWN(notes)}},
-    {WORD_SCALE, KEY_SERIES, {OWN(identity), OWN(growth), OWN(notes)}},
-    {WORD_CAPACITY, KEY_SERIES, {OWN(identity), OWN(laws), OWN(notes), OWN(throughput)}},
-    {WORD_TREND, KEY_SERIES, {OWN(identity), OWN(history), {change, last_change}, OWN(notes),
-                              OWN(evidence_of_history), {drift, last_drift}}},
+    {WORD_SUMMARY, KEY_SERIES,
+     .groups = {OWN(identity), OWN(figures), OWN(notes), OWN(failures)}},
+    {WORD_FIT, KEY_SERIES,
+     .groups = {OWN(identity), OWN(figures), OWN(noise), {model, model_shown}, OWN(notes),
+                OWN(failures)}},
+    {WORD_TAIL, KEY_SERIES, .nested = KEY_LADDER,
+     .groups = {{identity, owner_of_rows}, OWN(rung), {notes, owner_of_rows}}},
+    {WORD_COMPARE, KEY_COMPARISONS,
+     .groups = {OWN(identity), OWN(sides), OWN(ratio), OWN(notes), OWN(failed_shares)}},
+    {WORD_CHECK, KEY_CHECKS,
+     .groups = {OWN(identity), OWN(check)}},
+    {WORD_RUN, KEY_SERIES,
+     .groups = {OWN(identity), OWN(figures), OWN(noise), {model, model_shown}, OWN(usage),
+                {ratio, comparison_with_first}, OWN(notes)}},
+    {WORD_SCALE, KEY_SERIES,
+     .groups = {OWN(identity), OWN(growth), OWN(notes)}},
+    {WORD_CAPACITY, KEY_SERIES,
+     .groups = {OWN(identity), OWN(laws), OWN(notes), OWN(throughput)}},
+    {WORD_TREND, KEY_SERIES,
+     .groups = {OWN(identity), OWN(history), {change, last_change}, OWN(notes),
+                OWN(evidence_of_history), {drift, last_drift}}},
 };
 /* clang-format on */
 
@@ -274,7 +294,12 @@ void pdist_write_csv(json_object *root, struct buffer *out)
         if (!pdist_text_is(root, KEY_COMMAND, sheet->command))
             continue;
         append_row(out, sheet, root, pdist_get_item(root, sheet->rows, 0), true);
-        for (size_t i = 0; i < pdist_get_length(root, sheet->rows); i++)
-            append_row(out, sheet, root, pdist_get_item(root, sheet->rows, i), false);
+        for (size_t i = 0; i < pdist_get_length(root, sheet->rows); i++) {
+            json_object *row = pdist_get_item(root, sheet->rows, i);
+            if (!sheet->nested)
+                append_row(out, sheet, root, row, false);
+            for (size_t k = 0; sheet->nested && k < pdist_get_length(row, sheet->nested); k++)
+                append_row(out, sheet, row, pdist_get_item(row, sheet->nested, k), false);
+        }
     }
 }

@@ -27,6 +27,8 @@ libengine_la_SOURCES += \
 	src/report/layout/layout.h \
 	src/report/layout/models.c \
 	src/report/layout/models.h \
+	src/report/layout/nines_plot.c \
+	src/report/layout/nines_plot.h \
 	src/report/layout/notes.c \
 	src/report/layout/notes.h \
 	src/report/layout/overview.c \
@@ -43,6 +45,8 @@ libengine_la_SOURCES += \
 	src/report/layout/series.h \
 	src/report/layout/summary.c \
 	src/report/layout/summary.h \
+	src/report/layout/tail.c \
+	src/report/layout/tail.h \
 	src/report/layout/trend.c \
 	src/report/layout/trend.h \
 	src/report/markdown.c \

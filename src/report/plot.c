@@ -69,6 +69,15 @@ static struct phrase say_briefly(double value)
     return phrase;
 }
 
+/* "p90", "p99.99", for a power of ten. */
+static struct phrase say_nines(double one_in)
+{
+    struct phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "p%.*f",
+             (int)clamp(round(log10(one_in)) - 2, 0, MOST_DECIMALS), 100 - 100 / one_in);
+    return phrase;
+}
+
 bool pdist_ticks_have_units(const struct axis *axis)
 {
     const char *unit = axis->notation.unit;
@@ -81,6 +90,8 @@ struct phrase pdist_tick_label(const struct axis *axis, const struct axis_ticks 
 {
     double value = pdist_tick_value(axis, ticks, index);
     struct notation notation = ticks->notation;
+    if (axis->nines)
+        return say_nines(value);
     if (pdist_ticks_have_units(axis)) {
         value *= notation.factor;
         notation = pdist_notation(notation.unit, value * (1 + slack), 0);

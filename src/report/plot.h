@@ -14,6 +14,7 @@ struct axis {
     struct notation notation; /* its unit must outlast the plot */
     bool counts;              /* whole numbers of things, not measurements */
     bool logarithmic;         /* then low > 0 */
+    bool nines;               /* a logarithmic axis of "one in so many", labelled as percentiles */
 };
 
 enum layer_kind {

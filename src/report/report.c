@@ -15,6 +15,7 @@
 #include "report/layout/run.h"
 #include "report/layout/scale.h"
 #include "report/layout/summary.h"
+#include "report/layout/tail.h"
 #include "report/layout/trend.h"
 #include "report/markdown.h"
 #include "report/perflog.h"
@@ -29,6 +30,7 @@ static const struct layout {
 } layout_table[] = {
     {WORD_SUMMARY, pdist_lay_out_summary, NULL},
     {WORD_FIT, pdist_lay_out_fit, NULL},
+    {WORD_TAIL, pdist_lay_out_tail, NULL},
     {WORD_COMPARE, pdist_lay_out_compare, pdist_add_gate},
     {WORD_CHECK, pdist_lay_out_check, NULL},
     {WORD_RUN, pdist_lay_out_run, pdist_add_gate},

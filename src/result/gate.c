@@ -11,6 +11,7 @@
 enum effect {
     MISSES,      /* bad news was shown */
     INVALIDATES, /* something could not be judged */
+    WITHHOLDS,   /* something that had to be shown was not */
     DOUBTS,      /* something could not be ruled out, which only a strict gate minds */
     MENTIONS     /* something was seen that no gate minds */
 };
@@ -30,6 +31,7 @@ static const struct {
     [REASON_NEGATIVE_TIME] = {"negative_time", INVALIDATES},
     [REASON_CANNOT_SHOW] = {"cannot_show", INVALIDATES},
     [REASON_TOO_FEW_SAMPLES] = {"too_few_samples", INVALIDATES},
+    [REASON_NOT_SHOWN] = {"undecided", WITHHOLDS},
     [REASON_LEFT_OUT] = {"left_out", DOUBTS},
     [REASON_GONE] = {"gone", DOUBTS},
     [REASON_RUNNING_TOTALS] = {"running_totals", DOUBTS},

@@ -21,6 +21,9 @@ enum reason_code {
     REASON_CANNOT_SHOW,
     REASON_TOO_FEW_SAMPLES,
 
+    /* This makes a gate invalid, but never hides a miss. */
+    REASON_NOT_SHOWN,
+
     /* These are doubts, which make a strict gate invalid. */
     REASON_LEFT_OUT,
     REASON_GONE,

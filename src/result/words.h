@@ -12,6 +12,7 @@
 #define WORD_SCALE "scale"
 #define WORD_CAPACITY "capacity"
 #define WORD_TREND "trend"
+#define WORD_TAIL "tail"
 
 /* The verdict on a comparison, or on a change in a history. */
 #define WORD_WORSE "worse"
@@ -60,6 +61,11 @@
 #define WORD_COUNTED "counted"
 #define WORD_NO_PAUSES "no_pauses"
 #define WORD_FIXED_WORK "fixed_work"
+
+/* What a percentile of a tail rests on. */
+#define WORD_OBSERVED "observed"
+#define WORD_EXTRAPOLATED "extrapolated"
+#define WORD_DECLINED "declined"
 
 /* Why measuring ended. */
 #define WORD_PRECISE "precise"

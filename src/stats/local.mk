@@ -11,6 +11,8 @@ libengine_la_SOURCES += \
 	src/stats/course.h \
 	src/stats/estimate.c \
 	src/stats/estimate.h \
+	src/stats/extremes.c \
+	src/stats/extremes.h \
 	src/stats/failure_share.c \
 	src/stats/failure_share.h \
 	src/stats/growth.c \

@@ -217,6 +217,11 @@ static pdist_status trend(struct job *job)
     return analyse(&job->session, pdist_trend);
 }
 
+static pdist_status tail(struct job *job)
+{
+    return analyse(&job->session, pdist_tail);
+}
+
 static pdist_status render_text(struct job *job)
 {
     return pdist_render(job->session.context, job->session.result, "text", &job->report);
@@ -260,6 +265,7 @@ static const struct scenario {
     {{NULL}, read_buckets, {describe, render_json}},
     {{read_buckets}, fit, {render_json}},
     {{read_buckets}, compare, {render_json}},
+    {{read_plain}, tail, {render_json}},
 };
 
 static void compress_table(struct job *job)

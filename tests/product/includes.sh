@@ -27,7 +27,7 @@ declare -A own_options=(
     [input]="reading workers"
     [model]="analysis"
     [measure]="measuring"
-    [analysis]="analysis curves gate"
+    [analysis]="analysis curves gate tail"
     [report]="report"
     [api]="options"
 )

@@ -342,6 +342,7 @@ static const struct question {
     {"predict=100", add_curve, pdist_scale},
     {"arrival=1000 burst=4", add_curve, pdist_capacity},
     {"gate=true", add_two_series, pdist_trend},
+    {"horizon=1e6 interval=1s", add_two_series, pdist_tail},
 };
 
 static void answer(struct session *session, size_t row)

@@ -56,6 +56,8 @@ class Outputs(CasesTest):
                 continue
             text = self.report(line, "csv")
             items = json.loads(self.report(line, "json"))[ROWS.get(line.split()[0], "series")]
+            if line.startswith("tail"):
+                items = [rung | {"name": s["name"]} for s in items for rung in s["ladder"]]
             titles = text.splitlines()[0].split(",")
             self.assertEqual(len(titles), len(set(titles)), line)
             self.assertEqual(len(rows_of(text)), len(items), line)

@@ -6,6 +6,7 @@
 
 #include "analysis/check/baseline.h"
 #include "analysis/check/bound.h"
+#include "analysis/check/objective.h"
 #include "analysis/check/reasons.h"
 #include "analysis/check/shape.h"
 #include "analysis/shared/identity.h"
@@ -47,6 +48,8 @@ static bool judge_series(void *shared, size_t place, const struct evidence *evid
     for (size_t i = c->firsts[place]; done && i < c->firsts[place + 1]; i++) {
         if (c->list.items[i].is_shape)
             pdist_judge_shape(&c->list.items[i], findings, &c->options);
+        else if (c->list.items[i].objective)
+            done = pdist_judge_objective(&c->list.items[i], &series);
         else
             done = pdist_judge_figure(&c->list.items[i], &series);
     }
@@ -81,7 +84,7 @@ static void mention_failures(struct checking *c, size_t place)
     bool said = tally.failed == 0 || c->options.ignore_failures;
     for (size_t i = c->firsts[place]; i < c->firsts[place + 1]; i++) {
         const struct check *check = &c->list.items[i];
-        said |= is_about_failures(check->figure) || check->standing == INVALID;
+        said |= is_about_failures(check->figure) || check->objective || check->standing == INVALID;
     }
     const struct series *series = c->data->series[place];
     if (!said)
@@ -121,7 +124,9 @@ static void put_subject(struct node node, const struct check *check)
 {
     struct series_facts shown = check->facts;
     struct buffer squared = {0};
-    int power = !check->series ? 1 : check->is_shape ? 0 : pdist_unit_power(check->figure);
+    int power = check->objective || check->is_shape ? 0
+                : !check->series                    ? 1
+                                                    : pdist_unit_power(check->figure);
     if (power == 2 && shown.unit)
         pdist_append(&squared, "%s^2", shown.unit);
     if (squared.failed)
@@ -131,6 +136,15 @@ static void put_subject(struct node node, const struct check *check)
     free(squared.text);
 }
 
+static void put_objective(struct node node, const struct check *check)
+{
+    pdist_put_number(node, KEY_PERCENTILE, check->figure.percent);
+    pdist_put_number(node, KEY_BOUND, fmax(check->bounds.lower, check->bounds.upper));
+    pdist_put_number(node, KEY_GOOD_SHARE, check->good_share);
+    pdist_put_number(node, KEY_BUDGET_USED, check->value);
+    pdist_put_number(node, KEY_SAMPLES_NEEDED, check->samples_needed);
+}
+
 static void put_check(struct node node, struct checking *c, const struct check *check)
 {
     static const char *const standings[] = {[RECORDED] = WORD_RECORDED,
@@ -138,12 +152,18 @@ static void put_check(struct node node, struct checking *c, const struct check *
                                             [MISS] = WORD_MISS,
                                             [INVALID] = WORD_INVALID};
     put_subject(node, check);
+    struct reference bounds =
+        check->objective ? (struct reference){true, NAN, NAN, 1} : check->bounds;
     pdist_put_text(node, KEY_STAT,
-                   check->is_shape ? WORD_SHAPE : pdist_figure_key(check->figure).text);
+                   check->objective  ? check->objective
+                   : check->is_shape ? WORD_SHAPE
+                                     : pdist_figure_key(check->figure).text);
     pdist_put_number(node, KEY_VALUE, check->value);
-    pdist_put_number(node, KEY_REFERENCE, check->bounds.value);
-    pdist_put_number(node, KEY_LOWER, check->bounds.lower);
-    pdist_put_number(node, KEY_UPPER, check->bounds.upper);
+    pdist_put_number(node, KEY_REFERENCE, bounds.value);
+    pdist_put_number(node, KEY_LOWER, bounds.lower);
+    pdist_put_number(node, KEY_UPPER, bounds.upper);
+    if (check->objective)
+        put_objective(pdist_put_object(node, KEY_OBJECTIVE), check);
     if (check->is_shape) {
         pdist_put_text(node, KEY_MODEL, check->model);
         pdist_put_number(node, KEY_P, check->p);

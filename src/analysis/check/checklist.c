@@ -20,7 +20,7 @@ static void add_check(struct listing *l, struct check check)
     l->failed |= !items;
     if (!items)
         return;
-    check.value = check.p = NAN;
+    check.value = check.p = check.good_share = check.samples_needed = NAN;
     items[l->list->count++] = check;
     l->list->items = items;
 }
@@ -55,7 +55,8 @@ static void rank_entry(const struct listing *l, struct entry *entry, const struc
  * if it bounds each side that the other does: both were typed for this run. */
 static bool replaces(const struct entry *other, const struct entry *entry)
 {
-    if (other->rank <= entry->rank || !is_same_figure(other->figure, entry->figure))
+    if (other->rank <= entry->rank || !other->objective != !entry->objective ||
+        !is_same_figure(other->figure, entry->figure))
         return false;
     struct reference own = pdist_bounds_of(entry->json, 1),
                      theirs = pdist_bounds_of(other->json, 1);
@@ -90,6 +91,7 @@ static void list_series(struct listing *l, const struct series *series, size_t p
         if (entry->rank < 0 || is_replaced(all, entry, series->name))
             continue;
         check.figure = entry->figure;
+        check.objective = entry->objective;
         check.bounds = pdist_bounds_of(entry->json, entry->factor);
         add_check(l, check);
     }
@@ -123,6 +125,7 @@ static pdist_status list_unused(struct listing *l, const struct entry *entry,
     name = name ? name : "value";
     add_check(l, (struct check){.facts = {name, metric ? metric : name, .unit = unit},
                                 .figure = entry->figure,
+                                .objective = entry->objective,
                                 .bounds = pdist_bounds_of(entry->json, 1)});
     return PDIST_OK;
 }

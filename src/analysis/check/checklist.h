@@ -16,9 +16,12 @@ struct check {
     struct figure figure; /* unless it is a shape */
     struct reference bounds;
     bool of_last_job; /* the bounds are the harness's own, for that job alone */
+    /* As --slo gave it, or NULL. The figure and the one bound are then its share and its limit. */
+    const char *objective;
 
     /* Found when it is judged. */
-    double value, p;
+    double value, p; /* of an objective, the value is the share of the error budget that is used */
+    double good_share, samples_needed; /* of an objective */
     const char *model;
     enum standing standing;
     enum reason_code code; /* of a miss or an invalid one */

@@ -20,7 +20,14 @@ void pdist_give_reasons(const struct check *check, const char *subject, struct g
         check->is_shape ? (struct phrase){"shape"} : pdist_say_figure(check->figure);
     bool below = check->value < check->bounds.lower;
     double bound = below ? check->bounds.lower : check->bounds.upper;
-    if (check->standing == INVALID)
+    if (check->objective && check->standing != PASS)
+        pdist_add_reason(gate, check->code, name, "%s %s %s. %s", subject,
+                         check->standing == MISS ? "misses" : "is not shown to meet",
+                         check->objective, reason);
+    else if (check->objective && check->doubt.length > 0)
+        pdist_add_reason(gate, check->doubt_code, name, "%s meets %s, but %s", subject,
+                         check->objective, check->doubt.text);
+    else if (check->standing == INVALID)
         pdist_add_reason(gate, check->code, name, "The %s of %s cannot be judged. %s", figure.text,
                          subject, reason);
     else if (check->standing == MISS && check->is_shape)

@@ -20,7 +20,8 @@ struct entry {
     struct figure figure;
     bool in_percent; /* it bounds `failed` in %, and so its share */
     bool from_file;
-    struct entry *next; /* of the same name, or likewise without one */
+    const char *objective; /* the text of its --slo after any name; else NULL */
+    struct entry *next;    /* of the same name, or likewise without one */
 
     /* For the one who applies them. */
     long rank;     /* for the series at hand; negative if the entry is not for it */

@@ -56,6 +56,16 @@ static bool put_figures(struct node entry, const char *text)
     return true;
 }
 
+/* The name is `text` up to `colon`, which may be NULL for none. */
+static void put_name(struct node entry, const char *text, const char *colon)
+{
+    char *name = colon ? strndup(text, (size_t)(colon - text)) : NULL;
+    if (colon && !name)
+        pdist_mark_failed(entry);
+    pdist_put_text(entry, KEY_NAME, name);
+    free(name);
+}
+
 /* A name may hold colons and equals signs, so the text is taken apart from its end. */
 static bool put_entry(struct node entry, const char *text)
 {
@@ -64,14 +74,40 @@ static bool put_entry(struct node entry, const char *text)
         return false;
     sign -= sign > text && strchr("<>", sign[-1]);
     const char *colon = memrchr(text, ':', (size_t)(sign - text));
-    char *name = colon ? strndup(text, (size_t)(colon - text)) : NULL;
-    if (colon && !name)
-        pdist_mark_failed(entry);
-    pdist_put_text(entry, KEY_NAME, name);
-    free(name);
+    put_name(entry, text, colon);
     struct phrase stat = stat_key(trimmed(span_between(colon ? colon + 1 : text, sign)));
     pdist_put_text(entry, KEY_STAT, stat.text);
     return *stat.text && put_figures(entry, sign);
+}
+
+/* The text after any "NAME:". */
+static const char *objective_in(const char *text)
+{
+    const char *colon = strrchr(text, ':');
+    return colon ? colon + 1 : text;
+}
+
+/* "[NAME:]99.9%<100ms" is an absolute bound on p99.9. */
+static bool put_objective(struct node entry, const char *text)
+{
+    const char *objective = objective_in(text);
+    char *sign, *end;
+    double percent = strtod(objective, &sign);
+    if (*sign != '%' || !(percent > 0 && percent < 100))
+        return false;
+    sign += 1 + strspn(sign + 1, " ");
+    if (*sign != '<' && *sign != '>')
+        return false;
+    const char *number = sign + 1 + (sign[1] == '=');
+    double bound = strtod(number, &end);
+    if (end == number || !isfinite(bound))
+        return false;
+    put_name(entry, text, objective > text ? objective - 1 : NULL);
+    pdist_put_text(entry, KEY_STAT, pdist_quantile_key(percent).text);
+    pdist_put_number(entry, *sign == '<' ? KEY_AT_MOST : KEY_AT_LEAST, bound);
+    end += strspn(end, " ");
+    pdist_put_text(entry, KEY_UNIT, *end ? end : NULL);
+    return true;
 }
 
 /* ---- From a file ---- */
@@ -237,9 +273,18 @@ pdist_status pdist_load_references(const struct gate_options *options,
             status = pdist_fail(failure, PDIST_BAD_ARGUMENT, "--ref '%s': %s", text,
                                 flaw_in_bounds(entry.json));
     }
+    for (size_t i = 0; i < options->slo.count && status == PDIST_OK; i++)
+        if (!put_objective(pdist_put_object(entries, NULL), options->slo.at[i]))
+            status = pdist_fail(failure, PDIST_BAD_ARGUMENT,
+                                "--slo takes [NAME:]SHARE%%<BOUND[UNIT] with a share between 0 and "
+                                "100, such as '99.9%%<100ms', not '%s'",
+                                options->slo.at[i]);
     if (holder.failed || !holder.root ||
         (status == PDIST_OK && !index_entries(references, from_file)))
         return pdist_fail_memory(failure);
+    for (size_t i = 0; status == PDIST_OK && i < options->slo.count; i++)
+        references->entries[references->count - options->slo.count + i].objective =
+            objective_in(options->slo.at[i]);
     return status;
 }
 

@@ -47,6 +47,14 @@ static void add_shape(struct document *document, json_object *check)
                           pdist_say_p(pdist_get_number(check, KEY_P)).text);
 }
 
+static void add_objective(struct document *document, json_object *check)
+{
+    pdist_extend_span(document, " %s: ", pdist_text_or_empty(check, KEY_STAT));
+    if (pdist_get(check, KEY_VALUE))
+        pdist_extend_span(document, "%s of the error budget used ",
+                          pdist_say_share(pdist_get_number(check, KEY_VALUE)).text);
+}
+
 void pdist_lay_out_check(struct document *document, json_object *root)
 {
     json_object *checks = pdist_get(root, KEY_CHECKS);
@@ -58,7 +66,9 @@ void pdist_lay_out_check(struct document *document, json_object *root)
         pdist_add_span(document, PLAIN, "P: %s", pdist_text_or_empty(check, KEY_LABEL));
         if (metrics && !pdist_text_is(check, KEY_NAME, pdist_text_or_empty(check, KEY_METRIC)))
             pdist_extend_span(document, " %s", pdist_text_or_empty(check, KEY_METRIC));
-        (pdist_get(check, KEY_MODEL) ? add_shape : add_figure)(document, check);
+        (pdist_get(check, KEY_MODEL)       ? add_shape
+         : pdist_get(check, KEY_OBJECTIVE) ? add_objective
+                                           : add_figure)(document, check);
         pdist_add_span(document,
                        pdist_text_is(check, KEY_STATUS, WORD_PASS)      ? GOOD
                        : pdist_text_is(check, KEY_STATUS, WORD_MISS)    ? BAD

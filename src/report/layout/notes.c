@@ -11,6 +11,7 @@ static const struct note_kind {
     {NOTE_SANITY, 'X', "failed sanity check"},
     {NOTE_NO_SAMPLES, 'Z', "no samples"},
     {NOTE_NEGATIVE_TIME, '<', "negative times"},
+    {NOTE_OMISSION, '_', "the sender waited"},
     {NOTE_SLOW_FAILURES, '!', "slow failures"},
     {NOTE_BEYOND_SAMPLES, '^', "percentile beyond the samples"},
     {NOTE_INTERRUPTED, 'I', "interrupted"},

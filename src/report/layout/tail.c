@@ -1,0 +1,280 @@
+#include "report/layout/tail.h"
+
+#include <stdio.h>
+
+#include "report/layout/layout.h"
+#include "report/layout/nines_plot.h"
+#include "report/layout/notes.h"
+#include "report/layout/series.h"
+#include "result/keys.h"
+#include "result/words.h"
+
+/* The percentile that people are most often paid for. */
+static const double USUAL_OBJECTIVE = 99.9;
+
+/* Each value has a unit of its own, as a tail may span several. */
+static struct phrase say_in(json_object *series, double value)
+{
+    double median = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
+    double spread = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P90)) - median;
+    if (isnan(value))
+        return (struct phrase){"-"};
+    /* Noise that is slight beside its floor needs more than three digits. */
+    if (spread > 0 && fabs(value - median) < fabs(median) / 10 && spread < fabs(median) / 100)
+        return pdist_say_measured(pdist_series_notation(series), value);
+    return pdist_say_value(value, pdist_get_text(series, KEY_UNIT));
+}
+
+static struct phrase say_percentile(json_object *rung)
+{
+    struct phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "p%.40s",
+             pdist_say_exactly(pdist_get_number(rung, KEY_PERCENTILE)).text);
+    return phrase;
+}
+
+static struct phrase say_interval(json_object *series, json_object *owner)
+{
+    double low = pdist_get_number(owner, PATH(KEY_INTERVAL, "0")),
+           high = pdist_get_number(owner, PATH(KEY_INTERVAL, "1"));
+    struct phrase phrase = {"-"};
+    if (!isnan(low) && !isnan(high))
+        snprintf(phrase.text, sizeof phrase.text, "%.36s to %.36s", say_in(series, low).text,
+                 say_in(series, high).text);
+    else if (!isnan(low) || !isnan(high))
+        snprintf(phrase.text, sizeof phrase.text, "%.36s or %s",
+                 say_in(series, fmax(low, high)).text, isnan(high) ? "more" : "less");
+    return phrase;
+}
+
+static struct phrase say_duration(double seconds)
+{
+    static const struct {
+        double seconds;
+        const char *name;
+    } units[] = {{86400, "days"}, {3600, "hours"}, {60, "minutes"}, {1, "seconds"}};
+    size_t at = 0;
+    while (at + 1 < COUNT_OF(units) && seconds < 2 * units[at].seconds)
+        at++;
+    struct phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%.40s %s",
+             pdist_say_whole(greater(ceil(seconds / units[at].seconds), 2)).text, units[at].name);
+    return phrase;
+}
+
+static struct phrase say_need(json_object *rung)
+{
+    double samples = pdist_get_number(rung, KEY_SAMPLES_NEEDED),
+           seconds = pdist_get_number(rung, KEY_SECONDS_NEEDED);
+    struct phrase phrase = {""};
+    if (!isnan(seconds))
+        return say_duration(seconds);
+    if (!isnan(samples))
+        snprintf(phrase.text, sizeof phrase.text, "%.40s samples", pdist_say_about(samples).text);
+    return phrase;
+}
+
+/* The rung nearest to the usual objective, from below, that has a value; or NULL. */
+static json_object *featured_rung(json_object *ladder)
+{
+    json_object *found = NULL;
+    for (size_t i = 0; i < pdist_get_length(ladder, ""); i++) {
+        json_object *rung = pdist_get_item(ladder, "", i);
+        if (pdist_get(rung, KEY_VALUE) && pdist_get_number(rung, KEY_PERCENTILE) <= USUAL_OBJECTIVE)
+            found = rung;
+    }
+    return found;
+}
+
+static void add_answer(struct document *document, json_object *series)
+{
+    json_object *rung = featured_rung(pdist_get(series, KEY_LADDER));
+    double value = pdist_get_number(rung, KEY_VALUE),
+           median = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
+    bool mirrored = pdist_get_flag(series, KEY_HIGHER_IS_BETTER);
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, STRONG, "%s is %s%s", say_percentile(rung).text,
+                   pdist_text_is(rung, KEY_BASIS, WORD_EXTRAPOLATED) ? "estimated at " : "",
+                   say_in(series, value).text);
+    pdist_add_span(document, PLAIN, " (%s)", say_interval(series, rung).text);
+    if (!mirrored && median > 0 && value >= 2 * median)
+        pdist_extend_span(document, ", %s times the median",
+                          pdist_say_roughly(value / median).text);
+    pdist_extend_span(document, ". The %s was %s.", mirrored ? "lowest" : "slowest",
+                      say_in(series, pdist_get_number(series, mirrored ? KEY_MIN : KEY_MAX)).text);
+    if (pdist_get_note(series, NOTE_OMISSION) && pdist_get(series, KEY_RATE) &&
+        !pdist_get(series, KEY_CORRECTED))
+        pdist_add_span(document, BAD, " These figures hide a stall: see the note.");
+    json_object *corrected = featured_rung(pdist_get(series, KEY_CORRECTED));
+    if (pdist_get_number(series, KEY_UNSENT) > 0)
+        pdist_add_span(document, CAUTION,
+                       " With the %s requests that a waiting sender held back, %s would be %s.",
+                       pdist_say_whole(pdist_get_number(series, KEY_UNSENT)).text,
+                       say_percentile(corrected).text,
+                       say_in(series, pdist_get_number(corrected, KEY_VALUE)).text);
+}
+
+static void add_worst(struct document *document, json_object *series)
+{
+    json_object *worst = pdist_get(series, KEY_WORST);
+    if (!pdist_get(worst, KEY_VALUE))
+        return;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, STRONG, "Expect the worst of %s samples to be %s",
+                   pdist_say_whole(pdist_get_number(worst, KEY_SAMPLES)).text,
+                   say_in(series, pdist_get_number(worst, KEY_VALUE)).text);
+    pdist_add_span(document, PLAIN, " (%s).", say_interval(series, worst).text);
+}
+
+static void add_time_shares(struct document *document, json_object *series)
+{
+    for (size_t i = 0; i < pdist_get_length(series, KEY_TIME_SHARES); i++) {
+        json_object *share = pdist_get_item(series, KEY_TIME_SHARES, i);
+        if (!pdist_get(share, KEY_SHARE_OF_TOTAL))
+            break;
+        if (i == 0)
+            pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, PLAIN, "%she slowest %g%% took %s%s.", i == 0 ? "T" : " T",
+                       100 * pdist_get_number(share, KEY_SLOWEST),
+                       pdist_say_share(pdist_get_number(share, KEY_SHARE_OF_TOTAL)).text,
+                       i == 0 ? " of all the time" : "");
+    }
+}
+
+static bool any_rung_has(json_object *ladder, const char *key)
+{
+    for (size_t i = 0; i < pdist_get_length(ladder, ""); i++)
+        if (pdist_get(pdist_get_item(ladder, "", i), key))
+            return true;
+    return false;
+}
+
+static void add_ladder(struct document *document, json_object *root, json_object *series)
+{
+    json_object *ladder = pdist_get(series, KEY_LADDER),
+                *corrected = pdist_get(series, KEY_CORRECTED);
+    bool failures = any_rung_has(ladder, KEY_WITH_FAILURES),
+         needs = any_rung_has(ladder, KEY_SAMPLES_NEEDED);
+    char title[24];
+    snprintf(title, sizeof title, "%g%% interval", 100 * (1 - pdist_get_number(root, KEY_ALPHA)));
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_let_table_fold(document);
+    pdist_add_column(document, COLUMN_NAME, "");
+    pdist_add_column(document, COLUMN_NUMBER, "value");
+    pdist_add_column(document, COLUMN_NUMBER, title);
+    pdist_add_column(document, COLUMN_NAME, "basis");
+    if (failures)
+        pdist_add_column(document, COLUMN_NUMBER, "with failed");
+    if (corrected)
+        pdist_add_column(document, COLUMN_NUMBER, "corrected");
+    if (needs)
+        pdist_add_column(document, COLUMN_NUMBER, "would take");
+    for (size_t i = 0; i < pdist_get_length(ladder, ""); i++) {
+        json_object *rung = pdist_get_item(ladder, "", i);
+        pdist_add_span(document, PLAIN, "%s", say_percentile(rung).text);
+        pdist_add_span(document, PLAIN, "%s",
+                       say_in(series, pdist_get_number(rung, KEY_VALUE)).text);
+        pdist_add_span(document, DIM, "%s", say_interval(series, rung).text);
+        pdist_add_span(document, pdist_text_is(rung, KEY_BASIS, WORD_OBSERVED) ? PLAIN : CAUTION,
+                       "%s", pdist_text_or_empty(rung, KEY_BASIS));
+        if (failures)
+            pdist_add_span(document, PLAIN, "%s",
+                           say_in(series, pdist_get_number(rung, KEY_WITH_FAILURES)).text);
+        if (corrected)
+            pdist_add_span(
+                document, PLAIN, "%s",
+                say_in(series, pdist_get_number(pdist_get_item(corrected, "", i), KEY_VALUE)).text);
+        if (needs)
+            pdist_add_span(document, DIM, "%s", say_need(rung).text);
+    }
+    if (pdist_get_flag(series, KEY_HIGHER_IS_BETTER)) {
+        pdist_add_block(document, BLOCK_CAPTION);
+        pdist_add_span(document, DIM,
+                       "Higher is better, so p99 is the value that 99%% of the samples reach.");
+    }
+}
+
+static void add_report(struct document *document, json_object *root, json_object *series)
+{
+    pdist_add_series_heading(document, series);
+    if (!pdist_add_flat_answer(document, series)) {
+        add_answer(document, series);
+        add_worst(document, series);
+        add_time_shares(document, series);
+        add_ladder(document, root, series);
+        pdist_add_nines_plot(document, series);
+    }
+    pdist_add_notes(document, series);
+}
+
+/* How many times its median a series' featured percentile is, or the inverse where higher is
+ * better. */
+static double stretch_of(json_object *series)
+{
+    double ratio = pdist_get_number(featured_rung(pdist_get(series, KEY_LADDER)), KEY_VALUE) /
+                   pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
+    return pdist_get_flag(series, KEY_HIGHER_IS_BETTER) ? 1 / ratio : ratio;
+}
+
+static void add_longest(struct document *document, json_object *list)
+{
+    json_object *longest = NULL;
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++)
+        if (stretch_of(pdist_get_item(list, "", i)) > (longest ? stretch_of(longest) : 1))
+            longest = pdist_get_item(list, "", i);
+    if (!longest)
+        return;
+    json_object *rung = featured_rung(pdist_get(longest, KEY_LADDER));
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, STRONG, "%s has the longest tail",
+                   pdist_text_or_empty(longest, KEY_LABEL));
+    pdist_add_span(document, PLAIN, ": its %s is %s, and its median %s.", say_percentile(rung).text,
+                   say_in(longest, pdist_get_number(rung, KEY_VALUE)).text,
+                   say_in(longest, pdist_get_number(longest, PATH(KEY_QUANTILES, KEY_P50))).text);
+}
+
+static void add_overview(struct document *document, json_object *list)
+{
+    json_object *first = pdist_get(list, PATH("0", KEY_LADDER));
+    bool metrics = pdist_items_differ(list, KEY_METRIC);
+    pdist_add_block(document, BLOCK_HEADING);
+    pdist_add_span(document, STRONG, "%s series", pdist_say_count(pdist_get_length(list, "")).text);
+    add_longest(document, list);
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_add_column(document, COLUMN_NAME, "name");
+    pdist_add_column(document, COLUMN_NUMBER, "n");
+    for (size_t k = 0; k < pdist_get_length(first, ""); k++)
+        pdist_add_column(document, COLUMN_NUMBER,
+                         say_percentile(pdist_get_item(first, "", k)).text);
+    pdist_add_column(document, COLUMN_NAME, "notes");
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
+        json_object *series = pdist_get_item(list, "", i);
+        pdist_add_series_name(document, PLAIN, series);
+        pdist_set_subject(document, series);
+        if (metrics && !pdist_text_is(series, KEY_NAME, pdist_text_or_empty(series, KEY_METRIC)))
+            pdist_extend_span(document, " (%s)", pdist_text_or_empty(series, KEY_METRIC));
+        pdist_add_span(document, PLAIN, "%s", pdist_say_count(pdist_get_count(series, KEY_N)).text);
+        for (size_t k = 0; k < pdist_get_length(first, ""); k++) {
+            json_object *rung = pdist_get_item(series, KEY_LADDER, k);
+            bool guessed = pdist_text_is(rung, KEY_BASIS, WORD_EXTRAPOLATED);
+            pdist_add_span(document, guessed ? DIM : PLAIN, "%s%s", guessed ? "\u2248" : "",
+                           say_in(series, pdist_get_number(rung, KEY_VALUE)).text);
+        }
+        pdist_add_note_flags(document, series);
+    }
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_add_span(
+        document, DIM, "\u2248 is extrapolated, and - is declined.%s",
+        document->details ? "" : " --details gives the intervals and the full report of each.");
+    pdist_add_flag_key(document, list);
+}
+
+void pdist_lay_out_tail(struct document *document, json_object *root)
+{
+    json_object *list = pdist_get(root, KEY_SERIES);
+    size_t count = pdist_get_length(list, "");
+    if (count != 1)
+        add_overview(document, list);
+    for (size_t i = 0; i < count && (count == 1 || document->details); i++)
+        add_report(document, root, pdist_get_item(list, "", i));
+}

@@ -1,0 +1,10 @@
+/* `pdist tail`: the ladder of percentiles, and what lies beyond it. */
+#ifndef PDIST_REPORT_LAYOUT_TAIL_H
+#define PDIST_REPORT_LAYOUT_TAIL_H
+
+#include "report/document.h"
+#include "result/tree.h"
+
+void pdist_lay_out_tail(struct document *document, json_object *root);
+
+#endif
