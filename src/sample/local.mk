@@ -24,6 +24,8 @@ libengine_la_SOURCES += \
 	src/sample/series.c \
 	src/sample/series.h \
 	src/sample/series_arrays.c \
+	src/sample/series_meaning.c \
+	src/sample/series_meaning.h \
 	src/sample/series_sketch.c \
 	src/sample/series_sketch.h \
 	src/sample/sketch.c \

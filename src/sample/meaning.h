@@ -5,7 +5,6 @@
 
 #include "base/dictionary.h"
 #include "base/failure.h"
-#include "base/notes.h"
 
 /* From the weakest to the strongest. Sketch files hold these numbers, and those of exactness. */
 enum direction_basis {
@@ -37,18 +36,8 @@ struct meaning {
     struct metric_traits traits;
 };
 
-struct series;
-struct meaning pdist_meaning_of(const struct series *series);
-void pdist_set_meaning(struct series *series, struct meaning meaning);
-
 /* Of one metric, from two sources. The stronger one's direction stands. */
 struct meaning pdist_join_meanings(struct meaning a, struct meaning b);
-
-/* For an analysis whose verdict rests on the direction. The first refuses one that is disputed; the
- * second adds direction_assumed and not_gated where they apply. */
-pdist_status pdist_require_direction(const struct series *series, struct meaning meaning,
-                                     struct failure *failure);
-void pdist_note_meaning(struct notes *notes, const struct series *series, struct meaning meaning);
 
 /* ---- What harnesses declare, of every series with a metric ---- */
 

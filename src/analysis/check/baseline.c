@@ -2,6 +2,7 @@
 
 #include "analysis/shared/identity.h"
 #include "result/keys.h"
+#include "sample/series_meaning.h"
 
 /* What is allowed without --threshold: one run differs from the next by about this. */
 static const double USUAL_ALLOWANCE = 0.1;

@@ -2,7 +2,7 @@
 #ifndef PDIST_ANALYSIS_COMPARE_ATTEMPTS_H
 #define PDIST_ANALYSIS_COMPARE_ATTEMPTS_H
 
-#include "analysis/compare/contrast.h"
+#include "analysis/compare/sides.h"
 #include "result/tree.h"
 
 /* Arrays of two are old, then new. A p is that of the new side having no more, or NaN where neither

@@ -6,6 +6,7 @@
 #include "analysis/shared/identity.h"
 #include "result/keys.h"
 #include "result/words.h"
+#include "sample/series_meaning.h"
 
 /* The reader's notes, those in `found`, which this frees, and what --skip removed. */
 static void note_side(const struct evidence *evidence, const char *side, struct notes *found,

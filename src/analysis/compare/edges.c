@@ -8,6 +8,7 @@
 #include "base/phrase.h"
 #include "base/text.h"
 #include "numeric/special.h"
+#include "stats/statistic.h"
 
 /* Edges this close, as a share of their size, differ only by a change of unit. */
 static const double SAME_EDGE = 1e-12;

@@ -4,6 +4,7 @@
 
 #include "base/dictionary.h"
 #include "base/units.h"
+#include "sample/series_meaning.h"
 
 static bool has_one_metric(const pdist_data *data)
 {

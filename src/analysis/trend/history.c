@@ -10,6 +10,7 @@
 #include "base/units.h"
 #include "sample/clock.h"
 #include "sample/parts.h"
+#include "sample/series_meaning.h"
 #include "stats/changes.h"
 
 /* In seconds since 1970: the years 1973 and 5138. Any other time is a build's number, not a date.
