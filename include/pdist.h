@@ -297,7 +297,9 @@ PDIST_API pdist_status pdist_result_count(const pdist_result *result, const char
                                           size_t *count);
 
 /* The share of samples at or below `x` under the fitted model at `key`, such as
- * "series/0/models/exgauss". PDIST_NULL_VALUE if that model could not be fitted. */
+ * "series/0/models/exgauss". The key of a series, such as "series/0", gives its best model joined
+ * to its tail model, which is the one to draw from. PDIST_NULL_VALUE if the model could not be
+ * fitted. */
 PDIST_API pdist_status pdist_model_cdf(const pdist_result *result, const char *key, double x,
                                        double *share);
 /* The share above `x`. Unlike 1 minus pdist_model_cdf, it keeps its digits far into the tail. That

@@ -57,6 +57,8 @@ libengine_la_SOURCES += \
 	src/analysis/fit/model_keys.h \
 	src/analysis/fit/model_selection.c \
 	src/analysis/fit/model_selection.h \
+	src/analysis/fit/reach.c \
+	src/analysis/fit/reach.h \
 	src/analysis/fit/shape.c \
 	src/analysis/fit/shape.h \
 	src/analysis/fit/steadiness.c \

@@ -1,39 +1,38 @@
 /* Evaluating a fitted model. */
 #include "analysis/fit/model_keys.h"
+#include "result/keys.h"
 
-static pdist_status find_model(const pdist_result *result, const char *key, struct model *model)
+static pdist_status evaluate(const pdist_result *result, const char *key,
+                             double (*function)(struct joined_model model, double at), double at,
+                             double *value)
 {
     json_object *item;
+    struct model bulk;
+    struct tail_model tail;
+    bool has_tail = false;
     pdist_status status = pdist_lookup(result->root, key, &item);
-    return status == PDIST_OK ? pdist_get_model(item, model) : status;
+    if (status == PDIST_OK)
+        status = pdist_get(item, KEY_MODELS) ? pdist_get_joined_model(item, &bulk, &tail, &has_tail)
+                                             : pdist_get_model(item, &bulk);
+    if (status == PDIST_OK)
+        *value = function((struct joined_model){&bulk, has_tail ? &tail : NULL}, at);
+    return status;
 }
 
 pdist_status pdist_model_cdf(const pdist_result *result, const char *key, double x, double *share)
 {
-    struct model model;
-    pdist_status status = isnan(x) ? PDIST_BAD_ARGUMENT : find_model(result, key, &model);
-    if (status == PDIST_OK)
-        *share = pdist_cdf(&model, x);
-    return status;
+    return isnan(x) ? PDIST_BAD_ARGUMENT : evaluate(result, key, pdist_joined_cdf, x, share);
 }
 
 pdist_status pdist_model_survival(const pdist_result *result, const char *key, double x,
                                   double *share)
 {
-    struct model model;
-    pdist_status status = isnan(x) ? PDIST_BAD_ARGUMENT : find_model(result, key, &model);
-    if (status == PDIST_OK)
-        *share = pdist_survival(&model, x);
-    return status;
+    return isnan(x) ? PDIST_BAD_ARGUMENT : evaluate(result, key, pdist_joined_survival, x, share);
 }
 
 pdist_status pdist_model_quantile(const pdist_result *result, const char *key, double share,
                                   double *x)
 {
-    struct model model;
-    pdist_status status =
-        share > 0 && share < 1 ? find_model(result, key, &model) : PDIST_BAD_ARGUMENT;
-    if (status == PDIST_OK)
-        *x = pdist_quantile(&model, share);
-    return status;
+    return share > 0 && share < 1 ? evaluate(result, key, pdist_joined_quantile, share, x)
+                                  : PDIST_BAD_ARGUMENT;
 }

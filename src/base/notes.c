@@ -53,6 +53,7 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_WARMUP] = "warmup",
         [NOTE_MULTIMODAL] = "multimodal",
         [NOTE_DRIFT] = "drift",
+        [NOTE_TAIL_MISFIT] = "tail_misfit",
         [NOTE_COARSE_TIMER] = "coarse_timer",
         [NOTE_OUTLIERS] = "outliers",
         [NOTE_SERIAL_DEPENDENCE] = "serial_dependence",

@@ -28,4 +28,6 @@ libengine_la_SOURCES += \
 	src/model/overlap.c \
 	src/model/overlap.h \
 	src/model/standard_errors.c \
-	src/model/standard_errors.h
+	src/model/standard_errors.h \
+	src/model/tail_model.c \
+	src/model/tail_model.h

@@ -75,6 +75,7 @@
 #define KEY_GOOD_SHARE "good_share"
 #define KEY_HALF_SERIAL_LOAD "half_serial_load"
 #define KEY_HIGHER_IS_BETTER "higher_is_better"
+#define KEY_HOLDS_TO "holds_to"
 #define KEY_IN_FLIGHT "in_flight"
 #define KEY_INDEX "index"
 #define KEY_INTERVAL "interval"

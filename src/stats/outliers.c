@@ -66,3 +66,18 @@ struct fences pdist_find_fences(const struct sorted *sorted, uint64_t lowest_end
     return (struct fences){find_fence(sorted, 0, lowest_end, -1),
                            find_fence(sorted, highest_start, sorted->n, 1)};
 }
+
+/* The same false alarm rate, for a lognormal of shape 1 through p1 and p95: heavier than any clean
+ * noise in bench/calibration.py. The least factor covers short samples, whose p95 is poorly known.
+ */
+double pdist_stall_threshold(const struct sorted *sorted)
+{
+    const double least_factor = 20;
+    double floor = pdist_percentile(sorted, 1),
+           reach = pdist_percentile(sorted, 95) - floor + sorted->tick;
+    if (sorted->n < FEWEST_SAMPLES || !(reach > 0))
+        return INFINITY;
+    double score = -pdist_normal_quantile(FALSE_ALARM_RATE / (double)sorted->n);
+    return clear_of_buckets(
+        sorted, floor + reach * greater(exp(score - pdist_normal_quantile(0.95)), least_factor), 1);
+}

@@ -15,4 +15,8 @@ struct fences {
 struct fences pdist_find_fences(const struct sorted *sorted, uint64_t lowest_end,
                                 uint64_t highest_start);
 
+/* A bulk with a long tail of its own puts the upper fence very far out. Samples above this value
+ * are stalls all the same, though a model may still describe them. */
+double pdist_stall_threshold(const struct sorted *sorted);
+
 #endif

@@ -22,6 +22,7 @@ static bool study_noise(const struct evidence *evidence, const struct sorted *on
     if (!pdist_select_model(&choice, &known, options, &f->description, &f->selection))
         return false;
 
+    pdist_study_reach(evidence, &f->selection, &f->description, &f->reach);
     if (f->shape.outliers_share_of_total > DOMINANT_OUTLIERS)
         pdist_promote_notes(&f->description.notes, NOTE_OUTLIERS, NOTE_WARMUP);
     const struct candidate *shown = featured(&f->selection);
@@ -82,7 +83,7 @@ static void put(struct node series, const void *findings, const struct analysis_
 {
     const struct fit *f = findings;
     pdist_put_description(series, &f->description, options);
-    pdist_put_models(series, &f->selection);
+    pdist_put_models(series, &f->selection, &f->reach);
     pdist_put_shape(series, &f->shape, &f->description);
     pdist_put_steadiness(series, &f->steadiness, options);
     pdist_put_notes(series, &f->description.notes);

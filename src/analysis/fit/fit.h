@@ -4,6 +4,7 @@
 
 #include "analysis/fit/fit_plots.h"
 #include "analysis/fit/model_selection.h"
+#include "analysis/fit/reach.h"
 #include "analysis/fit/shape.h"
 #include "analysis/fit/steadiness.h"
 #include "analysis/shared/each_series.h"
@@ -22,6 +23,7 @@ struct fit {
     struct noise_shape shape;
     struct steadiness steadiness;
     struct model_selection selection;
+    struct reach reach;
     struct fit_plots plots;
 };
 

@@ -82,7 +82,7 @@ static void trace_tail(const struct sorted *sorted, const struct model *model,
             continue;
         tail->x[tail->count] = x;
         tail->samples[tail->count] = (double)(sorted->n - pdist_count_below(sorted, x)) / n;
-        tail->model[tail->count++] = greater(1 - pdist_cdf(model, x - sorted->tick / 2), 0);
+        tail->model[tail->count++] = pdist_survival(model, x - sorted->tick / 2);
     }
 }
 

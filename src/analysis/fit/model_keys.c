@@ -84,13 +84,48 @@ static void put_candidate(struct node node, const struct candidate *candidate)
     pdist_put_text(node, KEY_VERDICT, verdicts[candidate->verdict]);
 }
 
-void pdist_put_models(struct node series, const struct model_selection *selection)
+static void put_parameters_of(struct node node, const struct component *component)
+{
+    struct parameters parameters = pdist_parameters_of(component);
+    pdist_put_text(node, KEY_NAME, component->family->name);
+    put_keyed(node, KEY_PARAMS, &parameters, parameters.values);
+}
+
+static void put_tail(struct node node, const struct tail_model *tail)
+{
+    const struct model *mixture = &tail->mixture;
+    pdist_put_number(node, KEY_THRESHOLD, tail->threshold);
+    pdist_put_number(node, KEY_SHARE, tail->share);
+    struct node model = pdist_put_object(node, KEY_MODEL);
+    if (mixture->count == 1) {
+        put_parameters_of(model, mixture->components);
+        return;
+    }
+    pdist_put_text(model, KEY_NAME, WORD_MIXTURE);
+    struct node list = pdist_put_list(pdist_put_object(model, KEY_PARAMS), KEY_COMPONENTS);
+    for (size_t i = 0; i < mixture->count; i++) {
+        struct node item = pdist_put_object(list, NULL);
+        pdist_put_number(item, KEY_WEIGHT, mixture->components[i].weight);
+        put_parameters_of(item, &mixture->components[i]);
+        pdist_put_number(item, KEY_MEDIAN, pdist_component_median(&mixture->components[i]));
+    }
+}
+
+void pdist_put_models(struct node series, const struct model_selection *selection,
+                      const struct reach *reach)
 {
     struct node models = pdist_put_list(series, KEY_MODELS);
-    for (size_t i = 0; i < selection->count; i++)
-        put_candidate(pdist_put_object(models, NULL), &selection->candidates[i]);
+    for (size_t i = 0; i < selection->count; i++) {
+        struct node model = pdist_put_object(models, NULL);
+        put_candidate(model, &selection->candidates[i]);
+        pdist_put_number(model, KEY_HOLDS_TO, reach->holds_to[i]);
+    }
     pdist_put_text(series, KEY_BEST, selection->best ? selection->best->name : NULL);
     pdist_put_text(series, KEY_CLOSEST, selection->closest ? selection->closest->name : NULL);
+    if (reach->has_tail)
+        put_tail(pdist_put_object(series, KEY_TAIL), &reach->tail);
+    else
+        pdist_put_null(series, KEY_TAIL);
 }
 
 static pdist_status get_component(json_object *item, struct component *component)
@@ -124,4 +159,20 @@ pdist_status pdist_get_model(json_object *item, struct model *model)
         model->components[i].weight = pdist_get_number(component, KEY_WEIGHT);
     }
     return status;
+}
+
+pdist_status pdist_get_joined_model(json_object *series, struct model *bulk,
+                                    struct tail_model *tail, bool *has_tail)
+{
+    const char *name = pdist_get_text(series, pdist_get(series, KEY_BEST) ? KEY_BEST : KEY_CLOSEST);
+    json_object *found = pdist_get(series, KEY_TAIL);
+    pdist_status status =
+        name ? pdist_get_model(pdist_get(pdist_get(series, KEY_MODELS), name), bulk)
+             : PDIST_NULL_VALUE;
+    *has_tail = found != NULL;
+    tail->threshold = pdist_get_number(found, KEY_THRESHOLD);
+    tail->share = pdist_get_number(found, KEY_SHARE);
+    return status == PDIST_OK && found
+               ? pdist_get_model(pdist_get(found, KEY_MODEL), &tail->mixture)
+               : status;
 }

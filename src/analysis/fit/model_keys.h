@@ -2,13 +2,18 @@
 #ifndef PDIST_ANALYSIS_FIT_MODEL_KEYS_H
 #define PDIST_ANALYSIS_FIT_MODEL_KEYS_H
 
-#include "analysis/fit/model_selection.h"
+#include "analysis/fit/reach.h"
 
-/* Adds `models`, `best` and `closest`. */
-void pdist_put_models(struct node series, const struct model_selection *selection);
+/* Adds `models`, `best`, `closest` and `tail`. */
+void pdist_put_models(struct node series, const struct model_selection *selection,
+                      const struct reach *reach);
 
 /* Reads back an item of `models`. PDIST_NULL_VALUE if it was not fitted, and PDIST_WRONG_TYPE if
  * it is no model. */
 pdist_status pdist_get_model(json_object *item, struct model *model);
+
+/* The same for an item of `series`: its featured model, and its tail model if *has_tail. */
+pdist_status pdist_get_joined_model(json_object *series, struct model *bulk,
+                                    struct tail_model *tail, bool *has_tail);
 
 #endif

@@ -136,7 +136,8 @@ static void count_outliers(const struct sorted *sorted, const struct sorted *on_
     shape->fences =
         pdist_find_fences(on_ticks, modes->at[0].end, modes->at[modes->count - 1].first);
     uint64_t first = pdist_count_below(on_ticks, shape->fences.low);
-    uint64_t end = pdist_count_up_to(on_ticks, shape->fences.high);
+    uint64_t end =
+        pdist_count_up_to(on_ticks, lesser(shape->fences.high, pdist_stall_threshold(on_ticks)));
     shape->low_outliers = first;
     shape->high_outliers = d->n - end;
     double sum = pdist_sum_of_ranks(sorted, 0, first, 0) + pdist_sum_of_ranks(sorted, end, d->n, 0);

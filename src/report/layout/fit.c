@@ -118,6 +118,37 @@ static void describe_failure(struct document *document, json_object *series, jso
                           say_location(series, closest, PATH(KEY_KS, KEY_AT)).text);
 }
 
+/* The verdict is on the bulk, and must not be taken for one on the tail. */
+static void add_reach(struct document *document, json_object *series, json_object *model)
+{
+    double holds_to = pdist_get_number(model, KEY_HOLDS_TO);
+    if (!pdist_get_note(series, NOTE_TAIL_MISFIT))
+        return;
+    if (isnan(holds_to))
+        pdist_add_span(document, CAUTION, ", but wrong from p90 on");
+    else
+        pdist_add_span(document, CAUTION, ", but wrong beyond p%g", holds_to);
+}
+
+static void add_tail_model(struct document *document, json_object *series)
+{
+    json_object *tail = pdist_get(series, KEY_TAIL), *model = pdist_get(tail, KEY_MODEL);
+    if (!tail)
+        return;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, PLAIN, "The tail model takes the slowest %s, above %s:",
+                   pdist_say_share(pdist_get_number(tail, KEY_SHARE)).text,
+                   say_location(series, tail, KEY_THRESHOLD).text);
+    pdist_add_components(document, series, model);
+    if (!pdist_text_is(model, KEY_NAME, WORD_MIXTURE))
+        pdist_extend_span(document,
+                          " the excess is lognormal, with a median of %s and a shape of %.2f.",
+                          pdist_say_value(pdist_get_number(model, PATH(KEY_PARAMS, KEY_SCALE)),
+                                          pdist_get_text(series, KEY_UNIT))
+                              .text,
+                          pdist_get_number(model, PATH(KEY_PARAMS, KEY_SHAPE)));
+}
+
 static void add_answer(struct document *document, json_object *root, json_object *series)
 {
     static const char *const endings[] = {
@@ -149,6 +180,7 @@ static void add_answer(struct document *document, json_object *root, json_object
                            pdist_say_share(distance).text);
         else
             pdist_add_span(document, judgement.emphasis, "%s", endings[judgement.kind]);
+        add_reach(document, series, model);
     }
     pdist_extend_span(document, ".");
 }
@@ -219,6 +251,7 @@ static void add_report(struct document *document, json_object *root, json_object
                                    : MODEL_ROWS);
     if (details) {
         pdist_add_components(document, series, pdist_get(series, PATH(KEY_MODELS, WORD_MIXTURE)));
+        add_tail_model(document, series);
         add_findings(document, series);
     }
 }

@@ -104,6 +104,10 @@ static void add_model_row(struct document *document, json_object *root, json_obj
     if (document->details)
         pdist_add_figure(document, (struct notation){1, "", 1}, pdist_get_number(model, KEY_BIC));
     pdist_add_span(document, judgement.emphasis, "%s", judgement.word);
+    if (pdist_get(model, KEY_HOLDS_TO))
+        pdist_add_span(document, PLAIN, "p%g", pdist_get_number(model, KEY_HOLDS_TO));
+    else
+        pdist_add_span(document, PLAIN, "-");
     bool of_use = document->details || judgement.kind != DOES_NOT_FIT ||
                   model == pdist_featured_model(series);
     add_parameters(document, pdist_series_notation(series), of_use ? model : NULL);
@@ -168,6 +172,7 @@ void pdist_add_models(struct document *document, json_object *root, json_object 
     if (document->details)
         pdist_add_column(document, COLUMN_NUMBER, "BIC");
     pdist_add_column(document, COLUMN_NAME, "verdict");
+    pdist_add_column(document, COLUMN_NAME, "holds to");
     add_parameters_column(document, pdist_series_notation(series));
 
     for (size_t rank = 0; rank < count; rank++) {

@@ -51,6 +51,7 @@ static const struct note_kind {
     {NOTE_WARMUP, 'W', "warm-up"},
     {NOTE_MULTIMODAL, 'M', "several modes"},
     {NOTE_DRIFT, 'D', "drift"},
+    {NOTE_TAIL_MISFIT, '>', "tail beyond the model"},
     {NOTE_COARSE_TIMER, 'T', "coarse timer"},
     {NOTE_OUTLIERS, 'O', "outliers"},
     {NOTE_SERIAL_DEPENDENCE, 'S', "dependence"},
