@@ -217,6 +217,27 @@ static void allow_for_wander(struct estimate *estimate, struct estimate blocks, 
     estimate->df = blocks.df;
 }
 
+/* A far percentile has this share of the samples beyond it, or less. */
+static const double FAR_SHARE = 0.0101;
+
+/* A far percentile lies among stalls of several kinds, with gaps between them, so the density next
+ * to it says little. Its error is at least how far it moves, on average, when the count beyond it
+ * changes by two of its own errors either way. And it is known only as well as the few bursts
+ * beyond it allow. */
+static void allow_for_gaps(struct estimate *estimate, const struct sorted *sorted,
+                           struct statistic statistic)
+{
+    double p = statistic.percent / 100;
+    if (statistic.kind != STATISTIC_QUANTILE || !(p > 0 && p < 1) || lesser(p, 1 - p) > FAR_SHARE)
+        return;
+    double reach = 2 * sqrt(p * (1 - p) * estimate->inflation.variance / (double)sorted->n);
+    double width = pdist_percentile(sorted, 100 * lesser(p + reach, 1)) -
+                   pdist_percentile(sorted, 100 * greater(p - reach, 0));
+    estimate->error = greater(width / 4, estimate->error);
+    double bursts_beyond = lesser(p, 1 - p) * (double)sorted->n / estimate->inflation.variance;
+    estimate->df = lesser(estimate->df, greater(bursts_beyond, 1));
+}
+
 bool pdist_estimate_level(const struct evidence *evidence, struct statistic statistic,
                           size_t quantile_type, struct estimate *estimate)
 {
@@ -229,6 +250,7 @@ bool pdist_estimate_level(const struct evidence *evidence, struct statistic stat
     if (!values)
         return false;
     allow_for_wander(estimate, pdist_mean_of(values, count), (double)evidence->length);
+    allow_for_gaps(estimate, &evidence->sorted, statistic);
     free(values);
     return true;
 }
