@@ -1,12 +1,13 @@
 #!/usr/bin/python3
 """Measures how often the intervals of `tail` hold, and how often `check --slo` errs either way.
 
-Prints Markdown tables. A file of real timings, with the columns name and time, adds a table of how
-often a short stretch promises too low a percentile.
+Prints Markdown tables. A file of real timings, with the columns name and time, adds how often a
+short stretch promises too low a percentile, and how `compare` does on far percentiles.
 """
 import argparse
 import csv
 import gzip
+import itertools
 from pathlib import Path
 from typing import Any
 
@@ -77,18 +78,41 @@ def objectives(trials: int) -> None:
             print(f"| {share:.1%} | {burst} | " + " | ".join(shares) + " |")
 
 
-def real_stretches(path: Path) -> None:
+def read_timings(path: Path) -> dict[str, list[float]]:
     timings: dict[str, list[float]] = {}
     with gzip.open(path, "rt") as lines:
         for name, time in list(csv.reader(lines))[1:]:
             timings.setdefault(name, []).append(float(time))
+    return timings
+
+
+def stretches_of(values: list[float], size: int) -> list[Values]:
+    return list(np.array(values[:len(values) // size * size]).reshape(-1, size))
+
+
+def real_stretches(timings: dict[str, list[float]]) -> None:
     print("\n| series | stretches | p99.99 declined | upper end too low |\n|---|---:|---:|---:|")
     for name, values in timings.items():
-        stretches = np.array(values[:len(values) // STRETCH * STRETCH]).reshape(-1, STRETCH)
-        found = rungs(analyse("pdist_tail", list(stretches))["series"], 99.99)
+        found = rungs(analyse("pdist_tail", stretches_of(values, STRETCH))["series"], 99.99)
         truth = np.quantile(values, 0.9999)
         print(f"| {name} | {len(found)} | {sum(r['basis'] == 'declined' for r in found)} "
               f"| {sum(ends(r)[1] < truth for r in found)} |")
+
+
+def real_comparisons(timings: dict[str, list[float]]) -> None:
+    """Each stretch against the next, of unchanged code; and against the next at twice the time."""
+    print("\n| samples a side | pairs | statistic | false alarms | twice as slow is found |\n"
+          "|---:|---:|---|---:|---:|")
+    for size in (1000, STRETCH, 20_000):
+        old, new = zip(*(pair for values in timings.values()
+                         for pair in itertools.pairwise(stretches_of(values, size))))
+        for stat in ("p99", "p99.9"):
+            same, slowed = ([c["verdict"] for c in
+                             analyse("pdist_compare", old, side, None, stat=stat)["comparisons"]]
+                            for side in (new, [2 * x for x in new]))
+            false = (same.count("worse") + same.count("better")) / len(old)
+            print(f"| {size:,} | {len(old)} | {stat} | {false:.0%} "
+                  f"| {slowed.count('worse') / len(old):.0%} |")
 
 
 def main() -> None:
@@ -99,7 +123,9 @@ def main() -> None:
     known_tails(options.trials)
     objectives(options.trials)
     if options.timings:
-        real_stretches(options.timings)
+        timings = read_timings(options.timings)
+        real_stretches(timings)
+        real_comparisons(timings)
 
 
 if __name__ == "__main__":

@@ -277,8 +277,51 @@ START_TEST(samples_needed_follows_theory)
     free(values);
 }
 
+/* Exponential noise, of which every 500th sample waits for a stall of 1,000 to 2,000. */
+START_TEST(a_tail_model_takes_over_where_the_bulk_ends)
+{
+    enum { COUNT = 20000 };
+    struct model model = typical_model(EXPONENTIAL);
+    double *values = draw_values(&model, COUNT, 0, 3), x, share;
+    for (size_t i = 250; _i == 1 && i < COUNT; i += 500)
+        values[i] += 1000 + (double)(i * 7919 % 1009);
+    pdist_result *result = fit_values(values, COUNT, "models=exponential");
+    ck_assert(figure(result, "models/0/holds_to") == (_i ? 99 : 99.9));
+    ck_assert(has_note(result, "tail_misfit") == _i &&
+              (pdist_get(first_series(result), "tail") != NULL) == _i);
+    struct sorted sorted = sort_values(values, COUNT);
+    const double percents[] = {1, 50, 94, 96, 99, 99.9};
+    for (size_t i = 0; i < COUNT_OF(percents); i++) {
+        ck_assert_int_eq(pdist_model_quantile(result, "series/0", percents[i] / 100, &x), PDIST_OK);
+        assert_near(x, pdist_percentile(&sorted, percents[i]), percents[i] < 99.5 ? 0.03 : 0.15);
+        ck_assert_int_eq(pdist_model_cdf(result, "series/0", x, &share), PDIST_OK);
+        assert_near(share, percents[i] / 100, 1e-9);
+        ck_assert_int_eq(pdist_model_survival(result, "series/0", x, &share), PDIST_OK);
+        assert_near(share, 1 - percents[i] / 100, 1e-6);
+    }
+    pdist_sorted_free(&sorted);
+    pdist_result_free(result);
+    free(values);
+}
+
+START_TEST(a_stall_is_counted_beyond_a_long_tailed_bulk)
+{
+    enum { COUNT = 5000 };
+    struct model model = typical_model(EXPONENTIAL);
+    double *values = draw_values(&model, COUNT, 0, 4);
+    for (size_t i = 0; i < COUNT; i++)
+        values[i] = 100 + square(values[i] - 100) / 10;
+    values[COUNT / 2] = 100 + 40 * 10 * square(log(20)); /* 40 times as far from the floor as p95 */
+    pdist_result *result = fit_values(values, COUNT, "models=mixture");
+    ck_assert(figure(result, "outliers/count") == 1);
+    pdist_result_free(result);
+    free(values);
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_tail_model_takes_over_where_the_bulk_ends, 0, 2);
+    tcase_add_test(tests, a_stall_is_counted_beyond_a_long_tailed_bulk);
     add_table_test(tests, two_numbers_are_enough_only_for_exponential_noise, pdist_families);
     add_table_test(tests, degenerate_samples_are_untestable, degenerate);
     tcase_add_loop_test(tests, ugly_samples_give_sane_figures, 0, 60);
