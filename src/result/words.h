@@ -62,9 +62,8 @@
 #define WORD_NO_PAUSES "no_pauses"
 #define WORD_FIXED_WORK "fixed_work"
 
-/* What a percentile of a tail rests on. */
+/* What a percentile of a tail rests on; or else it is WORD_EXTRAPOLATED. */
 #define WORD_OBSERVED "observed"
-#define WORD_EXTRAPOLATED "extrapolated"
 #define WORD_DECLINED "declined"
 
 /* Why measuring ended. */

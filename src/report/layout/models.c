@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/statistic.h"
 #include "report/layout/layout.h"
 #include "report/layout/series.h"
 #include "result/keys.h"
@@ -90,6 +91,28 @@ static void add_parameters_column(struct document *document, struct notation not
         pdist_extend_span(document, " (%s)", notation.unit);
 }
 
+static struct phrase say_reach(json_object *model)
+{
+    double holds_to = pdist_get_number(model, KEY_HOLDS_TO);
+    return isnan(holds_to) ? (struct phrase){"-"}
+                           : pdist_say_statistic((struct statistic){.percent = holds_to});
+}
+
+/* The table of details has no room for another column. */
+static void add_reaches(struct document *document, json_object *series)
+{
+    for (size_t i = 0, said = 0; i < pdist_get_length(series, KEY_MODELS); i++) {
+        json_object *model = pdist_get_item(series, KEY_MODELS, i);
+        if (!pdist_get(model, KEY_HOLDS_TO))
+            continue;
+        if (said++ == 0)
+            pdist_add_block(document, BLOCK_CAPTION);
+        pdist_add_span(document, DIM, "%s %s to %s",
+                       said == 1 ? "Models that hold in the tail:" : ",",
+                       pdist_text_or_empty(model, KEY_NAME), say_reach(model).text);
+    }
+}
+
 static void add_model_row(struct document *document, json_object *root, json_object *series,
                           json_object *model)
 {
@@ -104,10 +127,8 @@ static void add_model_row(struct document *document, json_object *root, json_obj
     if (document->details)
         pdist_add_figure(document, (struct notation){1, "", 1}, pdist_get_number(model, KEY_BIC));
     pdist_add_span(document, judgement.emphasis, "%s", judgement.word);
-    if (pdist_get(model, KEY_HOLDS_TO))
-        pdist_add_span(document, PLAIN, "p%g", pdist_get_number(model, KEY_HOLDS_TO));
-    else
-        pdist_add_span(document, PLAIN, "-");
+    if (!document->details)
+        pdist_add_span(document, PLAIN, "%s", say_reach(model).text);
     bool of_use = document->details || judgement.kind != DOES_NOT_FIT ||
                   model == pdist_featured_model(series);
     add_parameters(document, pdist_series_notation(series), of_use ? model : NULL);
@@ -172,7 +193,8 @@ void pdist_add_models(struct document *document, json_object *root, json_object 
     if (document->details)
         pdist_add_column(document, COLUMN_NUMBER, "BIC");
     pdist_add_column(document, COLUMN_NAME, "verdict");
-    pdist_add_column(document, COLUMN_NAME, "holds to");
+    if (!document->details)
+        pdist_add_column(document, COLUMN_NAME, "holds to");
     add_parameters_column(document, pdist_series_notation(series));
 
     for (size_t rank = 0; rank < count; rank++) {
@@ -187,6 +209,8 @@ void pdist_add_models(struct document *document, json_object *root, json_object 
     }
     if (rows < count)
         add_tally(document, tally, count - rows);
+    if (document->details)
+        add_reaches(document, series);
 }
 
 void pdist_add_components(struct document *document, json_object *series, json_object *model)
