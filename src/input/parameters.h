@@ -33,6 +33,10 @@ pdist_status pdist_series_with_parameters(struct builder *builder, struct series
 /* Whether any series has a parameter so named, in any letter case. */
 bool pdist_has_parameter(const struct pdist_data *data, const char *name);
 
+/* For an input that brings its own parameters, once it is read. A reader of columns refuses a
+ * --param that names none. */
+void pdist_note_unknown_parameters(struct builder *builder);
+
 /* Copies spans into `buffer`, and points `texts` at them as strings. False if memory ran out. */
 bool pdist_terminate_all(struct buffer *buffer, const struct span *spans, size_t count,
                          const char **texts);

@@ -7,18 +7,6 @@
 #include "input/merge.h"
 #include "input/parameters.h"
 
-/* A reader of columns refuses a --param that names none. The others bring their own parameters. */
-static void note_unknown_parameters(struct builder *builder)
-{
-    const struct text_list *names = &builder->options->param;
-    for (size_t i = 0; i < names->count; i++)
-        if (!pdist_has_parameter(&builder->data, names->at[i]))
-            pdist_note(&builder->notes, NOTE_UNKNOWN_PARAMETER,
-                       "No series of %s has a parameter '%.60s', so --param did nothing there. "
-                       "Check the spelling.",
-                       builder->label, names->at[i]);
-}
-
 static pdist_status read_source(struct source *source, struct builder *builder)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
@@ -29,7 +17,7 @@ static pdist_status read_source(struct source *source, struct builder *builder)
     if (status == PDIST_OK)
         status = format->read(format, source, builder);
     if (status == PDIST_OK && !format->has_columns)
-        note_unknown_parameters(builder);
+        pdist_note_unknown_parameters(builder);
     return status;
 }
 

@@ -50,6 +50,7 @@ static const struct {
     {"", CRITERION "error: bench failed, to rerun pass `--bench x`\n",
      "sort/8 arg=8 [ns]: 1500 batched; a name that is too long for its column [ns]: 0.5 batched; panic [ns]: -1 batched"},
     {"param=size", BENCH("12"), "a [ns]: 12 batched unknown_parameter"},
+    {"param=size", "{\"results\":[{\"command\":\"c\",\"times\":[1],\"exit_codes\":[0]}]}", "c [s]: 1 unknown_parameter"},
     {"param=ARG match=sort", CRITERION, "sort/8 arg=8 [ns]: 1500 batched"},
 
     {"", "commit: a\n" GO("A", "1") GO("A", "2") "commit: b\n" GO("A", "3") GO("B", "4"),

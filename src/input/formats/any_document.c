@@ -79,7 +79,11 @@ static pdist_status read_document(json_object *document, bool heeds_tools, struc
     if (!harness)
         return pdist_read_held_records(document, !heeds_tools, builder);
     pdist_status status = pdist_builder_refuse_columns(builder, pdist_json_format.name);
-    return status == PDIST_OK ? pdist_read_parsed(harness, document, builder) : status;
+    if (status == PDIST_OK)
+        status = pdist_read_parsed(harness, document, builder);
+    if (status == PDIST_OK)
+        pdist_note_unknown_parameters(builder);
+    return status;
 }
 
 static pdist_status read_any(const struct format *format, struct source *source,

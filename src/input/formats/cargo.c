@@ -30,16 +30,23 @@ struct cargo_log {
     struct parameter_list parameters;
 };
 
-/* What follows the first `mark`; its text is NULL if there is none. */
-static struct span after(struct span text, const char *mark)
+static const char *find(struct span text, const char *mark)
 {
-    const char *found = memmem(text.text, text.length, mark, strlen(mark));
-    return found ? span_between(found + strlen(mark), span_end(text)) : (struct span){0};
+    return memmem(text.text, text.length, mark, strlen(mark));
 }
 
+/* What follows the first `mark`, or nothing. */
+static struct span after(struct span text, const char *mark)
+{
+    const char *found = find(text, mark);
+    return span_between(found ? found + strlen(mark) : span_end(text), span_end(text));
+}
+
+/* What stands before it, or all. */
 static struct span before(struct span text, const char *mark)
 {
-    return trimmed(span_between(text.text, after(text, mark).text - strlen(mark)));
+    const char *found = find(text, mark);
+    return trimmed(found ? span_between(text.text, found) : text);
 }
 
 static void set_text(struct buffer *buffer, struct span text)
@@ -159,7 +166,7 @@ static pdist_status visit(void *self, struct line *line)
     struct span text = trimmed(as_shown(line));
     struct span times = after(text, CRITERION_MARK);
     /* The change from criterion's last run has the same shape, in percent. */
-    if (times.text && !strchr(times.text, '%')) {
+    if (find(text, CRITERION_MARK) && !strchr(times.text, '%')) {
         struct span name = before(text, CRITERION_MARK);
         set_text(&log->name, name.length > 0 || log->previous.length == 0
                                  ? name
@@ -168,7 +175,7 @@ static pdist_status visit(void *self, struct line *line)
         return read_figures(log, line, times, 1);
     }
     set_text(&log->previous, text);
-    if (starts_with(text, "Running ") && after(text, "deps").text)
+    if (starts_with(text, "Running ") && find(text, "deps"))
         start_target(log, text);
     /* A panic ends criterion's process, and its benchmark's name is not in every log. */
     if (starts_with(text, "error: bench failed") && !log->target_failed) {
@@ -176,15 +183,15 @@ static pdist_status visit(void *self, struct line *line)
         return add_run(log, line, NAN);
     }
     /* What a benchmark prints comes between its name and its outcome. */
-    if (starts_with(text, "test ") && after(text, TEST_MARK).text) {
+    if (starts_with(text, "test ") && find(text, TEST_MARK)) {
         set_text(&log->name, before(after(text, "test"), TEST_MARK));
         text = trimmed(after(text, TEST_MARK));
     }
-    if (after(text, LIBTEST_MARK).text && after(text, SPREAD_MARK).text)
+    if (find(text, LIBTEST_MARK) && find(text, SPREAD_MARK))
         return read_figures(log, line, after(text, LIBTEST_MARK), 0);
     if (log->name.length == 0)
         return log->name.failed ? pdist_fail_memory(log->builder->failure) : PDIST_OK;
-    if (after(text, LIBTEST_MARK).text)
+    if (find(text, LIBTEST_MARK))
         return read_figures(log, line, after(text, LIBTEST_MARK), 0);
     if (starts_with(text, "FAILED"))
         return add_run(log, line, NAN);
@@ -220,9 +227,8 @@ static pdist_status read_log(const struct format *format, struct source *source,
 static bool recognises(const struct format *format, struct span head)
 {
     (void)format;
-    return after(head, CRITERION_MARK).text || after(head, "\ntest result: ").text ||
-           (after(head, TEST_MARK).text && after(head, LIBTEST_MARK).text &&
-            after(head, SPREAD_MARK).text);
+    return find(head, CRITERION_MARK) || find(head, "\ntest result: ") ||
+           (find(head, TEST_MARK) && find(head, LIBTEST_MARK) && find(head, SPREAD_MARK));
 }
 
 const struct format pdist_cargo_format = {
