@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include "input/formats/logs.h"
+#include "sample/series_meaning.h"
 #include "sample/sketch_file.h"
 
 enum { WORD = 8, PIECE = 1 << 16 };
