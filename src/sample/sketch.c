@@ -164,6 +164,17 @@ bool pdist_sketch_add_sketch(struct pdist_sketch *sketch, const struct pdist_ske
            pdist_sketch_add(sketch, other->fresh.values, other->fresh.count);
 }
 
+bool pdist_sketch_make_grid(struct pdist_sketch *sketch)
+{
+    for (size_t height = 0; height < SKETCH_LEVELS; height++) {
+        uint64_t weight = UINT64_C(1) << height;
+        for (size_t i = 0; i < sketch->levels[height].count; i++)
+            if (!pdist_grid_add(&sketch->grid, &sketch->levels[height].values[i], &weight, 1))
+                return false;
+    }
+    return true;
+}
+
 static void scale_level(struct level *level, double factor)
 {
     for (size_t i = 0; i < level->count; i++)

@@ -32,6 +32,9 @@ bool pdist_sketch_add_sketch(struct pdist_sketch *sketch, const struct pdist_ske
 /* Adds a value of another sketch, whose totals and grid the caller adds. */
 bool pdist_sketch_place(struct pdist_sketch *sketch, double value, uint64_t count);
 
+/* From the levels of a sketch that keeps every sample, and so is stored without one. */
+bool pdist_sketch_make_grid(struct pdist_sketch *sketch);
+
 void pdist_sketch_scale(struct pdist_sketch *sketch, double factor); /* by a positive factor */
 
 /* Of all the samples so far. */

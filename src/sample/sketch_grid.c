@@ -196,10 +196,7 @@ static bool add_to_new_page(struct grid *grid, double value, uint64_t count)
 {
     struct grid_page page = {.scale = 1, .number = cell_of(value) / PAGE_CELLS};
     page.counts[cell_of(value) % PAGE_CELLS] = count;
-    if (!is_under(&page, grid->floor))
-        return pdist_grid_add_page(grid, &page);
-    pdist_grid_add_loose(grid, count, (struct bucket){value, value});
-    return true;
+    return pdist_grid_add_page(grid, &page);
 }
 
 /* Counts the values from `start` on for as long as they fall in the page, and returns the next. */
@@ -215,6 +212,12 @@ static size_t fill_page(struct grid_page *page, const double *values, const uint
 bool pdist_grid_add(struct grid *grid, const double *values, const uint64_t *counts, size_t length)
 {
     for (size_t i = 0, at = 0; i < length;) {
+        if (fabs(values[i]) < grid->floor) {
+            pdist_grid_add_loose(grid, counts ? counts[i] : 1,
+                                 (struct bucket){values[i], values[i]});
+            i++;
+            continue;
+        }
         uint32_t number = cell_of(values[i]) / PAGE_CELLS;
         at = is_page_at(grid, at + 1, 1, number) ? at + 1 : place_of(grid, 1, number);
         if (is_page_at(grid, at, 1, number))

@@ -77,7 +77,7 @@ START_TEST(every_rank_keeps_both_bounds_after_any_merges)
         const char *name;
         double in_ms;
     } units[] = {{"us", 1e-3}, {"s", 1e3}, {"min", 6e4}, {"ms", 1}};
-    enum kind kind = _i % KINDS;
+    enum kind kind = (enum kind)(_i % KINDS);
     size_t way = (size_t)_i / KINDS, shards = ways[way].shards, size = N / shards;
     double *values = draw(kind), *shard = calloc(size, sizeof *shard), in_ms = 1;
     struct sorted truth = plain_sorted(pdist_sorted_copy(values, N, 1), N);

@@ -79,7 +79,10 @@ class Sketches(CommandTest):
 
     def test_version_1_gives_the_figures_that_its_release_gave(self):
         series, = self.series("summary", STORED / "sketch-1.pdsk", "--quantiles", "0.1,99.9,99.99")
-        self.assertEqual(series["quantiles"], {"p0_1": 9, "p10": 900.8, "p50": 4500, "p90": 8099.200000000001, "p95": 8550.05, "p99_9": 8991.001, "p99_99": 8999.1001})
+        self.assertEqual(series["quantiles"], {
+            "p0_1": 9, "p10": 900.8, "p50": 4500,
+            "p90": 8099.200000000001, "p95": 8550.05,
+            "p99_9": 8991.001, "p99_99": 8999.1001})
 
     def test_version_1_merges_with_new_samples_and_states_the_weaker_bound(self):
         for top, bound in (9000, "in rank only"), (90000, "from p[0-9]+ up to 0.1% in value"):
@@ -131,7 +134,8 @@ class Sketches(CommandTest):
             self.exits(1, "compare", *files, "--gate", "--threshold", "0")
 
     def test_a_sketch_is_one_build(self):
-        self.exits(0, "sketch", self.write("t", "".join(f"{i}\n" for i in range(99))), "-o", "t.pdsk")
+        self.write("t", "".join(f"{i}\n" for i in range(99)))
+        self.exits(0, "sketch", "t", "-o", "t.pdsk")
         history, = self.series("trend", "t.pdsk")
         self.assertEqual(history["n"], 1)
 

@@ -121,18 +121,6 @@ static bool take_grid(struct cursor *at, struct grid *grid, uint64_t n)
     return true;
 }
 
-/* A file has no grid where it has every sample. */
-static bool make_grid(struct pdist_sketch *sketch)
-{
-    for (size_t height = 0; height < SKETCH_LEVELS; height++) {
-        uint64_t weight = UINT64_C(1) << height;
-        for (size_t i = 0; i < sketch->levels[height].count; i++)
-            if (!pdist_grid_add(&sketch->grid, &sketch->levels[height].values[i], &weight, 1))
-                return false;
-    }
-    return true;
-}
-
 /* False if memory ran out. */
 static bool take_sketch(struct cursor *at, uint64_t most, struct pdist_sketch *sketch)
 {
@@ -159,7 +147,7 @@ static bool take_sketch(struct cursor *at, uint64_t most, struct pdist_sketch *s
     }
     at->damaged |= left > 0;
     if (keeps_every_sample(t))
-        return make_grid(sketch);
+        return pdist_sketch_make_grid(sketch);
     if (at->version > 1)
         return take_grid(at, &sketch->grid, t->n);
     pdist_grid_add_loose(&sketch->grid, t->n, (struct bucket){t->min, t->max});
