@@ -152,6 +152,23 @@ class BadNews(CommandTest):
         self.gives(0, [], ["left_out", "not_gated"], "check", hey, "--ref", "failed<=0")
         self.gives(3, ["left_out"], ["not_gated"], "check", hey, "--ref", "failed<=0", "--strict")
 
+    def test_a_histogram_cannot_show_that_nothing_failed(self):
+        scrape = self.write("scrape", "# TYPE t_seconds histogram\n" + "".join(
+            f't_seconds_bucket{{le="{edge}"}} {count}\n'
+            for edge, count in ((1, 5), (2, 9), ("+Inf", 9))) + "t_seconds_count 9\n")
+        self.assertEqual(codes(self.result(3, "check", scrape, "--ref", "failed<=0")
+                               ["gate_reasons"]), ["cannot_show"])
+
+    def test_a_gain_in_an_assumed_direction_is_a_doubt(self):
+        times = [time for time, _ in attempts(40)]
+        header = "work (zorks)"
+        old, new = self.column("old", times, header), self.column("new", [50] * 40, header)
+        history = self.column("history", times + [t / 2 for t in times[:10]], header)
+        for line in (("compare", old, new, "--gate"), ("trend", history, "--gate")):
+            self.gives(0, [], ["undecided"], *line)
+            self.gives(0, [], [], *line, "--lower-is-better")
+            self.gives(1, ["worse"], [], *line, "--higher-is-better")
+
     def test_negative_times_invalidate_what_they_could_turn(self):
         times = [time for time, _ in attempts(100)]
         good, stepped = self.column("good", times), self.column("stepped", times + [-3600000])

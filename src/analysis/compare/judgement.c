@@ -79,6 +79,13 @@ static void judge_statistic(const struct judging *j)
                          "%s has too few samples to reach its %s.", j->subject, stat.text);
 }
 
+/* A change for the better is one for the worse if the direction was guessed wrongly. */
+static void judge_direction(const struct judging *j)
+{
+    if (j->c->match.meaning.traits.basis == DIRECTION_ASSUMED && j->c->contrast.outcome == BETTER)
+        pdist_doubt_direction(j->gate, j->name, j->subject);
+}
+
 /* The gate is on one statistic, and a stall that hits few samples does not move the median. */
 static void mention_tail(const struct judging *j)
 {
@@ -120,6 +127,7 @@ static void judge_comparison(struct suite *suite, const struct comparison *c, st
     }
     pdist_doubt_input(gate, series, suite->options);
     judge_statistic(&j);
+    judge_direction(&j);
     mention_tail(&j);
 }
 

@@ -69,6 +69,14 @@ bool pdist_may_be_rounding(const struct series *series, double change)
            fabs(change) * to_bytes < LEAST_EXACT_BYTES;
 }
 
+void pdist_doubt_direction(struct gate *gate, const char *name, const char *subject)
+{
+    pdist_add_reason(gate, REASON_UNDECIDED, name,
+                     "%s changed, and it is only assumed that this way is the better one. Give "
+                     "--higher-is-better or --lower-is-better.",
+                     subject);
+}
+
 uint64_t pdist_count_negative_times(const struct evidence *evidence,
                                     const struct analysis_options *options)
 {

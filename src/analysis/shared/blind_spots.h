@@ -32,6 +32,9 @@ bool pdist_share_grew(const struct attempt_tally sides[2], const struct analysis
 /* Whether a count that is constant on each side can change by so little with the same code. */
 bool pdist_may_be_rounding(const struct series *series, double change);
 
+/* For a series that changed for the better, where which way is better was only assumed. */
+void pdist_doubt_direction(struct gate *gate, const char *name, const char *subject);
+
 /* How many samples are times below zero, which no clock can have measured. */
 uint64_t pdist_count_negative_times(const struct evidence *evidence,
                                     const struct analysis_options *options);

@@ -14,6 +14,20 @@ struct judging {
     struct gate *gate;
 };
 
+/* A change for the better is one for the worse if the direction was guessed wrongly. */
+static void judge_direction(const struct judging *j)
+{
+    const struct benchmark *b = j->b;
+    size_t count = b->history.count, recent = min_size(j->suite->recent, count);
+    bool changed = b->course.drift_count > 0 &&
+                   b->course.drifts[b->course.drift_count - 1].to >= count - recent;
+    changed |= b->course.changes.count > 0 &&
+               b->course.changes.at[b->course.changes.count - 1].index >= count - recent;
+    if (b->history.meaning.traits.basis == DIRECTION_ASSUMED && changed &&
+        b->regression.kind == NOT_REGRESSED)
+        pdist_doubt_direction(j->gate, j->name, j->subject);
+}
+
 static struct phrase say_latest(size_t builds)
 {
     struct phrase phrase = {"the last build"};
@@ -150,6 +164,7 @@ void pdist_judge_benchmarks(const struct benchmarks *suite, const pdist_data *da
         judge_provisional(&j);
         judge_failures(&j);
         judge_negative_times(&j);
+        judge_direction(&j);
         judge_completeness(&j, any_is_judged);
         if (b->history.count > 0)
             pdist_doubt_input(gate, b->history.builds[b->history.count - 1].source, suite->options);

@@ -128,7 +128,8 @@ static pdist_status add_sums(struct hdr_log *log)
 static pdist_status add_interval(struct hdr_log *log, const char *name, double stamp)
 {
     const struct reading_options *options = log->builder->options;
-    struct series_facts facts = {.name = name, .metric = "value", .unit = log->unit};
+    struct series_facts facts =
+        without_failures((struct series_facts){.name = name, .metric = "value", .unit = log->unit});
     size_t series;
     pdist_status status = pdist_builder_series(log->builder, &facts, &series);
     if (status != PDIST_OK || series == UNWANTED)

@@ -18,6 +18,14 @@ enum { MAX_BUCKETS = 1000000 + 1 };
 
 #define NO_EXACT_FIGURES ((struct exact_figures){NAN, NAN, NAN})
 
+/* For a tool whose histogram counts a failed attempt like any other, or not at all. */
+static inline struct series_facts without_failures(struct series_facts facts)
+{
+    facts.failure_record = FAILURES_NOT_RECORDED;
+    facts.why_unrecorded = "a histogram holds only times. See the errors in the tool's own report.";
+    return facts;
+}
+
 struct bin {
     struct bucket bucket;
     uint64_t count;

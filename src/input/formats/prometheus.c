@@ -323,6 +323,7 @@ static pdist_status add_increase(struct prometheus *p, struct metric *metric,
     }
     if (status == PDIST_OK && p->histogram.length > 0 && !metric->has_series) {
         metric->has_series = true;
+        metric->facts = without_failures(metric->facts);
         status = pdist_builder_series(builder, &metric->facts, &metric->series);
     }
     double time = scrape->buckets[0].time;
