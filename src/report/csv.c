@@ -40,6 +40,14 @@ static json_object *owner_of_rows(json_object *series, json_object *row)
     return series;
 }
 
+static json_object *corrected_rung(json_object *series, json_object *rung)
+{
+    for (size_t i = 0; i < pdist_get_length(series, KEY_LADDER); i++)
+        if (pdist_get_item(series, KEY_LADDER, i) == rung)
+            return pdist_get_item(series, KEY_CORRECTED, i);
+    return NULL;
+}
+
 static json_object *model_shown(json_object *root, json_object *series)
 {
     (void)root;
@@ -152,6 +160,11 @@ static const struct column rung[] = {
     SAME(KEY_PERCENTILE), SAME(KEY_VALUE), AT("low", PATH(KEY_INTERVAL, "0")),
     AT("high", PATH(KEY_INTERVAL, "1")), SAME(KEY_BASIS), SAME(KEY_WITH_FAILURES),
     SAME(KEY_SAMPLES_NEEDED), {0}};
+static const struct column corrected[] = {AT("corrected", KEY_VALUE), {0}};
+static const struct column worst[] = {
+    AT("worst_of", PATH(KEY_WORST, KEY_SAMPLES)), AT("worst", PATH(KEY_WORST, KEY_VALUE)),
+    AT("worst_low", PATH(KEY_WORST, KEY_INTERVAL, "0")),
+    AT("worst_high", PATH(KEY_WORST, KEY_INTERVAL, "1")), {0}};
 static const struct column notes[] = {SAME(KEY_NOTES), {0}};
 
 #define OWN(list) {.columns = (list)}
@@ -169,7 +182,8 @@ static const struct sheet {
      .groups = {OWN(identity), OWN(figures), OWN(noise), {model, model_shown}, OWN(notes),
                 OWN(failures)}},
     {WORD_TAIL, KEY_SERIES, .nested = KEY_LADDER,
-     .groups = {{identity, owner_of_rows}, OWN(rung), {notes, owner_of_rows}}},
+     .groups = {{identity, owner_of_rows}, OWN(rung), {corrected, corrected_rung},
+                {worst, owner_of_rows}, {notes, owner_of_rows}}},
     {WORD_COMPARE, KEY_COMPARISONS,
      .groups = {OWN(identity), OWN(sides), OWN(ratio), OWN(notes), OWN(failed_shares)}},
     {WORD_CHECK, KEY_CHECKS,

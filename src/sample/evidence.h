@@ -142,7 +142,7 @@ struct attempt_tally {
 struct failures {
     struct attempt_tally all;
     uint64_t kept;    /* of all.failed, those that --keep-failed left among the values too */
-    uint64_t skipped; /* failed before a value of the warm-up, and are in no other figure here */
+    uint64_t skipped; /* in the warm-up, up to its length, and so in no other figure here */
 
     /* The evidence's runs in their order, and then those that have only failures left. */
     struct attempt_tally *runs;

@@ -17,7 +17,9 @@ static void place_attempts(struct failures *failures, const struct evidence *evi
             pass_value(&cursors[run_of(series, passed)]);
         struct run_cursor *cursor =
             &cursors[attempt.run + (attempt.in_empty_run ? runs_with_values(series) : 0)];
-        if (cursor->warmup > 0) {
+        /* A short warm-up must not excuse a long outage at the start. */
+        if (cursor->warmup > 0 &&
+            (attempt.is_kept || failures->skipped + attempt.count <= evidence->skipped)) {
             failures->skipped += attempt.count;
             continue;
         }

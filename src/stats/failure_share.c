@@ -80,14 +80,18 @@ static double fisher(struct counts old, struct counts new)
     return isinf(above) ? 1 : above / (above + below);
 }
 
-/* If nothing changed, both sides have the same bursts, though only one may have met one. */
+/* If nothing changed, both sides have the same bursts, though only one may have met one. A burst
+ * of over a hundredth of the run is an outage, which the old side is not taken to share. */
 double pdist_p_of_more_failures(struct share old, struct share new)
 {
     if (old.tally.attempts == 0 || new.tally.attempts == 0 ||
         old.tally.failed + new.tally.failed == 0)
         return NAN;
+    const double longest_shared = 0.01;
     double within = greater(old.within, new.within);
-    return lesser(2 * fisher(effective_counts(old.tally, greater(within, old.between)),
+    double old_within =
+        greater(old.within, lesser(within, longest_shared * (double)old.tally.attempts));
+    return lesser(2 * fisher(effective_counts(old.tally, greater(old_within, old.between)),
                              effective_counts(new.tally, greater(within, new.between))),
                   1);
 }

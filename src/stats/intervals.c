@@ -65,7 +65,9 @@ struct interval pdist_quantile_interval(const struct sorted *sorted, double perc
     if (isnan(by_rank.low))
         return by_rank;
     double margin = pdist_margin_of_error(quantile, alpha), at = pdist_percentile(sorted, percent);
-    return (struct interval){lesser(by_rank.low, at - margin), greater(by_rank.high, at + margin)};
+    double least = sorted->values[0] >= 0 ? 0 : -INFINITY;
+    return (struct interval){greater(lesser(by_rank.low, at - margin), least),
+                             greater(by_rank.high, at + margin)};
 }
 
 struct interval pdist_evidence_mean_interval(const struct evidence *evidence,

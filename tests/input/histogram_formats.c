@@ -192,8 +192,10 @@ static void assert_buckets(struct reading reading, const char *expected)
             pdist_append(&text, " %s=%s", series->parameters[k].name, series->parameters[k].value);
         pdist_append(&text, series->unit ? " [%s]:" : ":%s", series->unit ? series->unit : "");
         describe_values(&text, series);
+        /* Most of these formats have that note; test_bad_news.py tests what follows from it. */
         for (size_t k = 0; k < series->notes.count; k++)
-            pdist_append(&text, " %s", pdist_note_name(series->notes.items[k].code));
+            if (series->notes.items[k].code != NOTE_FAILURES_UNKNOWN)
+                pdist_append(&text, " %s", pdist_note_name(series->notes.items[k].code));
     }
     ck_assert_str_eq(text.text, expected);
     free(text.text);

@@ -85,7 +85,16 @@ class BadNews(CommandTest):
         self.gives(0, [], ["undecided"], "compare", old, burst, "--gate")
         self.gives(3, ["undecided"], [], "compare", old, burst, "--strict")
         self.gives(1, ["more_failures"], [], "compare", old,
-                   self.log("outage", 1000, range(500, 1000)), "--gate")
+                   self.log("outage", 1000, range(500, 700)), "--gate")
+
+    def test_what_the_options_leave_out_is_not_forgiven(self):
+        log = self.log("log", 1000, range(200))
+        self.exits(1, "check", log, "--skip", "1", "--ref", "failed<=1%")
+        self.exits(0, "check", log, "--skip", "200", "--ref", "failed<=1%")
+        times = [time for time, _ in attempts(200)]
+        self.gives(3, ["left_out"], [], "check", self.column("bad", times + ["timeout"]),
+                   "--skip-bad", "--ref", "p50<=200", "--strict")
+        self.gives(3, ["left_out"], [], "trend", self.column("na", times + ["NA"] * 5), "--strict")
 
     def test_a_broken_run_is_not_outvoted(self):
         good = [self.log(f"{i}.jtl", 100) for i in range(5)]
@@ -161,9 +170,10 @@ class BadNews(CommandTest):
 
     def test_a_gain_in_an_assumed_direction_is_a_doubt(self):
         times = [time for time, _ in attempts(40)]
-        header = "work (zorks)"
-        old, new = self.column("old", times, header), self.column("new", [50] * 40, header)
-        history = self.column("history", times + [t / 2 for t in times[:10]], header)
+        halved = [time / 2 for time in times]
+        old, new, history = (
+            self.column(name, (f"{value},zorks" for value in values), "value,unit")
+            for name, values in (("old", times), ("new", halved), ("history", times + halved[:10])))
         for line in (("compare", old, new, "--gate"), ("trend", history, "--gate")):
             self.gives(0, [], ["undecided"], *line)
             self.gives(0, [], [], *line, "--lower-is-better")

@@ -120,8 +120,8 @@ class Tails(CommandTest):
     def test_an_objective_is_met_missed_or_not_yet_shown(self):
         def slow_every(step):
             return self.column(500 if i % step == 7 else 10 for i in range(10000))
-        self.assertAlmostEqual(
-            self.objective(0, slow_every(200), "--slo", "99%<0.1s")["objective"]["budget_used"], 0.5)
+        met = self.objective(0, slow_every(200), "--slo", "99%<0.1s")
+        self.assertAlmostEqual(met["objective"]["budget_used"], 0.5)
         self.objective(1, slow_every(50), "--slo", "99%<100ms")
         self.objective(3, slow_every(100), "--slo", "99%<100ms")
         self.objective(0, slow_every(50), "--slo", "99%<=500")
@@ -138,8 +138,19 @@ class Tails(CommandTest):
         self.objective(0, self.column([10] * (50 + more["samples_needed"])), "--slo", "99.9%<1s")
 
     def test_one_burst_does_not_show_an_objective_to_be_met(self):
-        self.objective(3, self.column(500 if 900 <= i < 960 else 10 for i in range(10000)),
-                       "--slo", "99%<100ms")
+        burst = self.column(500 if 900 <= i < 960 else 10 for i in range(10000))
+        self.objective(3, burst, "--slo", "99%<100ms")
+        self.objective(3, burst, "--slo", "99%<100ms", "--stream", "--strict")
+
+    def test_buckets_give_only_what_their_edges_show(self):
+        table = [self.write("b.csv", "le_s,count\n0.5,9000\n1,500\n+Inf,500\n"),
+                 "--count", "count", "--buckets", "upper"]
+        for text, code in {"99%<1s": 1, "99%<=1s": 1, "99%<2s": 3, "90%<1s": 0}.items():
+            self.objective(code, *table, "--slo", text)
+        worst = self.tail(*table, "--horizon", "100")["worst"]
+        self.assertEqual((worst["value"], worst["interval"]), (None, [1, None]))
+        self.assertIn("The slowest was 1.00 s or more.",
+                      " ".join(self.succeeds("tail", *table).split()))
 
     def test_a_failed_attempt_is_never_good(self):
         log = self.log((i, 5, i % 10 > 0) for i in range(1000))

@@ -9,18 +9,38 @@
 /* A run with this many bad attempts knows their share to 0.1%, so the rest is a tie. */
 static const double MOST_BAD_TO_WAIT_FOR = 1e6;
 
+/* Where the order is lost, a pass is doubted unless it would hold for bursts of this length. A
+ * choice: one pause of a service under load. */
+static const double USUAL_BURST = 30;
+
 /* Some attempts may be either: those in a bucket across the bound, or with no real value. */
 struct bad_attempts {
     uint64_t least, likely, most, attempts;
 };
+
+/* An edge is hardly ever met exactly, so a bound that is an edge leaves neither of its buckets in
+ * doubt. */
+static struct bounded_count count_bad_buckets(const struct evidence *evidence, double lower,
+                                              double upper)
+{
+    bool is_upper = !isnan(upper);
+    double bound = is_upper ? upper : lower, just_below = nextafter(bound, -INFINITY);
+    struct bounded_count count = is_upper ? pdist_evidence_count_above(evidence, bound)
+                                          : pdist_evidence_count_up_to(evidence, just_below);
+    uint64_t least = is_upper ? pdist_evidence_count_above(evidence, just_below).low
+                              : pdist_evidence_count_up_to(evidence, bound).low;
+    count.low = least < count.high ? least : count.high;
+    count.value = count.value > count.low ? count.value : count.low;
+    return count;
+}
 
 /* Against "<", a sample equal to the bound is bad; against "<=" it is good. */
 static struct bounded_count count_bad(const struct check *check, const struct evidence *evidence)
 {
     bool inclusive = strchr(check->objective, '=');
     double upper = check->bounds.upper, lower = check->bounds.lower;
-    /* A bucket's upper edge is hardly ever met exactly, so "<" must not put its bucket in doubt. */
-    inclusive |= evidence->kind == EVIDENCE_BUCKETS && !isnan(upper);
+    if (evidence->kind == EVIDENCE_BUCKETS)
+        return count_bad_buckets(evidence, lower, upper);
     if (!isnan(upper))
         return pdist_evidence_count_above(evidence,
                                           inclusive ? upper : nextafter(upper, -INFINITY));
@@ -116,9 +136,10 @@ bool pdist_judge_objective(struct check *check, const struct checked_series *ser
         return false;
     check->good_share = 1 - (double)bad.likely / (double)bad.attempts;
     check->value = (double)bad.likely / (double)bad.attempts / budget;
-    pdist_append(&check->reason, "%s of %s attempts %s bad, which is %s of the error budget.",
-                 pdist_say_count(bad.likely).text, pdist_say_count(bad.attempts).text,
-                 bad.likely == 1 ? "is" : "are", pdist_say_share(check->value).text);
+    pdist_append(&check->reason, "%s%s of %s attempts %s bad, which is %s of the error budget.",
+                 bad.least == bad.most ? "" : "Perhaps ", pdist_say_count(bad.likely).text,
+                 pdist_say_count(bad.attempts).text, bad.likely == 1 ? "is" : "are",
+                 pdist_say_share(check->value).text);
     check->code = REASON_PAST_BOUND;
     if (pdist_p_of_so_few((struct attempt_tally){bad.most, bad.attempts}, inflation, budget) <=
         alpha) {
@@ -134,6 +155,12 @@ bool pdist_judge_objective(struct check *check, const struct checked_series *ser
         s->evidence->series->failure_record != FAILURES_RECORDED) {
         check->doubt_code = REASON_LEFT_OUT;
         pdist_append(&check->doubt, "the file does not show every failure.");
+    } else if (check->standing == PASS && pdist_ask_order(s->evidence) != LACKS_NOTHING &&
+               pdist_p_of_so_few((struct attempt_tally){bad.most, bad.attempts},
+                                 greater(inflation, USUAL_BURST), budget) > alpha) {
+        check->doubt_code = REASON_UNDECIDED;
+        pdist_append(&check->doubt, "only if slow attempts come one at a time, which samples "
+                                    "without their order cannot show.");
     }
     return true;
 }

@@ -37,14 +37,14 @@ void pdist_doubt_input(struct gate *gate, const struct series *series,
 {
     for (size_t i = 0; i < series->notes.count; i++) {
         const struct note *note = &series->notes.items[i];
-        if (note->code == NOTE_DROPPED_LOAD)
+        if (note->code == NOTE_DROPPED_LOAD || note->code == NOTE_BAD_ROWS)
             pdist_add_reason(gate, REASON_LEFT_OUT, NULL, "%s", note->message);
         else if (note->code == NOTE_ADDED_TOTALS ||
                  (note->code == NOTE_RUNNING_TOTALS &&
                   !pdist_has_note(&series->notes, NOTE_ADDED_TOTALS)))
             pdist_add_reason(gate, REASON_RUNNING_TOTALS, NULL, "%s", note->message);
         else if (note->code == NOTE_REPEATED || note->code == NOTE_UNIT_ASSUMED ||
-                 note->code == NOTE_BAD_ROWS || note->code == NOTE_TRUNCATED_ROW ||
+                 note->code == NOTE_TRUNCATED_ROW ||
                  (note->code == NOTE_FAILURES_UNKNOWN && !options->ignore_failures))
             pdist_add_reason(gate, REASON_NOT_GATED, NULL, "%s", note->message);
     }

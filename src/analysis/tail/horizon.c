@@ -15,10 +15,16 @@ static double passed_with(const struct evidence *evidence, const struct extrapol
     if (beyond < FEWEST_BEYOND && share < e->share &&
         pdist_reaches(e, n, lesser(1 / samples, e->share / 2)))
         return pdist_extrapolated_worst(e, samples, chance);
-    return beyond < 1
-               ? NAN
-               : pdist_evidence_quantile(evidence, 100 * (e->sign > 0 ? 1 - share : share), 7)
-                     .value;
+    if (beyond < 1)
+        return NAN;
+    /* An end of the interval takes the outer edge of its bucket, and an open bucket has no middle.
+     */
+    struct bounded at =
+        pdist_evidence_quantile(evidence, 100 * (e->sign > 0 ? 1 - share : share), 7);
+    double value = chance == 0.5                     ? (isfinite(at.high - at.low) ? at.value : NAN)
+                   : (chance < 0.5) == (e->sign > 0) ? at.high
+                                                     : at.low;
+    return isfinite(value) ? value : NAN;
 }
 
 /* Slow samples that come in bursts give fewer chances of a record, so the near end counts each
@@ -30,6 +36,11 @@ struct worst pdist_predict_worst(const struct evidence *evidence,
     const struct extrapolation *e = extrapolation;
     double near = passed_with(evidence, e, greater(samples / e->inflation, 1), 1 - alpha / 2),
            far = passed_with(evidence, e, samples, alpha / 2);
+    /* Whatever the tail, the worst so far stays the worst with the chance n / (n + samples). */
+    double n = (double)evidence->sorted.n,
+           so_far = pdist_evidence_quantile(evidence, e->sign > 0 ? 100 : 0, 7).value;
+    if (n / (n + samples) > alpha / 2 && e->sign * near > e->sign * so_far)
+        near = so_far;
     return (struct worst){samples, passed_with(evidence, e, samples, 0.5),
                           e->sign > 0 ? (struct interval){near, far}
                                       : (struct interval){far, near}};

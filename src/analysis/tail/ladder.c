@@ -81,6 +81,12 @@ static void fill_rung(const struct filling *f, struct estimate estimate, struct 
                far = pdist_extrapolated_value(f->extrapolation, share, 1 - alpha / 2);
         rung->basis = EXTRAPOLATED;
         rung->value = pdist_extrapolated_value(f->extrapolation, share, 0.5);
+        /* The model may not contradict what the samples themselves allow. */
+        double sign = f->extrapolation->sign,
+               worst = pdist_evidence_quantile(evidence, mirrored ? 0 : 100, 7).value;
+        near = sign * fmin(sign * near, sign * near_end(evidence, share, 1, alpha));
+        if ((double)n >= reach)
+            rung->value = sign * lesser(sign * rung->value, sign * worst);
         *interval = (struct interval){lesser(near, far), greater(near, far)};
     } else {
         if ((double)n >= reach) {

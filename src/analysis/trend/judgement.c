@@ -128,6 +128,12 @@ static void judge_completeness(const struct judging *j, bool others_are_judged)
                          "%s was not judged: it has %zu build%s, and it takes %d to show a change.",
                          j->subject, history->count, pdist_plural(history->count),
                          FEWEST_FOR_CHANGES);
+    } else if (!history->is_dated && pdist_has_note(&history->notes, NOTE_MISSING_VALUES) &&
+               !j->suite->options->ignore_failures) {
+        pdist_add_reason(j->gate, REASON_LEFT_OUT, j->name,
+                         "%s has empty cells, and without dates it is not known whether they are "
+                         "its latest builds. Name a column with --time.",
+                         j->subject);
     }
 }
 

@@ -139,8 +139,8 @@ static pdist_status find_series(struct percentile_reader *reader, size_t *series
         .unit = table->unit
                     ? table->unit
                     : unit_by_caption(&reader->caption, table->rows[table->length - 1].value)};
-    /* Only wrk2 gives its unit, and it also prints its errors. */
-    facts = table->unit ? facts : without_failures(facts);
+    /* Only wrk2 shows its unit, and it also prints its errors. */
+    facts = facts.unit ? facts : without_failures(facts);
     pdist_status status = pdist_builder_remember(reader->builder, &reader->names, span_of(name));
     return status == PDIST_OK ? pdist_builder_series(reader->builder, &facts, series) : status;
 }

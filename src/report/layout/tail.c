@@ -33,10 +33,9 @@ static struct phrase say_percentile(json_object *rung)
     return phrase;
 }
 
-static struct phrase say_interval(json_object *series, json_object *owner)
+static struct phrase say_ends(json_object *series, json_object *ends)
 {
-    double low = pdist_get_number(owner, PATH(KEY_INTERVAL, "0")),
-           high = pdist_get_number(owner, PATH(KEY_INTERVAL, "1"));
+    double low = pdist_number_at(ends, 0), high = pdist_number_at(ends, 1);
     struct phrase phrase = {"-"};
     if (!isnan(low) && !isnan(high))
         snprintf(phrase.text, sizeof phrase.text, "%.36s to %.36s", say_in(series, low).text,
@@ -45,6 +44,19 @@ static struct phrase say_interval(json_object *series, json_object *owner)
         snprintf(phrase.text, sizeof phrase.text, "%.36s or %s",
                  say_in(series, fmax(low, high)).text, isnan(high) ? "more" : "less");
     return phrase;
+}
+
+static struct phrase say_interval(json_object *series, json_object *owner)
+{
+    return say_ends(series, pdist_get(owner, KEY_INTERVAL));
+}
+
+/* Of buckets, only its bounds may be known. */
+static struct phrase say_extreme(json_object *series, const char *key)
+{
+    json_object *ends = pdist_get(pdist_get(series, KEY_FIGURE_BOUNDS), key);
+    bool is_exact = !ends || pdist_number_at(ends, 0) == pdist_number_at(ends, 1);
+    return is_exact ? say_in(series, pdist_get_number(series, key)) : say_ends(series, ends);
 }
 
 static struct phrase say_duration(double seconds)
@@ -94,14 +106,17 @@ static void add_answer(struct document *document, json_object *series)
     bool mirrored = pdist_get_flag(series, KEY_HIGHER_IS_BETTER);
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_add_span(document, STRONG, "%s is %s%s", say_percentile(rung).text,
-                   pdist_text_is(rung, KEY_BASIS, WORD_EXTRAPOLATED) ? "estimated at " : "",
+                   pdist_text_is(rung, KEY_BASIS, WORD_EXTRAPOLATED) ||
+                           pdist_get(series, KEY_QUANTILE_BOUNDS)
+                       ? "estimated at "
+                       : "",
                    say_in(series, value).text);
     pdist_add_span(document, PLAIN, " (%s)", say_interval(series, rung).text);
     if (!mirrored && median > 0 && value >= 2 * median)
         pdist_extend_span(document, ", %s times the median",
                           pdist_say_roughly(value / median).text);
     pdist_extend_span(document, ". The %s was %s.", mirrored ? "lowest" : "slowest",
-                      say_in(series, pdist_get_number(series, mirrored ? KEY_MIN : KEY_MAX)).text);
+                      say_extreme(series, mirrored ? KEY_MIN : KEY_MAX).text);
     if (pdist_get_note(series, NOTE_OMISSION) && pdist_get(series, KEY_RATE) &&
         !pdist_get(series, KEY_CORRECTED))
         pdist_add_span(document, BAD, " These figures hide a stall: see the note.");
