@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints src/input/powers.c, from exact arithmetic."""
+"""Prints src/base/powers.c, from exact arithmetic."""
 from fractions import Fraction
 
 MAX_POWER = 100
@@ -16,7 +16,7 @@ def leading_bits(power: int) -> int:
 
 def main() -> None:
     words = [f"0x{leading_bits(q):016x}," for q in range(-MAX_POWER, MAX_POWER + 1)]
-    print('/* Written by scripts/powers_of_ten.py. */\n#include "input/number.h"\n')
+    print('/* Written by scripts/powers_of_ten.py. */\n#include "base/number.h"\n')
     print("const uint64_t pdist_powers_of_ten[2 * MAX_POWER + 1] = {")
     for at in range(0, len(words), 4):
         print("    " + " ".join(words[at:][:4]))

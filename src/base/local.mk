@@ -9,8 +9,11 @@ libengine_la_SOURCES += \
 	src/base/gzip.h \
 	src/base/notes.c \
 	src/base/notes.h \
+	src/base/number.c \
+	src/base/number.h \
 	src/base/phrase.c \
 	src/base/phrase.h \
+	src/base/powers.c \
 	src/base/span.h \
 	src/base/statistic.c \
 	src/base/statistic.h \

@@ -78,6 +78,13 @@ static inline bool wants_fields(const struct builder *builder)
     return builder->options->fields && !builder->options->stream;
 }
 
+/* Whether to keep times that nobody named, even those that count from the start of a test or are
+ * of whole intervals. */
+static inline bool wants_any_times(const struct builder *builder)
+{
+    return builder->options->seeks_times && builder->options->fields;
+}
+
 /* Refuses a value beyond MAX_MAGNITUDE. */
 pdist_status pdist_builder_add(struct builder *builder, size_t series, const struct record *record);
 
@@ -112,6 +119,10 @@ pdist_status pdist_builder_run(struct builder *builder, size_t series, struct sp
 /* Appends values within MAX_MAGNITUDE. `run` is 0 where the input has no runs. */
 pdist_status pdist_builder_append(struct builder *builder, size_t series, uint32_t run,
                                   const double *values, size_t count);
+
+/* Likewise with their times, for an input that has no runs and is not read as a stream. */
+pdist_status pdist_builder_append_timed(struct builder *builder, size_t series,
+                                        const double *values, const double *times, size_t count);
 
 /* Adds a sketch. The series then stays one, as under --stream. */
 pdist_status pdist_builder_sketch(struct builder *builder, size_t series,

@@ -88,6 +88,20 @@ pdist_status pdist_builder_append(struct builder *builder, size_t series, uint32
                : pdist_fail_memory(builder->failure);
 }
 
+pdist_status pdist_builder_append_timed(struct builder *builder, size_t series,
+                                        const double *values, const double *times, size_t count)
+{
+    if (series == UNWANTED || count == 0)
+        return PDIST_OK;
+    struct series *to = builder->data.series[series];
+    if (!pdist_series_keep_times(to))
+        return pdist_fail_memory(builder->failure);
+    pdist_status status = hold_values(builder, to, 0, values, count);
+    if (status == PDIST_OK)
+        memcpy(to->times + to->length - count, times, count * sizeof *times);
+    return status;
+}
+
 static uint64_t count_of(const struct record *record)
 {
     return record->count > 0 ? record->count : 1;

@@ -70,13 +70,10 @@ libengine_la_SOURCES += \
 	src/input/merge.h \
 	src/input/metric.c \
 	src/input/metric.h \
-	src/input/number.c \
-	src/input/number.h \
 	src/input/parameters.c \
 	src/input/parameters.h \
 	src/input/pattern_limits.c \
 	src/input/pattern_limits.h \
-	src/input/powers.c \
 	src/input/read.c \
 	src/input/read.h \
 	src/input/records/extent.c \

@@ -210,6 +210,7 @@ static const struct option_row option_table[] = {
     {"buckets", FIELD(reading.buckets), parse_buckets, "upper or cumulative", 0, 0},
     {"time", FIELD(reading.time), COLUMN},
     {"find-times", FIELD(reading.find_times), SWITCH},
+    {"fields", FIELD(reading.fields), SWITCH},
     {"param", FIELD(reading.param), parse_list_item, "the name of a column or a parameter", 0, 0},
     {"where", FIELD(reading.where), parse_list_item, "COLUMN=VALUE", 0, 0},
     {"match", FIELD(reading.match), parse_text, "a regular expression", 0, 0},
@@ -294,6 +295,16 @@ static uint64_t default_memory_limit(void)
     return (uint64_t)lesser((double)available / 2, 0x1p33);
 }
 
+static bool seeks_times(const struct reading_options *reading, const struct curve_options *curves)
+{
+    if (reading->time || reading->stream)
+        return false;
+    /* Times would part the rows of one histogram into several. */
+    if (reading->fields)
+        return reading->buckets == NO_BUCKETS;
+    return reading->find_times && !reading->count && !curves->fixed_work && !curves->no_pauses;
+}
+
 /* Gives each group what it needs to know of the others. */
 static void share_among_groups(struct options *options)
 {
@@ -307,9 +318,7 @@ static void share_among_groups(struct options *options)
     options->gate.input_is_filtered = options->reading.match || options->reading.where.count > 0;
     options->curves.param = options->reading.param;
     options->curves.times_named = options->reading.time != NULL;
-    options->reading.seeks_times = options->reading.find_times && !options->reading.time &&
-                                   !options->reading.stream && !options->reading.count &&
-                                   !options->curves.fixed_work && !options->curves.no_pauses;
+    options->reading.seeks_times = seeks_times(&options->reading, &options->curves);
     options->measuring.alpha = analysis->alpha;
     options->measuring.precision = analysis->precision;
     options->measuring.seed = analysis->seed;

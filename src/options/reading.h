@@ -14,15 +14,12 @@ struct reading_options {
     bool higher_is_better, lower_is_better, pool, keep_failed, skip_bad, stream;
     enum bucket_counts buckets;
     bool find_times; /* without `time`: keep the time stamps that are there, and refuse none */
+    bool fields;     /* keep each sample's other columns or tags, and any times that it has */
     uint64_t memory_limit; /* in bytes */
-
-    /* Keep each sample's other columns or tags. No option sets this: a command that needs them
-     * does. */
-    bool fields;
 
     /* These follow from other options. */
     bool for_gate;    /* an input without samples is then a finding, and no error */
-    bool seeks_times; /* `find_times` applies, and the times would be of use */
+    bool seeks_times; /* `find_times` or `fields` applies, and the times would be of use */
     bool for_pairs;   /* the samples will be paired in their order */
     struct workers workers;
 };

@@ -15,12 +15,29 @@ enum {
     MAX_FIELD_BYTES = 8 << 20,    /* of those: a choice that gives each the 128 of a long URL */
 };
 
+/* Past either limit on its texts, a field of numbers is rounded: each is taken down to 8 binary
+ * digits, by less than 0.8% within a float's range, and "NA" and the like become NO_TEXT. Its codes
+ * then rise with its numbers. Any other field is dropped. */
 struct coded_field {
-    struct dictionary texts; /* in UTF-8 */
+    struct dictionary texts; /* in UTF-8; none where rounded */
+    double *numbers;         /* of each text, or NaN */
     field_code *codes;       /* numbered as the series' values; those past `length` have no text */
     size_t length, capacity;
-    bool is_dropped; /* it went past a limit, as an identifier does, and has no texts or codes */
+    field_code *whole_codes; /* spares the hashing of small whole numbers; NO_TEXT where unknown */
+    size_t whole_count;
+    bool has_words; /* some text is neither a number nor stands for a missing one */
+    bool is_rounded;
+    bool is_dropped; /* it has no texts or codes */
 };
+
+/* All of the field's codes are below this. Not each need be in use. */
+size_t pdist_field_codes(const struct coded_field *field);
+
+/* NULL for NO_TEXT, and in a rounded field. */
+const char *pdist_field_text(const struct coded_field *field, field_code code);
+
+/* NaN where the text is no plain number. In a rounded field, the least number with that code. */
+double pdist_field_number(const struct coded_field *field, field_code code);
 
 /* Starts zeroed. */
 struct fields {
@@ -34,6 +51,11 @@ struct fields {
  * there was none. */
 bool pdist_fields_set(struct fields *fields, size_t index, const char *name, size_t hint,
                       const char *text, uint64_t *bytes);
+
+/* Likewise only finds or adds the field, to be filled with sample/coded_field.h. *field is NULL
+ * where it is dropped or left out, and is valid until the next one is added. */
+bool pdist_fields_open(struct fields *fields, const char *name, size_t hint,
+                       struct coded_field **field, uint64_t *bytes);
 
 /* Pooling takes two steps, and `into` is of `length` values. The first may fail; it recodes `more`,
  * and adds to `into` only names and texts that no value has yet. The second cannot fail. */

@@ -4,6 +4,8 @@ libengine_la_SOURCES += \
 	src/sample/buckets.h \
 	src/sample/clock.c \
 	src/sample/clock.h \
+	src/sample/coded_field.c \
+	src/sample/coded_field.h \
 	src/sample/evidence.c \
 	src/sample/evidence.h \
 	src/sample/evidence_answers.c \

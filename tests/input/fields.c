@@ -116,7 +116,7 @@ static pdist_status read_identifiers(pdist_data *data, int first, int rows, int 
     struct buffer text = {0};
     pdist_append(&text, "ms,id,size\n");
     for (int i = first; i < first + rows; i++)
-        pdist_append(&text, "%d,%0*d,%d\n", i % 7, digits, i, i % 7);
+        pdist_append(&text, "%d,x%0*d,%d\n", i % 7, digits, i, i % 7);
     struct reading_options options = with_fields;
     options.column = "ms";
     options.memory_limit = memory_limit;

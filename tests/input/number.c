@@ -1,5 +1,5 @@
 /* The reference is the C library's strtod, which rounds correctly. */
-#include "input/number.h"
+#include "base/number.h"
 
 #include <inttypes.h>
 #include <stdio.h>

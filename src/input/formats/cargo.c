@@ -6,10 +6,10 @@
  */
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "base/units.h"
 #include "input/formats/logs.h"
 #include "input/lines.h"
-#include "input/number.h"
 #include "input/parameters.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"

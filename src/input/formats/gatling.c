@@ -3,10 +3,10 @@
  * versions put the user's number, or the scenario and that, before the groups. */
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "input/events.h"
 #include "input/formats/logs.h"
 #include "input/lines.h"
-#include "input/number.h"
 
 enum { GROUP, REQUEST, START, END, STATUS, MESSAGE, FIELDS };
 enum { MAX_LEADING_FIELDS = 2 };

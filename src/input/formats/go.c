@@ -4,11 +4,11 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "input/formats/go_configuration.h"
 #include "input/formats/logs.h"
 #include "input/json.h"
 #include "input/lines.h"
-#include "input/number.h"
 #include "input/parameters.h"
 #include "input/whole.h"
 

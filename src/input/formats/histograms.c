@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "base/phrase.h"
 #include "base/units.h"
-#include "input/number.h"
 
 static pdist_status grow(struct builder *builder, struct histogram *histogram)
 {

@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "input/events.h"
 #include "input/formats/documents.h"
 #include "input/formats/load_audits.h"
-#include "input/number.h"
 
 enum { MAX_XML_DEPTH = 256, MAX_XML_TOKEN_BYTES = 16 << 20, READ_BYTES = 1 << 20 };
 enum { MAX_XML_NAMES = 4096, MAX_XML_NAME_BYTES = 1024 };

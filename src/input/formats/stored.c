@@ -5,9 +5,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "input/formats/logs.h"
 #include "input/lines.h"
-#include "input/number.h"
 #include "input/parameters.h"
 #include "input/stamp.h"
 

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "base/phrase.h"
 #include "input/chunks.h"
-#include "input/number.h"
 #include "input/table/cell.h"
 #include "input/table/strays.h"
 #include "input/table/value.h"

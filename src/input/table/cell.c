@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "input/number.h"
+#include "base/number.h"
 
 /* Enough for the exact decimal expansion of any double. */
 enum { MAX_NUMBER_BYTES = 1100 };
@@ -66,7 +66,7 @@ static struct cell read_number(char *text)
 struct cell pdist_read_cell(struct span content)
 {
     if (content.length == 0 || !is_digit(content.text[0])) {
-        if (is_one_of(content, "|na|n/a|#n/a|<na>|nan|-nan|null|none|-|"))
+        if (means_missing(content))
             return (struct cell){.kind = CELL_MISSING};
         if (is_one_of(content, "inf|+inf|-inf|infinity|+infinity|-infinity|"))
             return (struct cell){.kind = CELL_NUMBER, .value = INFINITY};

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "input/number.h"
+#include "base/number.h"
 #include "input/table/cell.h"
 
 pdist_status pdist_refuse_cell(struct failure *failure, struct span content, const char *why)

@@ -4,7 +4,7 @@
  *   Eisel-Lemire (2021)  up to 19 digits, unless the product is very near a tie
  *   strtod               everything else
  */
-#include "input/number.h"
+#include "base/number.h"
 
 #include <endian.h>
 #include <float.h>

@@ -1,5 +1,5 @@
 /* Written by scripts/powers_of_ten.py. */
-#include "input/number.h"
+#include "base/number.h"
 
 const uint64_t pdist_powers_of_ten[2 * MAX_POWER + 1] = {
     0xdff9772470297ebd, 0x8bfbea76c619ef36, 0xaefae51477a06b03, 0xdab99e59958885c4,
