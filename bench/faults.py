@@ -146,7 +146,8 @@ def main() -> None:
     cells = [(form, fault) for fault in FAULTS for form in FORMATS if can_hold(form, fault)]
     with ThreadPoolExecutor(2) as pool:
         found = dict(zip(cells, pool.map(
-            lambda cell: measure(options.program.resolve(), *cell, options.trials), cells)))
+            lambda cell: measure(options.program.resolve(), cell[0], cell[1], options.trials),
+            cells)))
 
     print("| fault | gate | " + " | ".join(form.name for form in FORMATS) + " | why it passes |")
     print("|---|---" + "|---:" * len(FORMATS) + "|---|")

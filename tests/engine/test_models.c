@@ -164,8 +164,8 @@ START_TEST(a_results_model_has_a_far_tail)
     struct model truth = typical_model(0);
     double *values = draw_values(&truth, 200, 0, 1), share = NAN;
     pdist_result *result = fit_own_family(0, values, 200);
-    double x = figure(result, "models/0/params/shift") +
-               300 * figure(result, "models/0/params/scale");
+    double x =
+        figure(result, "models/0/params/shift") + 300 * figure(result, "models/0/params/scale");
     ck_assert_int_eq(pdist_model_survival(result, key, NAN, &share), PDIST_BAD_ARGUMENT);
     ck_assert_int_eq(pdist_model_survival(result, "series/1", x, &share), PDIST_UNKNOWN_KEY);
     ck_assert_double_nan(share);

@@ -132,7 +132,8 @@ class Levels(TrendTest):
             self.gate(1, ["worse"], [], self.suite(leap))
             self.gate(0, [], [], self.suite(leap), "--higher-is-better")
             spiky = jittered([100] * 9 + [600] + [100] * 30)
-            self.assertIn("s0 went from 0.100 s to 1.0", self.doubts("undecided", self.suite(leap, spiky)))
+            self.assertIn("s0 went from 0.100 s to 1.0",
+                          self.doubts("undecided", self.suite(leap, spiky)))
         self.gate(1, ["worse"], [], self.suite(jittered([100] * 40 + [0])), "--higher-is-better")
         self.doubts("undecided", self.suite(jittered([100] * 40 + [150])))
 

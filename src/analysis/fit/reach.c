@@ -18,8 +18,8 @@ struct exceedance {
 };
 
 /* The value is moved to where its tick or its bucket ends, since only there is the count known. */
-static struct exceedance level_at(const struct evidence *evidence, struct ticks ticks, double percent,
-                             bool mirrored)
+static struct exceedance level_at(const struct evidence *evidence, struct ticks ticks,
+                                  double percent, bool mirrored)
 {
     const struct sorted *sorted = &evidence->sorted;
     struct bounded quantile =
@@ -29,7 +29,7 @@ static struct exceedance level_at(const struct evidence *evidence, struct ticks 
                                        (mirrored ? -ticks.size : ticks.size) / 2
                                  : quantile.value;
     return (struct exceedance){at, (double)(mirrored ? pdist_count_below(sorted, at)
-                                                : sorted->n - pdist_count_up_to(sorted, at))};
+                                                     : sorted->n - pdist_count_up_to(sorted, at))};
 }
 
 static double expected_beyond(const struct model *model, const struct description *d, double at)
@@ -39,7 +39,8 @@ static double expected_beyond(const struct model *model, const struct descriptio
 }
 
 /* Chance is allowed for by one standard error of the count's logarithm. */
-static bool holds_at(const struct model *model, const struct description *d, struct exceedance level)
+static bool holds_at(const struct model *model, const struct description *d,
+                     struct exceedance level)
 {
     return fabs(log(expected_beyond(model, d, level.at) / level.beyond)) <=
            log(FACTOR) + 1 / sqrt(level.beyond);
