@@ -152,6 +152,16 @@ class Tails(CommandTest):
         self.assertIn("The slowest was 1.00 s or more.",
                       " ".join(self.succeeds("tail", *table).split()))
 
+    def test_ends_that_read_the_same_are_said_once(self):
+        def report(last_edge):
+            table = self.write("b.csv", f"le_s,count\n0.5,9000\n1.8,500\n{last_edge},500\n")
+            return " ".join(
+                self.succeeds("tail", table, "--count", "count", "--buckets", "upper").split())
+        self.assertIn("The slowest was 1.80 s to 1.90 s.", report(1.9))
+        narrow = report(1.801)
+        self.assertIn("The slowest was 1.80 s.", narrow)
+        self.assertNotRegex(narrow, r"1\.80 s (to |\()1\.80 s")
+
     def test_a_failed_attempt_is_never_good(self):
         log = self.log((i, 5, i % 10 > 0) for i in range(1000))
         for flags in ([], ["--keep-failed"]):

@@ -1,6 +1,7 @@
 #include "report/layout/tail.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "report/layout/layout.h"
 #include "report/layout/nines_plot.h"
@@ -33,22 +34,34 @@ static struct phrase say_percentile(json_object *rung)
     return phrase;
 }
 
+/* Ends that read the same are said once. */
 static struct phrase say_ends(json_object *series, json_object *ends)
 {
     double low = pdist_number_at(ends, 0), high = pdist_number_at(ends, 1);
-    struct phrase phrase = {"-"};
+    struct phrase from = say_in(series, low), to = say_in(series, high), phrase;
+    if (strcmp(from.text, to.text) == 0)
+        return from;
     if (!isnan(low) && !isnan(high))
-        snprintf(phrase.text, sizeof phrase.text, "%.36s to %.36s", say_in(series, low).text,
-                 say_in(series, high).text);
-    else if (!isnan(low) || !isnan(high))
-        snprintf(phrase.text, sizeof phrase.text, "%.36s or %s",
-                 say_in(series, fmax(low, high)).text, isnan(high) ? "more" : "less");
+        snprintf(phrase.text, sizeof phrase.text, "%.36s to %.36s", from.text, to.text);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "%.36s or %s", isnan(high) ? from.text : to.text,
+                 isnan(high) ? "more" : "less");
     return phrase;
 }
 
 static struct phrase say_interval(json_object *series, json_object *owner)
 {
     return say_ends(series, pdist_get(owner, KEY_INTERVAL));
+}
+
+/* In brackets after the value, unless it would only repeat that. */
+static void add_interval(struct document *document, json_object *series, json_object *owner)
+{
+    struct phrase interval = say_interval(series, owner);
+    if (strcmp(interval.text, say_in(series, pdist_get_number(owner, KEY_VALUE)).text) == 0)
+        pdist_add_span(document, PLAIN, "%s", "");
+    else
+        pdist_add_span(document, PLAIN, " (%s)", interval.text);
 }
 
 /* Of buckets, only its bounds may be known. */
@@ -111,7 +124,7 @@ static void add_answer(struct document *document, json_object *series)
                        ? "estimated at "
                        : "",
                    say_in(series, value).text);
-    pdist_add_span(document, PLAIN, " (%s)", say_interval(series, rung).text);
+    add_interval(document, series, rung);
     if (!mirrored && median > 0 && value >= 2 * median)
         pdist_extend_span(document, ", %s times the median",
                           pdist_say_roughly(value / median).text);
@@ -138,7 +151,8 @@ static void add_worst(struct document *document, json_object *series)
     pdist_add_span(document, STRONG, "Expect the worst of %s samples to be %s",
                    pdist_say_whole(pdist_get_number(worst, KEY_SAMPLES)).text,
                    say_in(series, pdist_get_number(worst, KEY_VALUE)).text);
-    pdist_add_span(document, PLAIN, " (%s).", say_interval(series, worst).text);
+    add_interval(document, series, worst);
+    pdist_extend_span(document, ".");
 }
 
 static void add_time_shares(struct document *document, json_object *series)
