@@ -51,5 +51,6 @@ libengine_la_SOURCES += \
 	src/stats/timeline.h \
 	src/stats/two_sample.c \
 	src/stats/two_sample.h \
+	src/stats/settling.c src/stats/settling.h \
 	src/stats/warmup.c \
 	src/stats/warmup.h

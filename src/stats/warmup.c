@@ -1,7 +1,10 @@
 /* Each value is scored by its rank, as -log(the share that is worse), which for steady values is a
  * standard exponential whatever the noise. Warm-up is the prefix whose scores most exceed the
  * rest's in likelihood ratio. These scores give one very slow first sample as much say as fifty
- * that are somewhat slow. */
+ * that are somewhat slow.
+ *
+ * Ranks cannot tell a start that is many times slower from the top of a wandering level, nor say
+ * how much a long, faint remainder adds to the mean. Those two are judged by size. */
 #include "stats/warmup.h"
 
 #include <math.h>
@@ -10,6 +13,7 @@
 #include "sample/sort.h"
 #include "stats/long_run.h"
 #include "stats/outliers.h"
+#include "stats/settling.h"
 
 /* The thresholds here are choices. bench/calibration.py measures how often they find warm-up in
  * steady runs. */
@@ -17,12 +21,13 @@
 /* Each closer search has a stride this many times shorter, so a million values take three. It is
  * run only if the warm-up so far found fits into its view ROOM_FOR_WARMUP times. */
 enum { STRIDE_FACTOR = 32, ROOM_FOR_WARMUP = 4 };
-/* A slow start of over a third of the run is a change of level, and is not trimmed. */
+/* A slow start of over a third of the run is a change of level, unless it begins cold. */
 enum { LONGEST_WARMUP_DIVISOR = 3 };
 
 /* The log likelihood ratio that chance reaches in about 1% of steady runs. */
 static const double LEAST_LOG_RATIO = 4.6;
-/* Ranks alone cannot tell a cold start, many times slower, from the mere slowest of a short run. */
+/* Ranks alone cannot tell a cold start, many times slower, from the mere slowest of a short run.
+ * Only the far outliers that open the run get this: a later one may be any stall. */
 static const double FAR_OUTLIER_BONUS = 4;
 /* Warm-up scores this much on average: it lies mostly in the worst third of all samples. The
  * first part of a gentle drift does not. */
@@ -34,11 +39,13 @@ static bool score_values(double *values, size_t count)
     if (!sorted.values)
         return false;
     double fence = pdist_find_fences(&sorted, count, 0).high;
+    bool opening = true;
     for (size_t i = 0; i < count; i++) {
         uint64_t twice_rank =
             pdist_count_below(&sorted, values[i]) + pdist_count_up_to(&sorted, values[i]);
-        values[i] = (values[i] > fence ? FAR_OUTLIER_BONUS : 0) -
-                    log(1 - (double)twice_rank / (2 * (double)count));
+        opening &= values[i] > fence;
+        values[i] =
+            (opening ? FAR_OUTLIER_BONUS : 0) - log(1 - (double)twice_rank / (2 * (double)count));
     }
     pdist_sorted_free(&sorted);
     return true;
@@ -111,18 +118,29 @@ static size_t search_all_scales(const double *values, size_t length, double sign
     }
 }
 
-size_t pdist_find_warmup(const double *values, size_t length, bool higher_is_better)
+/* Warm-up that fades has no one end: what is left after the `warmup` so far is sought again. */
+static size_t extend_by_ranks(const double *values, size_t length, double sign, size_t warmup)
 {
-    /* Warm-up that fades has no one end: what is left of it is sought again. */
-    size_t warmup = 0;
     while (length - warmup >= FEWEST_FOR_WARMUP) {
-        size_t more =
-            search_all_scales(values + warmup, length - warmup, higher_is_better ? -1 : 1);
+        size_t more = search_all_scales(values + warmup, length - warmup, sign);
         if (more == SIZE_MAX)
             return SIZE_MAX;
         if (more == 0 || warmup + more > length / LONGEST_WARMUP_DIVISOR)
             break;
         warmup += more;
+    }
+    return warmup;
+}
+
+size_t pdist_find_warmup(const double *values, size_t length, bool higher_is_better)
+{
+    double sign = higher_is_better ? -1 : 1;
+    size_t warmup = pdist_cold_start(values, length, sign);
+    if (warmup != SIZE_MAX)
+        warmup = extend_by_ranks(values, length, sign, warmup);
+    for (size_t more = warmup; more > 0 && warmup != SIZE_MAX;) {
+        more = pdist_settling_time(values + warmup, length - warmup, length / 2 - warmup, sign);
+        warmup = more == SIZE_MAX ? SIZE_MAX : warmup + more;
     }
     return warmup;
 }

@@ -6,7 +6,7 @@
 
 enum { FEWEST_FOR_WARMUP = 20 };
 
-/* How many of a run's first values are warm-up: at most a third. SIZE_MAX if memory ran out. */
+/* How many of a run's first values are warm-up: at most half. SIZE_MAX if memory ran out. */
 size_t pdist_find_warmup(const double *values, size_t length, bool higher_is_better);
 
 #endif
