@@ -3,6 +3,7 @@ libengine_la_SOURCES += \
 	src/base/common.h \
 	src/base/dictionary.c \
 	src/base/dictionary.h \
+	src/base/digits.h \
 	src/base/failure.c \
 	src/base/failure.h \
 	src/base/gzip.c \

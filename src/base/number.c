@@ -10,19 +10,9 @@
 #include <float.h>
 #include <stdlib.h>
 
-#include "base/span.h"
+#include "base/digits.h"
 
 enum { MAX_DIGITS = 19, MAX_EXACT_POWER = 22, HUGE_EXPONENT = 100000000 };
-
-#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
-
-/* The value of eight digits, one in each byte, the first in the lowest. */
-static inline uint64_t join_digits(uint64_t bytes)
-{
-    uint64_t pairs = (bytes * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
-    uint64_t fours = (pairs * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
-    return (fours * (UINT64_C(10000) << 32 | 1)) >> 32;
-}
 
 /* Appends a run of digits to *digits, modulo 2^64, and returns its end. Taking eight bytes at once
  * avoids a branch on the length, which varies from row to row. */
@@ -33,7 +23,7 @@ static inline const char *scan_digits(const char *text, uint64_t *digits)
         uint64_t bytes;
         memcpy(&bytes, text, sizeof bytes);
         bytes = le64toh(bytes) ^ EACH_BYTE('0');
-        uint64_t others = ((bytes + EACH_BYTE(0x80 - 10)) | bytes) & EACH_BYTE(0x80);
+        uint64_t others = mark_non_digits(bytes);
         if (others) {
             unsigned count = (unsigned)__builtin_ctzll(others) / 8;
             *digits = *digits * shifts[count] + join_digits(bytes << 8 << (56 - 8 * count));

@@ -7,7 +7,7 @@
 pdist_status pdist_events_start(struct event_log *log, struct builder *builder, field_finder *find,
                                 field_lister *list)
 {
-    *log = (struct event_log){.builder = builder, .find = find, .list = list};
+    *log = (struct event_log){.builder = builder, .find = find, .list = list, .no_fields = ""};
     for (size_t i = 0; i < builder->selection.condition_count; i++) {
         struct condition *condition = &builder->selection.conditions[i];
         condition->applied = !is_one_of(condition->key, "metric|unit|");
@@ -45,8 +45,8 @@ static bool is_named(const char *name, const char *option)
 void pdist_offer_field(struct event_log *log, const char *name, const char *text)
 {
     const struct reading_options *options = log->builder->options;
-    bool has_role =
-        is_named(name, log->metric) || is_named(name, "timestamp") || is_named(name, options->run);
+    bool has_role = is_named(name, log->metric) || is_named(name, "timestamp") ||
+                    is_named(name, options->run) || is_one_of(span_of(name), log->no_fields);
     for (size_t i = 0; i < options->by.count; i++)
         has_role |= is_named(name, options->by.at[i]);
     for (size_t i = 0; i < options->param.count; i++)

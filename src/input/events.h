@@ -15,6 +15,7 @@ struct event_log {
     struct builder *builder;
     field_finder *find;
     field_lister *list;
+    const char *no_fields; /* names, each followed by a '|'; none unless the reader sets this */
     struct parameter_list parameters;
     struct buffer name;
     bool saw_event, saw_by[MAX_LIST_ITEMS], saw_run, saw_parameter[MAX_LIST_ITEMS];

@@ -104,8 +104,12 @@ libengine_la_SOURCES += \
 	src/input/table/columns.h \
 	src/input/table/commit.c \
 	src/input/table/commit.h \
+	src/input/table/commit_fields.c \
+	src/input/table/commit_fields.h \
 	src/input/table/details.c \
 	src/input/table/details.h \
+	src/input/table/field_cells.c \
+	src/input/table/field_cells.h \
 	src/input/table/heading.c \
 	src/input/table/heading.h \
 	src/input/table/histogram.c \
@@ -129,6 +133,8 @@ libengine_la_SOURCES += \
 	src/input/table/table.h \
 	src/input/table/tags.c \
 	src/input/table/tags.h \
+	src/input/table/times.c \
+	src/input/table/times.h \
 	src/input/table/value.c \
 	src/input/table/value.h \
 	src/input/whole.c \

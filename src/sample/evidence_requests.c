@@ -58,10 +58,18 @@ bool pdist_keeps_places(const struct evidence *evidence)
  * those. Any others are zero. NULL if memory ran out. */
 static void *align(const struct evidence *evidence, const void *items, size_t length, size_t size)
 {
+    const struct series *series = evidence->series;
+    if (runs_with_values(series) == 1 && evidence->run_count == 1) {
+        size_t warmup = evidence->run_skips ? evidence->run_skips[0] : 0;
+        char *copy = calloc(evidence->length + 1, size);
+        if (copy && length > warmup)
+            memcpy(copy, (const char *)items + warmup * size, (length - warmup) * size);
+        return copy;
+    }
     struct run_cursor *cursors = pdist_run_cursors(evidence);
     char *aligned = cursors ? calloc(evidence->length + 1, size) : NULL;
     for (size_t i = 0; aligned && i < length; i++) {
-        size_t place = pass_value(&cursors[run_of(evidence->series, i)]);
+        size_t place = pass_value(&cursors[run_of(series, i)]);
         if (place != IN_WARMUP)
             memcpy(aligned + place * size, (const char *)items + i * size, size);
     }

@@ -32,6 +32,9 @@ static bool list_fields(struct event_log *log, void *fields)
     static const size_t told[] = {GROUP, STATUS, MESSAGE};
     for (size_t i = 0; i < COUNT_OF(told); i++)
         pdist_offer_field(log, field_names[told[i]], ((const char **)fields)[told[i]]);
+    /* Without --by, the request names the series. */
+    if (log->builder->options->by.count > 0)
+        pdist_offer_field(log, field_names[REQUEST], ((const char **)fields)[REQUEST]);
     return true;
 }
 
@@ -66,7 +69,7 @@ static pdist_status add_request(struct gatling_log *log, const char **fields, st
     pdist_append(&log->name, "%s%s%s", fields[GROUP], *fields[GROUP] ? " / " : "", fields[REQUEST]);
     if (log->name.failed)
         return pdist_fail_memory(builder->failure);
-    record.has_time = builder->options->time != NULL;
+    record.has_time = builder->options->time || wants_any_times(builder);
     struct series_facts facts = {.name = log->name.length > 0 ? log->name.text : "(blank)",
                                  .metric = "response_time",
                                  .unit = "ms"};

@@ -134,7 +134,7 @@ static pdist_status add_interval(struct hdr_log *log, const char *name, double s
     pdist_status status = pdist_builder_series(log->builder, &facts, &series);
     if (status != PDIST_OK || series == UNWANTED)
         return status;
-    if (options->time && !options->stream)
+    if ((options->time && !options->stream) || wants_any_times(log->builder))
         return pdist_add_to_series(log->builder, series, &log->interval, NO_EXACT_FIGURES,
                                    (struct record){.time = time_of(log, stamp), .has_time = true});
     for (size_t i = 0; i < log->interval.length && status == PDIST_OK; i++)

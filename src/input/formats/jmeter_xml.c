@@ -59,6 +59,8 @@ static bool list_attributes(struct event_log *log, void *fields)
 {
     for (const char **pair = fields; *pair; pair += 2) {
         const char *name = pair[0];
+        if (is_one_of(span_of(name), "t|lt|ct|it|")) /* the timing and its parts */
+            continue;
         for (size_t i = 0; i < COUNT_OF(columns); i++)
             if (strcmp(columns[i].attribute, pair[0]) == 0)
                 name = columns[i].name;

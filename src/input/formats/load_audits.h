@@ -4,6 +4,10 @@
 
 #include "input/table/preset.h"
 
+/* What is no field of a sample: timings, sequence numbers and the response itself. */
+#define K6_NO_FIELDS "iter|metadata|"
+#define VEGETA_NO_FIELDS "latency|seq|body|headers|"
+
 /* Why a log may not show failures, in CSV, XML and JSON alike. */
 #define JMETER_UNMARKED                                                                            \
     "this log does not say which samples succeeded. Run JMeter with "                              \

@@ -51,11 +51,12 @@ static void read_time(struct json_reader *reader, json_object *object, const cha
 }
 
 static pdist_status read_log(struct source *source, struct builder *builder, const char *tool,
-                             json_visitor *visit)
+                             const char *no_fields, json_visitor *visit)
 {
     struct load_log log = {0};
     struct json_reader reader = {.builder = builder, .tool = tool};
     pdist_status status = pdist_events_start(&log.events, builder, find_member, list_members);
+    log.events.no_fields = no_fields;
     if (status == PDIST_OK)
         status = pdist_read_json_lines(source, &reader, visit, &log);
     pdist_note_k6_dropped(builder, log.dropped, true);
@@ -127,7 +128,7 @@ static void visit_k6(struct json_reader *reader, json_object *line, void *self)
 static pdist_status read_k6(const struct format *format, struct source *source,
                             struct builder *builder)
 {
-    pdist_status status = read_log(source, builder, format->name, visit_k6);
+    pdist_status status = read_log(source, builder, format->name, K6_NO_FIELDS, visit_k6);
     if (status == PDIST_OK && pdist_builder_saw_nothing(builder))
         return pdist_builder_refuse(builder,
                                     "this k6 log has no timings; name a metric with --column");
@@ -169,7 +170,7 @@ static void visit_vegeta(struct json_reader *reader, json_object *line, void *se
 static pdist_status read_vegeta(const struct format *format, struct source *source,
                                 struct builder *builder)
 {
-    return read_log(source, builder, format->name, visit_vegeta);
+    return read_log(source, builder, format->name, VEGETA_NO_FIELDS, visit_vegeta);
 }
 
 const struct format pdist_vegeta_json_format = {

@@ -164,6 +164,9 @@ static pdist_status keep_value(const struct plan *plan, size_t measure,
     struct group *group = &batch->groups[number];
     if (batch->details) {
         batch->details[batch->count] = *details;
+        if (plan->field_count > 0 &&
+            !pdist_take_field_cells(plan, batch->row.cells, &batch->fields))
+            return pdist_fail_memory(&batch->failure);
     } else if (details->failed) {
         return keep_failed_row(number, value, batch);
     } else if (isnan(value)) {
@@ -216,16 +219,6 @@ static bool audit_row(const struct plan *plan, struct batch *batch)
            pdist_add_audited(&batch->audited, pair);
 }
 
-static pdist_status take_fields(const struct plan *plan, struct details *details,
-                                struct batch *batch)
-{
-    details->fields = (uint32_t)batch->field_texts.length;
-    for (size_t i = 0; i < plan->field_count; i++)
-        pdist_append_string_of(&batch->field_texts,
-                               cell_content(batch->row.cells[plan->fields[i]]));
-    return batch->field_texts.failed ? pdist_fail_memory(&batch->failure) : PDIST_OK;
-}
-
 pdist_status pdist_take_cells(const struct plan *plan, struct batch *batch)
 {
     const struct row *row = &batch->row;
@@ -246,8 +239,6 @@ pdist_status pdist_take_cells(const struct plan *plan, struct batch *batch)
     /* "Total" in a column of dates is better called a totals row than a bad date. */
     if (status != PDIST_OK && plan->label_is_numeric && plan->label == plan->time)
         check_label(plan, NAN, batch);
-    if (plan->field_count > 0 && status == PDIST_OK)
-        status = take_fields(plan, &details, batch);
     return status == PDIST_OK && is_sample ? take_values(plan, &details, batch) : status;
 }
 
@@ -363,18 +354,30 @@ static const char *take_numbers(char newline, const char *at, const char *end, s
     return at;
 }
 
+static void start_groups_at_their_ends(struct batch *batch)
+{
+    size_t end = 0;
+    for (size_t i = 0; i < batch->keys.count; i++)
+        batch->groups[i].start = end += batch->groups[i].count;
+}
+
 /* A counting sort, so that the serial commit copies whole groups. */
 static void gather_groups(struct batch *batch)
 {
     batch->grouped = batch->values;
     if (batch->keys.count <= 1)
         return;
-    size_t end = 0;
-    for (size_t i = 0; i < batch->keys.count; i++)
-        batch->groups[i].start = end += batch->groups[i].count;
+    start_groups_at_their_ends(batch);
     for (size_t i = batch->count; i-- > 0;)
         batch->sorted[--batch->groups[batch->owners[i]].start] = batch->values[i];
     batch->grouped = batch->sorted;
+}
+
+static void gather_rows(struct batch *batch)
+{
+    start_groups_at_their_ends(batch);
+    for (size_t i = batch->count; i-- > 0;)
+        batch->grouped_rows[--batch->groups[batch->owners[i]].start] = (uint32_t)i;
 }
 
 static bool reset(const struct plan *plan, struct batch *batch)
@@ -385,19 +388,25 @@ static bool reset(const struct plan *plan, struct batch *batch)
         batch->values = malloc(most * sizeof *batch->values);
         batch->sorted = malloc(most * sizeof *batch->sorted);
         batch->owners = malloc(most * sizeof *batch->owners);
-        batch->details = has_details(plan) ? malloc(most * sizeof *batch->details) : NULL;
         batch->row_values = malloc(MAX_COLUMNS * sizeof *batch->row_values);
         batch->row.cells = malloc(MAX_COLUMNS * sizeof *batch->row.cells);
         batch->row.capacity = MAX_COLUMNS;
     }
+    /* A late key of records can be the plan's first field. */
+    if (!batch->details && has_details(plan)) {
+        batch->details = malloc(most * sizeof *batch->details);
+        batch->grouped_rows = malloc(most * sizeof *batch->grouped_rows);
+        batch->places = malloc(most * sizeof *batch->places);
+    }
     pdist_dictionary_clear(&batch->keys);
     batch->count = batch->failed_count = batch->lines = batch->bad_rows.count = 0;
     batch->audited.count = 0;
-    batch->field_texts.length = 0;
     batch->filtered_any = batch->ends_short = false;
     memset(batch->sightings, 0, sizeof batch->sightings);
     return batch->values && batch->sorted && batch->owners && batch->row_values &&
-           batch->row.cells && (batch->details || !has_details(plan));
+           batch->row.cells &&
+           (!has_details(plan) || (batch->details && batch->grouped_rows && batch->places)) &&
+           pdist_start_field_cells(plan, &batch->fields);
 }
 
 bool pdist_start_batch(const struct plan *plan, struct batch *batch)
@@ -409,7 +418,9 @@ bool pdist_start_batch(const struct plan *plan, struct batch *batch)
 
 void pdist_end_batch(const struct plan *plan, struct batch *batch)
 {
-    if (!keeps_row_order(plan))
+    if (has_details(plan))
+        gather_rows(batch);
+    else if (!keeps_row_order(plan))
         gather_groups(batch);
 }
 
@@ -441,7 +452,9 @@ void pdist_batch_free(struct batch *batch)
     free(batch->details);
     free(batch->failed_rows);
     free(batch->audited.pairs);
-    free(batch->field_texts.text);
+    free(batch->grouped_rows);
+    free(batch->places);
+    pdist_field_cells_free(&batch->fields);
     free(batch->row_values);
     free(batch->row.cells);
     free(batch->key.text);

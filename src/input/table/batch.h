@@ -3,6 +3,7 @@
 #define PDIST_INPUT_TABLE_BATCH_H
 
 #include "input/table/details.h"
+#include "input/table/field_cells.h"
 
 /* Where rows have no details, those that failed are listed apart from the values. */
 struct failed_row {
@@ -18,7 +19,7 @@ struct group {
     size_t count, missing, failed;      /* where rows have details, all are in `count` */
     uint32_t first_failed, last_failed; /* in the batch's `failed_rows` */
     bool is_not_utf8;                   /* its key is not UTF-8 */
-    size_t start;                       /* of its values in the batch's `grouped` */
+    size_t start; /* of its values in the batch's `grouped` or `grouped_rows` */
 
     /* Found when the batch is committed. */
     size_t series;
@@ -50,6 +51,8 @@ struct audited {
 /* False if memory ran out. */
 bool pdist_add_audited(struct audited *audited, struct reading_pair pair);
 
+#define NOT_HELD SIZE_MAX
+
 /* Starts zeroed. Lines are counted from the start of the chunk, from 0. */
 struct batch {
     /* A key is the cells of the plan's keys, parted by NULs; then the measure, of several. */
@@ -58,12 +61,16 @@ struct batch {
     double *values;            /* in the order of the rows */
     uint32_t *owners;          /* each value's group, where the plan has several */
     struct details *details;   /* each value's, where the plan has any */
-    struct buffer field_texts; /* row after row, each text with its NUL */
+    struct field_cells fields; /* each value's */
     size_t count;
     struct failed_row *failed_rows;
     size_t failed_count, failed_capacity;
     const double *grouped; /* the same values, group by group */
-    size_t lines;          /* on failure, those before the row at fault */
+    /* In place of those, where there are details: the numbers of the values, group by group; and,
+     * once committed, where each value is in its series, or NOT_HELD. */
+    uint32_t *grouped_rows;
+    size_t *places;
+    size_t lines; /* on failure, those before the row at fault */
     struct sighting sightings[SUSPECTS];
     struct audited audited;
     uint64_t seen_tags; /* in this chunk or an earlier one */

@@ -25,6 +25,7 @@ void pdist_profile_cell(struct column *column, struct span content)
     column->sure_points += cell.mark == '.' && !cell.may_be_grouped;
     column->sure_commas += cell.mark == ',' && !cell.may_be_grouped;
     column->clock_readings += cell.value >= greater(column->last, EPOCH_FLOOR);
+    column->rises += cell.value >= column->last;
     column->last = cell.value;
 }
 

@@ -15,6 +15,7 @@ struct column {
     size_t points, commas;           /* numbers with each mark */
     size_t sure_points, sure_commas; /* those where it cannot part thousands */
     size_t clock_readings;           /* numbers that could be rising seconds since 1970 */
+    size_t rises;                    /* numbers that are no less than the one before */
     double last;
     bool has_role, is_filtered; /* by an option or the preset; by --where */
 };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "input/by_name.h"
+#include "input/table/commit_fields.h"
 
 /* From the cells of a key, each with its NUL. False if memory ran out. */
 static bool fill_draft(struct committer *committer, struct draft *draft)
@@ -152,42 +153,76 @@ static pdist_status commit_in_order(struct builder *builder, const struct batch 
     return commit_values(builder, batch, done, batch->count);
 }
 
-/* Returns the string at *at, and moves past its NUL. */
-static const char *take_string(const struct buffer *strings, size_t *at)
+static size_t length_of(const struct builder *builder, size_t series)
 {
-    const char *string = strings->text + *at;
-    *at += strlen(string) + 1;
-    return string;
+    return series == UNWANTED ? 0 : builder->data.series[series]->length;
+}
+
+static pdist_status commit_row(struct committer *committer, const struct batch *batch, size_t row)
+{
+    const struct plan *plan = committer->plan;
+    struct builder *builder = committer->builder;
+    const struct group *group = &batch->groups[batch->owners[row]];
+    const struct details *details = &batch->details[row];
+    struct record record = {.value = batch->values[row],
+                            .count = details->count,
+                            .run = group->run_name,
+                            .time = details->time,
+                            .has_time = plan->time != NO_COLUMN,
+                            .failed = details->failed};
+    if (plan->preset->row_is_run && plan->run == NO_COLUMN)
+        record.run = (struct span){(const char *)&committer->rows, sizeof committer->rows};
+    size_t place = length_of(builder, group->series);
+    pdist_status status =
+        plan->count == NO_COLUMN
+            ? pdist_builder_add(builder, group->series, &record)
+            : pdist_add_counted_row(&committer->counted, builder, group->series, &record);
+    batch->places[row] = length_of(builder, group->series) > place ? place : NOT_HELD;
+    committer->rows++;
+    return status;
+}
+
+/* Rows that are good samples go in many at once, and any other by itself. */
+static pdist_status commit_group_rows(struct committer *committer, const struct batch *batch,
+                                      const struct group *group)
+{
+    enum { STRETCH = 256 }; /* a choice that takes little of the stack */
+    double values[STRETCH], times[STRETCH];
+    struct builder *builder = committer->builder;
+    const uint32_t *row = batch->grouped_rows + group->start, *end = row + group->count;
+    pdist_status status = PDIST_OK;
+    while (status == PDIST_OK && row < end) {
+        size_t count = 0, place = length_of(builder, group->series);
+        for (; row < end && count < STRETCH && !batch->details[*row].failed &&
+               !isnan(batch->values[*row]);
+             row++, count++) {
+            values[count] = batch->values[*row];
+            times[count] = batch->details[*row].time;
+            batch->places[*row] = group->series == UNWANTED ? NOT_HELD : place + count;
+        }
+        if (count == 0)
+            status = commit_row(committer, batch, *row++);
+        else if (committer->plan->time == NO_COLUMN)
+            status = pdist_builder_append(builder, group->series, 0, values, count);
+        else
+            status = pdist_builder_append_timed(builder, group->series, values, times, count);
+    }
+    return status;
 }
 
 static pdist_status commit_details(struct committer *committer, const struct batch *batch)
 {
     const struct plan *plan = committer->plan;
-    struct parameter fields[MAX_RECORD_FIELDS];
-    for (size_t i = 0, at = 0; i < plan->field_count; i++)
-        fields[i].name = take_string(&plan->field_names, &at);
+    bool by_row = keys_may_share_series(plan) || plan->count != NO_COLUMN ||
+                  plan->preset->row_is_run || committer->builder->options->stream;
     pdist_status status = PDIST_OK;
-    for (size_t i = 0; status == PDIST_OK && i < batch->count; i++, committer->rows++) {
-        const struct group *group = &batch->groups[batch->owners[i]];
-        const struct details *details = &batch->details[i];
-        struct record record = {.value = batch->values[i],
-                                .count = details->count,
-                                .run = group->run_name,
-                                .time = details->time,
-                                .has_time = plan->time != NO_COLUMN,
-                                .failed = details->failed,
-                                .fields = fields,
-                                .field_count = plan->field_count};
-        for (size_t field = 0, at = details->fields; field < plan->field_count; field++)
-            fields[field].value = take_string(&batch->field_texts, &at);
-        if (plan->preset->row_is_run && plan->run == NO_COLUMN)
-            record.run = (struct span){(const char *)&committer->rows, sizeof committer->rows};
-        status = plan->count == NO_COLUMN
-                     ? pdist_builder_add(committer->builder, group->series, &record)
-                     : pdist_add_counted_row(&committer->counted, committer->builder, group->series,
-                                             &record);
-    }
-    return status;
+    for (size_t i = 0; by_row && status == PDIST_OK && i < batch->count; i++)
+        status = commit_row(committer, batch, i);
+    for (size_t i = 0; !by_row && status == PDIST_OK && i < batch->keys.count; i++)
+        status = commit_group_rows(committer, batch, &batch->groups[i]);
+    return status == PDIST_OK && plan->field_count > 0
+               ? pdist_commit_fields(plan, batch, committer->builder, &committer->text)
+               : status;
 }
 
 pdist_status pdist_commit_batch(struct committer *committer, const struct batch *batch)

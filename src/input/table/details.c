@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/number.h"
 #include "input/table/cell.h"
 #include "input/table/columns.h"
 #include "input/table/value.h"
@@ -59,15 +60,29 @@ static bool read_count(struct span content, uint64_t *count)
     return true;
 }
 
-/* Returns why the cell is refused, or NULL. */
-static const char *read_time(struct span content, enum date_order *order, double *time)
+static bool read_bare_time(struct span content, double *number)
 {
+    if (pdist_scan_number(content.text, number) == span_end(content))
+        return fabs(*number) <= MAX_MAGNITUDE;
     struct cell cell = pdist_read_cell(content);
-    if (is_bare_number(cell) && !(cell.mark == ',' && cell.may_be_grouped)) {
-        *time = pdist_epoch_seconds(cell.value);
+    *number = cell.value;
+    return is_bare_number(cell) && !(cell.mark == ',' && cell.may_be_grouped);
+}
+
+/* Returns why the cell is refused, or NULL. */
+static const char *read_time(const struct plan *plan, struct span content, double *time)
+{
+    double number;
+    if (read_bare_time(content, &number)) {
+        bool has_unit = plan->ticks_a_second > 0;
+        *time = has_unit ? number / plan->ticks_a_second : pdist_epoch_seconds(number);
+        /* A small number may count from the start of a test, in a unit that nothing tells. */
+        if (plan->time_is_optional && !has_unit && *time < EPOCH_FLOOR)
+            *time = NAN;
         return NULL;
     }
-    enum stamp_kind kind = pdist_read_stamp(content, order, time);
+    enum date_order order = plan->date_order;
+    enum stamp_kind kind = pdist_read_stamp(content, &order, time);
     if (kind == NO_STAMP)
         return "is no date or number for --time; write it as 2024-03-01 12:00, or name a column of "
                "labels with --run";
@@ -112,12 +127,9 @@ pdist_status pdist_read_details(const struct plan *plan, const struct span *cell
     }
     if (!*is_sample || plan->time == NO_COLUMN)
         return PDIST_OK;
-    enum date_order order = plan->date_order;
     content = cell_content(cells[plan->time]);
-    const char *why = read_time(content, &order, &details->time);
-    /* A small number may count from the start of a test, in a unit that nothing tells. */
-    if (plan->time_is_optional &&
-        (why || (is_bare_number(pdist_read_cell(content)) && details->time < EPOCH_FLOOR)))
+    const char *why = read_time(plan, content, &details->time);
+    if (why)
         details->time = NAN;
     return why && !plan->time_is_optional ? pdist_refuse_cell(failure, content, why) : PDIST_OK;
 }

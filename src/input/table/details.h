@@ -7,7 +7,6 @@
 struct details {
     uint64_t count; /* 0 where the plan has none */
     double time;
-    uint32_t fields; /* where they start in the batch's `field_texts` */
     bool failed;
 };
 

@@ -61,10 +61,12 @@ struct plan {
     size_t audited[2];
     bool has_audit;
     size_t fields[MAX_RECORD_FIELDS], field_count;
-    struct buffer field_names; /* each with its NUL */
+    struct buffer field_names;                /* each with its NUL */
+    bool field_has_commas[MAX_RECORD_FIELDS]; /* as decimal marks */
     size_t run, count, divisor, time;
     bool names_running_totals; /* the heading of the values or the counts does */
     bool time_is_optional;     /* a cell that is no date then gives a time of NaN */
+    double ticks_a_second;     /* of a time that is a number; 0 where only its size can tell */
     enum date_order date_order;
 
     size_t label; /* the column where a totals row would say so */
@@ -79,9 +81,14 @@ static inline bool has_details(const struct plan *plan)
 }
 
 /* Whether rows with different keys may be of one series, so that only their order keeps its. */
+static inline bool keys_may_share_series(const struct plan *plan)
+{
+    return plan->run != NO_COLUMN || plan->preset->describe;
+}
+
 static inline bool keeps_row_order(const struct plan *plan)
 {
-    return plan->run != NO_COLUMN || plan->preset->describe || has_details(plan);
+    return keys_may_share_series(plan) || has_details(plan);
 }
 
 #endif

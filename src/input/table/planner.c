@@ -101,6 +101,9 @@ static pdist_status fill_plan(const struct planner *planner, const struct layout
             status = pdist_fail_memory(planner->builder->failure);
     for (size_t i = 0; status == PDIST_OK && i < plan->measure_count; i++)
         status = describe_measure(planner, &plan->measures[i]);
+    for (size_t i = 0; i < plan->field_count; i++)
+        plan->field_has_commas[i] =
+            choose_mark(&planner->columns[plan->fields[i]], &plan->dialect) == ',';
     if (status == PDIST_OK && plan->count != NO_COLUMN)
         plan->names_running_totals = names_running_totals(planner);
     if (status == PDIST_OK && plan->time != NO_COLUMN)

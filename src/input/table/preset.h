@@ -65,7 +65,10 @@ struct preset {
     /* If set, every other column is a metric too, which a row may lack or stop short of. */
     const char *no_metrics;
 
+    const char *no_fields; /* besides the value, `alike` and the time */
+
     const char *name, *run, *time;
+    const char *time_unit;  /* where the times may count from the start of the test */
     const char *row_metric; /* --column then chooses among this column's values */
     const char *row_unit;
     const char *tags; /* a column of lists such as "a=1&b=2" */

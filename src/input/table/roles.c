@@ -1,8 +1,8 @@
 #include "input/table/roles.h"
 
-#include "input/table/cell.h"
 #include "input/table/heading.h"
 #include "input/table/outcomes.h"
+#include "input/table/times.h"
 
 /* The first column with one of `headings`, which may be NULL. */
 static size_t known_column(const struct planner *planner, const char *headings)
@@ -76,27 +76,9 @@ static pdist_status add_filters(const struct planner *planner)
     return PDIST_OK;
 }
 
-/* Dates that cannot be read must still be chosen, and refused: in another order than theirs, a
- * history's changes run backwards. */
-static bool holds_dates(const struct column *column)
-{
-    if (is_one_of(column->heading, "date|datetime|timestamp|") && !column->has_role &&
-        column->first.length > 0)
-        return true;
-    bool is_moment = pdist_heading_is_moment(column->heading);
-    if (column->numbers > column->texts)
-        return is_moment && pdist_read_cell(column->first).value >= EPOCH_FLOOR;
-    return (is_moment || is_one_of(column->heading, "time|day|when|")) &&
-           pdist_starts_with_date(column);
-}
-
 static size_t find_dates(const struct planner *planner)
 {
-    size_t column = known_column(planner, planner->plan->preset->time);
-    for (size_t i = 0; column == NO_COLUMN && i < planner->plan->width; i++)
-        if (holds_dates(&planner->columns[i]))
-            column = i;
-    return column;
+    return pdist_find_dates(planner, known_column(planner, planner->plan->preset->time));
 }
 
 static pdist_status choose_time(const struct planner *planner)
@@ -208,15 +190,26 @@ static void name_field(const struct planner *planner, size_t column)
         pdist_append(names, "%zu%c", column + 1, '\0');
 }
 
-/* The columns that are left, but for a tool's time stamps and what a value is computed from. */
+/* A part of a tool's timing would only say that slow samples are slow. */
+static bool is_no_field(const struct preset *preset, struct span heading)
+{
+    const char *const lists[] = {preset->value, preset->alike, preset->time, preset->no_fields};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        if (pdist_heading_is_among(heading, lists[i]))
+            return true;
+    return false;
+}
+
+/* The columns that are left, but for the times and what a value is computed from. */
 static pdist_status choose_fields(const struct planner *planner)
 {
     struct plan *plan = planner->plan;
-    reserve(planner, known_column(planner, plan->preset->time));
+    reserve(planner, plan->time);
     reserve(planner, plan->divisor);
     reserve(planner, plan->measures->units);
     for (size_t i = 0; i < plan->width && plan->field_count < MAX_RECORD_FIELDS; i++) {
-        if (!planner->columns[i].has_role) {
+        const struct column *column = &planner->columns[i];
+        if (!column->has_role && !is_no_field(plan->preset, column->heading)) {
             plan->fields[plan->field_count++] = i;
             name_field(planner, i);
         }
@@ -266,6 +259,8 @@ pdist_status pdist_assign_roles(const struct planner *planner)
     plan->time_is_optional = options->seeks_times;
     if (plan->time_is_optional)
         plan->time = find_dates(planner);
+    if (options->fields && plan->time != NO_COLUMN)
+        plan->ticks_a_second = pdist_ticks_a_second(plan->preset, &planner->columns[plan->time]);
     pdist_find_outcomes(planner);
     return wants_fields(planner->builder) ? choose_fields(planner) : PDIST_OK;
 }

@@ -1,0 +1,162 @@
+#include "input/table/field_cells.h"
+
+#include <endian.h>
+#include <stdlib.h>
+
+#include "base/digits.h"
+
+enum { WORD = sizeof(uint64_t) };
+
+/* Up to eight bytes of padded text, the first in the lowest place; zeros stand for the rest. */
+static inline uint64_t load_word(const char *text, size_t length)
+{
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    return le64toh(word) & (length < WORD ? (UINT64_C(1) << 8 * length) - 1 : UINT64_MAX);
+}
+
+/* Of texts of at least a word. The last word overlaps the one before it. */
+static inline bool are_equal_words(const char *a, const char *b, size_t length)
+{
+    uint64_t difference = load_word(a + length - WORD, WORD) ^ load_word(b + length - WORD, WORD);
+    for (size_t at = 0; at + WORD < length; at += WORD)
+        difference |= load_word(a + at, WORD) ^ load_word(b + at, WORD);
+    return difference == 0;
+}
+
+static inline bool is_text(const struct field_cells *fields, cell_token token, struct span cell,
+                           uint64_t head)
+{
+    const struct cell_text *text = &fields->texts[token];
+    const char *bytes = fields->bytes + text->start;
+    return text->length == cell.length &&
+           (cell.length <= WORD ? load_word(bytes, cell.length) == head
+                                : are_equal_words(bytes, cell.text, cell.length));
+}
+
+static inline size_t first_slot(struct span cell, uint64_t head)
+{
+    const uint64_t odd = UINT64_C(0x9E3779B97F4A7C15); /* 2^64 over the golden ratio */
+    uint64_t hash = head * odd;
+    for (size_t at = WORD; at < cell.length; at += WORD)
+        hash = (hash ^ hash >> 32 ^ load_word(cell.text + min_size(at, cell.length - WORD), WORD)) *
+               odd;
+    return (size_t)(hash / (UINT64_MAX / TEXT_SLOTS + 1));
+}
+
+/* Up to eight digits without a leading zero, so that the number gives the text back. */
+static inline bool read_whole(uint64_t head, size_t length, cell_token *token)
+{
+    if (length == 0 || length > WORD || (length > 1 && (head & UINT8_MAX) == '0'))
+        return false;
+    uint64_t digits = (head ^ EACH_BYTE('0')) << 8 * (WORD - length);
+    if (mark_non_digits(digits))
+        return false;
+    *token = WHOLE_TOKEN + (cell_token)join_digits(digits);
+    return true;
+}
+
+/* Returns `items` with room for `count`; or NULL, and then `items` is as it was. */
+static void *reserve(void *items, size_t *capacity, size_t count, size_t item_size)
+{
+    if (count <= *capacity)
+        return items;
+    void *more = reallocarray(items, 2 * count, item_size);
+    if (more)
+        *capacity = 2 * count;
+    return more;
+}
+
+static bool add_text(struct field_cells *fields, struct span cell, cell_token *token)
+{
+    size_t start = fields->byte_count;
+    struct cell_text *texts =
+        reserve(fields->texts, &fields->text_capacity, fields->text_count + 1, sizeof *texts);
+    if (!texts)
+        return false;
+    fields->texts = texts;
+    char *bytes = reserve(fields->bytes, &fields->byte_capacity, start + cell.length + WORD, 1);
+    if (!bytes)
+        return false;
+    fields->bytes = bytes;
+    memcpy(bytes + start, cell.text, cell.length);
+    memset(bytes + start + cell.length, 0, WORD);
+    fields->byte_count += cell.length + 1;
+    *token = (cell_token)fields->text_count++;
+    texts[*token] = (struct cell_text){.start = (uint32_t)start, .length = (uint32_t)cell.length};
+    return true;
+}
+
+/* Sets column->token for a cell that is no whole number. */
+static inline bool find_text(struct field_cells *fields, struct field_column *column,
+                             struct span cell, uint64_t head)
+{
+    if (column->shared == MAX_SHARED_TEXTS)
+        return add_text(fields, cell, &column->token);
+    size_t slot = first_slot(cell, head);
+    for (; column->slots[slot]; slot = (slot + 1) % TEXT_SLOTS) {
+        column->token = column->slots[slot] - 1;
+        if (is_text(fields, column->token, cell, head))
+            return true;
+    }
+    if (!add_text(fields, cell, &column->token))
+        return false;
+    column->slots[slot] = column->token + 1;
+    column->shared++;
+    return true;
+}
+
+bool pdist_take_field_cells(const struct plan *plan, const struct span *cells,
+                            struct field_cells *fields)
+{
+    size_t count = plan->field_count;
+    cell_token *tokens = reserve(fields->tokens, &fields->token_capacity,
+                                 fields->token_count + count, sizeof *tokens);
+    if (!tokens)
+        return false;
+    fields->tokens = tokens;
+    tokens += fields->token_count;
+    fields->token_count += count;
+    struct field_column *column = fields->columns;
+    for (size_t i = 0; i < count; i++, column++) {
+        struct span cell = cells[plan->fields[i]];
+        uint64_t head = load_word(cell.text, cell.length);
+        if (head != column->head || cell.length != column->length ||
+            (cell.length > WORD && !is_text(fields, column->token, cell, head))) {
+            column->head = head;
+            column->length = cell.length;
+            column->stretches++;
+            if (!read_whole(head, cell.length, &column->token) &&
+                !find_text(fields, column, cell, head))
+                return false;
+        }
+        tokens[i] = column->token;
+    }
+    return true;
+}
+
+bool pdist_start_field_cells(const struct plan *plan, struct field_cells *fields)
+{
+    if (plan->field_count > fields->column_count) {
+        free(fields->columns);
+        fields->columns = calloc(plan->field_count, sizeof *fields->columns);
+        fields->column_count = fields->columns ? plan->field_count : 0;
+    }
+    fields->token_count = fields->text_count = fields->byte_count = 0;
+    for (size_t i = 0; i < fields->column_count; i++) {
+        struct field_column *column = &fields->columns[i];
+        if (column->shared > 0)
+            memset(column->slots, 0, sizeof column->slots);
+        column->length = SIZE_MAX; /* as no cell's is */
+        column->stretches = column->shared = 0;
+    }
+    return fields->column_count >= plan->field_count;
+}
+
+void pdist_field_cells_free(struct field_cells *fields)
+{
+    free(fields->tokens);
+    free(fields->texts);
+    free(fields->bytes);
+    free(fields->columns);
+}
