@@ -164,8 +164,8 @@ static pdist_status keep_value(const struct plan *plan, size_t measure,
     struct group *group = &batch->groups[number];
     if (batch->details) {
         batch->details[batch->count] = *details;
-        if (plan->field_count > 0 &&
-            !pdist_take_field_cells(plan, batch->row.cells, &batch->fields))
+        if (plan->field_count > 0 && !isnan(value) && (!details->failed || plan->keep_failed) &&
+            !pdist_take_field_cells(plan, batch->row.cells, batch->count, &batch->fields))
             return pdist_fail_memory(&batch->failure);
     } else if (details->failed) {
         return keep_failed_row(number, value, batch);
@@ -406,7 +406,7 @@ static bool reset(const struct plan *plan, struct batch *batch)
     return batch->values && batch->sorted && batch->owners && batch->row_values &&
            batch->row.cells &&
            (!has_details(plan) || (batch->details && batch->grouped_rows && batch->places)) &&
-           pdist_start_field_cells(plan, &batch->fields);
+           pdist_start_field_cells(plan, most, &batch->fields);
 }
 
 bool pdist_start_batch(const struct plan *plan, struct batch *batch)
@@ -418,6 +418,7 @@ bool pdist_start_batch(const struct plan *plan, struct batch *batch)
 
 void pdist_end_batch(const struct plan *plan, struct batch *batch)
 {
+    pdist_end_field_cells(&batch->fields, batch->count);
     if (has_details(plan))
         gather_rows(batch);
     else if (!keeps_row_order(plan))

@@ -4,8 +4,12 @@
 #include <stdlib.h>
 
 #include "base/digits.h"
+#include "input/chunks.h"
 
 enum { WORD = sizeof(uint64_t) };
+
+/* As a column's `length`, before its first cell. */
+#define NO_CELL SIZE_MAX
 
 /* Up to eight bytes of padded text, the first in the lowest place; zeros stand for the rest. */
 static inline uint64_t load_word(const char *text, size_t length)
@@ -106,57 +110,92 @@ static inline bool find_text(struct field_cells *fields, struct field_column *co
     return true;
 }
 
-bool pdist_take_field_cells(const struct plan *plan, const struct span *cells,
+static inline void fill_tokens(struct field_column *column, size_t count)
+{
+    for (size_t i = column->filled; i < count; i++)
+        column->tokens[i] = column->token;
+    column->filled = count;
+}
+
+bool pdist_take_field_cells(const struct plan *plan, const struct span *cells, size_t number,
                             struct field_cells *fields)
 {
-    size_t count = plan->field_count;
-    cell_token *tokens = reserve(fields->tokens, &fields->token_capacity,
-                                 fields->token_count + count, sizeof *tokens);
-    if (!tokens)
-        return false;
-    fields->tokens = tokens;
-    tokens += fields->token_count;
-    fields->token_count += count;
     struct field_column *column = fields->columns;
-    for (size_t i = 0; i < count; i++, column++) {
+    for (size_t i = 0, count = plan->field_count; i < count; i++, column++) {
         struct span cell = cells[plan->fields[i]];
         uint64_t head = load_word(cell.text, cell.length);
-        if (head != column->head || cell.length != column->length ||
-            (cell.length > WORD && !is_text(fields, column->token, cell, head))) {
-            column->head = head;
-            column->length = cell.length;
-            column->stretches++;
-            if (!read_whole(head, cell.length, &column->token) &&
-                !find_text(fields, column, cell, head))
-                return false;
-        }
-        tokens[i] = column->token;
+        if (head == column->head && cell.length == column->length &&
+            (cell.length <= WORD || is_text(fields, column->token, cell, head)))
+            continue;
+        if (column->length != NO_CELL)
+            fill_tokens(column, number);
+        column->head = head;
+        column->length = cell.length;
+        if (!read_whole(head, cell.length, &column->token) &&
+            !find_text(fields, column, cell, head))
+            return false;
     }
     return true;
 }
 
-bool pdist_start_field_cells(const struct plan *plan, struct field_cells *fields)
+void pdist_end_field_cells(struct field_cells *fields, size_t count)
 {
-    if (plan->field_count > fields->column_count) {
-        free(fields->columns);
-        fields->columns = calloc(plan->field_count, sizeof *fields->columns);
-        fields->column_count = fields->columns ? plan->field_count : 0;
+    for (size_t i = 0; i < fields->column_count; i++)
+        if (fields->columns[i].filled > 0)
+            fill_tokens(&fields->columns[i], count);
+}
+
+static bool add_columns(struct field_cells *fields, size_t count, size_t most)
+{
+    if (!fields->memos)
+        fields->memos = calloc(MEMOS, sizeof *fields->memos);
+    struct field_column *columns =
+        fields->memos ? reallocarray(fields->columns, count, sizeof *columns) : NULL;
+    if (!columns)
+        return false;
+    fields->columns = columns;
+    for (; fields->column_count < count; fields->column_count++) {
+        struct field_column *column = &columns[fields->column_count];
+        memset(column, 0, sizeof *column);
+        column->tokens = malloc(most * sizeof *column->tokens);
+        if (!column->tokens)
+            return false;
     }
-    fields->token_count = fields->text_count = fields->byte_count = 0;
+    return true;
+}
+
+static void forget_texts(struct field_cells *fields)
+{
+    fields->text_count = fields->byte_count = 0;
+    for (size_t i = 0; i < MEMOS; i++)
+        fields->memos[i].length = 0;
     for (size_t i = 0; i < fields->column_count; i++) {
-        struct field_column *column = &fields->columns[i];
-        if (column->shared > 0)
-            memset(column->slots, 0, sizeof column->slots);
-        column->length = SIZE_MAX; /* as no cell's is */
-        column->stretches = column->shared = 0;
+        memset(fields->columns[i].slots, 0, sizeof fields->columns[i].slots);
+        fields->columns[i].shared = 0;
     }
-    return fields->column_count >= plan->field_count;
+}
+
+bool pdist_start_field_cells(const struct plan *plan, size_t most, struct field_cells *fields)
+{
+    if (plan->field_count > fields->column_count && !add_columns(fields, plan->field_count, most))
+        return false;
+    bool has_many = fields->text_count > MEMO_TEXTS || fields->byte_count > CHUNK_BYTES;
+    for (size_t i = 0; i < fields->column_count; i++) {
+        has_many |= fields->columns[i].shared == MAX_SHARED_TEXTS;
+        fields->columns[i].length = NO_CELL;
+        fields->columns[i].filled = 0;
+    }
+    if (has_many)
+        forget_texts(fields);
+    return true;
 }
 
 void pdist_field_cells_free(struct field_cells *fields)
 {
-    free(fields->tokens);
+    for (size_t i = 0; i < fields->column_count; i++)
+        free(fields->columns[i].tokens);
+    free(fields->columns);
     free(fields->texts);
     free(fields->bytes);
-    free(fields->columns);
+    free(fields->memos);
 }

@@ -12,10 +12,6 @@ typedef uint32_t cell_token;
 
 struct cell_text {
     uint32_t start, length; /* in `bytes`, with blanks and quotes; a NUL follows */
-
-    /* For the commit: the code that it last found, and a mark of where that holds. 0 at first. */
-    uint32_t coded_for;
-    field_code code;
 };
 
 /* A choice: room for the threads of a large load test. Further texts of a column are most likely
@@ -23,31 +19,46 @@ struct cell_text {
 enum { MAX_SHARED_TEXTS = 1024, TEXT_SLOTS = 2 * MAX_SHARED_TEXTS };
 
 struct field_column {
-    uint64_t head;    /* the first eight bytes of the latest cell */
-    size_t length;    /* of that cell */
-    cell_token token; /* of that cell */
-    size_t stretches; /* of equal cells; 1 in a column that is constant */
-    size_t shared;
+    uint64_t head;      /* the first eight bytes of the latest cell */
+    size_t length;      /* of that cell */
+    cell_token token;   /* of that cell */
+    cell_token *tokens; /* of each value, once the batch has ended; unless the column is constant */
+    size_t filled;      /* how many of those are set; 0 where all have `token` */
+    size_t shared;      /* texts in `slots` */
     uint32_t slots[TEXT_SLOTS]; /* a text's number plus 1, or 0 where free */
 };
 
-/* Starts zeroed. */
+/* Choices: the labels of a large load test, and the texts of two columns that are full. */
+enum { MEMOS = 64, MEMO_TEXTS = 2 * MAX_SHARED_TEXTS };
+
+/* The codes that the first texts have in one series, or NO_TEXT where the commit has yet to find
+ * them. It only spares look-ups, so no code depends on which chunks a batch was used for. */
+struct code_memo {
+    size_t series, length;
+    field_code codes[MEMO_TEXTS];
+};
+
+/* Starts zeroed. Texts keep their numbers from chunk to chunk, for as long as they are few. */
 struct field_cells {
-    cell_token *tokens; /* row after row */
-    size_t token_count, token_capacity;
     struct cell_text *texts;
     size_t text_count, text_capacity;
     char *bytes; /* padded */
     size_t byte_count, byte_capacity;
     struct field_column *columns;
     size_t column_count;
+    struct code_memo *memos; /* a series uses the one at its number modulo MEMOS */
 };
 
-/* These return false if memory ran out. */
-bool pdist_start_field_cells(const struct plan *plan, struct field_cells *fields);
-bool pdist_take_field_cells(const struct plan *plan, const struct span *cells,
+/* For up to `most` values. This and the next return false if memory ran out. */
+bool pdist_start_field_cells(const struct plan *plan, size_t most, struct field_cells *fields);
+
+/* Takes the row of the value with that number. Values that no series will hold may be passed over.
+ */
+bool pdist_take_field_cells(const struct plan *plan, const struct span *cells, size_t number,
                             struct field_cells *fields);
 
+/* The batch has `count` values. */
+void pdist_end_field_cells(struct field_cells *fields, size_t count);
 void pdist_field_cells_free(struct field_cells *fields);
 
 #endif

@@ -46,7 +46,7 @@ struct plan {
     struct dialect dialect;
     size_t width;
     struct tags tags; /* their columns follow the last one of `width` */
-    bool skip_bad;
+    bool skip_bad, keep_failed;
 
     struct measure *measures;
     size_t measure_count;

@@ -121,6 +121,7 @@ pdist_status pdist_make_plan(const struct layout *layout, struct row *row, struc
     plan->dialect = layout->dialect;
     plan->width = layout->width;
     plan->skip_bad = builder->options->skip_bad;
+    plan->keep_failed = builder->options->keep_failed;
     if (!pdist_choose_tags(layout, plan->preset->tags, builder, row, &plan->tags))
         return pdist_fail_memory(builder->failure);
     size_t columns = layout->width + plan->tags.names.count;
