@@ -52,8 +52,13 @@ static bool grow(struct dictionary *dictionary)
     free(dictionary->slots);
     dictionary->slots = slots;
     dictionary->slot_count = slot_count;
-    for (uint32_t i = 0; i < dictionary->count; i++)
-        *find_slot(dictionary, pdist_dictionary_key(dictionary, i), entries[i].hash) = i + 1;
+    /* The keys all differ, so none need be compared. */
+    for (uint32_t i = 0; i < dictionary->count; i++) {
+        size_t at = (size_t)entries[i].hash;
+        while (slots[at & (slot_count - 1)] != 0)
+            at++;
+        slots[at & (slot_count - 1)] = i + 1;
+    }
     return true;
 }
 

@@ -226,6 +226,14 @@ static const struct {
     {"from", "fio", "1500, 9000, 0, 4096\n", 1.5, false, 1},
     {"from", "gatling", "REQUEST\t\ta\t1700000000250\t1700000000300\tOK\t \n", 1700000000.25, false,
      3},
+    {"unit", "ns",
+     "#[StartTime: 1700000000.000 (seconds since epoch)]\n"
+     "0.250,1.000,0.000,HISTFAAAACJ42pNpmSzMwMDAxAABzFCaEURcm7yEwf4DRICXCQBaSgSY\n",
+     1700000000.25, false, 0},
+    {"threads", "1",
+     "pdist_samples,name,parameters,run,host,stamp,time_s,user_s,system_s,peak_bytes,overhead_s,"
+     "batch,phase\n1,a,,r,h,2023-11-14T22:13:20Z,1,1,0,8,0,1,measured\n",
+     1700000000, false, 0},
     {"column", "ms", "date,ms\n2023-11-14T22:13:20Z,5\n", 1700000000, true, 0},
     {"column", "ms", "logged,ms\n2023-11-14T22:13:20Z,5\n", 1700000000, false, 0},
     {"column", "ms", "t,ms\n1700000000,5\n1700000001,5\n", 1700000000, false, 0},

@@ -189,6 +189,16 @@ static pdist_status read_ramp(struct job *job)
                                                          "1700000001500,9,false,2\n");
 }
 
+static pdist_status read_fields(struct job *job)
+{
+    pdist_status status = pdist_set_option(job->session.context, "fields", NULL);
+    return status != PDIST_OK ? status
+                              : read_text(&job->session, "timeStamp,elapsed,success,bytes,URL\n"
+                                                         "1700000000000,5,true,1,/a\n"
+                                                         "1700000001000,6,true,2,\"/b\"\n"
+                                                         "1700000001500,9,false,2,/a\n");
+}
+
 /* Two runs whose edges differ. */
 static pdist_status read_buckets(struct job *job)
 {
@@ -261,6 +271,7 @@ static const struct scenario {
     {{read_curve, scale}, render_text, {NULL}},
     {{read_curve}, capacity, {render_json}},
     {{read_ramp}, capacity, {render_json}},
+    {{NULL}, read_fields, {describe, render_json}},
     {{read_plain}, trend, {render_json}},
     {{NULL}, read_buckets, {describe, render_json}},
     {{read_buckets}, fit, {render_json}},

@@ -55,6 +55,8 @@ static pdist_status add_row(struct stored *self, struct row_cells row, struct re
          pdist_scan_number(row.value.text, &record.value) != span_end(row.value)))
         return pdist_builder_bad_row(
             self->builder, line, "the time or the value cannot be read; correct or remove the row");
+    if (wants_any_times(self->builder))
+        record.has_time = pdist_read_stamp(row.time, &order, &record.time) == STAMP;
     while (row.parameters.length > 0) {
         struct span value = take_until(&row.parameters, ';'), name = take_until(&value, '=');
         pdist_add_parameter(&self->parameters, pdist_unescape(name), pdist_unescape(value));
