@@ -1,8 +1,43 @@
-/* How one field gets its codes. For those who fill fields; an analysis needs only fields.h. */
+/* One field of a series: its distinct texts, and the code of each sample. */
 #ifndef PDIST_SAMPLE_CODED_FIELD_H
 #define PDIST_SAMPLE_CODED_FIELD_H
 
-#include "sample/fields.h"
+#include "base/dictionary.h"
+
+/* A text's number in the field's dictionary plus 1, or NO_TEXT. */
+typedef uint16_t field_code;
+enum { NO_TEXT = 0 };
+
+enum {
+    MAX_FIELD_TEXTS = UINT16_MAX, /* distinct ones in a field: all that a code can number */
+    MAX_FIELD_BYTES = 8 << 20,    /* of those: a choice that gives each the 128 of a long URL */
+};
+
+/* Past either limit on its texts, a field of numbers is rounded: each is taken down to 8 binary
+ * digits, by less than 0.8% within a float's range, and "NA" and the like become NO_TEXT. Its codes
+ * then rise with its numbers. Any other field is dropped. */
+struct coded_field {
+    struct dictionary texts; /* in UTF-8; none where rounded */
+    double *numbers;         /* of each text, or NaN */
+    field_code *codes;       /* numbered as the series' values; those past `length` have no text */
+    size_t length, capacity;
+    field_code *whole_codes; /* spares the hashing of small whole numbers; NO_TEXT where unknown */
+    size_t whole_count;
+    bool has_words; /* some text is neither a number nor stands for a missing one */
+    bool is_rounded;
+    bool is_dropped; /* it has no texts or codes */
+};
+
+/* All of the field's codes are below this. Not each need be in use. */
+size_t pdist_field_codes(const struct coded_field *field);
+
+/* NULL for NO_TEXT, and in a rounded field. */
+const char *pdist_field_text(const struct coded_field *field, field_code code);
+
+/* NaN where the text is no plain number. In a rounded field, the least number with that code. */
+double pdist_field_number(const struct coded_field *field, field_code code);
+
+/* ---- For those who fill fields ---- */
 
 /* These return false if memory ran out, and add to *bytes the memory that they took. */
 

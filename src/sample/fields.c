@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "sample/coded_field.h"
 
 /* For the memory limit: an empty field with its dictionary's first table. */
 enum { BYTES_A_FIELD = 2 << 10 };

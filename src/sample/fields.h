@@ -3,41 +3,9 @@
 #ifndef PDIST_SAMPLE_FIELDS_H
 #define PDIST_SAMPLE_FIELDS_H
 
-#include "base/dictionary.h"
+#include "sample/coded_field.h"
 
-/* A text's number in the field's dictionary plus 1, or NO_TEXT. */
-typedef uint16_t field_code;
-enum { NO_TEXT = 0 };
-
-enum {
-    MAX_SERIES_FIELDS = 64,       /* of a series: a choice, over three times JMeter's 17 columns */
-    MAX_FIELD_TEXTS = UINT16_MAX, /* distinct ones in a field: all that a code can number */
-    MAX_FIELD_BYTES = 8 << 20,    /* of those: a choice that gives each the 128 of a long URL */
-};
-
-/* Past either limit on its texts, a field of numbers is rounded: each is taken down to 8 binary
- * digits, by less than 0.8% within a float's range, and "NA" and the like become NO_TEXT. Its codes
- * then rise with its numbers. Any other field is dropped. */
-struct coded_field {
-    struct dictionary texts; /* in UTF-8; none where rounded */
-    double *numbers;         /* of each text, or NaN */
-    field_code *codes;       /* numbered as the series' values; those past `length` have no text */
-    size_t length, capacity;
-    field_code *whole_codes; /* spares the hashing of small whole numbers; NO_TEXT where unknown */
-    size_t whole_count;
-    bool has_words; /* some text is neither a number nor stands for a missing one */
-    bool is_rounded;
-    bool is_dropped; /* it has no texts or codes */
-};
-
-/* All of the field's codes are below this. Not each need be in use. */
-size_t pdist_field_codes(const struct coded_field *field);
-
-/* NULL for NO_TEXT, and in a rounded field. */
-const char *pdist_field_text(const struct coded_field *field, field_code code);
-
-/* NaN where the text is no plain number. In a rounded field, the least number with that code. */
-double pdist_field_number(const struct coded_field *field, field_code code);
+enum { MAX_SERIES_FIELDS = 64 }; /* a choice, over three times JMeter's 17 columns */
 
 /* Starts zeroed. */
 struct fields {

@@ -60,13 +60,13 @@ struct plan {
     const char *why_unrecorded;
     size_t audited[2];
     bool has_audit;
-    size_t fields[MAX_RECORD_FIELDS], field_count;
-    struct buffer field_names;                /* each with its NUL */
     bool field_has_commas[MAX_RECORD_FIELDS]; /* as decimal marks */
+    size_t fields[MAX_RECORD_FIELDS], field_count;
+    struct buffer field_names; /* each with its NUL */
     size_t run, count, divisor, time;
+    double ticks_a_second;     /* of a time that is a number; 0 where only its size can tell */
     bool names_running_totals; /* the heading of the values or the counts does */
     bool time_is_optional;     /* a cell that is no date then gives a time of NaN */
-    double ticks_a_second;     /* of a time that is a number; 0 where only its size can tell */
     enum date_order date_order;
 
     size_t label; /* the column where a totals row would say so */
