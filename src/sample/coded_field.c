@@ -95,8 +95,10 @@ void pdist_field_drop(struct coded_field *field)
 
 static void round_or_drop(struct coded_field *field)
 {
-    if (field->has_words)
+    if (field->has_words) {
         pdist_field_drop(field);
+        return;
+    }
     if (field->is_dropped || field->is_rounded)
         return;
     for (size_t i = 0; i < field->length; i++)
@@ -260,8 +262,10 @@ bool pdist_field_prepare_pooling(struct coded_field *into, struct coded_field *m
 
 void pdist_field_pool(struct coded_field *into, const struct coded_field *more, size_t length)
 {
-    if (more->is_dropped)
+    if (more->is_dropped || (more->is_rounded && into->has_words)) {
         pdist_field_drop(into);
+        return;
+    }
     if (more->is_rounded)
         round_or_drop(into);
     if (into->is_dropped)
