@@ -44,10 +44,7 @@ static const struct {
 
 START_TEST(each_column_must_be_there)
 {
-    struct reading reading = start_reading(bad[_i].options);
-    ck_assert_int_eq(read_text(reading, bad[_i].text), PDIST_BAD_INPUT);
-    assert_message_has(reading, bad[_i].expected);
-    end_reading(reading);
+    assert_refused(bad[_i].options, bad[_i].text, PDIST_BAD_INPUT, bad[_i].expected);
 }
 
 START_TEST(no_two_combinations_share_a_name)

@@ -104,10 +104,7 @@ static const struct {
 START_TEST(limits_are_named)
 {
     struct buffer text = repeated(excesses[_i].start, excesses[_i].piece, excesses[_i].count);
-    struct reading reading = start_reading("threads=2");
-    ck_assert_int_eq(read_text(reading, text.text), PDIST_OVER_LIMIT);
-    assert_message_has(reading, excesses[_i].message);
-    end_reading(reading);
+    assert_refused("threads=2", text.text, PDIST_OVER_LIMIT, excesses[_i].message);
     free(text.text);
 }
 END_TEST
@@ -115,10 +112,7 @@ END_TEST
 START_TEST(a_stray_quote_does_not_swallow_the_rows_below)
 {
     struct buffer text = repeated("note,time\na,1\n\"", "b,2\n", CHUNK_BYTES);
-    struct reading reading = start_reading("threads=2");
-    ck_assert_int_eq(read_text(reading, text.text), PDIST_BAD_INPUT);
-    assert_message_has(reading, "in:3: a quote opens");
-    end_reading(reading);
+    assert_refused("threads=2", text.text, PDIST_BAD_INPUT, "in:3: a quote opens");
     free(text.text);
 }
 END_TEST

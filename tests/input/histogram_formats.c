@@ -211,10 +211,7 @@ START_TEST(histograms_are_read_as_buckets)
 
 START_TEST(bad_histograms_are_refused)
 {
-    struct reading reading = start_reading(bad[_i].options);
-    ck_assert_int_eq(read_text(reading, bad[_i].text), PDIST_BAD_INPUT);
-    assert_message_has(reading, bad[_i].message);
-    end_reading(reading);
+    assert_refused(bad[_i].options, bad[_i].text, PDIST_BAD_INPUT, bad[_i].message);
 }
 
 START_TEST(a_histogram_cut_anywhere_is_read_or_refused_with_its_place)

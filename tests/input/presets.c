@@ -193,10 +193,7 @@ END_TEST
 
 START_TEST(faults_are_named)
 {
-    struct reading reading = start_reading(refused[_i].options);
-    ck_assert_int_eq(read_text(reading, refused[_i].text), refused[_i].status);
-    assert_message_has(reading, refused[_i].expected);
-    end_reading(reading);
+    assert_refused(refused[_i].options, refused[_i].text, refused[_i].status, refused[_i].expected);
 }
 END_TEST
 

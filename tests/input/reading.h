@@ -66,6 +66,15 @@ static inline void assert_message_has(struct reading reading, const char *words)
     ck_assert_msg(strstr(message, words), "\"%s\" lacks \"%s\"", message, words);
 }
 
+static inline void assert_refused(const char *options, const char *text, pdist_status status,
+                                  const char *words)
+{
+    struct reading reading = start_reading(options);
+    ck_assert_int_eq(read_text(reading, text), status);
+    assert_message_has(reading, words);
+    end_reading(reading);
+}
+
 /* For input damaged at random, which may still be good: any refusal is of bad input, and says
  * where. */
 static inline void assert_read_or_located(struct reading reading, pdist_status status)

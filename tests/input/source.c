@@ -181,14 +181,17 @@ START_TEST(a_late_gzip_fault_fails_the_whole_read)
 }
 END_TEST
 
-/* Members of empty lines, which no limit on samples would ever stop. */
+/* Members of blank lines, which no limit on samples would ever stop. Long ones are quick to read.
+ */
 START_TEST(endless_inflation_is_refused)
 {
-    enum { MEMBER_BYTES = 4 << 20, MEMBERS = 80 };
+    enum { MEMBER_BYTES = 4 << 20, MEMBERS = 80, LINE_BYTES = 16 << 10 };
     char *blanks = calloc(MEMBER_BYTES, 1);
+    for (size_t i = 0; i < MEMBER_BYTES; i++)
+        blanks[i] = (i + 1) % LINE_BYTES == 0 ? '\n' : ' ';
 
     struct buffer member = {0}, packed = {0};
-    append_member(&member, memset(blanks, '\n', MEMBER_BYTES), MEMBER_BYTES, 6);
+    append_member(&member, blanks, MEMBER_BYTES, 6);
     append_member(&packed, "1\n2\n", 4, 6);
     for (int i = 0; i < MEMBERS; i++)
         pdist_append_bytes(&packed, member.text, member.length);

@@ -44,10 +44,7 @@ END_TEST
 
 START_TEST(refuses)
 {
-    struct reading reading = start_reading(bad[_i].options);
-    ck_assert_int_eq(read_text(reading, bad[_i].text), PDIST_BAD_INPUT);
-    assert_message_has(reading, bad[_i].expected);
-    end_reading(reading);
+    assert_refused(bad[_i].options, bad[_i].text, PDIST_BAD_INPUT, bad[_i].expected);
 }
 END_TEST
 

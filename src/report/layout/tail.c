@@ -54,7 +54,8 @@ static struct phrase say_interval(json_object *series, json_object *owner)
     return say_ends(series, pdist_get(owner, KEY_INTERVAL));
 }
 
-/* In brackets after the value, unless it would only repeat that. */
+/* In brackets after the value, unless it would only repeat that. Either way it starts a plain
+ * span, in which the sentence goes on. */
 static void add_interval(struct document *document, json_object *series, json_object *owner)
 {
     struct phrase interval = say_interval(series, owner);
