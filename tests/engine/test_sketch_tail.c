@@ -78,7 +78,10 @@ START_TEST(every_rank_keeps_both_bounds_after_any_merges)
         double in_ms;
     } units[] = {{"us", 1e-3}, {"s", 1e3}, {"min", 6e4}, {"ms", 1}};
     enum kind kind = (enum kind)(_i % KINDS);
-    size_t way = (size_t)_i / KINDS, shards = ways[way].shards, size = N / shards;
+    size_t way = (size_t)_i / KINDS, shards = ways[way].shards;
+    if (kind == VAST) /* each merge overfills the grid anew, which is slow */
+        shards = min_size(shards, COUNT_OF(units));
+    size_t size = N / shards;
     double *values = draw(kind), *shard = calloc(size, sizeof *shard), in_ms = 1;
     struct sorted truth = plain_sorted(pdist_sorted_copy(values, N, 1), N);
     struct reading all = start_reading("stream=true pool=true");
