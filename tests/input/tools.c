@@ -65,6 +65,8 @@ static const struct {
     {"", GO_RUN("BenchmarkA-2 \tseed: 1\n3\t4 apples\nBenchmark is ready\n     100\t 42.00 items\n"
                 "BenchmarkA-2 \tseed: 2\nseed: 3\n     100\t 43.00 items\n"),
      "BenchmarkA-2 gomaxprocs=2 [items]: 42 43 in 2 runs"},
+    {"", "BenchmarkA-2\t10\t9.5 Mpps\nBenchmarkA-2\t10\t8.5 Mpps\n",
+     "BenchmarkA-2 gomaxprocs=2 [Mpps]: 9.5 8.5 in 2 runs"},
     {"column=up", "BenchmarkA 1 2 ns/op +Inf up\nBenchmarkA 1 2 ns/op -Inf up\nBenchmarkA 1 2 ns/op 5 up\n",
      "BenchmarkA gomaxprocs=1 [up]: 5 +2"},
 

@@ -45,9 +45,22 @@ static bool is_result(struct span text)
            take_word(&text).length > 0;
 }
 
+/* A log cut down to its results may have only units of the benchmark's own, with no "/op". It has
+ * no header, as a table would, and Go puts a tab after the count but a space before the unit. */
+static bool starts_with_result(struct span head)
+{
+    struct span line;
+    if (!pdist_take_line(&head, &line) || !is_benchmark(take_word(&line)) || !is_result(line))
+        return false;
+    struct span count = take_word(&line), value = take_word(&line), unit = take_word(&line);
+    return *span_end(count) == '\t' && *span_end(value) == ' ' && !is_digit(*unit.text);
+}
+
 static bool recognises(const struct format *format, struct span head)
 {
     (void)format;
+    if (starts_with_result(head))
+        return true;
     for (struct span line; pdist_take_line(&head, &line);)
         if (starts_with(line, "goarch: ") || (is_benchmark(take_word(&line)) && is_result(line) &&
                                               memchr(line.text, '/', line.length)))
