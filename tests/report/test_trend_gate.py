@@ -219,6 +219,15 @@ class BrokenBuilds(TrendTest):
         for arguments in layouts(20):
             self.gate(0, [], [], *arguments, "--strict")
 
+    def test_a_benchmark_is_gone_although_the_builds_share_a_date(self):
+        def builds(last):
+            return [self.table("date,name,time_ms",
+                               [("2024-03-01", name, 100 + i % 3)
+                                for name in ("abc" if i < last else "ab")], f"b{i:02}")
+                    for i in range(20)]
+        self.assertIn("The latest build lacks c", self.doubts("gone", *builds(19)))
+        self.gate(0, [], [], *builds(20), "--strict")
+
     def attempts(self, failures):
         """Each way to give builds of 50 attempts, of which so many fail."""
         header = "timeStamp,elapsed,label,responseCode,success,commit"

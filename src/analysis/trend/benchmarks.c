@@ -194,21 +194,30 @@ static void find_gone_by_time(struct benchmarks *suite)
                 b->history.builds[b->history.count - 1].time < (newest[-1].time + newest->time) / 2;
 }
 
-/* Without times, one is gone if its last run or file is followed by another in some history. */
+/* Whether the next build is known for a later one only by its run or file. */
+static bool only_label_parts(const struct history *history, size_t i)
+{
+    const struct build *build = &history->builds[i], *next = build + 1;
+    return build->label && (!history->is_dated || (next->time == build->time && next->label &&
+                                                   strcmp(next->label, build->label) != 0));
+}
+
+/* Where times are absent or equal, one is gone if its last run or file is followed by another in
+ * some history. */
 static bool find_gone_by_label(struct benchmarks *suite)
 {
     struct dictionary followed = {0};
     bool done = true;
     size_t number;
     for (const struct benchmark *b = suite->at; b < suite->at + suite->count; b++)
-        for (size_t i = 0; done && !b->history.is_dated && i + 1 < b->history.count; i++)
-            if (b->history.builds[i].label)
+        for (size_t i = 0; done && i + 1 < b->history.count; i++)
+            if (only_label_parts(&b->history, i))
                 done =
                     pdist_dictionary_add(&followed, span_of(b->history.builds[i].label), &number);
     for (struct benchmark *b = suite->at; b < suite->at + suite->count; b++) {
         const struct history *h = &b->history;
-        if (!h->is_dated && h->count > 0 && h->builds[h->count - 1].label)
-            b->is_gone = pdist_dictionary_has(&followed, span_of(h->builds[h->count - 1].label));
+        if (h->count > 0 && h->builds[h->count - 1].label)
+            b->is_gone |= pdist_dictionary_has(&followed, span_of(h->builds[h->count - 1].label));
     }
     pdist_dictionary_free(&followed);
     return done;
