@@ -36,11 +36,16 @@ static size_t list_entries(const struct series *series, struct entry *entries)
     return count;
 }
 
+static bool only_failed(const struct entry *entry)
+{
+    return entry->failed && entry->index == SIZE_MAX;
+}
+
 static double time_of(const struct series *series, const struct entry *entry)
 {
-    return entry->index == SIZE_MAX ? entry->failed->time
-           : series->times          ? series->times[entry->index]
-                                    : NAN;
+    return only_failed(entry) ? entry->failed->time
+           : series->times    ? series->times[entry->index]
+                              : NAN;
 }
 
 /* A run without values has no number among the others, so it gets a fraction after the last that
@@ -50,12 +55,12 @@ static bool key_by_run(const struct series *series, struct entry *entries, size_
     size_t empty_runs = series->attempts.empty_runs;
     double *begun_before = calloc(empty_runs + 1, sizeof *begun_before), begun = 1;
     for (struct entry *e = entries; begun_before && e < entries + count; e++) {
-        if (e->index == SIZE_MAX && e->failed->in_empty_run) {
+        if (only_failed(e) && e->failed->in_empty_run) {
             double *before = &begun_before[e->failed->run];
             *before = *before > 0 ? *before : begun;
             e->key = *before - 2 + (e->failed->run + 1.0) / (double)(empty_runs + 1);
         } else {
-            e->key = e->index == SIZE_MAX ? e->failed->run : series->runs[e->index];
+            e->key = only_failed(e) ? e->failed->run : series->runs[e->index];
             begun = greater(begun, e->key + 2);
         }
     }
@@ -73,7 +78,7 @@ static bool key_by_time(const struct series *series, struct entry *entries, size
     bool dated = true;
     for (size_t i = 0; dated && i < count; i++) {
         times[i] = time_of(series, &entries[i]);
-        if (isnan(times[i]) && entries[i].index == SIZE_MAX)
+        if (isnan(times[i]) && only_failed(&entries[i]))
             times[i] = i > 0 ? times[i - 1] : -INFINITY;
         dated = !isnan(times[i]);
     }
@@ -124,7 +129,7 @@ pdist_status pdist_visit_parts(const struct series *series, part_visitor *visit,
         for (; end < count && entries[end].key == entries[start].key; end++) {
             const struct entry *entry = &entries[end];
             tally.failed += entry->failed ? entry->failed->count : 0;
-            if (entry->failed && entry->index == SIZE_MAX) {
+            if (only_failed(entry)) {
                 tally.attempts += entry->failed->count;
                 time_of_failures = fmin(time_of_failures, time_of(series, entry));
             } else {

@@ -80,6 +80,9 @@ static void weigh_cells(struct pareto_fit *fit, double best, double discount)
 
 bool pdist_fit_pareto(const double *excesses, size_t count, double discount, struct pareto_fit *fit)
 {
+    fit->count = 0;
+    if (count == 0)
+        return false;
     struct groups groups;
     group_excesses(excesses, count, &groups);
     double middle = excesses[count / 2] / M_LN2, best = -INFINITY;
@@ -90,7 +93,6 @@ bool pdist_fit_pareto(const double *excesses, size_t count, double discount, str
         fit->cells[i] = (struct pareto_cell){shape, scale, log_likelihood(&groups, shape, scale)};
         best = greater(fit->cells[i].weight, best);
     }
-    fit->count = 0;
     if (isfinite(best))
         weigh_cells(fit, best, discount);
     return fit->count > 0;

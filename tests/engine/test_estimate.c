@@ -87,7 +87,7 @@ START_TEST(a_histogram_with_runs_has_the_intervals_of_its_rows)
 static const struct {
     bool strict, must_be_whole;
     enum reason_code codes[2];
-    size_t count;
+    unsigned count;
     pdist_gate verdict;
 } gates[] = {
     {true, true, {0}, 0, PDIST_GATE_PASS},

@@ -266,7 +266,7 @@ pdist_status pdist_gather_curves(const pdist_data *data, const struct curve_opti
     if (status != PDIST_OK)
         return status;
     struct gathering g = {.latest = calloc(data->count + 1, sizeof(size_t))};
-    curves->items = calloc(data->count + 1, sizeof *curves->items);
+    curves->items = reallocarray(NULL, data->count + 1, sizeof *curves->items);
     status = g.latest && curves->items ? PDIST_OK : pdist_fail_memory(failure);
     const struct series *stray = NULL;
     uint64_t strays = 0;
