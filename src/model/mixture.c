@@ -117,16 +117,24 @@ static struct model split_heaviest(struct model model)
     return model;
 }
 
-/* Returns the log likelihood with one more component. */
-static double add_component(const struct cells *cells, struct model *mixture)
+enum { WAYS_TO_ADD = 3 };
+
+/* Starting values with one more component, in the cells' units. */
+static void propose_additions(const struct cells *cells, const struct model *mixture,
+                              struct model candidates[WAYS_TO_ADD])
 {
     struct evaluation fit = {.model = pdist_to_cell_units(cells, *mixture)};
     pdist_evaluate(cells, &fit);
-    const struct model candidates[] = {
-        add_over(cells, fit.model, worst_stretch(cells, &fit, likelihood_gain)),
-        add_over(cells, fit.model, worst_stretch(cells, &fit, excess_share)),
-        split_heaviest(fit.model),
-    };
+    candidates[0] = add_over(cells, fit.model, worst_stretch(cells, &fit, likelihood_gain));
+    candidates[1] = add_over(cells, fit.model, worst_stretch(cells, &fit, excess_share));
+    candidates[2] = split_heaviest(fit.model);
+}
+
+/* Returns the log likelihood with one more component. */
+static double add_component(const struct cells *cells, struct model *mixture)
+{
+    struct model candidates[WAYS_TO_ADD];
+    propose_additions(cells, mixture, candidates);
     double best = -INFINITY;
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         struct model candidate = pdist_from_cell_units(cells, candidates[i]);
@@ -153,6 +161,13 @@ static void order_components(struct model *mixture)
     }
 }
 
+/* For another component. The cells must outnumber the unknowns. */
+static bool has_room(const struct cells *cells, const struct model *mixture)
+{
+    return mixture->count < MAX_COMPONENTS &&
+           pdist_parameter_count(mixture) + UNKNOWNS_A_COMPONENT < cells->edge_count;
+}
+
 double pdist_grow_mixture(const struct cells *cells, const struct sorted *sorted,
                           double close_enough, struct model *mixture)
 {
@@ -160,10 +175,7 @@ double pdist_grow_mixture(const struct cells *cells, const struct sorted *sorted
     if (!isfinite(log_likelihood))
         return INFINITY;
     double bic = pdist_bic(cells, mixture, log_likelihood);
-    /* The cells must outnumber the unknowns. */
-    while (mixture->count < MAX_COMPONENTS &&
-           pdist_parameter_count(mixture) + UNKNOWNS_A_COMPONENT < cells->edge_count &&
-           pdist_largest_gap(mixture, sorted).size > close_enough) {
+    while (has_room(cells, mixture) && pdist_largest_gap(mixture, sorted).size > close_enough) {
         struct model grown = *mixture;
         log_likelihood = add_component(cells, &grown);
         double grown_bic = pdist_bic(cells, &grown, log_likelihood);
@@ -174,4 +186,87 @@ double pdist_grow_mixture(const struct cells *cells, const struct sorted *sorted
     }
     order_components(mixture);
     return bic;
+}
+
+/* ---- A second search, for a mixture that is still too far ---- */
+
+/* A choice, which bounds the work. Most searches end in the first round. */
+enum { MOST_ROUNDS = 3 };
+/* The median of Kolmogorov's distribution: the true model is this far over sqrt(n) half the time.
+ */
+static const double DISTANCE_BY_CHANCE = 0.83;
+
+struct attempt {
+    struct model model;
+    double bic, distance;
+};
+
+struct search {
+    const struct cells *cells;
+    const struct sorted *sorted;
+    double close_enough, bic_to_beat;
+    struct attempt best;
+};
+
+/* Of two that are close enough, the likelier is better; otherwise the closer. */
+static void attempt(struct search *search, struct model model)
+{
+    double log_likelihood = pdist_refine(search->cells, &model, STEPS_TO_CONVERGE);
+    double bic = pdist_bic(search->cells, &model, log_likelihood);
+    if (!(bic < search->bic_to_beat))
+        return;
+    double distance = pdist_largest_gap(&model, search->sorted).size;
+    if (greater(distance, search->best.distance) <= search->close_enough
+            ? bic < search->best.bic
+            : distance < search->best.distance)
+        search->best = (struct attempt){model, bic, distance};
+}
+
+static void attempt_additions(struct search *search, const struct model *mixture)
+{
+    struct model candidates[WAYS_TO_ADD];
+    propose_additions(search->cells, mixture, candidates);
+    for (size_t i = 0; i < WAYS_TO_ADD; i++)
+        attempt(search, pdist_from_cell_units(search->cells, candidates[i]));
+}
+
+static struct model without_component(struct model mixture, size_t index)
+{
+    mixture.components[index] = mixture.components[--mixture.count];
+    double total = 0;
+    for (size_t i = 0; i < mixture.count; i++)
+        total += mixture.components[i].weight;
+    for (size_t i = 0; i < mixture.count; i++)
+        mixture.components[i].weight /= total;
+    return mixture;
+}
+
+double pdist_rearrange_mixture(const struct cells *cells, const struct sorted *sorted,
+                               double close_enough, double bic, double bic_to_beat,
+                               struct model *mixture)
+{
+    struct search search = {cells,
+                            sorted,
+                            greater(close_enough, DISTANCE_BY_CHANCE / sqrt(cells->total)),
+                            bic_to_beat,
+                            {*mixture, bic, pdist_largest_gap(mixture, sorted).size}};
+    for (int round = 0; round < MOST_ROUNDS && search.best.distance > search.close_enough;
+         round++) {
+        struct attempt start = search.best;
+        if (has_room(cells, &start.model))
+            attempt_additions(&search, &start.model);
+        for (size_t i = 0; i < start.model.count; i++) {
+            struct model rest = without_component(start.model, i);
+            if (isfinite(pdist_refine(cells, &rest, STEPS_TO_COMPARE)))
+                attempt_additions(&search, &rest);
+        }
+        if (!(search.best.distance < start.distance))
+            break;
+    }
+    /* Likelihood is given up only for a mixture that does come close enough. */
+    if (search.best.distance > search.close_enough && search.best.bic > bic)
+        return bic;
+    *mixture = search.best.model;
+    order_components(mixture);
+    return search.best.bic;
 }

@@ -13,4 +13,12 @@ double pdist_bic(const struct cells *cells, const struct model *model, double lo
 double pdist_grow_mixture(const struct cells *cells, const struct sorted *sorted,
                           double close_enough, struct model *mixture);
 
+/* Growth never takes a component back, so it can spend them all before it reaches the misfit that
+ * sets the distance. While a grown mixture, of this `bic` and two components or more, is farther
+ * than `close_enough`, and than chance explains, this moves one component at a time, or adds one.
+ * Returns the new BIC, which stays below `bic_to_beat`. The distance never grows. */
+double pdist_rearrange_mixture(const struct cells *cells, const struct sorted *sorted,
+                               double close_enough, double bic, double bic_to_beat,
+                               struct model *mixture);
+
 #endif

@@ -85,7 +85,8 @@ static bool find_clusters(const struct window *window, double gap, struct cluste
 static double common_step(const struct window *window, const struct clusters *clusters,
                           double guess)
 {
-    double step = guess, slack = clusters->width + EXACT_WITHIN * guess + window->rounding;
+    /* A rare tick shows only one of its two values, so each end of a gap can be a unit off. */
+    double step = guess, slack = 2 * clusters->width + EXACT_WITHIN * guess + window->rounding;
     double doubt = slack; /* of the step itself */
     size_t fitting = 0, tried = 0;
     /* Single steps first, since their mean says how many steps a longer gap is. */

@@ -182,6 +182,23 @@ START_TEST(ticks_are_found)
     free(values);
 }
 
+/* Far out, a tick is seen once, rounded either way: gaps of 9 and 19 are then over a unit short. */
+START_TEST(ticks_are_found_under_a_sparse_tail)
+{
+    enum { N = 3000 };
+    static double values[N];
+    const double tick = 10.015;
+    struct random random = pdist_random_start((uint64_t)_i, 0);
+    pdist_random_normals(&random, values, N);
+    for (size_t i = 0; i < N; i++) {
+        double start = 977.0 * (double)i, ticks = round(70 + 4 * exp(2 * values[i]));
+        values[i] = floor((start + ticks) * tick) - floor(start * tick);
+    }
+    struct sorted sorted = sort_values(values, N);
+    assert_near(pdist_find_ticks(&sorted).size, tick, 0.005);
+    pdist_sorted_free(&sorted);
+}
+
 START_TEST(a_far_outlier_is_not_a_tick_away)
 {
     enum { N = 3000 };
@@ -225,6 +242,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, counts_stand_for_repeated_values);
     tcase_add_test(tests, runs_are_gathered_and_each_is_trimmed);
     add_table_test(tests, ticks_are_found, timers);
+    tcase_add_loop_test(tests, ticks_are_found_under_a_sparse_tail, 0, 20);
     tcase_add_test(tests, a_far_outlier_is_not_a_tick_away);
     tcase_add_test(tests, continuous_values_and_tight_modes_are_not_ticks);
 }

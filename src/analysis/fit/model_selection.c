@@ -159,6 +159,10 @@ static void try_mixture(struct fitting *fitting, const struct analysis_options *
                                             options->tolerance / 2, &mixture->test.model)
                        : INFINITY;
     bool kept = mixture->bic < to_beat && (alone || mixture->test.model.count > 1);
+    if (kept && mixture->test.model.count > 1)
+        mixture->bic =
+            pdist_rearrange_mixture(&fitting->fine, fitting->known->on_ticks, options->tolerance,
+                                    mixture->bic, to_beat, &mixture->test.model);
     if (kept)
         measure(fitting, &fitting->fine, mixture);
     selection->count += kept || alone;
