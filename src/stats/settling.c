@@ -19,9 +19,9 @@ static const double COLD_MARGIN = 2;
 enum { LEAST_BATCH = 5, FEWEST_BATCHES = 8 };
 /* The worst value in this many is capped, so that a lone stall does not prolong the warm-up. */
 enum { VALUES_A_STALL = 200 };
-/* Cuts are tried in this share of a view. The best one must lie in its first half: a later one
- * means that the level has not settled. */
-static const double SHARE_TRIED = 0.6;
+/* A cut lies in the first half of a view. If it is past LATE_SHARE of the view, and one up to
+ * LATER_SHARE is better still, the level has not settled. */
+static const double LATE_SHARE = 0.45, LATER_SHARE = 0.6;
 /* What is cut must be worse by LEAST_SCORE standard errors, and move the mean by LEAST_BIAS. */
 static const double LEAST_SCORE = 2, LEAST_BIAS = 0.01;
 /* In a steady drift, what is cut exceeds the rest by at most twice the fall between the rest's
@@ -73,9 +73,9 @@ static bool average_batches(const double *values, size_t count, size_t width, do
     return true;
 }
 
-/* White's (1997) marginal standard error rule: the cut that minimises the kept batches' sum of
- * squared deviations over the square of their number. */
-static size_t least_error_cut(const double *batches, size_t count)
+/* White's (1997) marginal standard error rule: the cut up to `latest` that minimises the kept
+ * batches' sum of squared deviations over the square of their number. */
+static size_t least_error_cut(const double *batches, size_t count, size_t latest)
 {
     double mean = 0, squares = 0, least = INFINITY;
     size_t best = 0;
@@ -83,7 +83,7 @@ static size_t least_error_cut(const double *batches, size_t count)
         double kept = (double)(count - cut), deviation = batches[cut] - mean;
         mean += deviation / kept;
         squares += deviation * (batches[cut] - mean);
-        if ((double)cut <= ceil(SHARE_TRIED * (double)count) && squares / square(kept) <= least) {
+        if (cut <= latest && squares / square(kept) <= least) {
             least = squares / square(kept);
             best = cut;
         }
@@ -117,9 +117,11 @@ size_t pdist_settling_time(const double *values, size_t length, size_t most, dou
         size_t width = max_size((view - 1) / MAX_SEQUENCE + 1, LEAST_BATCH), count = view / width;
         if (!average_batches(values, count, width, sign, batches))
             return SIZE_MAX;
-        size_t cut = least_error_cut(batches, count);
-        if (cut > 0 && cut <= count / 2 && cut * width <= most &&
-            is_worth_cutting(batches, count, cut))
+        size_t cut = least_error_cut(batches, count, count / 2);
+        bool unsettled =
+            (double)(cut + 1) > LATE_SHARE * (double)count &&
+            least_error_cut(batches, count, (size_t)ceil(LATER_SHARE * (double)count)) > cut;
+        if (cut > 0 && !unsettled && cut * width <= most && is_worth_cutting(batches, count, cut))
             return cut * width;
     }
     return 0;
