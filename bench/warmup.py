@@ -7,7 +7,7 @@ over 5% from the steady mean. For a planted warm-up, that is the mean of the noi
 import csv
 import sys
 from collections import defaultdict
-from typing import Callable
+from typing import Any, Callable
 
 import numpy as np
 from scipy import signal
@@ -26,7 +26,7 @@ def noise(rho: float, spread: float = 0.1, n: int = LENGTH) -> Values:
 
 
 def mser5(run: Values) -> int:
-    """White (1997): the cut, in the first half, that leaves the least standard error of the mean."""
+    """White (1997): the cut, in the first half, that leaves the least standard error."""
     batches = run[:len(run) // 5 * 5].reshape(-1, 5).mean(axis=1)
     backwards, kept = batches[::-1] - batches[-1], np.arange(1, len(batches) + 1)
     squares = np.cumsum(backwards**2) - np.cumsum(backwards)**2 / kept
@@ -41,12 +41,13 @@ def automatic(runs: list[Values]) -> list[int]:
 def compare(name: str, runs: list[Values], steady: list[float]) -> None:
     cells = []
     for cuts in automatic(runs), [mser5(run) for run in runs], [50] * len(runs):
-        off = [abs(run[cut:].mean() / mean - 1) > 0.05 for run, cut, mean in zip(runs, cuts, steady)]
+        kept = np.array([run[cut:].mean() for run, cut in zip(runs, cuts)])
+        off = abs(kept / steady - 1) > 0.05
         cells.append(f"{np.mean(off):.0%} ({np.median(cuts):.0f})")
     print(f"| {name} |", " | ".join(cells), "|", flush=True)
 
 
-PLANTED: dict[str, Callable[[], Values]] = {
+PLANTED: dict[str, Callable[[], Any]] = {
     "short and steep": lambda: 1 + rng.uniform(9, 300) * np.exp(-AT / rng.uniform(1, 10)),
     "slow fade": lambda: 1 + rng.uniform(1, 9) * np.exp(-AT / rng.uniform(30, 200)),
     "power law": lambda: 1 + rng.uniform(10, 100) / (1 + AT),
@@ -100,7 +101,8 @@ def steady() -> None:
 
 
 if __name__ == "__main__":
-    print("| mean off by over 5% (median cut) | auto | MSER-5 | skip 50 |\n| --- | ---: | ---: | ---: |")
+    print("| mean off by over 5% (median cut) | auto | MSER-5 | skip 50 |")
+    print("| --- | ---: | ---: | ---: |")
     planted()
     if sys.argv[1:]:
         recorded(sys.argv[1:])
