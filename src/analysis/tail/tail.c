@@ -222,7 +222,7 @@ static void put(struct node series, const void *findings, const struct analysis_
 static void release(void *findings)
 {
     struct tail *tail = findings;
-    pdist_notes_free(&tail->description.notes);
+    pdist_description_free(&tail->description);
     free(tail->corrected);
 }
 
