@@ -260,6 +260,13 @@ PDIST_API void pdist_set_clock(pdist_experiment *experiment, pdist_clock_functio
 PDIST_API pdist_status pdist_measure(pdist_context *context, pdist_experiment *experiment,
                                      pdist_result **result);
 
+/* The two halves of pdist_measure, for a program that saves the samples before they are analysed.
+ * The second is PDIST_BAD_ARGUMENT unless the first has succeeded since a subject was last added.
+ */
+PDIST_API pdist_status pdist_take_samples(pdist_context *context, pdist_experiment *experiment);
+PDIST_API pdist_status pdist_analyse_samples(pdist_context *context, pdist_experiment *experiment,
+                                             pdist_result **result);
+
 /* Ends the measurement early, and kills a command that is running. It may be called from a signal
  * handler or another thread. */
 PDIST_API void pdist_interrupt(pdist_experiment *experiment);

@@ -6,6 +6,7 @@
 
 #include "analysis/run/run.h"
 #include "api/context.h"
+#include "api/metrics.h"
 #include "base/gzip.h"
 #include "measure/function.h"
 #include "measure/loop.h"
@@ -84,22 +85,66 @@ pdist_status pdist_add_command(pdist_context *context, pdist_experiment *experim
                                                  "the command '%.200s' is not UTF-8", command));
 }
 
+static pdist_status check_commands_only(const pdist_experiment *experiment,
+                                        const struct measuring_options *options,
+                                        struct failure *failure)
+{
+    const char *option = options->timeout > 0     ? "timeout"
+                         : options->metrics.count ? "metric"
+                                                  : NULL;
+    for (size_t i = 0; option && i < experiment->count; i++)
+        if (experiment->subjects[i]->function)
+            return pdist_fail(failure, PDIST_BAD_ARGUMENT,
+                              "--%s is for commands, and '%.100s' is a function; leave it out",
+                              option, experiment->subjects[i]->identity->name);
+    return PDIST_OK;
+}
+
 /* The subjects are the caller's code, so they run in the caller's locale. */
+pdist_status pdist_take_samples(pdist_context *context, pdist_experiment *experiment)
+{
+    pdist_enter(context);
+    const struct options *options = &context->options;
+    pdist_reset_experiment(experiment);
+    pdist_status status =
+        pdist_check_experiment(experiment, &options->analysis, &options->gate, &context->failure);
+    if (status == PDIST_OK)
+        status = check_commands_only(experiment, &options->measuring, &context->failure);
+    if (status == PDIST_OK)
+        status = pdist_define_metrics(&experiment->metrics, options, &context->failure);
+    experiment->metrics.c_locale = context->c_locale;
+    uselocale(context->callers_locale);
+    if (status == PDIST_OK && !pdist_run_experiment(experiment, &options->measuring))
+        status = PDIST_NO_MEMORY;
+    uselocale(context->c_locale);
+    experiment->is_measured = status == PDIST_OK;
+    return pdist_leave(context, status);
+}
+
+pdist_status pdist_analyse_samples(pdist_context *context, pdist_experiment *experiment,
+                                   pdist_result **result)
+{
+    *result = NULL;
+    pdist_enter(context);
+    const struct options *options = &context->options;
+    pdist_status status =
+        experiment->is_measured
+            ? pdist_check_experiment(experiment, &options->analysis, &options->gate,
+                                     &context->failure)
+            : pdist_fail(&context->failure, PDIST_BAD_ARGUMENT,
+                         "the experiment has no samples; call pdist_take_samples first");
+    if (status == PDIST_OK)
+        status = pdist_analyse_run(experiment, &options->analysis, &options->gate, result,
+                                   &context->failure);
+    return pdist_leave(context, status);
+}
+
 pdist_status pdist_measure(pdist_context *context, pdist_experiment *experiment,
                            pdist_result **result)
 {
     *result = NULL;
-    pdist_enter(context);
-    pdist_status status = pdist_check_experiment(experiment, &context->options.analysis,
-                                                 &context->options.gate, &context->failure);
-    uselocale(context->callers_locale);
-    if (status == PDIST_OK && !pdist_run_experiment(experiment, &context->options.measuring))
-        status = PDIST_NO_MEMORY;
-    uselocale(context->c_locale);
-    if (status == PDIST_OK)
-        status = pdist_analyse_run(experiment, &context->options.analysis, &context->options.gate,
-                                   result, &context->failure);
-    return pdist_leave(context, status);
+    pdist_status status = pdist_take_samples(context, experiment);
+    return status == PDIST_OK ? pdist_analyse_samples(context, experiment, result) : status;
 }
 
 void pdist_interrupt(pdist_experiment *experiment)

@@ -19,6 +19,7 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_INTERRUPTED] = "interrupted",
         [NOTE_IMPRECISE] = "imprecise",
         [NOTE_BATCHED] = "batched",
+        [NOTE_LONG_OUTPUT] = "long_output",
         [NOTE_NEAR_OVERHEAD] = "near_overhead",
         [NOTE_UNIT_UNKNOWN] = "unit_unknown",
         [NOTE_UNMATCHED] = "unmatched",

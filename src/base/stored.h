@@ -35,6 +35,9 @@ enum perflog_column {
 #define SAMPLES_HEADER                                                                             \
     "pdist_samples,name,parameters,run,host,stamp,time_s,user_s,system_s,peak_bytes,overhead_s,"   \
     "batch,phase"
+/* Under --metric, each sample has a row for its time and one for each metric. */
+#define METRIC_SAMPLES_VERSION "2"
+#define METRIC_SAMPLES_HEADER SAMPLES_HEADER ",metric,value,unit,better"
 enum samples_column {
     SAVED_VERSION,
     SAVED_NAME,
@@ -49,7 +52,12 @@ enum samples_column {
     SAVED_OVERHEAD,
     SAVED_BATCH,
     SAVED_PHASE,
-    SAVED_COLUMNS
+    SAVED_COLUMNS,
+    SAVED_METRIC = SAVED_COLUMNS,
+    SAVED_VALUE,
+    SAVED_UNIT,
+    SAVED_BETTER,
+    METRIC_SAVED_COLUMNS
 };
 
 /* Each appends a cell and its comma. NaN is an empty cell; a time is in seconds since 1970. */

@@ -77,6 +77,17 @@ void pdist_on_deep_stack(task_function *task, void *shared)
         take_tasks(&team, 0);
 }
 
+bool pdist_side_by_side(task_function *here, task_function *beside, void *shared)
+{
+    struct team team = {beside, shared, 1, uselocale((locale_t)0), 0, 1};
+    pthread_t worker;
+    if (start_workers(&team, &worker, 1, WORKER_STACK_BYTES) == 0)
+        return false;
+    here(shared, 0, 0);
+    pthread_join(worker, NULL);
+    return true;
+}
+
 size_t pdist_processors(void)
 {
     cpu_set_t allowed;

@@ -18,6 +18,10 @@ void pdist_parallel(size_t threads, size_t count, task_function *task, void *sha
  * deep as its input says. Where no thread can be started, the caller's own stack must do. */
 void pdist_on_deep_stack(task_function *task, void *shared);
 
+/* Runs here(shared, 0, 0) on the calling thread while beside(shared, 0, 1) runs on another, so they
+ * may wait for each other. False, with neither run, where no thread can be started. */
+bool pdist_side_by_side(task_function *here, task_function *beside, void *shared);
+
 /* How many processors this process may run on. */
 size_t pdist_processors(void);
 

@@ -9,9 +9,10 @@ enum { MESSAGE_BYTES = 1024 };
 /* Starts zeroed; the caller releases the result and the bytes. */
 struct answer {
     pdist_result *result;
-    char *saved; /* the bytes for the file of --save or of a sketch, or NULL */
+    char *saved; /* the bytes for the file of a sketch, or NULL */
     size_t saved_size;
     char message[MESSAGE_BYTES]; /* where the context does not know why it failed */
+    bool has_complained;         /* of its failure, on standard error */
 };
 
 file_reader read_here;

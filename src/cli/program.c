@@ -84,9 +84,7 @@ static enum exit_code deliver_all(const struct request *request, pdist_context *
                                                 [PDIST_GATE_MISS] = EXIT_MISSED,
                                                 [PDIST_GATE_INVALID] = EXIT_INVALID};
     enum exit_code verdict = exit_codes[pdist_result_gate(result)];
-    enum exit_code outcome = answer->saved
-                                 ? write_bytes(request->save, answer->saved, answer->saved_size)
-                                 : EXIT_REPORTED;
+    enum exit_code outcome = EXIT_REPORTED;
     if (request->write_refs && verdict != EXIT_INVALID)
         outcome = deliver(context, result, "references", write_output, request->write_refs);
     unlock_output(); /* before anything that may wait */
@@ -108,9 +106,10 @@ static enum exit_code report(const struct request *request, pdist_context *conte
     if (status == PDIST_OK)
         status = request->command->answer(request, context, &answer);
     erase_progress(&progress);
-    enum exit_code outcome = status == PDIST_OK ? deliver_all(request, context, &answer)
-                             : *answer.message  ? complain("%s", answer.message)
-                                                : complain_of(status, context);
+    enum exit_code outcome = status == PDIST_OK      ? deliver_all(request, context, &answer)
+                             : answer.has_complained ? EXIT_TROUBLE
+                             : *answer.message       ? complain("%s", answer.message)
+                                                     : complain_of(status, context);
     unlock_output();
     pdist_result_free(answer.result);
     pdist_text_free(answer.saved);

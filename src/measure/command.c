@@ -1,5 +1,4 @@
-/* Only posix_spawn and the wait lie between the two readings of the clock. Output goes to a
- * temporary file, which needs no reader while the command runs. */
+/* Only posix_spawn and the wait lie between the two readings of the clock. */
 #include "measure/command.h"
 
 #include <errno.h>
@@ -13,21 +12,26 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "measure/words.h"
 
-/* Writing more than VERBOSE_BYTES to a file would show in the times, so such a command's standard
- * output is discarded after its first run. A failure shows the last KEPT_BYTES, about a screenful.
- * All three are choices. */
-enum { VERBOSE_BYTES = 16 << 10, KEPT_BYTES = 2000, START_UP_TRIES = 3 };
+/* Writing more than VERBOSE_BYTES to a pipe would show in the times, so such a command's standard
+ * output is discarded after its first run, unless it has metrics. Both are choices. */
+enum { VERBOSE_BYTES = 16 << 10, START_UP_TRIES = 3 };
 
 struct launch {
     const char *program; /* NULL to search PATH for words[0] */
     char *const *words;
+    enum channel channel;
+    double timeout;  /* seconds; 0 for none */
+    double *figures; /* where its metrics go, or NULL */
     bool discards_stdout;
     bool despite_interruption; /* it cleans up, so only a further one stops it */
 
+    pdist_experiment *experiment;
     int error, status; /* of starting it, and of its end */
-    off_t written;
+    bool was_interrupted;
+    struct reading reading;
 };
 
 static int prepare_spawn(posix_spawn_file_actions_t *files, posix_spawnattr_t *attributes,
@@ -56,12 +60,12 @@ static double seconds_of(struct timeval time)
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
-/* Returns false if the experiment was interrupted meanwhile. */
-static bool spawn_and_wait(pdist_experiment *experiment, struct launch *launch,
-                           struct reading *reading)
+static void spawn_and_wait(void *shared)
 {
+    struct launch *launch = shared;
+    pdist_experiment *experiment = launch->experiment;
     unsigned tolerated = launch->despite_interruption ? experiment->interruptions : 0;
-    int output = fileno(experiment->output);
+    int output = experiment->watch->pipes[launch->channel][1];
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&files);
@@ -84,10 +88,10 @@ static bool spawn_and_wait(pdist_experiment *experiment, struct launch *launch,
     experiment->child = 0;
     posix_spawn_file_actions_destroy(&files);
     posix_spawnattr_destroy(&attributes);
-    launch->written = lseek(output, 0, SEEK_END);
-    *reading = (struct reading){(double)(end - start) / 1e9, seconds_of(usage.ru_utime),
-                                seconds_of(usage.ru_stime), 1024 * (double)usage.ru_maxrss, NAN};
-    return experiment->interruptions <= tolerated;
+    launch->reading =
+        (struct reading){(double)(end - start) / 1e9, seconds_of(usage.ru_utime),
+                         seconds_of(usage.ru_stime), 1024 * (double)usage.ru_maxrss, NAN};
+    launch->was_interrupted = experiment->interruptions > tolerated;
 }
 
 static void explain(pdist_experiment *experiment, const struct subject *subject,
@@ -95,40 +99,64 @@ static void explain(pdist_experiment *experiment, const struct subject *subject,
 {
     if (experiment->trouble.subject)
         return;
+    const struct watch *watch = experiment->watch;
     char words[100];
     if (launch->error)
         pdist_fail_subject(experiment, subject, "%s could not be run: %s", who,
                            strerror_r(launch->error, words, sizeof words));
+    else if (watch->timed_out)
+        pdist_fail_subject(experiment, subject,
+                           "%s took longer than the --timeout of %g s, and was killed", who,
+                           launch->timeout);
     else if (WIFSIGNALED(launch->status))
         pdist_fail_subject(experiment, subject, "%s was killed by signal %d", who,
                            WTERMSIG(launch->status));
-    else
+    else if (launch->status != 0)
         pdist_fail_subject(experiment, subject, "%s exited with %d", who,
                            WEXITSTATUS(launch->status));
-    char tail[KEPT_BYTES];
-    ssize_t got = pread(fileno(experiment->output), tail, sizeof tail,
-                        launch->written > KEPT_BYTES ? launch->written - KEPT_BYTES : 0);
-    pdist_append_bytes(&experiment->trouble.output, tail, got > 0 ? (size_t)got : 0);
+    else if (watch->search.fault.failed)
+        pdist_lack_memory(experiment);
+    else
+        pdist_fail_subject(experiment, subject, "%s", watch->search.fault.text);
+    pdist_append_bytes(&experiment->trouble.output, watch->tail,
+                       watch->written < KEPT_BYTES ? (size_t)watch->written : KEPT_BYTES);
 }
 
-static bool run(pdist_experiment *experiment, const struct subject *subject, struct launch *launch,
-                const char *who, struct reading *reading)
+static bool open_watch(pdist_experiment *experiment, const struct subject *subject)
 {
-    if (!experiment->output) {
-        experiment->output = tmpfile();
-        if (!experiment->output || fcntl(fileno(experiment->output), F_SETFD, FD_CLOEXEC) != 0)
-            return pdist_fail_subject(
-                experiment, subject,
-                "there is no temporary file for its output; make /tmp writable");
-    }
-    bool finished = spawn_and_wait(experiment, launch, reading),
-         succeeded = !launch->error && launch->status == 0;
-    if (finished && !succeeded && who)
+    if (!experiment->watch)
+        experiment->watch = pdist_watch_new();
+    if (experiment->watch)
+        return true;
+    char words[100];
+    return errno == ENOMEM
+               ? pdist_lack_memory(experiment)
+               : pdist_fail_subject(experiment, subject, "there is no pipe for its output: %s",
+                                    strerror_r(errno, words, sizeof words));
+}
+
+/* `who` is what a failure calls the command; NULL where its failure does not matter. */
+static bool run(pdist_experiment *experiment, const struct subject *subject, struct launch *launch,
+                const char *who)
+{
+    if (!open_watch(experiment, subject))
+        return false;
+    struct watch *watch = experiment->watch;
+    if (launch->figures &&
+        !pdist_start_search(&watch->search, &experiment->metrics, launch->figures))
+        return pdist_lack_memory(experiment);
+    launch->experiment = experiment;
+    struct watched_command command = {spawn_and_wait,  launch,          &experiment->child,
+                                      launch->channel, launch->timeout, launch->figures != NULL};
+    if (!pdist_watch_command(watch, &command))
+        launch->error = EAGAIN;
+    if (launch->was_interrupted && !watch->timed_out)
+        return false;
+    bool succeeded = !launch->error && !watch->timed_out && launch->status == 0 &&
+                     (!launch->figures || pdist_finish_search(&watch->search));
+    if (!succeeded && who)
         explain(experiment, subject, launch, who);
-    int output = fileno(experiment->output);
-    if (launch->written > 0 && ftruncate(output, 0) == 0)
-        lseek(output, 0, SEEK_SET);
-    return finished && succeeded;
+    return succeeded;
 }
 
 static bool have_same_words(char *const *a, char *const *b)
@@ -156,18 +184,39 @@ static bool run_hook(pdist_experiment *experiment, struct subject *subject, pdis
     char who[32];
     snprintf(who, sizeof who, "its --%s command", pdist_hook_name(hook));
     struct launch launch = {.words = subject->hook_words[hook],
+                            .channel = FROM_HOOKS,
+                            .timeout = once ? 0 : experiment->timeout,
                             .despite_interruption = hook >= PDIST_CLEANUP};
-    struct reading ignored;
-    return run(experiment, subject, &launch, who, &ignored);
+    return run(experiment, subject, &launch, who);
+}
+
+/* The empty shell prints no metrics, and has no time limit. */
+static bool run_sample(pdist_experiment *experiment, struct subject *subject,
+                       struct reading *reading)
+{
+    size_t metrics = subject->identity ? experiment->metrics.count : 0;
+    struct launch launch = {subject->program, subject->words, FROM_COMMANDS,
+                            .timeout = subject->identity ? experiment->timeout : 0,
+                            .discards_stdout = subject->is_verbose && metrics == 0};
+    if (metrics > 0) {
+        double *figures = with_room(subject->figures, subject->count, metrics * sizeof *figures);
+        if (!figures)
+            return pdist_lack_memory(experiment);
+        subject->figures = figures;
+        launch.figures = figures + subject->count * metrics;
+    }
+    if (!run(experiment, subject, &launch, "it"))
+        return false;
+    *reading = launch.reading;
+    subject->is_verbose |= experiment->watch->written > VERBOSE_BYTES;
+    subject->was_searched_early |= metrics > 0 && experiment->watch->search.began_early;
+    return true;
 }
 
 static bool take(pdist_experiment *experiment, struct subject *subject, struct reading *reading)
 {
-    struct launch launch = {subject->program, subject->words,
-                            .discards_stdout = subject->is_verbose};
-    bool taken = run_hook(experiment, subject, PDIST_PREPARE) &&
-                 run(experiment, subject, &launch, "it", reading);
-    subject->is_verbose |= launch.written > VERBOSE_BYTES;
+    bool taken =
+        run_hook(experiment, subject, PDIST_PREPARE) && run_sample(experiment, subject, reading);
     return run_hook(experiment, subject, PDIST_CLEANUP) && taken;
 }
 
@@ -211,10 +260,9 @@ static bool add_empty_shell(pdist_experiment *experiment, struct subject *subjec
 static void time_start_up(pdist_experiment *experiment, const struct subject *subject)
 {
     struct launch launch = {"/bin/true", .words = (char *const[]){"true", NULL}};
-    struct reading reading = {0};
-    for (int try = 0; try < START_UP_TRIES && run(experiment, subject, &launch, NULL, &reading);
-         try++)
-        experiment->start_up = try == 0 ? reading.wall : lesser(reading.wall, experiment->start_up);
+    for (int try = 0; try < START_UP_TRIES && run(experiment, subject, &launch, NULL); try++)
+        experiment->start_up =
+            try == 0 ? launch.reading.wall : lesser(launch.reading.wall, experiment->start_up);
 }
 
 static bool calibrate(pdist_experiment *experiment, struct subject *subject)

@@ -73,6 +73,7 @@ void pdist_drop_subjects(pdist_experiment *experiment, size_t count)
         for (size_t hook = 0; hook < HOOKS; hook++)
             free(subject->hook_words[hook]);
         free(subject->readings);
+        free(subject->figures);
         free(subject->words);
         free(subject->program);
         free(subject);
@@ -87,7 +88,12 @@ void pdist_reset_experiment(pdist_experiment *experiment)
     for (size_t i = 0; i < experiment->count; i++) {
         experiment->subjects[i]->control = NULL;
         experiment->subjects[i]->count = 0;
+        experiment->subjects[i]->was_searched_early = false;
+        free(experiment->subjects[i]->figures);
+        experiment->subjects[i]->figures = NULL;
     }
+    pdist_metrics_free(&experiment->metrics);
+    experiment->is_measured = false;
     free(experiment->trouble.reason.text);
     free(experiment->trouble.output.text);
     experiment->trouble = (struct trouble){0};
@@ -122,6 +128,16 @@ double *pdist_net_times(const pdist_experiment *experiment, const struct subject
     for (size_t i = 0; times && i < measured_rounds(experiment); i++)
         times[i] = subject->readings[experiment->warmup_rounds + i].wall - overhead;
     return times;
+}
+
+double *pdist_figures_of(const pdist_experiment *experiment, const struct subject *subject,
+                         size_t metric)
+{
+    size_t stride = experiment->metrics.count;
+    double *figures = calloc(measured_rounds(experiment) + 1, sizeof *figures);
+    for (size_t i = 0; figures && i < measured_rounds(experiment); i++)
+        figures[i] = subject->figures[(experiment->warmup_rounds + i) * stride + metric];
+    return figures;
 }
 
 bool pdist_overhead_of(const pdist_experiment *experiment, const struct subject *subject,

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/failure.h"
+#include "measure/watch.h"
 #include "options/measuring.h"
 #include "sample/series.h"
 
@@ -48,6 +49,8 @@ struct subject {
     char **words, **hook_words[HOOKS];
     char *program; /* where words[0] was found */
     bool in_shell, is_verbose;
+    double *figures;         /* one for each metric, round after round */
+    bool was_searched_early; /* its output, while it ran */
 };
 
 struct pdist_experiment {
@@ -61,6 +64,9 @@ struct pdist_experiment {
     atomic_int child; /* the process group that is running, or 0 */
 
     /* Of the latest measurement. */
+    struct metrics metrics;
+    double timeout;               /* seconds; 0 for none */
+    bool is_measured;             /* since the subjects last changed */
     size_t warmup_rounds, rounds; /* whole ones; the latter includes the former */
     double tick, start_up;        /* of the clock, and of an empty process; seconds, or 0 */
     double precision;             /* that was reached; infinite where unknown */
@@ -70,7 +76,7 @@ struct pdist_experiment {
         struct buffer reason, output;
         bool no_memory;
     } trouble;
-    FILE *output; /* where commands write */
+    struct watch *watch; /* while commands are measured */
 };
 
 static inline const char *pdist_hook_name(pdist_hook hook)
@@ -112,5 +118,9 @@ bool pdist_overhead_of(const pdist_experiment *experiment, const struct subject 
 /* The subject's measured wall times less `overhead`, in memory for free(); or NULL. */
 double *pdist_net_times(const pdist_experiment *experiment, const struct subject *subject,
                         double overhead);
+
+/* Likewise its measured figures of one metric. */
+double *pdist_figures_of(const pdist_experiment *experiment, const struct subject *subject,
+                         size_t metric);
 
 #endif

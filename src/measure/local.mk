@@ -7,9 +7,13 @@ libengine_la_SOURCES += \
 	src/measure/function.h \
 	src/measure/loop.c \
 	src/measure/loop.h \
+	src/measure/metrics.c \
+	src/measure/metrics.h \
 	src/measure/record.c \
 	src/measure/record.h \
 	src/measure/scan.c \
 	src/measure/scan.h \
+	src/measure/watch.c \
+	src/measure/watch.h \
 	src/measure/words.c \
 	src/measure/words.h

@@ -89,13 +89,11 @@ static double *times_of(const pdist_experiment *experiment, const struct subject
                : NULL;
 }
 
-/* The median of a subject's times, or of the logs of their ratios to its baseline's. */
-static bool estimate_subject(const pdist_experiment *experiment, const struct subject *subject,
-                             struct estimate *estimate)
+/* The median of the values, or of the logs of their ratios to the baseline's. It frees both. */
+static bool estimate_median(const pdist_experiment *experiment, const struct subject *subject,
+                            double *values, double *baseline, struct estimate *estimate)
 {
-    double *values = times_of(experiment, subject);
     size_t rounds = measured_rounds(experiment);
-    double *baseline = subject->baseline ? times_of(experiment, subject->baseline) : NULL;
     bool done = values && (baseline || !subject->baseline);
     for (size_t i = 0; done && baseline && i < rounds; i++)
         values[i] = pdist_log_ratio(baseline[i], values[i]);
@@ -106,6 +104,46 @@ static bool estimate_subject(const pdist_experiment *experiment, const struct su
     free(values);
     free(baseline);
     return done;
+}
+
+/* Widens the experiment's precision to that of the estimate, and says whether it had to. */
+static bool widen_precision(struct loop *loop, const struct subject *subject,
+                            struct estimate estimate)
+{
+    double reach = pdist_margin_of_error(estimate, loop->options->alpha);
+    reach = subject->baseline ? expm1(reach) : reach / greater(estimate.value, 0);
+    if (reach < loop->experiment->precision)
+        return false;
+    loop->experiment->precision = isnan(reach) ? INFINITY : reach;
+    return true;
+}
+
+static bool is_positive(const pdist_experiment *experiment, const struct subject *subject,
+                        size_t metric)
+{
+    for (size_t round = experiment->warmup_rounds; round < experiment->rounds; round++)
+        if (subject->figures[round * experiment->metrics.count + metric] <= 0)
+            return false;
+    return true;
+}
+
+/* A figure that reaches 0, as a count of errors does, has no relative precision to wait for. */
+static bool widen_by_metrics(struct loop *loop, const struct subject *subject)
+{
+    const pdist_experiment *experiment = loop->experiment;
+    const struct subject *baseline = subject->baseline;
+    for (size_t k = 0; k < experiment->metrics.count; k++) {
+        if (!is_positive(experiment, subject, k) ||
+            (baseline && !is_positive(experiment, baseline, k)))
+            continue;
+        struct estimate estimate;
+        if (!estimate_median(experiment, subject, pdist_figures_of(experiment, subject, k),
+                             baseline ? pdist_figures_of(experiment, baseline, k) : NULL,
+                             &estimate))
+            return false;
+        widen_precision(loop, subject, estimate);
+    }
+    return true;
 }
 
 /* Where there are ratios, only they need be precise: drift that both sides share cancels in them,
@@ -120,14 +158,14 @@ static bool work_out_precision(struct loop *loop)
         struct estimate estimate;
         if (experiment->count > 1 && !subject->baseline)
             continue;
-        if (!estimate_subject(experiment, subject, &estimate))
+        if (!estimate_median(experiment, subject, times_of(experiment, subject),
+                             subject->baseline ? times_of(experiment, subject->baseline) : NULL,
+                             &estimate))
             return pdist_lack_memory(experiment);
-        double reach = pdist_margin_of_error(estimate, loop->options->alpha);
-        reach = subject->baseline ? expm1(reach) : reach / greater(estimate.value, 0);
-        if (!(reach < experiment->precision)) {
-            experiment->precision = isnan(reach) ? INFINITY : reach;
+        if (widen_precision(loop, subject, estimate))
             widest = estimate;
-        }
+        if (!widen_by_metrics(loop, subject))
+            return pdist_lack_memory(experiment);
     }
     bool ratio = experiment->count > 1;
     snprintf(loop->progress, sizeof loop->progress, "%zu samples, %s %.20s \u00b1%.12s",
@@ -182,7 +220,7 @@ static bool sample(struct loop *loop)
 
 bool pdist_run_experiment(pdist_experiment *experiment, const struct measuring_options *options)
 {
-    pdist_reset_experiment(experiment);
+    experiment->timeout = options->timeout;
     experiment->precision = INFINITY;
     struct loop loop = {experiment, options, pdist_random_start(options->seed, 0),
                         .progress = "warming up"};
@@ -200,9 +238,8 @@ bool pdist_run_experiment(pdist_experiment *experiment, const struct measuring_o
     if (experiment->trouble.subject)
         experiment->ending = FAILED;
 
-    if (experiment->output)
-        fclose(experiment->output);
-    experiment->output = NULL;
+    pdist_watch_free(experiment->watch);
+    experiment->watch = NULL;
     experiment->interruptions = 0;
     free(loop.order);
     return !experiment->trouble.no_memory && !experiment->trouble.output.failed;

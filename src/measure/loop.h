@@ -5,8 +5,8 @@
 
 #include "measure/experiment.h"
 
-/* Sets up, warms up, measures and tears down, and records in the experiment how that ended. False
- * if memory ran out. */
+/* Sets up, warms up, measures and tears down an experiment that has been reset, and records in it
+ * how that ended. False if memory ran out. */
 bool pdist_run_experiment(pdist_experiment *experiment, const struct measuring_options *options);
 
 #endif

@@ -9,8 +9,9 @@ struct measuring_options {
     size_t warmup; /* SIZE_MAX: as seems fit */
     size_t min_samples, max_samples;
     double max_time;
+    double timeout; /* seconds; 0 for none */
     char *setup, *prepare, *cleanup, *teardown;
-    struct text_list scan;
+    struct text_list scan, metrics;
     bool shell;
 
     /* These are the analysis's own, so that the loop stops on the interval that is reported. */

@@ -261,6 +261,8 @@ static const struct option_row option_table[] = {
     {"max-samples", FIELD(measuring.max_samples), parse_size, "a whole number from 1 to 10000000",
      1, 1e7},
     {"max-time", FIELD(measuring.max_time), parse_real, "a number of seconds above 0", 1e-9, 1e9},
+    {"timeout", FIELD(measuring.timeout), parse_real, "a number of seconds from 0.001", 1e-3, 1e9},
+    {"metric", FIELD(measuring.metrics), parse_list_item, "NAME=REGEX", 0, 0},
     {"setup", FIELD(measuring.setup), COMMAND},
     {"prepare", FIELD(measuring.prepare), COMMAND},
     {"cleanup", FIELD(measuring.cleanup), COMMAND},

@@ -9,6 +9,7 @@
 #include "measure/experiment.h"
 #include "result/keys.h"
 #include "result/words.h"
+#include "sample/series_meaning.h"
 
 /* An interval wider than ten times the value says nothing. */
 static const double WIDEST_PRECISION = 10;
@@ -19,7 +20,7 @@ static const double LEAST_SHARE_OF_OVERHEAD = 0.3;
 
 struct outcome {
     pdist_experiment *experiment;
-    struct pdist_data data; /* a series for each subject */
+    struct pdist_data data; /* the time of each subject, and then each metric likewise */
     double *overheads;
     struct notes notes;
 };
@@ -80,6 +81,36 @@ static bool add_series(struct outcome *outcome, struct subject *subject, double 
     return !experiment->trouble.no_memory;
 }
 
+static bool add_metric_series(struct outcome *outcome, const struct subject *subject, size_t index)
+{
+    const pdist_experiment *experiment = outcome->experiment;
+    const struct metric *metric = &experiment->metrics.at[index];
+    struct series_facts facts = pdist_facts_of(subject->identity);
+    facts.metric = metric->name;
+    facts.unit = metric->unit;
+    struct series *series = pdist_series_new(&facts, NULL);
+    if (!series)
+        return false;
+    outcome->data.series[outcome->data.count++] = series;
+    pdist_set_meaning(series, metric->meaning);
+    series->length = measured_rounds(experiment);
+    series->values = pdist_figures_of(experiment, subject, index);
+    return series->values != NULL;
+}
+
+static void note_long_output(struct outcome *outcome)
+{
+    const pdist_experiment *experiment = outcome->experiment;
+    size_t i = 0;
+    while (i < experiment->count && !experiment->subjects[i]->was_searched_early)
+        i++;
+    if (i < experiment->count)
+        pdist_note(&outcome->notes, NOTE_LONG_OUTPUT,
+                   "%s wrote more than %d MiB, which --metric had to search while it ran, so it "
+                   "may have waited to write. Have it print less.",
+                   experiment->subjects[i]->identity->name, HELD_OUTPUT_BYTES >> 20);
+}
+
 static void note_ending(struct outcome *outcome, const struct analysis_options *options)
 {
     const pdist_experiment *experiment = outcome->experiment;
@@ -106,6 +137,8 @@ static void put_usage(struct node series, const void *shared, size_t index)
 {
     const struct outcome *outcome = shared;
     const pdist_experiment *experiment = outcome->experiment;
+    if (index >= experiment->count)
+        return;
     const struct subject *subject = experiment->subjects[index];
     double user = 0, system = 0, peak = NAN, n = (double)measured_rounds(experiment);
     for (size_t round = experiment->warmup_rounds; round < experiment->rounds; round++) {
@@ -166,18 +199,17 @@ static pdist_status put_figures(struct node root, struct outcome *outcome,
     if (status == PDIST_OK)
         pdist_put_fits(root, &study, put_usage, outcome);
     pdist_study_free(&study);
-    struct matches matches = {calloc(experiment->count + 1, sizeof(struct match)), 0};
+    struct matches matches = {calloc(outcome->data.count + 1, sizeof(struct match)), 0};
     if (!matches.items)
         return pdist_fail_memory(failure);
-    for (size_t i = 0; i < experiment->count; i++) {
-        const struct subject *subject = experiment->subjects[i];
-
-        size_t baseline = 0;
+    for (size_t i = 0; i < outcome->data.count; i++) {
+        size_t own = i % experiment->count, baseline = 0;
+        const struct subject *subject = experiment->subjects[own];
         while (subject->baseline && experiment->subjects[baseline] != subject->baseline)
             baseline++;
         if (subject->baseline)
-            matches.items[matches.count++] = (struct match){.old = outcome->data.series[baseline],
-                                                            .new = outcome->data.series[i]};
+            matches.items[matches.count++] = (struct match){
+                .old = outcome->data.series[i - own + baseline], .new = outcome->data.series[i]};
         /* The series has said these, and its comparison need not again. */
         pdist_notes_free(&outcome->data.series[i]->notes);
     }
@@ -213,11 +245,17 @@ pdist_status pdist_analyse_run(pdist_experiment *experiment, const struct analys
                                           [INTERRUPTED] = WORD_INTERRUPTED,
                                           [FAILED] = WORD_FAILED};
     struct outcome outcome = {experiment, .overheads = calloc(experiment->count, sizeof(double))};
-    bool done = outcome.overheads && pdist_data_reserve(&outcome.data, experiment->count);
+    bool done =
+        outcome.overheads &&
+        pdist_data_reserve(&outcome.data, experiment->count * (1 + experiment->metrics.count));
     bool measured = measured_rounds(experiment) > 0;
     for (size_t i = 0; done && measured && experiment->ending != FAILED && i < experiment->count;
          i++)
         done = add_series(&outcome, experiment->subjects[i], &outcome.overheads[i]);
+    for (size_t k = 0; measured && experiment->ending != FAILED && k < experiment->metrics.count;
+         k++)
+        for (size_t i = 0; done && i < experiment->count; i++)
+            done = add_metric_series(&outcome, experiment->subjects[i], k);
 
     struct node root = pdist_result_start(WORD_RUN);
     pdist_status status = done ? PDIST_OK : pdist_fail_memory(failure);
@@ -226,6 +264,7 @@ pdist_status pdist_analyse_run(pdist_experiment *experiment, const struct analys
     pdist_put_number(root, KEY_PRECISION_REACHED, experiment->precision);
     if (done && measured && experiment->ending != FAILED) {
         note_ending(&outcome, options);
+        note_long_output(&outcome);
         status = put_figures(root, &outcome, options, gating, failure);
     } else {
         put_failure(root, &experiment->trouble);

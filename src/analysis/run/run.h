@@ -7,7 +7,7 @@
 #include "options/gate.h"
 #include "result/tree.h"
 
-/* As pdist_measure. */
+/* As pdist_analyse_samples. */
 pdist_status pdist_analyse_run(pdist_experiment *experiment, const struct analysis_options *options,
                                const struct gate_options *gating, pdist_result **result,
                                struct failure *failure);

@@ -18,6 +18,7 @@ struct stored_format {
     size_t columns;
     const char *last_words; /* of a whole row, each followed by '|' */
     pdist_status (*read_row)(struct stored *self, const struct span *cells, uint64_t line);
+    const struct stored_format *next; /* version, or NULL */
 };
 
 struct stored {
@@ -26,6 +27,7 @@ struct stored {
     struct parameter_list parameters;
     struct buffer words;
     uint64_t warmup_rows, unpaired_rows;
+    bool lacks_column, has_column; /* in some row, for --column */
 };
 
 static bool is_header(const struct stored_format *format, struct span line)
@@ -42,6 +44,7 @@ static bool recognises(const struct format *format, struct span head)
 struct row_cells {
     struct span name, metric, unit, parameters, value, time;
     bool higher_is_better;
+    bool is_printed; /* by a command, so that a name which tells no direction leaves a doubt */
 };
 
 /* Adds to the parameters that the caller has started. */
@@ -73,7 +76,12 @@ static pdist_status add_row(struct stored *self, struct row_cells row, struct re
     size_t series = UNWANTED;
     pdist_status status =
         pdist_series_with_parameters(self->builder, facts, &self->parameters, &series);
-    return status == PDIST_OK ? pdist_builder_add(self->builder, series, &record) : status;
+    if (status != PDIST_OK)
+        return status;
+    struct series *found = series == UNWANTED ? NULL : self->builder->data.series[series];
+    if (found && row.is_printed && found->traits.basis == DIRECTION_DEFAULT)
+        found->traits.basis = DIRECTION_ASSUMED;
+    return pdist_builder_add(self->builder, series, &record);
 }
 
 /* Each row is a job, and so a run. */
@@ -89,12 +97,14 @@ static pdist_status read_logged(struct stored *self, const struct span *cells, u
                             cells[LOG_PARAMETERS],
                             cells[LOG_VALUE],
                             cells[LOG_TIME],
-                            is_one_of(cells[LOG_BETTER], "higher|")};
+                            .higher_is_better = is_one_of(cells[LOG_BETTER], "higher|")};
     struct record record = {.run = {(const char *)&line, sizeof line},
                             .has_time = true,
                             .failed = is_one_of(cells[LOG_STATUS], "invalid|")};
     return add_row(self, row, record, line);
 }
+
+static const char SAVED_PHASES[] = "measured|warmup|unpaired|invalid|";
 
 static const struct saved_metric {
     const char *metric, *spellings, *unit;
@@ -106,30 +116,55 @@ static const struct saved_metric {
     {"peak_memory", "peak_memory|peak_bytes|", "B", SAVED_PEAK},
 };
 
-static pdist_status read_saved(struct stored *self, const struct span *cells, uint64_t line)
+static pdist_status add_saved(struct stored *self, const struct span *cells, struct row_cells row,
+                              uint64_t line)
 {
-    const struct reading_options *options = self->builder->options;
-    const struct saved_metric *metric = saved_metrics;
-    while (options->column && !is_one_of(span_of(options->column), metric->spellings))
-        if (++metric == saved_metrics + COUNT_OF(saved_metrics))
-            return pdist_builder_refuse(
-                self->builder, "--column takes time_s, user_s, system_s or peak_bytes here");
-    self->builder->selection.metric = NULL;
+    self->has_column = true;
     if (is_one_of(cells[SAVED_PHASE], "warmup|unpaired|")) {
         ++*(is_one_of(cells[SAVED_PHASE], "warmup|") ? &self->warmup_rows : &self->unpaired_rows);
         return PDIST_OK;
     }
-    struct row_cells row = {cells[SAVED_NAME],
-                            span_of(metric->metric),
-                            span_of(metric->unit),
-                            cells[SAVED_PARAMETERS],
-                            cells[metric->column],
-                            cells[SAVED_STAMP],
-                            false};
+    row.name = cells[SAVED_NAME];
+    row.parameters = cells[SAVED_PARAMETERS];
+    row.time = cells[SAVED_STAMP];
     struct record record = {.run = cells[SAVED_RUN],
-                            .has_time = options->time != NULL,
+                            .has_time = self->builder->options->time != NULL,
                             .failed = is_one_of(cells[SAVED_PHASE], "invalid|")};
     return add_row(self, row, record, line);
+}
+
+static pdist_status read_saved(struct stored *self, const struct span *cells, uint64_t line)
+{
+    const char *column = self->builder->options->column;
+    const struct saved_metric *metric = saved_metrics;
+    self->builder->selection.metric = NULL;
+    while (column && !is_one_of(span_of(column), metric->spellings))
+        if (++metric == saved_metrics + COUNT_OF(saved_metrics)) {
+            self->lacks_column = true;
+            return PDIST_OK;
+        }
+    struct row_cells row = {.metric = span_of(metric->metric),
+                            .unit = span_of(metric->unit),
+                            .value = cells[metric->column]};
+    return add_saved(self, cells, row, line);
+}
+
+static pdist_status read_saved_metric(struct stored *self, const struct span *cells, uint64_t line)
+{
+    if (!is_one_of(cells[SAVED_PHASE], SAVED_PHASES))
+        return pdist_builder_bad_row(self->builder, line,
+                                     "this is no row that pdist wrote; remove it");
+    if (is_one_of(cells[SAVED_METRIC], "time|"))
+        return read_saved(self, cells, line);
+    const char *column = self->builder->options->column;
+    struct row_cells row = {.metric = pdist_unescape(cells[SAVED_METRIC]),
+                            .unit = pdist_unescape(cells[SAVED_UNIT]),
+                            .value = cells[SAVED_VALUE],
+                            .higher_is_better = is_one_of(cells[SAVED_BETTER], "higher|"),
+                            .is_printed = true};
+    self->builder->selection.metric = NULL;
+    return !column || is_same_word(row.metric, span_of(column)) ? add_saved(self, cells, row, line)
+                                                                : PDIST_OK;
 }
 
 static pdist_status visit(void *shared, struct line *line)
@@ -137,10 +172,12 @@ static pdist_status visit(void *shared, struct line *line)
     struct stored *self = shared;
     const struct stored_format *format = self->format;
     struct span rest = trimmed((struct span){line->text, line->length}),
-                cells[LOG_COLUMNS + SAVED_COLUMNS] = {0};
+                cells[LOG_COLUMNS + METRIC_SAVED_COLUMNS] = {0};
     if (rest.length == 0 || is_header(format, rest))
         return PDIST_OK;
     struct span last = cells[0] = take_until(&rest, ',');
+    while (format->next && !is_same_word(cells[0], span_of(format->version)))
+        format = format->next;
     for (size_t i = 1; i < format->columns; i++)
         last = cells[i] = take_until(&rest, ',');
     if (is_all_digits(cells[0]) && !is_same_word(cells[0], span_of(format->version)))
@@ -162,6 +199,9 @@ static pdist_status read_file(const struct format *format, struct source *source
 {
     struct stored self = {.format = format->details, .builder = builder};
     pdist_status status = pdist_read_lines(source, builder, visit, &self);
+    if (status == PDIST_OK && self.lacks_column && !self.has_column)
+        status = pdist_builder_refuse(builder, "--column takes time_s, user_s, system_s or "
+                                               "peak_bytes here, or the name of a saved --metric");
     if (self.warmup_rows + self.unpaired_rows > 0)
         pdist_note(&builder->notes, NOTE_SKIPPED,
                    "Left out of %s, as they were when measured: %s row%s of warm-up%s.",
@@ -173,10 +213,13 @@ static pdist_status read_file(const struct format *format, struct source *source
     return status;
 }
 
-static const struct stored_format perflog = {PERFLOG_HEADER, PERFLOG_VERSION, LOG_COLUMNS,
-                                             "pass|miss|recorded|invalid|", read_logged};
+static const struct stored_format perflog = {
+    PERFLOG_HEADER, PERFLOG_VERSION, LOG_COLUMNS, "pass|miss|recorded|invalid|", read_logged, NULL};
+static const struct stored_format metric_samples = {METRIC_SAMPLES_HEADER, METRIC_SAMPLES_VERSION,
+                                                    METRIC_SAVED_COLUMNS,  "higher|lower|",
+                                                    read_saved_metric,     NULL};
 static const struct stored_format samples = {SAMPLES_HEADER, SAMPLES_VERSION, SAVED_COLUMNS,
-                                             "measured|warmup|unpaired|invalid|", read_saved};
+                                             SAVED_PHASES,   read_saved,      &metric_samples};
 
 const struct format pdist_perflog_format = {
     .name = "perflog", .recognises = recognises, .read = read_file, .details = &perflog};

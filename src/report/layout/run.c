@@ -30,22 +30,42 @@ static void add_failure(struct document *document, json_object *failure)
 }
 
 static const struct cost {
-    const char *path, *title, *unit;
+    const char *path, *title, *unit; /* the unit is NULL for the series' own */
 } costs[] = {
-    {PATH(KEY_QUANTILES, KEY_P50), "p50", "s"},
-    {KEY_MIN, "min", "s"},
-    {PATH(KEY_QUANTILES, KEY_P95), "p95", "s"},
+    {PATH(KEY_QUANTILES, KEY_P50), "p50", NULL},
+    {KEY_MIN, "min", NULL},
+    {PATH(KEY_QUANTILES, KEY_P95), "p95", NULL},
     {PATH(KEY_MEASUREMENT, KEY_USER), "user", "s"},
     {PATH(KEY_MEASUREMENT, KEY_SYSTEM), "system", "s"},
     {PATH(KEY_MEASUREMENT, KEY_PEAK_MEMORY), "peak", "B"},
     {PATH(KEY_MEASUREMENT, KEY_OVERHEAD), "subtracted", "s"},
 };
 
+/* The series of a --metric have no measurement. */
+static size_t count_subjects(json_object *list)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++)
+        count += pdist_get(pdist_get_item(list, "", i), KEY_MEASUREMENT) != NULL;
+    return count;
+}
+
+static void add_cost(struct document *document, json_object *series, const struct cost *cost)
+{
+    double value = pdist_get_number(series, cost->path);
+    const char *unit = cost->unit ? cost->unit : pdist_text_or_empty(series, KEY_UNIT);
+    pdist_add_span(document, PLAIN, "%s",
+                   isnan(value) ? "-" : pdist_say_value(value, *unit ? unit : NULL).text);
+}
+
 static void add_costs(struct document *document, json_object *list)
 {
-    bool shown[COUNT_OF(costs)] = {false};
+    bool shown[COUNT_OF(costs)] = {false},
+         has_metrics = count_subjects(list) < pdist_get_length(list, "");
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NAME, "name");
+    if (has_metrics)
+        pdist_add_column(document, COLUMN_NAME, "metric");
     for (size_t k = 0; k < COUNT_OF(costs); k++) {
         for (size_t i = 0; i < pdist_get_length(list, ""); i++)
             shown[k] |= pdist_get(pdist_get_item(list, "", i), costs[k].path) != NULL;
@@ -57,12 +77,11 @@ static void add_costs(struct document *document, json_object *list)
         json_object *series = pdist_get_item(list, "", i);
         pdist_add_series_name(document, PLAIN, series);
         pdist_set_subject(document, series);
-        for (size_t k = 0; k < COUNT_OF(costs); k++) {
-            double value = pdist_get_number(series, costs[k].path);
+        if (has_metrics)
+            pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(series, KEY_METRIC));
+        for (size_t k = 0; k < COUNT_OF(costs); k++)
             if (shown[k])
-                pdist_add_span(document, PLAIN, "%s",
-                               isnan(value) ? "-" : pdist_say_value(value, costs[k].unit).text);
-        }
+                add_cost(document, series, &costs[k]);
         pdist_add_note_flags(document, series);
     }
     pdist_add_flag_key(document, list);
@@ -93,7 +112,7 @@ void pdist_lay_out_run(struct document *document, json_object *root)
         add_failure(document, pdist_get(root, KEY_FAILURE));
         return;
     }
-    bool alone = pdist_get_length(list, "") == 1;
+    bool alone = count_subjects(list) == 1;
     if (alone)
         pdist_lay_out_fit(document, root);
     pdist_add_comparisons(document, root);

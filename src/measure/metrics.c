@@ -1,0 +1,135 @@
+#include "measure/metrics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "sample/series.h"
+
+/* pdist_scan_number reads so far past a number. */
+enum { SCAN_PADDING = 8 };
+
+void pdist_metrics_free(struct metrics *metrics)
+{
+    for (size_t i = 0; i < metrics->count; i++) {
+        free(metrics->at[i].name);
+        free(metrics->at[i].unit);
+        regfree(&metrics->at[i].pattern);
+    }
+    metrics->count = 0;
+}
+
+bool pdist_start_search(struct metric_search *search, const struct metrics *metrics,
+                        double *figures)
+{
+    char *held = search->held ? search->held : calloc(HELD_OUTPUT_BYTES + SCAN_PADDING + 1, 1);
+    free(search->fault.text);
+    *search = (struct metric_search){metrics, held, .figures = figures};
+    for (size_t i = 0; i < metrics->count; i++)
+        figures[i] = NAN;
+    return held != NULL;
+}
+
+static bool has_fault(const struct metric_search *search)
+{
+    return search->fault.length > 0 || search->fault.failed;
+}
+
+/* The number must be all of the group and end with it, so that "1" is not taken from "1e6". */
+static void take_figure(struct metric_search *search, size_t index, struct span group)
+{
+    const char *name = search->metrics->at[index].name;
+    double value = NAN;
+    const char *end = group.length > 0 ? pdist_scan_number(group.text, &value) : NULL;
+    bool is_grouped = end && end[0] == ',' && strspn(end + 1, "0123456789") == 3;
+    if (!isnan(search->figures[index]))
+        pdist_append(&search->fault,
+                     "--metric %s matches its output more than once; narrow the pattern to one "
+                     "figure",
+                     name);
+    else if (end && (end > span_end(group) || is_grouped))
+        pdist_append(&search->fault,
+                     "--metric %s matched '%.*s', which may be only a part of the number there; "
+                     "put all of it in the first (...), and print no thousands separators",
+                     name, SHOWN(group));
+    else if (end != span_end(group) || !(fabs(value) <= MAX_MAGNITUDE))
+        pdist_append(&search->fault,
+                     "--metric %s matched '%.*s', which is not a usable number; put only the "
+                     "number in the first (...)",
+                     name, SHOWN(group));
+    else
+        search->figures[index] = value;
+    if (search->fault.text)
+        pdist_make_printable(search->fault.text);
+}
+
+static void search_line(struct metric_search *search, size_t index, const char *line, size_t length)
+{
+    for (regoff_t from = 0; from < (regoff_t)length && !has_fault(search);) {
+        regmatch_t groups[2] = {{from, (regoff_t)length}};
+        int outcome = regexec(&search->metrics->at[index].pattern, line, 2, groups, REG_STARTEND);
+        search->fault.failed |= outcome == REG_ESPACE;
+        if (outcome != 0)
+            return;
+        take_figure(search, index,
+                    groups[1].rm_so < 0
+                        ? span_of("")
+                        : trimmed(span_between(line + groups[1].rm_so, line + groups[1].rm_eo)));
+        from = groups[0].rm_eo;
+    }
+}
+
+/* Keeps an unfinished last line, unless the output has ended. A carriage return ends a line too. */
+static void search_held(struct metric_search *search, bool has_ended)
+{
+    locale_t before = uselocale(search->metrics->c_locale);
+    char *line = search->held, *end = line + search->length;
+    while (line < end && !has_fault(search)) {
+        char *stop = line;
+        while (stop < end && *stop != '\n' && *stop != '\r')
+            stop++;
+        if (stop - line > LONGEST_OUTPUT_LINE)
+            pdist_append(&search->fault,
+                         "a line of its output is longer than the %d KiB that --metric searches; "
+                         "have it print shorter lines",
+                         LONGEST_OUTPUT_LINE >> 10);
+        if (stop == end && !has_ended)
+            break;
+        *stop = '\0';
+        for (size_t i = 0; i < search->metrics->count; i++)
+            search_line(search, i, line, (size_t)(stop - line));
+        line = stop + 1;
+    }
+    search->length = line < end && !has_fault(search) ? (size_t)(end - line) : 0;
+    if (search->length > 0)
+        memmove(search->held, line, search->length);
+    uselocale(before);
+}
+
+void pdist_feed_search(struct metric_search *search, const char *bytes, size_t size)
+{
+    if (search->length + size > HELD_OUTPUT_BYTES) {
+        search->began_early = true;
+        search_held(search, false);
+    }
+    memcpy(search->held + search->length, bytes, size);
+    search->length += size;
+}
+
+bool pdist_finish_search(struct metric_search *search)
+{
+    search_held(search, true);
+    for (size_t i = 0; i < search->metrics->count && !has_fault(search); i++)
+        if (isnan(search->figures[i]))
+            pdist_append(&search->fault,
+                         "no line of its output matches --metric %s; try the pattern with grep -E",
+                         search->metrics->at[i].name);
+    return !has_fault(search);
+}
+
+void pdist_search_free(struct metric_search *search)
+{
+    free(search->held);
+    free(search->fault.text);
+    *search = (struct metric_search){0};
+}
