@@ -41,6 +41,8 @@ static void take_figure(struct metric_search *search, size_t index, struct span 
     const char *name = search->metrics->at[index].name;
     double value = NAN;
     const char *end = group.length > 0 ? pdist_scan_number(group.text, &value) : NULL;
+    if (end == span_end(group) + 1 && end[-1] == '.') /* a sentence's full stop */
+        end--;
     bool is_grouped = end && end[0] == ',' && strspn(end + 1, "0123456789") == 3;
     if (!isnan(search->figures[index]))
         pdist_append(&search->fault,

@@ -294,10 +294,26 @@ START_TEST(a_failure_is_invalid_and_an_interruption_keeps_whole_rounds)
     finish(&m);
 }
 
+START_TEST(functions_refuse_what_only_commands_can_do)
+{
+    pdist_context *context = pdist_context_new();
+    pdist_experiment *experiment = pdist_experiment_new();
+    pdist_result *result = NULL;
+    assert_ok(pdist_add_function(experiment, "f", do_work, NULL));
+    assert_ok(pdist_set_option(context, _i ? "timeout" : "metric", _i ? "1" : "n=(.)"));
+    ck_assert_int_eq(pdist_take_samples(context, experiment), PDIST_BAD_ARGUMENT);
+    ck_assert(strstr(pdist_error_message(context), "'f' is a function"));
+    ck_assert_int_eq(pdist_analyse_samples(context, experiment, &result), PDIST_BAD_ARGUMENT);
+    ck_assert(strstr(pdist_error_message(context), "has no samples"));
+    pdist_experiment_free(experiment);
+    pdist_context_free(context);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, rounds_are_shuffled_by_the_seed);
     add_table_test(tests, the_loop_stops_for_the_right_reason, endings);
+    tcase_add_loop_test(tests, functions_refuse_what_only_commands_can_do, 0, 2);
     tcase_add_test(tests, stopping_early_raises_no_false_alarms);
     tcase_add_loop_test(tests, warmup_is_saved_but_not_counted, 0, 2);
     tcase_add_loop_test(tests, hooks_and_paused_work_are_not_timed, 0, 2);

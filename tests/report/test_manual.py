@@ -53,7 +53,7 @@ FILES = {
          "times": [noisy(300 / throughput(n), i) for i in (1, 2)]} for n in LOADS]}),
 }
 PROGRAMS = {"benchmark": "seq 100 300", "harness": "seq 100 300", "old": "sleep 0.01",
-            "new": ":", "make": ":", "jq": "cat"}
+            "new": ":", "make": ":", "load-test": "echo rate: 42.5 p99 3.1", "jq": "cat"}
 
 
 def examples(text):

@@ -4,6 +4,7 @@ import csv
 import gzip
 import json
 import os
+import resource
 import signal
 import time
 import unittest
@@ -96,6 +97,98 @@ class Run(CommandTest):
         found = self.result(3, "--shell", "true", cancels, "--gate")
         self.assertEqual((found["ending"], found["gate"], found["series"][0]["n"]),
                          ("interrupted", "invalid", 1))
+
+    def test_a_timeout_kills_the_whole_group(self):
+        hangs = "echo begun; sleep 600 | cat & sleep 600 & echo $! >pid; wait"
+        found = self.result(3, "--shell", hangs, "--timeout", "0.5", "--teardown", "touch torn")
+        self.assertEqual(found["failure"], {
+            "name": hangs, "output": ["begun"],
+            "reason": "it took longer than the --timeout of 0.5 s, and was killed"})
+        self.assertTrue((self.folder / "torn").exists())
+        status = Path("/proc", self.lines("pid")[0], "cmdline")
+        self.assertFalse(status.exists() and b"sleep" in status.read_bytes())
+
+    def test_a_timeout_holds_for_a_flood_and_for_each_hook_but_the_first_and_last(self):
+        for words, line in {"it took": ["yes"], "it took longer": ["yes", "--metric", "n=x(.)"],
+                            "--prepare command took": ["true", "--prepare", "sleep 600"],
+                            "--cleanup command took": ["sleep 0", "--cleanup", "sleep 600"]}.items():
+            self.assertIn(words, self.result(3, "--timeout", "0.3", *line)["failure"]["reason"])
+        found = self.result(3, "--timeout", "0.3", "--setup", "sleep 0.4", "sleep 600")
+        self.assertIn("it took longer", found["failure"]["reason"])
+        self.refuses("--timeout takes", "run", "true", "--timeout", "0")
+
+    def test_a_process_left_running_neither_holds_up_a_sample_nor_gives_its_metric(self):
+        found = self.result(0, "--shell", "echo n 1.", "--metric", "n=n (.)", "--setup",
+                            "while echo n 2; do sleep 0.001; done &")
+        self.assertEqual([found["series"][1][key] for key in ("min", "max")], [1, 1])
+
+    def test_metrics_are_recorded_round_by_round_saved_and_read_back(self):
+        counts = "echo >>n; n=$(wc -l <n); echo p99 $n.5; printf 'did %s0\\r\\n' $n >&2"
+        found = self.result(0, "--shell", counts, "--metric", r"p99_ms=p99 (.*)", "--metric",
+                            r"a,b req/s=^did (\d+)$", "--save", "s.csv")
+        keys = ("metric", "unit", "higher_is_better", "n", "min", "mean")
+        figures = [[s[key] for key in keys] for s in found["series"]]
+        self.assertEqual(figures[1:], [["p99_ms", "ms", False, 3, 2.5, 3.5],
+                                       ["a,b req/s", "req/s", True, 3, 20, 30]])
+        for wanted, options in ((figures, []), (figures[1:2], ["--column", "p99_ms"]),
+                                (figures[:1], ["--column", "time_s"])):
+            again = json.loads(self.exits(0, "summary", "s.csv", "--format", "json", *options))
+            self.assertEqual([[s[key] for key in keys] for s in again["series"]], wanted)
+        self.refuses("--column takes", "summary", "s.csv", "--column", "absent")
+
+    def test_metrics_are_gated_in_their_own_direction(self):
+        def judged(name, *options):
+            process = self.start("run", "echo 100", "echo 50", *FEW, "--max-samples", "12",
+                                 "--gate", "--threshold", "20%", "--metric", f"{name}=(.+)",
+                                 "--save", "s.csv", "--format", "json", *options)
+            found = json.loads(process.communicate(timeout=60)[0])
+            again = json.loads(self.exits(0, "compare", "s.csv", "--format", "json"))
+            live, saved = ((c["verdict"], "direction_assumed" in [n["code"] for n in c["notes"]])
+                           for r in (found, again) for c in r["comparisons"] if c["metric"] == name)
+            self.assertEqual(live, saved)
+            self.assertTrue(live[0] != "worse" or process.returncode == 1)
+            return live
+
+        self.assertEqual(judged("throughput"), ("worse", False))
+        self.assertEqual(judged("latency_ms"), ("better", False))
+        self.assertEqual(judged("rate"), ("worse", True))
+        self.assertEqual(judged("wibble"), ("better", True))
+        self.assertEqual(judged("wibble", "--higher-is-better"), ("worse", False))
+
+    def test_output_without_exactly_one_number_is_invalid(self):
+        for command, words in {
+                "echo nothing": "no line of its output matches --metric n",
+                "echo >>c; [ $(wc -l <c) = 3 ] || echo n=1": "no line",
+                "echo n=1; echo n=1": "more than once", "echo n=1 n=2": "more than once",
+                "echo n=": "not a usable number", "echo n=1.2.3": "not a usable number",
+                "echo n=1e6": "only a part", "echo n=1,234": "only a part",
+                "echo n=1; head -c 70000 /dev/zero": "longer than the 64 KiB"}.items():
+            found = self.result(3, "--shell", command, "--metric", "n=n=([0-9.]*)")
+            self.assertIn(words, found["failure"]["reason"], command)
+        for words, metrics in {"NAME=REGEX": ["n"], "no group": ["n=x"], "grep -E": ["n=("],
+                               "twice": ["n=(a)", "n=(b)"], "itself": ["time=(a)"]}.items():
+            self.refuses(words, "run", "touch ran", *(f"--metric={m}" for m in metrics))
+        self.assertFalse((self.folder / "ran").exists())
+
+    def test_long_output_is_searched_whole_and_never_written_to_a_file(self):
+        out = self.succeeds(
+            "run", *FEW, "--warmup", "0", "--max-samples", "1", "seq 900000", "--format", "json",
+            "--metric", "first=^(1)$", "--metric", "middle=^(615005)$",
+            "--metric", "last=^(900000)$",
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20)))
+        found = json.loads(out)
+        self.assertEqual([s["max"] for s in found["series"][1:]], [1, 615005, 900000])
+        self.assertIn("long_output", [note["code"] for note in found["notes"]])
+
+    def test_samples_are_saved_before_an_analysis_that_a_signal_ends(self):
+        os.mkfifo(self.folder / "unread")  # so that pdist cannot finish before the signal
+        process = self.start("run", "true", "--warmup", "0", "--max-samples", "40", "--max-time",
+                             "600", "--precision", "1e-6", "--save", "s.csv", "-o", "unread")
+        while not (self.folder / "s.csv").exists() and process.poll() is None:
+            time.sleep(0.001)
+        process.send_signal(signal.SIGTERM)
+        process.communicate(timeout=60)
+        self.assertEqual((process.returncode, len(self.lines("s.csv"))), (-signal.SIGTERM, 41))
 
     def test_stored_samples_of_version_1_open(self):
         series = json.loads(self.exits(0, "summary", STORED / "samples-1.csv", "--format", "json"))

@@ -208,8 +208,10 @@ static pdist_status put_figures(struct node root, struct outcome *outcome,
         while (subject->baseline && experiment->subjects[baseline] != subject->baseline)
             baseline++;
         if (subject->baseline)
-            matches.items[matches.count++] = (struct match){
-                .old = outcome->data.series[i - own + baseline], .new = outcome->data.series[i]};
+            matches.items[matches.count++] =
+                (struct match){.old = outcome->data.series[i - own + baseline],
+                               .new = outcome->data.series[i],
+                               .meaning = pdist_meaning_of(outcome->data.series[i])};
         /* The series has said these, and its comparison need not again. */
         pdist_notes_free(&outcome->data.series[i]->notes);
     }
