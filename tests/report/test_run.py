@@ -111,7 +111,7 @@ class Run(CommandTest):
     def test_a_timeout_holds_for_a_flood_and_for_each_hook_but_the_first_and_last(self):
         for words, line in {"it took": ["yes"], "it took longer": ["yes", "--metric", "n=x(.)"],
                             "--prepare command took": ["true", "--prepare", "sleep 600"],
-                            "--cleanup command took": ["sleep 0", "--cleanup", "sleep 600"]}.items():
+                            "--cleanup command took": ["true", "--cleanup", "sleep 600"]}.items():
             self.assertIn(words, self.result(3, "--timeout", "0.3", *line)["failure"]["reason"])
         found = self.result(3, "--timeout", "0.3", "--setup", "sleep 0.4", "sleep 600")
         self.assertIn("it took longer", found["failure"]["reason"])
