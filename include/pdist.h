@@ -174,6 +174,11 @@ PDIST_API pdist_status pdist_fit(pdist_context *context, const pdist_data *data,
 PDIST_API pdist_status pdist_tail(pdist_context *context, const pdist_data *data,
                                   pdist_result **result);
 
+/* What `pdist explain` reports. Set "fields" before reading, so that the samples keep their times
+ * and their other columns. */
+PDIST_API pdist_status pdist_explain(pdist_context *context, const pdist_data *data,
+                                     pdist_result **result);
+
 /* What `pdist compare` reports. Read each side with the option "pool", so that its files are runs.
  * Without `new_data`, each series of `old_data` is compared with the first. `control` is an
  * overhead to subtract. Either may be NULL. */

@@ -49,6 +49,27 @@ libengine_la_SOURCES += \
 	src/analysis/compare/sides.h \
 	src/analysis/compare/suite.c \
 	src/analysis/compare/suite.h \
+	src/analysis/explain/explain.c \
+	src/analysis/explain/explain.h \
+	src/analysis/explain/explanation.h \
+	src/analysis/explain/factors.c \
+	src/analysis/explain/factors.h \
+	src/analysis/explain/field_table.c \
+	src/analysis/explain/field_table.h \
+	src/analysis/explain/findings.c \
+	src/analysis/explain/findings.h \
+	src/analysis/explain/heat_map.c \
+	src/analysis/explain/heat_map.h \
+	src/analysis/explain/load.c \
+	src/analysis/explain/load.h \
+	src/analysis/explain/sequence.c \
+	src/analysis/explain/sequence.h \
+	src/analysis/explain/slow_attempts.c \
+	src/analysis/explain/slow_attempts.h \
+	src/analysis/explain/slowness.c \
+	src/analysis/explain/slowness.h \
+	src/analysis/explain/stalls.c \
+	src/analysis/explain/stalls.h \
 	src/analysis/fit/fit.c \
 	src/analysis/fit/fit.h \
 	src/analysis/fit/fit_plots.c \
@@ -85,6 +106,8 @@ libengine_la_SOURCES += \
 	src/analysis/shared/each_series.h \
 	src/analysis/shared/identity.c \
 	src/analysis/shared/identity.h \
+	src/analysis/shared/phase_report.c \
+	src/analysis/shared/phase_report.h \
 	src/analysis/shared/plot_data.c \
 	src/analysis/shared/plot_data.h \
 	src/analysis/shared/reduction.c \

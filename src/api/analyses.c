@@ -2,6 +2,7 @@
 #include "analysis/capacity/capacity.h"
 #include "analysis/check/check.h"
 #include "analysis/compare/compare.h"
+#include "analysis/explain/explain.h"
 #include "analysis/fit/fit.h"
 #include "analysis/scale/scale.h"
 #include "analysis/summary/summary.h"
@@ -73,4 +74,11 @@ pdist_status pdist_tail(pdist_context *context, const pdist_data *data, pdist_re
     const struct options *options = enter(context, result);
     return pdist_leave(context, pdist_analyse_tail(data, &options->analysis, &options->tail, result,
                                                    &context->failure));
+}
+
+pdist_status pdist_explain(pdist_context *context, const pdist_data *data, pdist_result **result)
+{
+    const struct options *options = enter(context, result);
+    return pdist_leave(context,
+                       pdist_analyse_explain(data, &options->analysis, result, &context->failure));
 }

@@ -159,3 +159,11 @@ const char *pdist_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
 }
+
+struct phrase pdist_say_beside(double value, double other, const char *unit)
+{
+    const double plainly_apart = 0.05; /* three digits then show the gap to a fifth or better */
+    double size = greater(fabs(value), fabs(other)), gap = fabs(value - other);
+    return gap > plainly_apart * size ? pdist_say_value(value, unit)
+                                      : pdist_say_measured(pdist_notation(unit, size, gap), value);
+}

@@ -53,6 +53,21 @@ const struct command command_table[] = {
                     "  pdist tail closed-loop.jtl --interval 10ms --horizon 1d\n",
     },
     {
+        .name = "explain",
+        .bit = EXPLAIN,
+        .answer = answer_from_files,
+        .analyse = pdist_explain,
+        .preset = {"fields", "true"},
+        .question = "Why is it slow: when, and for which samples?",
+        .operands = "[FILE...]",
+        .description =
+            "Finds stalls and their rhythm, warm-up, steps and drifts, and the fields that\n"
+            "mark the slow samples. It says what was seen, and offers causes as possible.\n",
+        .examples = "  pdist explain requests.jtl\n"
+                    "  pdist explain requests.csv --column latency --time started\n"
+                    "  pdist explain k6.json.gz -o why.html\n",
+    },
+    {
         .name = "compare",
         .bit = COMPARE,
         .answer = answer_compare,

@@ -15,7 +15,8 @@ enum command_bit {
     CAPACITY = 1 << 6,
     TREND = 1 << 7,
     SKETCH = 1 << 8,
-    TAIL = 1 << 9
+    TAIL = 1 << 9,
+    EXPLAIN = 1 << 10
 };
 
 struct answer;

@@ -26,7 +26,7 @@ src_cli_describe_SOURCES = src/cli/describe.c $(program_sources)
 
 nodist_man1_MANS = man/pdist.1 man/pdist-summary.1 man/pdist-fit.1 man/pdist-compare.1 \
 	man/pdist-check.1 man/pdist-run.1 man/pdist-scale.1 man/pdist-capacity.1 man/pdist-trend.1 \
-	man/pdist-sketch.1 man/pdist-tail.1
+	man/pdist-sketch.1 man/pdist-tail.1 man/pdist-explain.1
 completiondir = $(datadir)/bash-completion/completions
 nodist_completion_DATA = completion/pdist.bash
 CLEANFILES += $(nodist_man1_MANS) $(nodist_completion_DATA)

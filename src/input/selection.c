@@ -1,5 +1,6 @@
 #include "input/selection.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/threads.h"
@@ -61,19 +62,37 @@ pdist_status pdist_compile_pattern(regex_t *regex, const char *option, const cha
                       pattern, why);
 }
 
+/* NaN unless all of the text is one. */
+static double number_in(const char *text)
+{
+    char *end;
+    double number = strtod(text, &end);
+    return end > text && !*end ? number : NAN;
+}
+
+static bool parse_condition(const char *text, struct condition *condition)
+{
+    const char *sign = strchr(text, '=') ? strchr(text, '=') : strpbrk(text, "<>");
+    if (!sign)
+        return false;
+    double bound = number_in(sign + 1);
+    *condition = (struct condition){
+        trimmed(span_between(text, sign)), *sign == '=' ? sign + 1 : NULL,
+        *sign == '>' ? bound : -INFINITY, *sign == '<' ? bound : INFINITY, false};
+    return *sign == '=' ? sign == text || !strchr("<>", sign[-1]) : isfinite(bound);
+}
+
 pdist_status pdist_selection_start(struct selection *selection,
                                    const struct reading_options *options, struct failure *failure)
 {
     *selection =
         (struct selection){.condition_count = options->where.count, .metric = options->column};
-    for (size_t i = 0; i < options->where.count; i++) {
-        const char *text = options->where.at[i], *equals = strchr(text, '=');
-        if (!equals)
-            return pdist_fail(failure, PDIST_BAD_ARGUMENT, "--where takes COLUMN=VALUE, not '%s'",
-                              text);
-        selection->conditions[i] =
-            (struct condition){trimmed(span_between(text, equals)), equals + 1, false};
-    }
+    for (size_t i = 0; i < options->where.count; i++)
+        if (!parse_condition(options->where.at[i], &selection->conditions[i]))
+            return pdist_fail(
+                failure, PDIST_BAD_ARGUMENT,
+                "--where takes COLUMN=VALUE, COLUMN>NUMBER or COLUMN<NUMBER, not '%s'",
+                options->where.at[i]);
     if (!options->match)
         return PDIST_OK;
     pdist_status status =
@@ -109,8 +128,12 @@ bool pdist_meets_conditions(const struct selection *selection, bool applied, fie
     for (const struct condition *condition = first; condition < end; condition++) {
         const char *fact = find(fields, condition->key);
         bool met = condition->applied != applied;
-        for (const struct condition *other = first; other < end && fact; other++)
-            met |= is_same_word(other->key, condition->key) && strcmp(other->value, fact) == 0;
+        if (fact && !condition->value)
+            met |= is_within_bound(condition, number_in(fact));
+        for (const struct condition *other = first; other < end && fact && condition->value;
+             other++)
+            met |= other->value && is_same_word(other->key, condition->key) &&
+                   strcmp(other->value, fact) == 0;
         if (!met)
             return false;
     }

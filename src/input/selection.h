@@ -9,12 +9,19 @@
 #include "options/reading.h"
 #include "sample/series.h"
 
-/* One --where KEY=VALUE. Those with the same key are alternatives. */
+/* One --where. Those of the form KEY=VALUE with the same key are alternatives; KEY>NUMBER and
+ * KEY<NUMBER must each hold. */
 struct condition {
     struct span key;
-    const char *value;
+    const char *value; /* NULL for a bound */
+    double above, below;
     bool applied; /* by the reader, to a column or a tag; otherwise it is put to each series */
 };
+
+static inline bool is_within_bound(const struct condition *condition, double number)
+{
+    return number > condition->above && number < condition->below;
+}
 
 struct selection {
     struct condition conditions[MAX_LIST_ITEMS];

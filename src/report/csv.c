@@ -165,6 +165,14 @@ static const struct column worst[] = {
     AT("worst_of", PATH(KEY_WORST, KEY_SAMPLES)), AT("worst", PATH(KEY_WORST, KEY_VALUE)),
     AT("worst_low", PATH(KEY_WORST, KEY_INTERVAL, "0")),
     AT("worst_high", PATH(KEY_WORST, KEY_INTERVAL, "1")), {0}};
+static const struct column causes[] = {
+    SAME(KEY_N), AT("stalls", PATH(KEY_STALLS, KEY_COUNT)),
+    AT("stalls_share_of_time", PATH(KEY_STALLS, KEY_SHARE_OF_TIME)),
+    AT("worst_stall", PATH(KEY_STALLS, KEY_WORST, "0", KEY_VALUE)),
+    AT("period", PATH(KEY_PERIOD, KEY_EVERY)), AT("period_unit", PATH(KEY_PERIOD, KEY_UNIT)),
+    AS(KEY_PHASES, NULL, CELL_LENGTH), AS(KEY_FACTORS, NULL, CELL_LENGTH),
+    AT("follows_load", PATH(KEY_LOAD, KEY_FOLLOWS)), AS(KEY_FINDINGS, NULL, CELL_LENGTH),
+    AT("first_finding", PATH(KEY_FINDINGS, "0", KEY_MESSAGE)), {0}};
 static const struct column notes[] = {SAME(KEY_NOTES), {0}};
 
 #define OWN(list) {.columns = (list)}
@@ -184,6 +192,8 @@ static const struct sheet {
     {WORD_TAIL, KEY_SERIES, .nested = KEY_LADDER,
      .groups = {{identity, owner_of_rows}, OWN(rung), {corrected, corrected_rung},
                 {worst, owner_of_rows}, {notes, owner_of_rows}}},
+    {WORD_EXPLAIN, KEY_SERIES,
+     .groups = {OWN(identity), OWN(causes), OWN(notes), OWN(failures)}},
     {WORD_COMPARE, KEY_COMPARISONS,
      .groups = {OWN(identity), OWN(sides), OWN(ratio), OWN(notes), OWN(failed_shares)}},
     {WORD_CHECK, KEY_CHECKS,

@@ -18,6 +18,8 @@ libengine_la_SOURCES += \
 	src/report/layout/compare.h \
 	src/report/layout/curves.c \
 	src/report/layout/curves.h \
+	src/report/layout/explain.c \
+	src/report/layout/explain.h \
 	src/report/layout/fit.c \
 	src/report/layout/fit.h \
 	src/report/layout/fit_plots.c \

@@ -24,6 +24,9 @@ enum layer_kind {
     LAYER_POINTS,  /* many and small */
     LAYER_MARKERS, /* few and large */
     LAYER_RULES,   /* upright, at each x */
+    /* Equal cells that fill both axes, column by column, each from the bottom. `base` is how full a
+     * cell is, from 0 to 1. */
+    LAYER_HEAT,
     /* Only with `pictures`. The spans of the plot's block name its rows, from the top, and each row
      * has a mark: a value `x`, within an interval from `base` to `y`. The y axis is unused. */
     LAYER_INTERVALS,
@@ -41,6 +44,15 @@ struct layer {
     struct mark *marks; /* by ascending x */
     size_t count;
 };
+
+/* How many cells each column of a LAYER_HEAT has, of at least one. */
+static inline size_t heat_rows(const struct layer *layer)
+{
+    size_t rows = 1;
+    while (rows < layer->count && layer->marks[rows].x == layer->marks->x)
+        rows++;
+    return rows;
+}
 
 enum { MAX_LAYERS = 4 };
 

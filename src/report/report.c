@@ -9,6 +9,7 @@
 #include "report/layout/capacity.h"
 #include "report/layout/check.h"
 #include "report/layout/compare.h"
+#include "report/layout/explain.h"
 #include "report/layout/fit.h"
 #include "report/layout/gate.h"
 #include "report/layout/layout.h"
@@ -31,6 +32,7 @@ static const struct layout {
     {WORD_SUMMARY, pdist_lay_out_summary, NULL},
     {WORD_FIT, pdist_lay_out_fit, NULL},
     {WORD_TAIL, pdist_lay_out_tail, NULL},
+    {WORD_EXPLAIN, pdist_lay_out_explain, NULL},
     {WORD_COMPARE, pdist_lay_out_compare, pdist_add_gate},
     {WORD_CHECK, pdist_lay_out_check, NULL},
     {WORD_RUN, pdist_lay_out_run, pdist_add_gate},

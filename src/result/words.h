@@ -13,6 +13,23 @@
 #define WORD_CAPACITY "capacity"
 #define WORD_TREND "trend"
 #define WORD_TAIL "tail"
+#define WORD_EXPLAIN "explain"
+
+/* The kind of a phase. */
+#define WORD_WARMUP "warmup"
+#define WORD_STEADY "steady"
+#define WORD_DRIFT "drift"
+
+/* The kind of a finding, if it is not WORD_WARMUP or WORD_DRIFT. */
+#define WORD_STEP "step"
+#define WORD_STALLS "stalls"
+#define WORD_CYCLE "cycle"
+#define WORD_LOAD "load"
+#define WORD_FACTOR "factor"
+
+/* The unit of a period. */
+#define WORD_S "s"
+#define WORD_SAMPLES "samples"
 
 /* The verdict on a comparison, or on a change in a history. */
 #define WORD_WORSE "worse"

@@ -132,6 +132,10 @@ enum lack pdist_ask_fields(const struct evidence *evidence, const struct fields 
 /* Sets *codes to the code of each of `values` in one of those fields, for free(); or to NULL. */
 enum lack pdist_ask_field(const struct evidence *evidence, size_t field, field_code **codes);
 
+/* Likewise fills `codes` for only `count` of `values`, whose indices are `places`. */
+enum lack pdist_ask_field_at(const struct evidence *evidence, size_t field, const size_t *places,
+                             size_t count, field_code *codes);
+
 /* ---- Failed attempts ---- */
 
 /* An attempt is a sample or a failure. A cell without a value is neither. */

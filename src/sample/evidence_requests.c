@@ -117,3 +117,21 @@ enum lack pdist_ask_field(const struct evidence *evidence, size_t field, field_c
     *codes = align(evidence, wanted->codes, wanted->length, sizeof **codes);
     return *codes ? LACKS_NOTHING : LACK_MEMORY;
 }
+
+enum lack pdist_ask_field_at(const struct evidence *evidence, size_t field, const size_t *places,
+                             size_t count, field_code *codes)
+{
+    const struct coded_field *wanted = &evidence->series->fields.at[field];
+    if (!wanted->is_dropped && !evidence->series->runs) {
+        for (size_t i = 0, skipped = evidence->series->length - evidence->length; i < count; i++)
+            codes[i] =
+                skipped + places[i] < wanted->length ? wanted->codes[skipped + places[i]] : NO_TEXT;
+        return LACKS_NOTHING;
+    }
+    field_code *all;
+    enum lack lack = pdist_ask_field(evidence, field, &all);
+    for (size_t i = 0; all && i < count; i++)
+        codes[i] = all[places[i]];
+    free(all);
+    return lack;
+}

@@ -46,5 +46,6 @@ libengine_la_SOURCES += \
 	src/sample/sorted.h \
 	src/sample/spread.c \
 	src/sample/spread.h \
+	src/sample/thinning.h \
 	src/sample/ticks.c \
 	src/sample/ticks.h

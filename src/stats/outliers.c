@@ -39,7 +39,8 @@ static double clear_of_buckets(const struct sorted *sorted, double fence, int di
 }
 
 /* `direction` is 1 for the upper fence and -1 for the lower. */
-static double find_fence(const struct sorted *sorted, uint64_t first, uint64_t end, int direction)
+static double find_fence(const struct sorted *sorted, uint64_t first, uint64_t end, int direction,
+                         uint64_t n)
 {
     double count = (double)(end - first), at[3];
     for (int i = 0; i < 3; i++) {
@@ -55,7 +56,7 @@ static double find_fence(const struct sorted *sorted, uint64_t first, uint64_t e
 
     double shape = outer > 0 ? log(outer / inner) / SCORE_STEP : 0;
     shape = clamp(shape + SHAPE_MARGIN / sqrt(count), LEAST_SHAPE, MOST_SHAPE);
-    double score = -pdist_normal_quantile(FALSE_ALARM_RATE / (double)sorted->n);
+    double score = -pdist_normal_quantile(FALSE_ALARM_RATE / (double)n);
     double reach = expm1(shape * score) / expm1(shape * 2 * SCORE_STEP);
     return clear_of_buckets(sorted, direction * (at[0] + (inner + outer) * reach), direction);
 }
@@ -63,21 +64,52 @@ static double find_fence(const struct sorted *sorted, uint64_t first, uint64_t e
 struct fences pdist_find_fences(const struct sorted *sorted, uint64_t lowest_end,
                                 uint64_t highest_start)
 {
-    return (struct fences){find_fence(sorted, 0, lowest_end, -1),
-                           find_fence(sorted, highest_start, sorted->n, 1)};
+    return (struct fences){find_fence(sorted, 0, lowest_end, -1, sorted->n),
+                           find_fence(sorted, highest_start, sorted->n, 1, sorted->n)};
 }
 
 /* The same false alarm rate, for a lognormal of shape 1 through p1 and p95: heavier than any clean
  * noise in bench/calibration.py. The least factor covers short samples, whose p95 is poorly known.
  */
-double pdist_stall_threshold(const struct sorted *sorted)
+static double stall_threshold(const struct sorted *sorted, uint64_t n)
 {
     const double least_factor = 20;
     double floor = pdist_percentile(sorted, 1),
            reach = pdist_percentile(sorted, 95) - floor + sorted->tick;
     if (sorted->n < FEWEST_SAMPLES || !(reach > 0))
         return INFINITY;
-    double score = -pdist_normal_quantile(FALSE_ALARM_RATE / (double)sorted->n);
+    double score = -pdist_normal_quantile(FALSE_ALARM_RATE / (double)n);
     return clear_of_buckets(
         sorted, floor + reach * greater(exp(score - pdist_normal_quantile(0.95)), least_factor), 1);
+}
+
+double pdist_stall_threshold(const struct sorted *sorted)
+{
+    return stall_threshold(sorted, sorted->n);
+}
+
+/* Stalls that are common stretch the very quantiles that the fences rest on, but leave a gap below
+ * them: the distance from the median doubles within a fiftieth of the samples that lie beyond.
+ * For three samples of a lognormal of shape 1, that happens once in a hundred short series. */
+static double lowest_gap(const struct sorted *sorted)
+{
+    enum { FEWEST_BEYOND = 3, MOST_BEYOND_DIVISOR = 10, STRAYS_DIVISOR = 50 };
+    const double gap_factor = 2, least_reach = 10; /* the latter in distances from p50 to p75 */
+    double median = pdist_percentile(sorted, 50),
+           least = least_reach * (pdist_percentile(sorted, 75) - median + sorted->tick);
+    for (uint64_t beyond = sorted->n / MOST_BEYOND_DIVISOR; beyond >= FEWEST_BEYOND && least > 0;
+         beyond -= beyond / STRAYS_DIVISOR / 2 + 1) {
+        double below = pdist_value_at_rank(sorted, sorted->n - beyond - 1) - median + sorted->tick,
+               above = pdist_value_at_rank(sorted, sorted->n - beyond + beyond / STRAYS_DIVISOR) -
+                       median;
+        if (above > gap_factor * below && above > least)
+            return median + (below + above) / 2;
+    }
+    return INFINITY;
+}
+
+double pdist_stall_limit(const struct sorted *sorted, uint64_t n)
+{
+    double fence = lesser(find_fence(sorted, 0, sorted->n, 1, n), stall_threshold(sorted, n));
+    return sorted->buckets ? fence : lesser(lowest_gap(sorted), fence);
 }

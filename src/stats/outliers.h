@@ -19,4 +19,9 @@ struct fences pdist_find_fences(const struct sorted *sorted, uint64_t lowest_end
  * are stalls all the same, though a model may still describe them. */
 double pdist_stall_threshold(const struct sorted *sorted);
 
+/* The least of that, the upper fence of one mode, and any clear gap below the slowest; for `n`
+ * samples of which `sorted` are picks.
+ */
+double pdist_stall_limit(const struct sorted *sorted, uint64_t n);
+
 #endif

@@ -15,11 +15,6 @@ enum { LEVELS = COUNT_OF(LEVEL_PERCENTS), BLOCKS_A_TASK = 64, FEWEST_FOR_THREADS
  * matter, so each has a least size as well as a test. */
 
 static const double LEAST_INFLATION = 1.2; /* less widens an interval by under a tenth */
-/* A drift moves the level by this many of its standard deviations from first to last. */
-static const double LEAST_DRIFT = 0.15, DRIFT_P = 0.01;
-/* A step's place is the best of up to MAX_SEQUENCE, which its t-test knows nothing of. */
-static const double STEP_P = 1e-6;
-enum { SHORTEST_SIDE_DIVISOR = 10 }; /* a side of under a tenth is a warm-up or a burst */
 
 struct scan {
     const struct evidence *evidence;
@@ -129,78 +124,4 @@ double pdist_dependence(const struct timeline *timeline)
         inflation >
         greater(pdist_variance_ratio_limit(BEYOND_CHANCE_SCORE, mean.df), LEAST_INFLATION);
     return level->sample_variance > 0 && beyond_chance ? lesser(inflation, n / 2) : 1;
-}
-
-static size_t first_block_after(const struct timeline *timeline, uint64_t skip)
-{
-    return (size_t)ceil((double)skip / (double)timeline->n * (double)timeline->block_count);
-}
-
-static double slope_of(const double *level, size_t count)
-{
-    double n = (double)count, sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += ((double)i - (n - 1) / 2) * level[i];
-    return sum / (n * (n * n - 1) / 12);
-}
-
-/* A t-test of the least-squares slope, with the long-run variance of its residuals. */
-bool pdist_has_drift(const struct timeline *timeline, uint64_t skip)
-{
-    size_t first = first_block_after(timeline, skip), count = timeline->block_count - first;
-    if (count < FEWEST_FOR_TIMELINE)
-        return false;
-    const double *level = timeline->level.blocks + first;
-    double n = (double)count, spread = n * (n * n - 1) / 12, slope = slope_of(level, count);
-
-    double residuals[MAX_SEQUENCE];
-    for (size_t i = 0; i < count; i++)
-        residuals[i] = level[i] - slope * (double)i;
-    struct uncertainty mean = pdist_variance_of_mean(residuals, count);
-    bool matters = square(slope * n) > square(LEAST_DRIFT) * timeline->level.sample_variance;
-    return matters &&
-           pdist_student_two_sided_p(slope / sqrt(mean.variance * n / spread), mean.df) < DRIFT_P;
-}
-
-/* The split of the levels that parts their means most surely, with a tenth or more on each side. */
-static size_t best_split(const double *level, size_t count, double *before, double *after)
-{
-    double n = (double)count, total = 0, sum = 0, most = 0;
-    size_t best = 0;
-    for (size_t i = 0; i < count; i++)
-        total += level[i];
-    for (size_t split = 1; split < count - count / SHORTEST_SIDE_DIVISOR; split++) {
-        sum += level[split - 1];
-        double k = (double)split, explained = square(sum - k * total / n) / (k * (n - k));
-        if (split > count / SHORTEST_SIDE_DIVISOR && explained > most) {
-            most = explained;
-            best = split;
-            *before = sum / k;
-            *after = (total - sum) / (n - k);
-        }
-    }
-    return best;
-}
-
-/* The split was chosen to look best, and slow wander has convincing ones too. So the step must be
- * large, far beyond chance, and leave less unexplained than a line does. */
-uint64_t pdist_find_step(const struct timeline *timeline, uint64_t skip)
-{
-    size_t first = first_block_after(timeline, skip), count = timeline->block_count - first;
-    const double *level = timeline->level.blocks + first;
-    double before = 0, after = 0, residuals[MAX_SEQUENCE];
-    size_t split = count < FEWEST_FOR_TIMELINE ? 0 : best_split(level, count, &before, &after);
-    if (split == 0)
-        return 0;
-    for (size_t i = 0; i < count; i++)
-        residuals[i] = level[i] - (i < split ? before : after);
-    struct uncertainty mean = pdist_variance_of_mean(residuals, count);
-    double n = (double)count, balance = (double)split / n * (1 - (double)split / n);
-    double step = after - before;
-    bool large = square(step) > timeline->level.sample_variance;
-    bool sudden = square(step) * balance > square(slope_of(level, count) * n) / 12;
-    if (!large || !sudden ||
-        !(pdist_student_two_sided_p(step * sqrt(balance / mean.variance), mean.df) < STEP_P))
-        return 0;
-    return timeline->n * (first + split) / timeline->block_count;
 }

@@ -37,11 +37,4 @@ struct uncertainty pdist_track_inflation(const struct timeline *timeline,
 /* The inflation of the level where it is beyond chance, and otherwise exactly 1. */
 double pdist_dependence(const struct timeline *timeline);
 
-/* Whether the level rises or falls steadily, by more than its wander explains. The first `skip`
- * samples are left out. */
-bool pdist_has_drift(const struct timeline *timeline, uint64_t skip);
-
-/* About how many samples come before one sudden, lasting change of level; or 0 if there is none. */
-uint64_t pdist_find_step(const struct timeline *timeline, uint64_t skip);
-
 #endif

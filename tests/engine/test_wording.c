@@ -147,12 +147,8 @@ START_TEST(a_step_is_found_where_it_is)
     for (size_t i = steps[_i].at; i < N; i++)
         values[i] += steps[_i].height;
     pdist_result *result = fit(values, "models=normal");
-    ck_assert(note_says(result, "drift", "jumps near sample "));
-    const char *digit =
-        strpbrk(pdist_get_text(first_series(result), "notes/drift/message"), "123456789");
-    double at = 0;
-    for (; digit && *digit != ':'; digit++)
-        at = *digit == ',' ? at : 10 * at + (*digit - '0');
+    ck_assert(note_says(result, "drift", "The level steps "));
+    double at = pdist_get_number(first_series(result), "phases/1/from");
     assert_near(at, (double)steps[_i].at, 0.03);
     pdist_result_free(result);
 }
@@ -163,7 +159,7 @@ START_TEST(ramps_and_wander_are_not_steps)
     for (size_t i = 0; i < N && _i % 2 == 0; i++)
         values[i] += 10.0 * _i * (double)i / N;
     pdist_result *result = fit(values, "models=normal replicates=1");
-    ck_assert(!note_says(result, "drift", "jumps"));
+    ck_assert(!note_says(result, "drift", "level steps"));
     pdist_result_free(result);
 }
 

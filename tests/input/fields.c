@@ -239,7 +239,7 @@ static const struct {
     {"column", "ms", "t,ms\n1700000000,5\n1700000001,5\n", 1700000000, false, 0},
     {"column", "ms", "start_us,ms\n250000,5\n500000,5\n", 0.25, false, 0},
     {"column", "ms", "{\"ts\":1700000000250,\"ms\":5,\"path\":\"/\"}\n", 1700000000.25, true, 1},
-    {"column", "ms", "start_ms,ms\n9,5\n3,5\n7,5\n2,5\n", NAN, false, 1},
+    {"column", "ms", "start_ms,ms\n9,5\n3,5\n7,5\n2,5\n", NAN, false, 0},
     {"column", "ms", "heap,ms\n1700000000,5\n1700000001,5\n", NAN, false, 1},
 };
 

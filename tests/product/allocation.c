@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <zlib.h>
 
-#include "session.h"
+#include "service_log.h"
 
 /* ---- The allocator ----
  * These definitions come before those of libc and ASan for the whole process, so they also catch
@@ -232,6 +232,16 @@ static pdist_status tail(struct job *job)
     return analyse(&job->session, pdist_tail);
 }
 
+static pdist_status read_service(struct job *job)
+{
+    return read_service_log(&job->session);
+}
+
+static pdist_status explain(struct job *job)
+{
+    return analyse(&job->session, pdist_explain);
+}
+
 static pdist_status render_text(struct job *job)
 {
     return pdist_render(job->session.context, job->session.result, "text", &job->report);
@@ -277,6 +287,7 @@ static const struct scenario {
     {{read_buckets}, fit, {render_json}},
     {{read_buckets}, compare, {render_json}},
     {{read_plain}, tail, {render_json}},
+    {{read_service}, explain, {render_json}},
 };
 
 static void compress_table(struct job *job)

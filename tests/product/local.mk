@@ -15,7 +15,8 @@ product_scripts = \
 	tests/product/symbols.sh
 TESTS += $(product_scripts)
 
-EXTRA_DIST += $(product_scripts) tests/product/cases.sh tests/product/session.h
+EXTRA_DIST += $(product_scripts) tests/product/cases.sh tests/product/session.h \
+	tests/product/service_log.h
 
 # A locale with a decimal comma, which few machines have installed.
 check_DATA = tests/product/locales/de_DE.ISO-8859-1/LC_NUMERIC

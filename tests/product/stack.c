@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "numeric/random.h"
-#include "session.h"
+#include "service_log.h"
 
 #ifdef __SANITIZE_ADDRESS__
 enum { INSTRUMENTED = 4 }; /* ASan pads every array, and shares no slot between them */
@@ -321,6 +321,11 @@ static void add_curve(struct session *session)
     free(log.text);
 }
 
+static void add_service_log(struct session *session)
+{
+    assert_ok(read_service_log(session));
+}
+
 static pdist_status against_itself(pdist_context *context, const pdist_data *data,
                                    pdist_result **result)
 {
@@ -343,6 +348,7 @@ static const struct question {
     {"arrival=1000 burst=4", add_curve, pdist_capacity},
     {"gate=true", add_two_series, pdist_trend},
     {"horizon=1e6 interval=1s", add_two_series, pdist_tail},
+    {"", add_service_log, pdist_explain},
 };
 
 static void answer(struct session *session, size_t row)

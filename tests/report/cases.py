@@ -28,6 +28,12 @@ def ordinary_files():
         "ramp.csv": table("timeStamp,elapsed,label,success,allThreads", (
             (1700000000000 + 30000 * k + 1000 * i // n, 20 + n, "a", n < 8 or i % 5 > 0, n)
             for k, n in enumerate(loads[:4]) for i in range(30 * n))),
+        "service.csv": table("path,bytes,rank,time_ms", (
+            (path, size, rank, 10 + noise(1) + 9 * (path == "b") + 7 * (size > 90) + 5 * (rank < 9)
+             + 900 * (i % 50 == 0))
+            for i in range(1500)
+            for path, size, rank in [("abcdefg"[i % 7], i * 37 % 101, i * 53 % 103)])),
+        "waves.csv": table("time_ms", ((10 + i % 40 / 5 + noise(1),) for i in range(600))),
         "drift.csv": table("time_ms", ((100 + i + i * 7 % 5,) for i in range(40))),
         "history.csv": table("date,time_ms", (
             (f"2024-{1 + i // 28:02}-{1 + i % 28:02}", 10 + 5 * (i > 45) + math.sin(i * i) / 9)
@@ -45,6 +51,11 @@ ORDINARY = {
     "fit timeouts.csv --replicates 20": 0,
     "tail timeouts.csv --horizon 1s --interval 100ms": 0,
     "tail old.csv --horizon 1000": 0,
+    "explain service.csv --column time_ms": 0,
+    "explain ramp.csv": 0,
+    "explain waves.csv": 0,
+    "explain old.csv": 0,
+    "explain one.csv": 0,
     "check old.csv --slo 90%<20ms --slo a:99.9%<20ms": 3,
     "fit modes.csv --replicates 20": 0,
     "compare old.csv new.csv --gate": 1,
@@ -103,6 +114,15 @@ OUTCOMES = {
         "zeros.csv": (0, "Every sample is 0 ms."),
         "signs.csv": (0, "8 times are below zero"),
         "wild.csv": (0, "p90 is 1e+17 s"),
+        "failed.csv": (0, "0 samples, 4 failed There are no usable samples."),
+    },
+    "explain": {
+        "one.csv": (0, "The only sample is 5 ms."),
+        "two.csv": (0, "Stalls, rhythms and phases take at least 20 samples to find."),
+        "constant.csv": (0, "Every sample is 7 ms."),
+        "zeros.csv": (0, "Every sample is 0 ms."),
+        "signs.csv": (0, "8 times are below zero"),
+        "wild.csv": (0, "This input cannot show why it is slow"),
         "failed.csv": (0, "0 samples, 4 failed There are no usable samples."),
     },
     # A file against itself. Without --strict, an inconclusive comparison passes.

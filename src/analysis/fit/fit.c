@@ -11,8 +11,10 @@ static const double DOMINANT_OUTLIERS = 0.25;
 static bool study_noise(const struct evidence *evidence, const struct sorted *on_ticks,
                         const struct analysis_options *options, struct fit *f)
 {
-    pdist_study_shape(evidence, on_ticks, &f->description, &f->shape);
-    if (!pdist_study_steadiness(evidence, options, &f->description, &f->steadiness))
+    if (!pdist_study_steadiness(evidence, options, &f->description, &f->steadiness) ||
+        !pdist_study_shape(evidence, on_ticks,
+                           is_unsteady(&f->steadiness) ? &f->steadiness.phases.phases : NULL,
+                           &f->description, &f->shape))
         return false;
     struct model_choice choice;
     struct failure checked_before;
@@ -25,6 +27,8 @@ static bool study_noise(const struct evidence *evidence, const struct sorted *on
     pdist_study_reach(evidence, &f->selection, &f->description, &f->reach);
     if (f->shape.outliers_share_of_total > DOMINANT_OUTLIERS)
         pdist_promote_notes(&f->description.notes, NOTE_OUTLIERS, NOTE_WARMUP);
+    if (is_unsteady(&f->steadiness))
+        pdist_promote_notes(&f->description.notes, NOTE_DRIFT, NOTE_FAILURES_UNKNOWN);
     const struct candidate *shown = featured(&f->selection);
     if (shown)
         pdist_trace_fit(on_ticks, &f->description.histogram, &shown->test.model, shown->test.gap,

@@ -61,8 +61,8 @@ static void note_modes(const struct noise_shape *shape, struct description *d)
                list.failed ? "" : list.text,
                shape->capped && last->at >= d->max - d->ticks.size / 2
                    ? CAPPED
-                   : "The work or the machine switches between states, such as cache "
-                     "hits, clock speeds or cores. Pin those down, or measure each apart.");
+                   : "The work or the machine may switch between states, such as cache hits, clock "
+                     "speeds or cores. pdist explain looks for what marks them.");
     free(list.text);
 }
 
@@ -96,9 +96,8 @@ static const char *explain_outliers(const struct noise_shape *shape, bool higher
         return CAPPED;
     if ((higher_is_better ? shape->low_outliers : shape->high_outliers) == 0)
         return "Work that ends so early has often failed or been skipped: check those samples.";
-    return "Pauses like these come from other processes, I/O or timeouts. They sway the mean and "
-           "the "
-           "variance; trust the quantiles.";
+    return "Other processes, I/O or timeouts may cause such pauses, and pdist explain says when "
+           "they came. They sway the mean, so trust the quantiles.";
 }
 
 static struct phrase say_extreme(double extreme, const struct description *d)
@@ -145,20 +144,55 @@ static void count_outliers(const struct sorted *sorted, const struct sorted *on_
         shape->outliers_share_of_total = sum > 0 ? sum / (d->moments.mean * (double)d->n) : 0;
 }
 
-void pdist_study_shape(const struct evidence *evidence, const struct sorted *on_ticks,
-                       struct description *description, struct noise_shape *shape)
+/* Each level of a run that steps or drifts makes a peak, and is no mode of the noise. So the modes
+ * are those of the longest steady phase, and a run that mostly drifts has one. */
+static bool find_modes_within(const struct evidence *evidence, const struct phases *phases,
+                              const struct description *d, struct modes *modes)
+{
+    enum { LEAST_SHARE_DIVISOR = 5, MOST_SORTED = 1 << 16 };
+    size_t start = 0, length = 0;
+    for (const struct phase *p = phases->at; p < phases->at + phases->count; p++) {
+        if (p->kind == PHASE_STEADY && p->end - p->start > length) {
+            start = p->start - phases->at->start;
+            length = p->end - p->start;
+        }
+    }
+    *modes = (struct modes){{{pdist_percentile(&evidence->sorted, 50), 0, d->n}}, 1};
+    if (length == 0 || length < evidence->length / LEAST_SHARE_DIVISOR)
+        return true;
+    struct sorted part, on_ticks = {0};
+    size_t count = min_size(length, MOST_SORTED);
+    start += (length - count) / 2;
+    bool done = pdist_sort_part(evidence, start, start + count, 1, &part) &&
+                (d->ticks.size == 0 || pdist_group_by_tick(&part, d->ticks, &on_ticks));
+    if (done)
+        pdist_find_modes(d->ticks.size > 0 ? &on_ticks : &part, modes);
+    for (struct mode *mode = modes->at; done && mode < modes->at + modes->count; mode++)
+        *mode = (struct mode){mode->at, mode->first * d->n / count, mode->end * d->n / count};
+    pdist_sorted_free(&part);
+    pdist_sorted_free(&on_ticks);
+    return done;
+}
+
+bool pdist_study_shape(const struct evidence *evidence, const struct sorted *on_ticks,
+                       const struct phases *phases, struct description *description,
+                       struct noise_shape *shape)
 {
     *shape = (struct noise_shape){.outliers_share_of_total = NAN};
     if (description->n == 0)
-        return;
+        return true;
     pdist_find_modes(on_ticks, &shape->modes);
     count_outliers(&evidence->sorted, on_ticks, description, shape);
+    if (phases && shape->modes.count > 1 &&
+        !find_modes_within(evidence, phases, description, &shape->modes))
+        return false;
     shape->capped = !evidence->buckets && is_capped(on_ticks, description);
     note_modes(shape, description);
     if (!evidence->buckets)
         note_pile(&evidence->sorted, description);
     note_timer(&evidence->sorted, description);
     note_outliers(shape, description);
+    return true;
 }
 
 void pdist_put_shape(struct node series, const struct noise_shape *shape,

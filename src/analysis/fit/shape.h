@@ -5,6 +5,7 @@
 #include "analysis/shared/description.h"
 #include "stats/modes.h"
 #include "stats/outliers.h"
+#include "stats/phases.h"
 
 struct noise_shape {
     struct modes modes; /* none without samples */
@@ -14,9 +15,11 @@ struct noise_shape {
     double outliers_share_of_total; /* of the sum of all values; NaN if any is negative */
 };
 
-/* `on_ticks` is the sample's sorted values, grouped by tick if it has ticks. Adds its notes. */
-void pdist_study_shape(const struct evidence *evidence, const struct sorted *on_ticks,
-                       struct description *description, struct noise_shape *shape);
+/* `on_ticks` is the sample's sorted values, grouped by tick if it has ticks. `phases` is NULL
+ * unless the level moves much. Adds its notes. False if memory ran out. */
+bool pdist_study_shape(const struct evidence *evidence, const struct sorted *on_ticks,
+                       const struct phases *phases, struct description *description,
+                       struct noise_shape *shape);
 
 void pdist_put_shape(struct node series, const struct noise_shape *shape,
                      const struct description *description);

@@ -31,7 +31,7 @@ static void note_warmup(const struct evidence *evidence, size_t warmup, struct n
 {
     const char *where = evidence->run_count > 1 ? " of a run" : "";
     const char *worse = evidence->series->higher_is_better ? "worse" : "slower";
-    const char *advice = "as caches, compilers and clocks warm up. Add --skip auto.";
+    const char *advice = "perhaps as caches, compilers or clocks warm up. Add --skip auto.";
     if (warmup == 1)
         pdist_note(notes, NOTE_WARMUP, "The first sample%s is %s than the rest, %s", where, worse,
                    advice);
@@ -40,63 +40,40 @@ static void note_warmup(const struct evidence *evidence, size_t warmup, struct n
                    pdist_say_count(warmup).text, where, worse, advice);
 }
 
-/* The median of the slices' medians, over about a sixth of the plot from `first`. */
-static double level_from(const struct order_plot *plot, size_t first)
+/* Between runs a step is their difference, which the intervals already include. */
+static bool is_worth_a_note(const struct evidence *evidence, const struct phases *phases)
 {
-    size_t count = plot->slice_count / 6;
-    const double *middles = plot->middle + min_size(first, plot->slice_count - count);
-    double best = middles[0], least_distance = INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        double distance = 0;
-        for (size_t j = 0; j < count; j++)
-            distance += fabs(middles[i] - middles[j]);
-        best = distance < least_distance ? middles[i] : best;
-        least_distance = lesser(distance, least_distance);
-    }
-    return best;
+    for (const struct phase *p = phases->at; p < phases->at + phases->count; p++)
+        if (p->kind == PHASE_DRIFT && 2 * (p->end - p->start) > evidence->length)
+            return true;
+    return evidence->run_count == 1 && level_moves(phases);
 }
 
-/* `step` is where the level jumps, or 0 if it moves steadily. */
-static void note_drift(const struct order_plot *plot, size_t warmup, uint64_t step,
-                       struct description *d)
+static void note_movement(const struct dated_phases *phases, struct description *d)
 {
-    double early = level_from(plot, (warmup * plot->slice_count + plot->sample_count - 1) /
-                                        plot->sample_count);
-    double late = level_from(plot, plot->slice_count);
-    struct notation notation = pdist_notation(d->series->unit, early, fabs(late - early));
-    struct phrase from = pdist_say_measured(notation, early),
-                  to = pdist_say_measured(notation, late);
-    if (early == late)
-        pdist_note(
-            &d->notes, NOTE_DRIFT,
-            "The samples shift as the run goes on, though the median stays at %s. Heat, a "
-            "leak or a changing load does this. Find the cause, or interleave what you compare.",
-            to.text);
-    else if (step > 0)
-        pdist_note(&d->notes, NOTE_DRIFT,
-                   "The level jumps near sample %s: the median goes from %s to %s. The clock speed "
-                   "or the load changed there. Find the cause, or fit each part alone.",
-                   pdist_say_count(step + d->skipped).text, from.text, to.text);
-    else
-        pdist_note(
-            &d->notes, NOTE_DRIFT,
-            "The level drifts: the median goes from %s early on to %s at the end. Heat, a leak "
-            "or a changing load does this. Find the cause, or interleave what you compare.",
-            from.text, to.text);
+    struct buffer seen = {0};
+    const char *cause = pdist_cause_of_movement(pdist_say_movement(&seen, phases, d->series));
+    d->notes.failed |= seen.failed;
+    pdist_note(&d->notes, NOTE_DRIFT, "%s %s pdist explain shows more.",
+               seen.failed ? "" : seen.text, cause);
+    free(seen.text);
 }
 
 static bool study_order(const struct evidence *evidence, const struct timeline *timeline,
                         struct description *d, struct steadiness *steadiness)
 {
     size_t warmup = usual_warmup(evidence);
-    if (warmup == SIZE_MAX || !pdist_slice_order(evidence, &steadiness->plot))
+    struct phases phases;
+    if (warmup == SIZE_MAX || !pdist_slice_order(evidence, &steadiness->plot) ||
+        !pdist_find_phases(evidence->values, evidence->length, warmup, &phases))
         return false;
     steadiness->warmup = (double)warmup;
     note_warmup(evidence, warmup, &d->notes);
-    /* A step between runs is their difference, which the intervals already include. */
-    uint64_t step = evidence->run_count == 1 ? pdist_find_step(timeline, warmup) : 0;
-    if (step > 0 || pdist_has_drift(timeline, warmup))
-        note_drift(&steadiness->plot, warmup, step, d);
+    steadiness->phases = pdist_date_phases(&phases, evidence->run_count == 1 ? d->skipped : 0);
+    if (is_worth_a_note(evidence, &phases)) {
+        note_movement(&steadiness->phases, d);
+        steadiness->explained = phases.explained;
+    }
 
     steadiness->dependence = pdist_dependence(timeline);
     steadiness->effective_n = (double)d->n / steadiness->dependence;
@@ -247,6 +224,8 @@ void pdist_put_steadiness(struct node series, const struct steadiness *steadines
 {
     pdist_put_number(series, KEY_EFFECTIVE_N, steadiness->effective_n);
     pdist_put_number(series, KEY_WARMUP, steadiness->warmup);
+    pdist_put_phases(series, &steadiness->phases);
+    pdist_put_flag(series, KEY_UNSTEADY, is_unsteady(steadiness));
     const struct intervals *found = &steadiness->intervals;
     struct node intervals = pdist_put_object(series, KEY_INTERVALS);
     pdist_put_interval(intervals, KEY_MEAN, found->mean.low, found->mean.high);

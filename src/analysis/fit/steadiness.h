@@ -3,6 +3,7 @@
 #define PDIST_ANALYSIS_FIT_STEADINESS_H
 
 #include "analysis/shared/description.h"
+#include "analysis/shared/phase_report.h"
 #include "stats/estimate.h"
 
 struct intervals {
@@ -15,7 +16,17 @@ struct steadiness {
     struct intervals intervals;
     double samples_needed; /* NaN where unknown */
     struct order_plot plot;
+    struct dated_phases phases; /* none without an order */
+    double explained;           /* as that of the phases, but 0 where they only part the runs */
 };
+
+/* Whether steps or drifts are so large that the samples are not of one distribution. A choice: a
+ * drift of about one standard deviation. */
+static inline bool is_unsteady(const struct steadiness *steadiness)
+{
+    const double least_explained = 0.08;
+    return steadiness->explained >= least_explained;
+}
 
 /* Adds its notes to the description. False if memory ran out. */
 bool pdist_study_steadiness(const struct evidence *evidence, const struct analysis_options *options,

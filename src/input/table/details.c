@@ -20,14 +20,22 @@ static bool spells(struct span content, const char *text)
     return !*text;
 }
 
+static double number_in_cell(struct span content)
+{
+    struct cell cell = pdist_read_cell(content);
+    return cell.kind == CELL_NUMBER ? cell.value : NAN;
+}
+
 bool pdist_passes_filters(const struct plan *plan, const struct span *cells)
 {
     const struct filter *first = plan->filters, *end = first + plan->filter_count;
     for (const struct filter *filter = first; filter < end; filter++) {
         struct span content = cell_content(cells[filter->column]);
-        bool met = false;
-        for (const struct filter *other = first; other < end && !met; other++)
-            met = other->column == filter->column && spells(content, other->value);
+        bool is_bound = !filter->condition->value,
+             met = is_bound && is_within_bound(filter->condition, number_in_cell(content));
+        for (const struct filter *other = first; other < end && !met && !is_bound; other++)
+            met = other->column == filter->column && other->condition->value &&
+                  spells(content, other->condition->value);
         if (!met)
             return false;
     }

@@ -35,10 +35,10 @@ struct key {
 
 enum { MAX_KEYS = ROLE_TRAIT + MAX_TRAITS + MAX_LIST_ITEMS + MAX_SERIES_PARAMETERS };
 
-/* One --where. Those on the same column are alternatives. */
+/* One --where. */
 struct filter {
     size_t column;
-    const char *value;
+    const struct condition *condition;
 };
 
 struct plan {

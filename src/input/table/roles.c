@@ -70,7 +70,7 @@ static pdist_status add_filters(const struct planner *planner)
                                         SHOWN(condition->key));
         if (matches == 0)
             continue;
-        plan->filters[plan->filter_count++] = (struct filter){column, condition->value};
+        plan->filters[plan->filter_count++] = (struct filter){column, condition};
         planner->columns[column].is_filtered = condition->applied = true;
     }
     return PDIST_OK;
@@ -200,6 +200,14 @@ static bool is_no_field(const struct preset *preset, struct span heading)
     return false;
 }
 
+/* A part of the timing says where the time went, and not why. */
+static bool is_duration(const struct column *column)
+{
+    struct span name = pdist_heading_unit(column->heading);
+    const struct unit *unit = pdist_unit_find(name.text, name.length);
+    return unit && unit->dimension == DIMENSION_TIME && column->numbers > column->texts;
+}
+
 /* The columns that are left, but for the times and what a value is computed from. */
 static pdist_status choose_fields(const struct planner *planner)
 {
@@ -209,7 +217,8 @@ static pdist_status choose_fields(const struct planner *planner)
     reserve(planner, plan->measures->units);
     for (size_t i = 0; i < plan->width && plan->field_count < MAX_RECORD_FIELDS; i++) {
         const struct column *column = &planner->columns[i];
-        if (!column->has_role && !is_no_field(plan->preset, column->heading)) {
+        if (!column->has_role && !is_no_field(plan->preset, column->heading) &&
+            !is_duration(column)) {
             plan->fields[plan->field_count++] = i;
             name_field(planner, i);
         }

@@ -99,6 +99,7 @@ static const struct style {
     [LAYER_POINTS] = {"points", trace_dots, .symbol = "M11 5h0"},
     [LAYER_MARKERS] = {"markers", trace_dots, .symbol = "M11 5h0"},
     [LAYER_RULES] = {"rules", trace_rules, .symbol = "M11 0V10", .dashes = true},
+    [LAYER_HEAT] = {"heat", NULL, .symbol = "M4 0H18V10H4", .clipped = true},
     [LAYER_INTERVALS] = {"line", NULL, .symbol = "M0 5H22M11 2V8"},
 };
 
@@ -135,6 +136,27 @@ static void draw_intervals(struct buffer *out, const struct block *block, const 
     }
 }
 
+/* A path for each shade. The faintest is still dark enough for one sample to show. */
+static void draw_heat(struct buffer *out, const struct layer *layer)
+{
+    enum { SHADES = 9 };
+    const double faintest = 0.2;
+    size_t rows = heat_rows(layer), columns = layer->count / rows;
+    for (long shade = 1; shade <= SHADES; shade++) {
+        pdist_append(out, "<path class=\"heat %s\" opacity=\"%.2f\" d=\"",
+                     pdist_html_class(layer->emphasis),
+                     faintest + (1 - faintest) * (double)(shade - 1) / (SHADES - 1));
+        for (size_t i = 0; i < layer->count; i++) {
+            size_t column = i / rows, row = i % rows, left = SQUARE * column / columns;
+            if (lround(layer->marks[i].base * SHADES) == shade)
+                pdist_append(out, "M%zu %zuH%zuV%zuH%zu", left, SQUARE - SQUARE * row / rows,
+                             SQUARE * (column + 1) / columns, SQUARE - SQUARE * (row + 1) / rows,
+                             left);
+        }
+        pdist_append(out, "\"/>");
+    }
+}
+
 void pdist_html_layer(struct buffer *out, const struct block *block, size_t index)
 {
     const struct layer *layer = &block->plot->layers[index];
@@ -143,6 +165,8 @@ void pdist_html_layer(struct buffer *out, const struct block *block, size_t inde
                  style->clipped ? "" : " overflow=\"visible\"");
     if (layer->kind == LAYER_INTERVALS) {
         draw_intervals(out, block, layer);
+    } else if (layer->kind == LAYER_HEAT) {
+        draw_heat(out, layer);
     } else {
         open_path(out, block->plot, index);
         style->trace(out, block->plot, layer);

@@ -77,6 +77,7 @@ static const char figures[] =
     "path{fill:none;stroke:currentColor;stroke-width:2;stroke-linejoin:round;"
     "vector-effect:non-scaling-stroke}\n"
     ".bars{fill:var(--bar);stroke:var(--paper);stroke-width:.5}\n"
+    ".heat{fill:currentColor;stroke:none;shape-rendering:crispEdges}\n"
     ".band{fill:var(--bar);stroke:none;opacity:.6}\n"
     ".points,.markers{stroke-linecap:round;stroke-width:4}.markers{stroke-width:8}\n"
     ".rules{stroke-width:1.5}.dash1{stroke-dasharray:6 4}.rules.dash1,.dash2{stroke-dasharray:2 "

@@ -225,6 +225,18 @@ static void add_findings(struct document *document, json_object *series)
     }
 }
 
+/* The note's first sentence says what was seen. */
+static void add_movement(struct document *document, json_object *series)
+{
+    const char *note = pdist_text_or_empty(pdist_get_note(series, NOTE_DRIFT), KEY_MESSAGE),
+               *end = strstr(note, ". ");
+    if (!pdist_get_flag(series, KEY_UNSTEADY) || !end)
+        return;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, BAD, "%.*s.", (int)(end - note), note);
+    pdist_add_span(document, PLAIN, " What follows mixes those levels.");
+}
+
 static bool order_matters(json_object *series)
 {
     return pdist_get(series, PATH(KEY_PLOTS, KEY_ORDER)) &&
@@ -235,6 +247,7 @@ static bool order_matters(json_object *series)
 static void add_report(struct document *document, json_object *root, json_object *series)
 {
     bool details = document->details, crowded = !details && order_matters(series);
+    add_movement(document, series);
     add_answer(document, root, series);
     pdist_add_compact_verdict(document, series);
     pdist_add_figures(document, series, 1 - pdist_get_number(root, KEY_ALPHA));

@@ -65,6 +65,10 @@ static const struct note_kind {
     {NOTE_NO_INTERVAL, 0, "missing intervals"},
     {NOTE_SINGLE_RUN, 0, "single run"},
     {NOTE_AT_BOUNDARY, 0, "fit at a limit"},
+    {NOTE_NO_TIMES, 0, "no times"},
+    {NOTE_NO_FIELDS, 0, "fields not seen"},
+    {NOTE_REORDERED, 0, "sorted by time"},
+    {NOTE_THINNED, 0, "part of the samples"},
     {NOTE_CODES, '*', "other notes"},
 };
 

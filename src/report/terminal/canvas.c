@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { DOTS_ACROSS = 2, DOTS_UP = 4, EIGHTHS = 8 };
+enum { DOTS_ACROSS = 2, DOTS_UP = 4, EIGHTHS = 8, SHADES = 5 };
 
 /* Which of `count` equal parts holds `share`; the nearest if none does. */
 static size_t part_at(double share, size_t count)
@@ -117,11 +117,27 @@ static void paint_rules(struct canvas *canvas, const struct plot *plot, const st
                 true;
 }
 
+/* A character shows the fullest of the cells that it covers. */
+static void paint_heat(struct canvas *canvas, const struct plot *plot, const struct layer *layer)
+{
+    (void)plot;
+    size_t rows = heat_rows(layer), columns = layer->count / rows;
+    for (size_t column = 0; column < canvas->columns; column++) {
+        const struct mark *marks = layer->marks + column * columns / canvas->columns * rows;
+        for (size_t row = 0; row < rows; row++) {
+            struct canvas_cell *cell = &canvas->cells[row * canvas->rows / rows][column];
+            cell->heat = (uint8_t)greater(ceil(marks[row].base * SHADES), cell->heat);
+            cell->fill_emphasis = layer->emphasis;
+        }
+    }
+}
+
 void pdist_paint_layer(struct canvas *canvas, const struct plot *plot, const struct layer *layer)
 {
     static void (*const painters[])(struct canvas *, const struct plot *, const struct layer *) = {
         [LAYER_BARS] = paint_bars,     [LAYER_BAND] = paint_band,       [LAYER_LINE] = paint_line,
         [LAYER_POINTS] = paint_points, [LAYER_MARKERS] = paint_markers, [LAYER_RULES] = paint_rules,
+        [LAYER_HEAT] = paint_heat,
     };
     if (layer->count > 0)
         painters[layer->kind](canvas, plot, layer);
@@ -132,6 +148,7 @@ void pdist_paint_layer(struct canvas *canvas, const struct plot *plot, const str
 static void draw_cell(struct screen *screen, const struct canvas_cell *cell, bool bar_goes_on)
 {
     static const char *const blocks[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    static const char *const shades[SHADES] = {"·", "░", "▒", "▓", "█"};
     /* U+2800 + dots, in UTF-8. */
     const char braille[] = {(char)0xE2, (char)(0xA0 | cell->dots >> 6),
                             (char)(0x80 | (cell->dots & 0x3F)), '\0'};
@@ -145,6 +162,8 @@ static void draw_cell(struct screen *screen, const struct canvas_cell *cell, boo
         pdist_screen_put(screen, cell->fill_emphasis, blocks[cell->eighths]);
     else if (cell->dots)
         pdist_screen_put(screen, cell->dot_emphasis, braille);
+    else if (cell->heat > 0)
+        pdist_screen_put(screen, cell->fill_emphasis, shades[cell->heat - 1]);
     else
         pdist_screen_put(screen, cell->fill_emphasis, cell->shaded ? "░" : " ");
 }

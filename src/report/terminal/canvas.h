@@ -9,6 +9,7 @@ enum { CANVAS_COLUMNS = 60, CANVAS_ROWS = 9 };
 struct canvas_cell {
     uint8_t eighths; /* of a bar */
     uint8_t dots;    /* as the low byte of a braille character */
+    uint8_t heat;    /* the shade of a heat map, from 1; or 0 */
     bool shaded, marked, ruled;
     enum emphasis fill_emphasis, dot_emphasis;
 };

@@ -27,8 +27,8 @@ static void put_phrase(struct screen *screen, struct phrase phrase)
 static void draw_key(struct screen *screen, const struct plot *plot, size_t line, size_t lines)
 {
     static const char *const symbols[] = {
-        [LAYER_BARS] = "▆ ",   [LAYER_BAND] = "░ ",    [LAYER_LINE] = "⠒ ",
-        [LAYER_POINTS] = "⠂ ", [LAYER_MARKERS] = "● ", [LAYER_RULES] = "┆ "};
+        [LAYER_BARS] = "▆ ",    [LAYER_BAND] = "░ ",  [LAYER_LINE] = "⠒ ", [LAYER_POINTS] = "⠂ ",
+        [LAYER_MARKERS] = "● ", [LAYER_RULES] = "┆ ", [LAYER_HEAT] = "▓ "};
     size_t entry = plot->y_matters ? line - 1 : line;
     if (plot->y_matters && (line == 0 || line == lines - 1)) {
         double end = line ? plot->y.low : plot->y.high;

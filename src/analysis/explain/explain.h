@@ -1,0 +1,13 @@
+/* When did the slow samples come, and what do they have in common? */
+#ifndef PDIST_ANALYSIS_EXPLAIN_EXPLAIN_H
+#define PDIST_ANALYSIS_EXPLAIN_EXPLAIN_H
+
+#include "base/failure.h"
+#include "options/analysis.h"
+#include "result/tree.h"
+
+/* As pdist_explain. */
+pdist_status pdist_analyse_explain(const pdist_data *data, const struct analysis_options *options,
+                                   pdist_result **result, struct failure *failure);
+
+#endif

@@ -1,0 +1,154 @@
+#include "analysis/explain/factors.h"
+
+#include <stdlib.h>
+
+#include "result/keys.h"
+#include "sample/sort.h"
+
+static struct named_condition name_condition(const struct field_table *table,
+                                             struct code_condition condition)
+{
+    const struct factor_column *column = &table->columns[condition.column];
+    const struct field_column *own = &table->own[condition.column];
+    struct named_condition named = {pdist_column_name(table, condition.column),
+                                    .is_above = condition.low > 1};
+    if (column->is_ordered) {
+        named.bound =
+            named.is_above ? own->highs[condition.low - 1] : own->lows[condition.high + 1];
+        return named;
+    }
+    const char *text = pdist_field_text(&table->fields->at[column->field], condition.low);
+    named.value = text ? text : "";
+    return named;
+}
+
+/* The factor's rows come first in `values`, and the rows of no factor so far come last. */
+struct parting {
+    double *values;
+    size_t inside, others;
+};
+
+static void part_rows(const struct factor_table *table, const struct factors *factors, size_t index,
+                      struct parting *parts)
+{
+    parts->inside = parts->others = 0;
+    for (size_t row = 0; row < table->length; row++) {
+        size_t first = 0;
+        while (first <= index && !meets_factor(table, &factors->at[first], row))
+            first++;
+        if (first == index)
+            parts->values[parts->inside++] = table->values[row];
+        else if (first > index)
+            parts->values[table->length - ++parts->others] = table->values[row];
+    }
+    /* It may lie wholly within earlier factors, or leave nothing beside them. */
+    if (parts->inside > 0 && parts->others > 0)
+        return;
+    parts->inside = parts->others = 0;
+    for (size_t row = 0; row < table->length; row++)
+        parts->values[meets_factor(table, &factors->at[index], row)
+                          ? parts->inside++
+                          : table->length - ++parts->others] = table->values[row];
+}
+
+static double capped_mean(const double *values, size_t count, double cap)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += lesser(values[i], cap);
+    return sum / (double)count;
+}
+
+/* A factor is measured among the rows that those before it leave. */
+static bool measure(const struct factor_table *table, struct parting parts, double slow_share,
+                    double sign, struct named_factor *named)
+{
+    double *others = parts.values + table->length - parts.others;
+    size_t count = parts.inside + parts.others;
+    named->median = sign * pdist_median_of(parts.values, parts.inside);
+
+    named->share_of_samples = (double)parts.inside / (double)table->length;
+
+    memmove(parts.values + parts.inside, others, parts.others * sizeof *others);
+    struct sorted all = plain_sorted(pdist_sorted_copy(parts.values, count, 1), count);
+    if (!all.values)
+        return false;
+    double limit = pdist_percentile_of_type(&all, 100 * (1 - slow_share), 1), slow_inside = 0;
+    if (limit == all.values[count / 2] && limit < greatest_of(&all))
+        limit = all.values[pdist_next_distinct(&all, count / 2)];
+    for (size_t i = 0; i < parts.inside; i++)
+        slow_inside += parts.values[i] >= limit;
+    /* The slowest hundredth of the slow are more likely stalls than the factor's doing. */
+    double cap = pdist_percentile(&all, 100 - slow_share);
+    named->excess =
+        named->share_of_samples * (capped_mean(parts.values, parts.inside, cap) -
+                                   capped_mean(parts.values + parts.inside, parts.others, cap));
+    named->slow_from = sign * limit;
+    named->share_of_slow = slow_inside / (double)(count - pdist_count_below(&all, limit));
+    pdist_sorted_free(&all);
+    return !isnan(named->median + named->others_median);
+}
+
+/* The median of the rows that have no factor; or of all, if there are none. */
+static double plain_median(const struct factor_table *table, const struct factors *factors,
+                           double *scratch)
+{
+    size_t count = 0;
+    for (size_t row = 0; row < table->length; row++) {
+        size_t met = 0;
+        while (met < factors->count && !meets_factor(table, &factors->at[met], row))
+            met++;
+        if (met == factors->count)
+            scratch[count++] = table->values[row];
+    }
+    return count > 0 ? pdist_median_of(scratch, count)
+                     : pdist_median_of(table->values, table->length);
+}
+
+bool pdist_name_factors(const struct field_table *table, const struct factors *factors, double sign,
+                        struct named_factors *named)
+{
+    struct parting parts = {.values = calloc(table->table.length + 1, sizeof(double))};
+    bool done = parts.values != NULL;
+    double others = done && factors->count > 0
+                        ? sign * plain_median(&table->table, factors, parts.values)
+                        : NAN;
+    for (named->count = 0; done && named->count < factors->count; named->count++) {
+        const struct factor *factor = &factors->at[named->count];
+        struct named_factor *to = &named->at[named->count];
+        *to = (struct named_factor){.condition_count = factor->condition_count,
+                                    .others_median = others,
+                                    .p = exp(factor->log_p)};
+        for (size_t i = 0; i < factor->condition_count; i++)
+            to->conditions[i] = name_condition(table, factor->conditions[i]);
+        part_rows(&table->table, factors, named->count, &parts);
+        done = measure(&table->table, parts, factor->slow_share, sign, to);
+    }
+    free(parts.values);
+    return done;
+}
+
+void pdist_put_factors(struct node series, const struct named_factors *factors)
+{
+    struct node list = pdist_put_list(series, KEY_FACTORS);
+    for (const struct named_factor *f = factors->at; f < factors->at + factors->count; f++) {
+        struct node node = pdist_put_object(list, NULL),
+                    conditions = pdist_put_list(node, KEY_CONDITIONS);
+        for (const struct named_condition *c = f->conditions;
+             c < f->conditions + f->condition_count; c++) {
+            struct node condition = pdist_put_object(conditions, NULL);
+            pdist_put_text(condition, KEY_FIELD, c->field);
+            if (c->value)
+                pdist_put_text(condition, KEY_VALUE, c->value);
+            else
+                pdist_put_number(condition, c->is_above ? KEY_ABOVE : KEY_BELOW, c->bound);
+        }
+        pdist_put_number(node, KEY_SHARE_OF_SAMPLES, f->share_of_samples);
+        pdist_put_number(node, KEY_SHARE_OF_SLOW, f->share_of_slow);
+        pdist_put_number(node, KEY_THRESHOLD, f->slow_from);
+        pdist_put_number(node, KEY_RATIO,
+                         f->median > 0 && f->others_median > 0 ? f->median / f->others_median
+                                                               : NAN);
+        pdist_put_number(node, KEY_P, f->p);
+    }
+}

@@ -1,0 +1,188 @@
+#include "analysis/explain/field_table.h"
+
+#include <stdlib.h>
+
+#include "sample/sort.h"
+#include "sample/thinning.h"
+
+/* A field is an identifier, and no candidate, unless it has this many rows for each of its texts.
+ */
+enum { ROWS_A_TEXT = 3 };
+/* A number that rises, or falls, from row to row this often is a counter or a clock. It says when,
+ * as the phases do, and not why. */
+static const double COUNTER_SHARE = 0.9;
+
+const char *pdist_column_name(const struct field_table *table, size_t column)
+{
+    return pdist_dictionary_key(&table->fields->names, table->columns[column].field).text;
+}
+
+static struct field_column *add_column(struct field_table *t, size_t field, size_t code_count,
+                                       bool is_ordered)
+{
+    struct field_column *own = &t->own[t->table.column_count];
+    own->codes = calloc(t->table.length, sizeof *own->codes);
+    t->columns[t->table.column_count++] =
+        (struct factor_column){own->codes, code_count, is_ordered, field, false};
+    return own->codes ? own : NULL;
+}
+
+static bool is_counter(const double *numbers, size_t count)
+{
+    double rises = 0, falls = 0;
+    for (size_t i = 1; i < count; i++) {
+        rises += numbers[i] > numbers[i - 1];
+        falls += numbers[i] < numbers[i - 1];
+    }
+    return greater(rises, falls) > COUNTER_SHARE * (double)count;
+}
+
+/* Equal shares of the rows, from code 1 on, as far as equal numbers allow. Returns the last code.
+ */
+static size_t cut_ranges(const struct sorted *numbers, struct field_column *own)
+{
+    size_t code = 0;
+    for (size_t start = 0, end; start < numbers->length; start = end) {
+        end = pdist_next_distinct(
+            numbers, min_size(start + (numbers->length - 1) / MAX_RANGES, numbers->length - 1));
+        own->lows[++code] = numbers->values[start];
+        own->highs[code] = numbers->values[end - 1];
+    }
+    return code;
+}
+
+static bool add_ranges(struct field_table *t, size_t field, const field_code *codes,
+                       const double *numbers, size_t count)
+{
+    struct field_column *own = add_column(t, field, 0, true);
+    if (!own)
+        return false;
+    struct sorted sorted = plain_sorted(pdist_sorted_copy(numbers, count, 1), count);
+    own->lows = calloc(MAX_RANGES + 1, sizeof *own->lows);
+    own->highs = calloc(MAX_RANGES + 1, sizeof *own->highs);
+    bool done = sorted.values && own->lows && own->highs;
+    struct sorted lows =
+        plain_sorted(done ? own->lows + 1 : NULL, done ? cut_ranges(&sorted, own) : 0);
+    t->columns[own - t->own].code_count = lows.length + 1;
+    for (size_t row = 0; done && row < t->table.length; row++)
+        if (codes[row] != NO_TEXT)
+            own->codes[row] = (field_code)pdist_count_up_to(&lows, *numbers++);
+    pdist_sorted_free(&sorted);
+    return done;
+}
+
+/* `codes` are the rows', and `numbers` has room for as many. */
+static bool add_field(struct field_table *t, size_t field, const field_code *codes, double *numbers)
+{
+    const struct coded_field *coded = &t->fields->at[field];
+    size_t code_count = pdist_field_codes(coded), distinct = 0, count = 0;
+    double *meanings = calloc(code_count, sizeof *meanings);
+    bool *seen = calloc(code_count, sizeof *seen), done = meanings && seen, is_numeric = true;
+    for (size_t row = 0; done && row < t->table.length; row++) {
+        field_code code = codes[row];
+        if (!seen[code])
+            meanings[code] = pdist_field_number(coded, code);
+        distinct += !seen[code];
+        seen[code] = true;
+        if (code != NO_TEXT)
+            is_numeric &= isfinite(numbers[count++] = meanings[code]);
+    }
+    free(meanings);
+    free(seen);
+    if (done && distinct > 1 && !coded->is_rounded && distinct * ROWS_A_TEXT <= t->table.length) {
+        struct field_column *own = add_column(t, field, code_count, false);
+        if (!own)
+            return false;
+        memcpy(own->codes, codes, t->table.length * sizeof *codes);
+    }
+    return done && (!is_numeric || distinct <= 2 || is_counter(numbers, count) ||
+                    add_ranges(t, field, codes, numbers, count));
+}
+
+static bool add_fields(struct field_table *t, const struct evidence *evidence)
+{
+    field_code *picked = calloc(t->table.length, sizeof *picked);
+    double *numbers = calloc(t->table.length, sizeof *numbers);
+    bool done = picked && numbers;
+    for (size_t field = 0; done && field < t->fields->names.count; field++) {
+        enum lack lack = pdist_ask_field_at(evidence, field, t->entries, t->table.length, picked);
+        done = lack == LACKS_NOTHING ? add_field(t, field, picked, numbers) : lack != LACK_MEMORY;
+    }
+    free(picked);
+    free(numbers);
+    return done;
+}
+
+struct field_table *pdist_field_table(const struct sequence *sequence, size_t warmup)
+{
+    const struct evidence *evidence = sequence->evidence;
+    struct field_table *t = calloc(1, sizeof *t);
+    if (!t || evidence->kind != EVIDENCE_VALUES ||
+        pdist_ask_fields(evidence, &t->fields) != LACKS_NOTHING)
+        return t;
+    size_t length = evidence->length - warmup, count = min_size(length, MAX_TABLE_ROWS);
+    t->values = calloc(count, sizeof *t->values);
+    t->entries = calloc(count, sizeof *t->entries);
+    t->table = (struct factor_table){t->values, count, t->columns, 0};
+    for (size_t row = 0; t->values && t->entries && row < count; row++) {
+        t->entries[row] = entry_of(sequence, warmup + thinned_place(row, count, length));
+        t->values[row] = sequence->sign * evidence->values[t->entries[row]];
+    }
+    if (t->values && t->entries && add_fields(t, evidence))
+        return t;
+    pdist_field_table_free(t);
+    return NULL;
+}
+
+void pdist_field_table_free(struct field_table *table)
+{
+    if (!table)
+        return;
+    for (struct field_column *own = table->own; own < table->own + table->table.column_count;
+         own++) {
+        free(own->codes);
+        free(own->lows);
+        free(own->highs);
+    }
+    free(table->values);
+    free(table->entries);
+    free(table);
+}
+
+/* Whether each of the field's own codes meets the condition, for free(); NULL if memory ran out. */
+static bool *codes_that_meet(const struct field_table *table, struct code_condition condition)
+{
+    const struct factor_column *column = &table->columns[condition.column];
+    const struct coded_field *coded = &table->fields->at[column->field];
+    const struct field_column *own = &table->own[condition.column];
+    bool *meets = calloc(pdist_field_codes(coded), sizeof *meets);
+    for (size_t code = 0; meets && code < pdist_field_codes(coded); code++) {
+        double number = column->is_ordered ? pdist_field_number(coded, (field_code)code) : NAN;
+        meets[code] = !column->is_ordered ? code == condition.low
+                      : condition.low > 1 ? number > own->highs[condition.low - 1]
+                                          : number < own->lows[condition.high + 1];
+    }
+    return meets;
+}
+
+bool pdist_mark_factor(const struct sequence *sequence, const struct field_table *table,
+                       const struct factor *factor, uint8_t group, uint8_t *groups)
+{
+    for (size_t point = 0; point < sequence->length; point++)
+        groups[point] = groups[point] ? groups[point] : group;
+    bool done = true;
+    for (size_t i = 0; done && i < factor->condition_count; i++) {
+        field_code *codes;
+        bool *meets = codes_that_meet(table, factor->conditions[i]);
+        pdist_ask_field(sequence->evidence, table->columns[factor->conditions[i].column].field,
+                        &codes);
+        done = meets && codes;
+        for (size_t point = 0; done && point < sequence->length; point++)
+            groups[point] = groups[point] == group && !meets[codes[entry_of(sequence, point)]]
+                                ? 0
+                                : groups[point];
+        free(meets);
+        free(codes);
+    }
+    return done;
+}

@@ -1,0 +1,111 @@
+#include "analysis/explain/heat_map.h"
+
+#include <stdlib.h>
+
+#include "result/keys.h"
+
+/* Choices: beyond this ratio of the ends the bulk would lie flat on a linear axis, and the lowest
+ * row also takes the samples below this percentile. */
+static const double LOGARITHMIC_FROM = 8, LOWEST_PERCENT = 0.1;
+enum { HOTTEST = 9 };
+
+static void choose_axes(const struct sequence *sequence, struct heat_map *map)
+{
+    const struct sorted *sorted = &sequence->evidence->sorted;
+    map->low = pdist_percentile_of_type(sorted, sequence->sign > 0 ? LOWEST_PERCENT : 0, 1);
+    map->high = greatest_of(sorted);
+    /* A timer too coarse for the fastest samples reads 0. */
+    double positive = map->low == 0 && map->high > 0
+                          ? pdist_value_at_rank(sorted, pdist_count_up_to(sorted, 0)) / 2
+                          : map->low;
+    map->logarithmic =
+        positive > 0 && map->high > LOGARITHMIC_FROM * positive && isfinite(map->high / positive);
+    map->low = map->logarithmic ? positive : map->low;
+    map->by_time = sequence->times != NULL;
+    map->left = (double)index_of(sequence, 0);
+    map->right = (double)index_of(sequence, sequence->length);
+    if (map->by_time) {
+        struct time_span span = pdist_sequence_span(sequence);
+        map->origin = lesser(pdist_time_span(sequence->evidence->series).first, span.first);
+        map->left = span.first - map->origin;
+        map->right = span.last - map->origin;
+    }
+    double places =
+        map->by_time ? lesser((map->right - map->left) / sequence->tick, (double)sequence->length)
+                     : (double)sequence->length;
+    map->columns = map->low < map->high ? (size_t)clamp(places, 1, HEAT_COLUMNS) : 0;
+}
+
+static void count_cells(const struct sequence *sequence, const struct heat_map *map,
+                        double cells[][HEAT_COLUMNS])
+{
+    const struct evidence *evidence = sequence->evidence;
+    double edges[32]; /* a power of two, for the search */
+    for (size_t row = 0; row < COUNT_OF(edges); row++) {
+        double share = (double)row / HEAT_ROWS;
+        edges[row] = row >= HEAT_ROWS   ? INFINITY
+                     : map->logarithmic ? map->low * pow(map->high / map->low, share)
+                                        : map->low + share * (map->high - map->low);
+    }
+    double per_place = (double)map->columns / (map->right - map->left);
+    for (size_t point = 0; point < sequence->length; point++) {
+        double place =
+            map->by_time ? sequence->times[point] - map->origin - map->left : (double)point;
+        size_t column = (size_t)clamp(place * per_place, 0, (double)map->columns - 1),
+               entry = entry_of(sequence, point);
+        for (size_t end = is_of_intervals(sequence) ? entry_of(sequence, point + 1) : entry + 1;
+             entry < end; entry++) {
+            size_t row = 0;
+            for (size_t step = COUNT_OF(edges) / 2; step > 0; step /= 2)
+                row += evidence->values[entry] >= edges[row + step] ? step : 0;
+            cells[row][column] += evidence->counts ? (double)evidence->counts[entry] : 1;
+        }
+    }
+}
+
+bool pdist_map_heat(const struct sequence *sequence, struct heat_map *map)
+{
+    choose_axes(sequence, map);
+    if (map->columns == 0)
+        return true;
+    double(*cells)[HEAT_COLUMNS] = calloc(HEAT_ROWS, sizeof *cells), most = 2;
+    if (!cells)
+        return false;
+    count_cells(sequence, map, cells);
+    for (size_t row = 0; row < HEAT_ROWS; row++)
+        for (size_t column = 0; column < map->columns; column++)
+            most = greater(cells[row][column], most);
+    for (size_t row = 0; row < HEAT_ROWS; row++)
+        for (size_t column = 0; column < map->columns; column++)
+            map->rows[row][column] =
+                (char)('0' + (cells[row][column] > 0
+                                  ? 1 + lround((HOTTEST - 1) * log(cells[row][column]) / log(most))
+                                  : 0));
+    free(cells);
+    return true;
+}
+
+void pdist_put_heat_map(struct node plots, const struct heat_map *map, const struct stalls *stalls)
+{
+    if (map->columns == 0) {
+        pdist_put_null(plots, KEY_HEAT);
+        return;
+    }
+    struct node node = pdist_put_object(plots, KEY_HEAT);
+    pdist_put_text(node, KEY_UNIT, map->by_time ? "s" : NULL);
+    pdist_put_number(node, KEY_FROM, map->left);
+    pdist_put_number(node, KEY_TO, map->right);
+    pdist_put_number(node, KEY_LOW, map->low);
+    pdist_put_number(node, KEY_HIGH, map->high);
+    pdist_put_flag(node, KEY_LOGARITHMIC, map->logarithmic);
+    struct node rows = pdist_put_list(node, KEY_COUNTS), xs = pdist_put_list(node, KEY_X),
+                ys = pdist_put_list(node, KEY_Y);
+    for (size_t row = 0; row < HEAT_ROWS; row++)
+        pdist_put_text(rows, NULL, map->rows[row]);
+    for (const struct stall_mark *mark = stalls->worst;
+         mark < stalls->worst + min_size(stalls->count, MARKED_STALLS); mark++) {
+        pdist_put_number(xs, NULL,
+                         map->by_time ? greater(mark->at - map->origin, 0) : (double)mark->index);
+        pdist_put_number(ys, NULL, mark->value);
+    }
+}

@@ -1,0 +1,145 @@
+#include "analysis/explain/sequence.h"
+
+#include <stdlib.h>
+
+/* A log is written as requests end, so its stamps are never quite in order. It is sorted only if
+ * some stamp is earlier than a previous one by this share of the whole, which would blur phases. */
+static const double MOST_DISORDER = 0.05;
+
+struct time_span pdist_sequence_span(const struct sequence *sequence)
+{
+    struct time_span span = {INFINITY, -INFINITY};
+    for (size_t i = 0; i < sequence->length; i++)
+        span = (struct time_span){lesser(sequence->times[i], span.first),
+                                  greater(sequence->times[i], span.last)};
+    return span;
+}
+
+/* Also finds the tick. */
+static bool is_in_order(struct sequence *s)
+{
+    double latest = s->times[0], setback = 0;
+    s->tick = INFINITY;
+    for (size_t i = 1; i < s->length; i++) {
+        double step = fabs(s->times[i] - s->times[i - 1]);
+        s->tick = step > 0 ? lesser(step, s->tick) : s->tick;
+        latest = greater(s->times[i], latest);
+        setback = greater(latest - s->times[i], setback);
+    }
+    return setback <= MOST_DISORDER * (latest - s->times[0]);
+}
+
+static int by_time(const void *a, const void *b, void *times)
+{
+    size_t i = *(const size_t *)a, k = *(const size_t *)b;
+    double x = ((const double *)times)[i], y = ((const double *)times)[k];
+    return x != y ? (x > y) - (x < y) : (i > k) - (i < k);
+}
+
+static bool sort_by_time(struct sequence *s)
+{
+    double *times = calloc(s->length, sizeof *times);
+    s->entries = calloc(s->length, sizeof *s->entries);
+    s->levels = s->peaks = s->own_levels = calloc(s->length, sizeof *s->own_levels);
+    if (!times || !s->entries || !s->own_levels) {
+        free(times);
+        return false;
+    }
+    for (size_t i = 0; i < s->length; i++)
+        s->entries[i] = i;
+    qsort_r(s->entries, s->length, sizeof *s->entries, by_time, s->times);
+    for (size_t i = 0; i < s->length; i++) {
+        times[i] = s->times[s->entries[i]];
+        s->own_levels[i] = s->evidence->values[s->entries[i]];
+    }
+    free(s->times);
+    s->times = times;
+    return true;
+}
+
+/* Stamps so coarse that several samples share each would blur any beat. The order still tells about
+ * when, within its tick, each sample came. */
+static void spread_times(struct sequence *s)
+{
+    enum { FEWEST_SHARING = 4 };
+    size_t stamps = 1;
+    for (size_t i = 1; i < s->length; i++)
+        stamps += s->times[i] != s->times[i - 1];
+    s->has_spread_times = stamps > 1 && stamps * FEWEST_SHARING <= s->length;
+    for (size_t start = 0, end = 0; s->has_spread_times && start < s->length; start = end) {
+        while (end < s->length && s->times[end] == s->times[start])
+            end++;
+        for (size_t i = start; i < end; i++)
+            s->times[i] += s->tick * (double)(i - start) / (double)(end - start);
+    }
+    s->tick *= s->has_spread_times ? (double)stamps / (double)s->length : 1;
+}
+
+static bool describe_interval(struct sequence *s, size_t point, size_t start, size_t end)
+{
+    struct sorted sorted;
+    bool done = pdist_sort_counted(s->evidence->values + start, s->evidence->counts + start,
+                                   end - start, 1, &sorted);
+    if (done) {
+        s->own_levels[point] = pdist_percentile(&sorted, 50);
+        s->own_peaks[point] = s->sign > 0 ? greatest_of(&sorted) : least_of(&sorted);
+        s->before[point + 1] = s->before[point] + sorted.n;
+    }
+    pdist_sorted_free(&sorted);
+    return done;
+}
+
+/* The entries of one interval are neighbours, and have its time. */
+static bool gather_intervals(struct sequence *s)
+{
+    size_t length = s->evidence->length;
+    s->entries = calloc(length + 1, sizeof *s->entries);
+    s->before = calloc(length + 1, sizeof *s->before);
+    s->levels = s->own_levels = calloc(length, sizeof *s->own_levels);
+    s->peaks = s->own_peaks = calloc(length, sizeof *s->own_peaks);
+    bool done = s->entries && s->before && s->own_levels && s->own_peaks;
+    for (size_t start = 0, end = 0; done && start < length; start = end) {
+        while (end < length && s->times[end] == s->times[start])
+            end++;
+        s->times[s->length] = s->times[start];
+        s->entries[s->length + 1] = end;
+        done = describe_interval(s, s->length++, start, end);
+    }
+    if (done && (s->length < 2 || !is_in_order(s)))
+        s->length = 0;
+    else
+        s->no_order = LACKS_NOTHING;
+    return done;
+}
+
+bool pdist_sequence_open(struct sequence *sequence, const struct evidence *evidence)
+{
+    struct sequence *s = sequence;
+    *s = (struct sequence){evidence, .levels = evidence->values, .peaks = evidence->values,
+                           .sign = evidence->series->higher_is_better ? -1 : 1,
+                           .no_order = pdist_ask_order(evidence)};
+    s->no_times = pdist_ask_times(evidence, &s->times);
+    if (s->no_times == LACK_MEMORY)
+        return false;
+    if (s->no_order == LACK_COUNTED && s->times && evidence->length > 0)
+        return gather_intervals(s);
+    s->length = s->no_order == LACKS_NOTHING ? evidence->length : 0;
+    bool done = s->length == 0 || !s->times || is_in_order(s) || sort_by_time(s);
+    if (done && s->times && isinf(s->tick)) { /* one time for all is a date, and tells no order */
+        free(s->times);
+        s->times = NULL;
+        s->no_times = LACK_NO_TIMES;
+    }
+    if (done && s->times && s->length > 0)
+        spread_times(s);
+    return done;
+}
+
+void pdist_sequence_free(struct sequence *sequence)
+{
+    free(sequence->times);
+    free(sequence->entries);
+    free(sequence->before);
+    free(sequence->own_levels);
+    free(sequence->own_peaks);
+}

@@ -1,0 +1,141 @@
+#include "analysis/shared/phase_report.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "base/phrase.h"
+#include "result/keys.h"
+#include "result/words.h"
+
+struct dated_phases pdist_date_phases(const struct phases *phases, uint64_t skipped)
+{
+    struct dated_phases dated = {.phases = *phases};
+    for (size_t i = 0; i < phases->count; i++) {
+        dated.phases.at[i].start += skipped;
+        dated.phases.at[i].end += skipped;
+        dated.seconds[i] = NAN;
+    }
+    return dated;
+}
+
+struct move {
+    const struct phase *phase;
+    double from, to;
+    bool is_step;
+};
+
+/* A move for the worse is the news, unless one for the better is far greater. */
+static double weight_of(struct move move, bool higher_is_better)
+{
+    const double for_the_worse = 2;
+    return fabs(move.to - move.from) *
+           ((move.to > move.from) != higher_is_better ? for_the_worse : 1);
+}
+
+/* Also counts them all. A drift that begins or ends where its neighbour does makes no step. */
+static struct move greatest_move(const struct phases *phases, bool higher_is_better, size_t *count)
+{
+    const struct phase *first = first_after_warmup(phases);
+    struct move greatest = {first, first->first, first->last, false};
+    for (const struct phase *p = first; p < phases->at + phases->count; p++) {
+        struct move drift = {p, p->first, p->last, false},
+                    step = {p, p > first ? p[-1].last : p->first, p->first, true};
+        bool steps =
+            p > first && fabs(step.to - step.from) >=
+                             greater(fabs(p->last - p->first), fabs(p[-1].last - p[-1].first)) / 2;
+        *count += (size_t)steps + (p->kind == PHASE_DRIFT);
+        if (steps && weight_of(step, higher_is_better) >= weight_of(greatest, higher_is_better))
+            greatest = step;
+        if (p->kind == PHASE_DRIFT &&
+            weight_of(drift, higher_is_better) >= weight_of(greatest, higher_is_better))
+            greatest = drift;
+    }
+    return greatest;
+}
+
+/* The first later phase that starts within a quarter of the move from where it began; or NULL. */
+static const struct phase *way_back(const struct phases *phases, struct move move)
+{
+    for (const struct phase *p = move.phase + 1; p < phases->at + phases->count; p++)
+        if (4 * fabs(p->first - move.from) < fabs(move.to - move.from))
+            return p;
+    return NULL;
+}
+
+static struct phrase say_start(const struct dated_phases *dated, const struct phase *phase)
+{
+    double seconds = dated->seconds[phase - dated->phases.at];
+    struct phrase phrase, count = pdist_say_count(phase->start);
+    if (isnan(seconds))
+        snprintf(phrase.text, sizeof phrase.text, "sample %.30s", count.text);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "%.30s (sample %.30s)",
+                 pdist_say_value(seconds, "s").text, count.text);
+    return phrase;
+}
+
+static void say_stretch(struct buffer *text, const struct dated_phases *dated,
+                        const struct phase *phase)
+{
+    bool is_first = phase == first_after_warmup(&dated->phases),
+         is_last = phase + 1 == dated->phases.at + dated->phases.count;
+    if (is_first && is_last)
+        pdist_append(text, "over the whole run");
+    else if (is_first)
+        pdist_append(text, "until %s", say_start(dated, phase + 1).text);
+    else
+        pdist_append(text, "between %s and %s", say_start(dated, phase).text,
+                     is_last ? "the end" : say_start(dated, phase + 1).text);
+}
+
+const struct phase *pdist_say_movement(struct buffer *text, const struct dated_phases *dated,
+                                       const struct series *series)
+{
+    const char *unit = series->unit;
+    size_t count = 0;
+    struct move move = greatest_move(&dated->phases, series->higher_is_better, &count);
+    struct phrase from = pdist_say_beside(move.from, move.to, unit),
+                  to = pdist_say_beside(move.to, move.from, unit);
+    if (move.from == move.to)
+        pdist_append(text, "The samples shift, though their median stays at %s, ", to.text);
+    else
+        pdist_append(text, "The level %s %s from %s to %s ", move.is_step ? "steps" : "drifts",
+                     move.to > move.from ? "up" : "down", from.text, to.text);
+    if (move.is_step)
+        pdist_append(text, "at %s", say_start(dated, move.phase).text);
+    else
+        say_stretch(text, dated, move.phase);
+    const struct phase *back = way_back(&dated->phases, move);
+    if (back)
+        pdist_append(text, ", and is back at %s", say_start(dated, back).text);
+    if (count > 1 && !back)
+        pdist_append(text, ", and makes %zu other move%s", count - 1, pdist_plural(count - 1));
+    pdist_append(text, ".");
+    return move.phase;
+}
+
+const char *pdist_cause_of_movement(const struct phase *phase)
+{
+    return phase->kind == PHASE_DRIFT
+               ? "Possible causes are data that grows or leaks, heat, and a changing load."
+               : "Possible causes are a change of load or of clock speed, and another job that "
+                 "began or ended.";
+}
+
+void pdist_put_phases(struct node series, const struct dated_phases *dated)
+{
+    static const char *const kinds[] = {
+        [PHASE_WARMUP] = WORD_WARMUP, [PHASE_STEADY] = WORD_STEADY, [PHASE_DRIFT] = WORD_DRIFT};
+    struct node list = pdist_put_list(series, KEY_PHASES);
+    for (size_t i = 0; i < dated->phases.count; i++) {
+        const struct phase *phase = &dated->phases.at[i];
+        struct node node = pdist_put_object(list, NULL);
+        pdist_put_text(node, KEY_KIND, kinds[phase->kind]);
+        pdist_put_count(node, KEY_FROM, phase->start);
+        pdist_put_count(node, KEY_TO, phase->end - 1);
+        pdist_put_number(node, KEY_LEVEL, phase->level);
+        pdist_put_number(node, KEY_FIRST, phase->first);
+        pdist_put_number(node, KEY_LAST, phase->last);
+        pdist_put_number(node, KEY_SECONDS, dated->seconds[i]);
+    }
+}

@@ -1,0 +1,29 @@
+/* The phases of a run, in a result and in words, for `fit` and `explain` alike. */
+#ifndef PDIST_ANALYSIS_SHARED_PHASE_REPORT_H
+#define PDIST_ANALYSIS_SHARED_PHASE_REPORT_H
+
+#include "base/text.h"
+#include "result/tree.h"
+#include "sample/series.h"
+#include "stats/phases.h"
+
+/* Phases by the numbers of their samples in the input. */
+struct dated_phases {
+    struct phases phases;
+    double seconds[1 + MAX_LATER_PHASES]; /* from the first sample to each phase; NaN if unknown */
+};
+
+/* For phases without times, of samples that follow `skipped` others. */
+struct dated_phases pdist_date_phases(const struct phases *phases, uint64_t skipped);
+
+/* Appends a sentence on the greatest step or drift, of which there must be one. Returns the phase
+ * that drifts, or that the step leads to. */
+const struct phase *pdist_say_movement(struct buffer *text, const struct dated_phases *dated,
+                                       const struct series *series);
+
+/* A sentence on what may be behind that. */
+const char *pdist_cause_of_movement(const struct phase *phase);
+
+void pdist_put_phases(struct node series, const struct dated_phases *dated);
+
+#endif

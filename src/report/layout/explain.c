@@ -1,0 +1,317 @@
+#include "report/layout/explain.h"
+
+#include "report/layout/layout.h"
+#include "report/layout/notes.h"
+#include "report/layout/plots.h"
+#include "report/layout/series.h"
+#include "result/keys.h"
+#include "result/words.h"
+
+/* Series differ enough to say so if one median is this many times another. A choice. */
+static const double STANDS_OUT = 1.5;
+
+static void add_heat(struct document *document, const struct plot *plot, json_object *rows)
+{
+    size_t height = pdist_get_length(rows, ""), width = strlen(pdist_text_or_empty(rows, "0"));
+    struct mark *marks = pdist_add_layer(document, LAYER_HEAT, ACCENT, "samples", height * width);
+    for (size_t row = 0; marks && row < height; row++) {
+        const char *digits = pdist_text_or_empty(pdist_get_item(rows, "", row), "");
+        for (size_t column = 0; column < width && digits[column]; column++)
+            marks[column * height + row] =
+                (struct mark){axis_value(&plot->x, ((double)column + 0.5) / (double)width),
+                              axis_value(&plot->y, ((double)row + 0.5) / (double)height),
+                              (digits[column] - '0') / 9.0};
+    }
+}
+
+static void add_heat_map(struct document *document, json_object *series)
+{
+    json_object *heat = pdist_get(series, PATH(KEY_PLOTS, KEY_HEAT));
+    if (!heat)
+        return;
+    const char *clock = pdist_get_text(heat, KEY_UNIT);
+    double right = pdist_get_number(heat, KEY_TO), low = pdist_get_number(heat, KEY_LOW),
+           high = pdist_get_number(heat, KEY_HIGH);
+    bool logarithmic = pdist_get_flag(heat, KEY_LOGARITHMIC);
+    struct plot plot = {
+        .x = {pdist_get_number(heat, KEY_FROM), right, pdist_notation(clock, clock ? right : 0, 0),
+              .counts = !clock},
+        .y = {low, high,
+              pdist_notation(pdist_get_text(series, KEY_UNIT),
+                             logarithmic ? low : fmax(fabs(low), fabs(high)), (high - low) / 10),
+              .logarithmic = logarithmic},
+        .y_matters = true,
+        .tall = true,
+        .x_title = clock ? (struct phrase){"into the run"} : (struct phrase){"in order"},
+        .title = {"Where the samples lie"},
+        .y_title = pdist_say_quantity(series)};
+    pdist_add_plot(document, &plot);
+    add_heat(document, &plot, pdist_get(heat, KEY_COUNTS));
+    size_t borders = pdist_get_length(series, KEY_PHASES) - 1;
+    struct mark *marks =
+        borders > 0 ? pdist_add_layer(document, LAYER_RULES, CAUTION, "new phase", borders) : NULL;
+    for (size_t i = 0; marks && i < borders; i++)
+        marks[i].x = pdist_get_number(pdist_get_item(series, KEY_PHASES, i + 1),
+                                      clock ? KEY_SECONDS : KEY_FROM);
+    if (pdist_get_length(heat, KEY_X) > 0)
+        pdist_add_pairs_of(document, LAYER_MARKERS, BAD, "stall", pdist_get(heat, KEY_X),
+                           pdist_get(heat, KEY_Y));
+}
+
+/* It claims only what could be looked for. */
+static void add_nothing_found(struct document *document, json_object *series)
+{
+    bool has_order = pdist_get(series, KEY_STALLS),
+         has_fields = !pdist_get_note(series, NOTE_NO_FIELDS) &&
+                      !pdist_get_note(series, NOTE_APPROXIMATE) &&
+                      !pdist_get_note(series, NOTE_TOO_FEW_SAMPLES);
+    pdist_add_block(document, BLOCK_SENTENCE);
+    if (!has_order && !has_fields) {
+        pdist_add_span(document, CAUTION, "This input cannot show why it is slow");
+        pdist_add_span(document, PLAIN, ": the notes say what to record.");
+        return;
+    }
+    pdist_add_span(document, GOOD, "Nothing was found");
+    pdist_add_span(document, PLAIN, ": %s%s%s.",
+                   has_order ? "no stalls, rhythm, warm-up, step or drift" : "",
+                   has_order && has_fields ? ", and " : "",
+                   has_fields ? "no field marks the slow samples" : "");
+}
+
+static void add_findings(struct document *document, json_object *series)
+{
+    size_t count = pdist_get_length(series, KEY_FINDINGS);
+    if (count == 0)
+        add_nothing_found(document, series);
+    for (size_t i = 0; i < count; i++) {
+        json_object *finding = pdist_get_item(series, KEY_FINDINGS, i);
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, i == 0 ? STRONG : PLAIN, "%s",
+                       pdist_text_or_empty(finding, KEY_MESSAGE));
+        pdist_add_block(document, BLOCK_CAPTION);
+        pdist_add_span(document, DIM, "%s", pdist_text_or_empty(finding, KEY_ADVICE));
+        if (pdist_get(finding, KEY_OPTIONS)) {
+            pdist_add_block(document, BLOCK_LINE);
+            pdist_add_span(document, ACCENT, "    %s", pdist_text_or_empty(finding, KEY_OPTIONS));
+        }
+    }
+}
+
+/* Where it does follow the load, that is a finding. */
+static void add_idle_load(struct document *document, json_object *series)
+{
+    json_object *load = pdist_get(series, KEY_LOAD);
+    if (!load || pdist_get_flag(load, KEY_FOLLOWS))
+        return;
+    const char *unit = pdist_get_text(series, KEY_UNIT),
+               *field = pdist_text_or_empty(load, KEY_FIELD);
+    double first = pdist_get_number(load, KEY_FIRST), last = pdist_get_number(load, KEY_LAST);
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(
+        document, PLAIN,
+        "It does not clearly follow the load: the median is %s at %s=%s, and %s at %s=%s.",
+        pdist_say_beside(first, last, unit).text, field,
+        pdist_say_exactly(pdist_get_number(load, KEY_FROM)).text,
+        pdist_say_beside(last, first, unit).text, field,
+        pdist_say_exactly(pdist_get_number(load, KEY_TO)).text);
+}
+
+static void add_stall_table(struct document *document, json_object *series)
+{
+    json_object *worst = pdist_get(series, PATH(KEY_STALLS, KEY_WORST));
+    double origin = pdist_get_number(series, PATH(KEY_TIMES, "0"));
+    bool has_times = pdist_get(worst, PATH("0", KEY_AT));
+    if (pdist_get_length(worst, "") < 2)
+        return;
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_add_column(document, COLUMN_NUMBER, "worst stalls");
+    pdist_add_column(document, COLUMN_NUMBER, "at sample");
+    if (has_times)
+        pdist_add_column(document, COLUMN_NUMBER, "into the run");
+    pdist_add_column(document, COLUMN_NUMBER, "samples caught");
+    for (size_t i = 0; i < pdist_get_length(worst, ""); i++) {
+        json_object *stall = pdist_get_item(worst, "", i);
+        pdist_add_span(
+            document, PLAIN, "%s",
+            pdist_say_value(pdist_get_number(stall, KEY_VALUE), pdist_get_text(series, KEY_UNIT))
+                .text);
+        pdist_add_span(document, PLAIN, "%s",
+                       pdist_say_count(pdist_get_count(stall, KEY_INDEX)).text);
+        if (has_times)
+            pdist_add_span(document, PLAIN, "%.3f s",
+                           fmax(pdist_get_number(stall, KEY_AT) - origin, 0));
+        pdist_add_span(document, PLAIN, "%s",
+                       pdist_say_count(pdist_get_count(stall, KEY_SAMPLES)).text);
+    }
+}
+
+static void add_phase_table(struct document *document, json_object *series)
+{
+    size_t count = pdist_get_length(series, KEY_PHASES);
+    if (count < 2)
+        return;
+    struct notation notation = pdist_series_notation(series);
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_add_column(document, COLUMN_NAME, "phase");
+    pdist_add_column(document, COLUMN_NUMBER, "samples");
+    pdist_add_column(document, COLUMN_NUMBER, "level");
+    for (size_t i = 0; i < count; i++) {
+        json_object *phase = pdist_get_item(series, KEY_PHASES, i);
+        pdist_add_span(document, PLAIN, "%s",
+                       pdist_text_is(phase, KEY_KIND, WORD_WARMUP)
+                           ? "warm-up"
+                           : pdist_text_or_empty(phase, KEY_KIND));
+        pdist_add_span(document, PLAIN, "%s to %s",
+                       pdist_say_count(pdist_get_count(phase, KEY_FROM)).text,
+                       pdist_say_count(pdist_get_count(phase, KEY_TO)).text);
+        pdist_add_span(document, PLAIN, "%s",
+                       pdist_say_measured(notation, pdist_get_number(phase, KEY_FIRST)).text);
+        if (pdist_text_is(phase, KEY_KIND, WORD_DRIFT))
+            pdist_extend_span(document, " to %s",
+                              pdist_say_measured(notation, pdist_get_number(phase, KEY_LAST)).text);
+    }
+}
+
+static void add_report(struct document *document, json_object *series)
+{
+    pdist_add_series_heading(document, series);
+    if (!pdist_add_flat_answer(document, series)) {
+        add_findings(document, series);
+        add_idle_load(document, series);
+        add_heat_map(document, series);
+        if (document->details) {
+            add_stall_table(document, series);
+            add_phase_table(document, series);
+        }
+    }
+    pdist_add_notes(document, series);
+}
+
+static double median_of_series(json_object *series)
+{
+    return pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
+}
+
+/* The names of series are a field too, as a log's labels are. */
+static void add_slowest(struct document *document, json_object *list)
+{
+    json_object *slowest = NULL, *fastest = NULL;
+    if (pdist_items_differ(list, KEY_METRIC) || pdist_items_differ(list, KEY_UNIT) ||
+        pdist_get_flag(list, PATH("0", KEY_HIGHER_IS_BETTER)))
+        return;
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
+        json_object *series = pdist_get_item(list, "", i);
+        slowest =
+            median_of_series(series) > (slowest ? median_of_series(slowest) : 0) ? series : slowest;
+        fastest = median_of_series(series) < (fastest ? median_of_series(fastest) : INFINITY)
+                      ? series
+                      : fastest;
+    }
+    if (!(median_of_series(slowest) > STANDS_OUT * median_of_series(fastest)))
+        return;
+    const char *unit = pdist_get_text(slowest, KEY_UNIT);
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, PLAIN,
+                   "The slowest series is %s, with a median of %s. The fastest is %s, with %s.",
+                   pdist_text_or_empty(slowest, KEY_LABEL),
+                   pdist_say_value(median_of_series(slowest), unit).text,
+                   pdist_text_or_empty(fastest, KEY_LABEL),
+                   pdist_say_value(median_of_series(fastest), unit).text);
+}
+
+static bool any_has_order(json_object *list)
+{
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++)
+        if (pdist_get(pdist_get_item(list, "", i), KEY_STALLS))
+            return true;
+    return false;
+}
+
+/* The one whose first finding is the greatest share of its total; or NULL. */
+static json_object *most_affected(json_object *list)
+{
+    json_object *found = NULL;
+    double most = -1;
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
+        json_object *series = pdist_get_item(list, "", i),
+                    *first = pdist_get_item(series, KEY_FINDINGS, 0);
+        double share = fmax(pdist_get_number(first, KEY_SHARE_OF_TOTAL), 0);
+        if (first && share > most) {
+            found = series;
+            most = share;
+        }
+    }
+    return found;
+}
+
+static void add_overview(struct document *document, json_object *list, json_object *featured)
+{
+    pdist_add_block(document, BLOCK_HEADING);
+    pdist_add_span(document, STRONG, "%s series", pdist_say_count(pdist_get_length(list, "")).text);
+    pdist_add_block(document, BLOCK_SENTENCE);
+    if (featured)
+        pdist_add_span(document, STRONG, "%s: %s", pdist_text_or_empty(featured, KEY_LABEL),
+                       pdist_text_or_empty(featured, PATH(KEY_FINDINGS, "0", KEY_MESSAGE)));
+    else
+        pdist_add_span(document, STRONG,
+                       any_has_order(list)
+                           ? "Nothing was found within any of them."
+                           : "None has enough samples in order to show why it is slow.");
+    add_slowest(document, list);
+    bool metrics = pdist_items_differ(list, KEY_METRIC);
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_add_column(document, COLUMN_NAME, "name");
+    pdist_add_column(document, COLUMN_NUMBER, "n");
+    pdist_add_column(document, COLUMN_NUMBER, "p50");
+    pdist_add_column(document, COLUMN_NAME, "notes");
+    pdist_add_column(document, COLUMN_LIST, "found, with its share of the total");
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
+        json_object *series = pdist_get_item(list, "", i);
+        pdist_add_series_name(document, PLAIN, series);
+        pdist_set_subject(document, series);
+        if (metrics && !pdist_text_is(series, KEY_NAME, pdist_text_or_empty(series, KEY_METRIC)))
+            pdist_extend_span(document, " (%s)", pdist_text_or_empty(series, KEY_METRIC));
+        pdist_add_span(document, PLAIN, "%s", pdist_say_count(pdist_get_count(series, KEY_N)).text);
+        pdist_add_span(
+            document, PLAIN, "%s",
+            isnan(median_of_series(series))
+                ? "-"
+                : pdist_say_value(median_of_series(series), pdist_get_text(series, KEY_UNIT)).text);
+        pdist_add_note_flags(document, series);
+        size_t count = pdist_get_length(series, KEY_FINDINGS);
+        pdist_add_span(document, count > 0 ? PLAIN : DIM, "%s",
+                       count > 0                       ? ""
+                       : pdist_get(series, KEY_STALLS) ? "nothing"
+                                                       : "cannot tell");
+        for (size_t k = 0; k < count; k++) {
+            json_object *finding = pdist_get_item(series, KEY_FINDINGS, k);
+            bool has_beat =
+                pdist_text_is(finding, KEY_KIND, WORD_STALLS) && pdist_get(series, KEY_PERIOD);
+            pdist_extend_span(document, "%s%s%s", k > 0 ? ", " : "", has_beat ? "periodic " : "",
+                              pdist_text_or_empty(finding, KEY_KIND));
+            if (pdist_get(finding, KEY_SHARE_OF_TOTAL))
+                pdist_extend_span(
+                    document, " %s",
+                    pdist_say_share(pdist_get_number(finding, KEY_SHARE_OF_TOTAL)).text);
+        }
+    }
+    pdist_add_flag_key(document, list);
+    if (!document->details) {
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, DIM, "--details gives the full report of each series.");
+    }
+}
+
+void pdist_lay_out_explain(struct document *document, json_object *root)
+{
+    json_object *list = pdist_get(root, KEY_SERIES), *featured = most_affected(list);
+    size_t count = pdist_get_length(list, "");
+    if (count != 1)
+        add_overview(document, list, featured);
+    for (size_t i = 0; i < count; i++) {
+        json_object *series = pdist_get_item(list, "", i);
+        if (count == 1 || document->details ||
+            series == (featured ? featured : pdist_get_item(list, "", 0)))
+            add_report(document, series);
+    }
+}

@@ -1,0 +1,10 @@
+/* The report of `pdist explain`. */
+#ifndef PDIST_REPORT_LAYOUT_EXPLAIN_H
+#define PDIST_REPORT_LAYOUT_EXPLAIN_H
+
+#include "report/document.h"
+#include "result/tree.h"
+
+void pdist_lay_out_explain(struct document *document, json_object *root);
+
+#endif
