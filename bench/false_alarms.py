@@ -6,11 +6,12 @@ The input has the columns name, run and time. Prints a Markdown table.
 import argparse
 import csv
 import gzip
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from libpdist import Values, analyse
+from libpdist import Tree, Values, analyse
 
 RUNS = Path(__file__).resolve().parent.parent / "data" / "runs.csv.gz"
 Pairs = list[tuple[Values, Values]]
@@ -54,22 +55,44 @@ def designs(workloads: list[Values]) -> dict[str, Pairs]:
     }
 
 
+def with_history(workloads: list[Values]) -> list[tuple[Tree, Tree]]:
+    """Each pair of successive runs after the first 12, unchanged and with one workload slowed."""
+    def builds(runs: range, slowed: int = -1) -> str:
+        return "run,name,time\n" + "".join(
+            f"r{run},s{i},{value * (1.25 if i == slowed else 1)}\n"
+            for run in runs for i, workload in enumerate(workloads) for value in workload[run])
+
+    def judge(old: int, slowed: int) -> list[Tree]:
+        return list(analyse("pdist_compare_with_history", builds(range(old, old + 1)),
+                            builds(range(old + 1, old + 2), slowed), None,
+                            builds(range(old - 12, old)), run="run", by="name")["comparisons"])
+
+    return [(same, judge(old, i)[i]) for old in range(12, len(workloads[0]) - 1)
+            for i, same in enumerate(judge(old, -1))]
+
+
+def print_row(name: str, same: Sequence[Tree], slowed: Sequence[Tree]) -> None:
+    shares = [np.mean([(c["tests"][test]["p"] or 0) < 0.05 for c in same])
+              for test in ("welch", "mann_whitney", "ks")]
+    shares += [np.mean([c["verdict"] in ("worse", "better") for c in same]),
+               np.mean([c["p"] < 0.05 for c in same]),
+               np.mean([c["verdict"] == "worse" for c in slowed])]
+    print(f"| {name} | {len(same)} | " + " | ".join(f"{s:.0%}" for s in shares) + " |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", type=Path, default=RUNS)
     print("| design | pairs | Welch | Mann-Whitney | KS | pdist | pdist, no threshold "
           "| pdist finds 25% slower |\n|---" + "|---:" * 7 + "|")
-    for name, pairs in designs(read_runs(parser.parse_args().file)).items():
+    workloads = read_runs(parser.parse_args().file)
+    for name, pairs in designs(workloads).items():
         old, new = zip(*pairs)
         paired = str("paired" in name).lower()
         same, slowed = (analyse("pdist_compare", old, side, None, paired=paired)["comparisons"]
                         for side in (new, [1.25 * x for x in new]))
-        shares = [np.mean([(c["tests"][test]["p"] or 0) < 0.05 for c in same])
-                  for test in ("welch", "mann_whitney", "ks")]
-        shares += [np.mean([c["verdict"] in ("worse", "better") for c in same]),
-                   np.mean([c["p"] < 0.05 for c in same]),
-                   np.mean([c["verdict"] == "worse" for c in slowed])]
-        print(f"| {name} | {len(pairs)} | " + " | ".join(f"{s:.0%}" for s in shares) + " |")
+        print_row(name, same, slowed)
+    print_row("one run a side, `--history` of 12 builds", *zip(*with_history(workloads)))
 
 
 if __name__ == "__main__":

@@ -185,6 +185,15 @@ PDIST_API pdist_status pdist_explain(pdist_context *context, const pdist_data *d
 PDIST_API pdist_status pdist_compare(pdist_context *context, const pdist_data *old_data,
                                      const pdist_data *new_data, const pdist_data *control,
                                      pdist_result **result);
+
+/* Likewise, with the noise of each benchmark learnt from earlier builds. Read `history` as for
+ * pdist_trend, without "pool". It may be NULL. */
+PDIST_API pdist_status pdist_compare_with_history(pdist_context *context,
+                                                  const pdist_data *old_data,
+                                                  const pdist_data *new_data,
+                                                  const pdist_data *control,
+                                                  const pdist_data *history, pdist_result **result);
+
 /* What `pdist check` reports; the key "gate" has the verdict. Set "sanity" and "gate" before
  * reading: with "gate", an input without samples is read, and makes the gate invalid. */
 PDIST_API pdist_status pdist_check(pdist_context *context, const pdist_data *data,

@@ -42,13 +42,19 @@ libengine_la_SOURCES += \
 	src/analysis/compare/edges.h \
 	src/analysis/compare/exact.c \
 	src/analysis/compare/exact.h \
+	src/analysis/compare/hindsight.c \
+	src/analysis/compare/hindsight.h \
 	src/analysis/compare/judgement.c \
 	src/analysis/compare/judgement.h \
 	src/analysis/compare/matching.c \
 	src/analysis/compare/matching.h \
+	src/analysis/compare/past.c \
+	src/analysis/compare/past.h \
 	src/analysis/compare/sides.h \
 	src/analysis/compare/suite.c \
 	src/analysis/compare/suite.h \
+	src/analysis/compare/verdict.c \
+	src/analysis/compare/verdict.h \
 	src/analysis/explain/explain.c \
 	src/analysis/explain/explain.h \
 	src/analysis/explain/explanation.h \
@@ -104,8 +110,14 @@ libengine_la_SOURCES += \
 	src/analysis/shared/description.h \
 	src/analysis/shared/each_series.c \
 	src/analysis/shared/each_series.h \
+	src/analysis/shared/histories.c \
+	src/analysis/shared/histories.h \
+	src/analysis/shared/history.c \
+	src/analysis/shared/history.h \
 	src/analysis/shared/identity.c \
 	src/analysis/shared/identity.h \
+	src/analysis/shared/own_thresholds.c \
+	src/analysis/shared/own_thresholds.h \
 	src/analysis/shared/phase_report.c \
 	src/analysis/shared/phase_report.h \
 	src/analysis/shared/plot_data.c \
@@ -128,8 +140,6 @@ libengine_la_SOURCES += \
 	src/analysis/tail/tail.h \
 	src/analysis/trend/benchmarks.c \
 	src/analysis/trend/benchmarks.h \
-	src/analysis/trend/history.c \
-	src/analysis/trend/history.h \
 	src/analysis/trend/judgement.c \
 	src/analysis/trend/judgement.h \
 	src/analysis/trend/trend.c \

@@ -42,9 +42,16 @@ pdist_status pdist_compare(pdist_context *context, const pdist_data *old_data,
                            const pdist_data *new_data, const pdist_data *control,
                            pdist_result **result)
 {
+    return pdist_compare_with_history(context, old_data, new_data, control, NULL, result);
+}
+
+pdist_status pdist_compare_with_history(pdist_context *context, const pdist_data *old_data,
+                                        const pdist_data *new_data, const pdist_data *control,
+                                        const pdist_data *history, pdist_result **result)
+{
     const struct options *options = enter(context, result);
-    const pdist_data *const sides[] = {old_data, new_data, control};
-    return pdist_leave(context, pdist_analyse_compare(sides, &options->analysis, &options->gate,
+    struct compared_data data = {old_data, new_data, control, history};
+    return pdist_leave(context, pdist_analyse_compare(data, &options->analysis, &options->gate,
                                                       result, &context->failure));
 }
 

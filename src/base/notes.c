@@ -22,6 +22,8 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_LONG_OUTPUT] = "long_output",
         [NOTE_NEAR_OVERHEAD] = "near_overhead",
         [NOTE_UNIT_UNKNOWN] = "unit_unknown",
+        [NOTE_SHORT_HISTORY] = "short_history",
+        [NOTE_BORROWED_NOISE] = "borrowed_noise",
         [NOTE_UNMATCHED] = "unmatched",
         [NOTE_UNKNOWN_PARAMETER] = "unknown_parameter",
         [NOTE_NO_RATIO] = "no_ratio",
@@ -108,6 +110,18 @@ void pdist_promote_notes(struct notes *notes, enum note_code code, enum note_cod
             notes->items[at] = notes->items[at - 1];
         notes->items[at] = note;
     }
+}
+
+void pdist_remove_notes(struct notes *notes, enum note_code code)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < notes->count; i++) {
+        if (notes->items[i].code == code)
+            free(notes->items[i].message);
+        else
+            notes->items[kept++] = notes->items[i];
+    }
+    notes->count = kept;
 }
 
 bool pdist_has_note(const struct notes *notes, enum note_code code)

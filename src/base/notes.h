@@ -36,6 +36,8 @@ enum note_code {
     NOTE_NEAR_OVERHEAD,
     NOTE_BATCHED,
     NOTE_LONG_OUTPUT,
+    NOTE_SHORT_HISTORY,
+    NOTE_BORROWED_NOISE,
     NOTE_UNMATCHED,
     NOTE_NO_PAUSES,
     NOTE_OVERLAPPING_FILES,
@@ -92,6 +94,8 @@ void pdist_note(struct notes *notes, enum note_code code, const char *format, ..
 
 /* Moves the notes with `code` up to the rank of `rank`. Call it once all notes are there. */
 void pdist_promote_notes(struct notes *notes, enum note_code code, enum note_code rank);
+
+void pdist_remove_notes(struct notes *notes, enum note_code code);
 
 bool pdist_has_note(const struct notes *notes, enum note_code code);
 

@@ -1,5 +1,7 @@
 #include "answers.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,10 +98,58 @@ pdist_status answer_capacity(const struct request *request, pdist_context *conte
     return status == PDIST_OK ? answer_from_files(request, context, answer) : status;
 }
 
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && entry->d_type != DT_DIR;
+}
+
+/* A folder stands for the files in it, in the order of the numbers in their names. */
+static pdist_status read_builds(const struct request *request, pdist_context *context,
+                                const char *path, pdist_data *data, struct answer *answer)
+{
+    struct dirent **entries;
+    int count = scandir(path, &entries, is_visible, versionsort);
+    if (count < 0)
+        return errno == ENOMEM ? PDIST_NO_MEMORY
+                               : request->read_files(request, context, &path, 1, data, answer);
+    pdist_status status = PDIST_OK;
+    for (int i = 0; i < count; i++) {
+        char *file = NULL;
+        if (status == PDIST_OK &&
+            asprintf(&file, "%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/",
+                     entries[i]->d_name) < 0) {
+            file = NULL;
+            status = PDIST_NO_MEMORY;
+        }
+        if (status == PDIST_OK)
+            status =
+                request->read_files(request, context, (const char *const *)&file, 1, data, answer);
+        free(file);
+        free(entries[i]);
+    }
+    free(entries);
+    return status;
+}
+
+/* As trend reads. The caller frees *data even after a failure. */
+static pdist_status read_history(const struct request *request, pdist_context *context,
+                                 pdist_data **data, struct answer *answer)
+{
+    *data = pdist_data_new();
+    pdist_status status = *data ? pdist_set_option(context, "pool", "false") : PDIST_NO_MEMORY;
+    if (status == PDIST_OK && !request->names_time)
+        status = pdist_set_option(context, "time", "auto");
+    for (int i = 0; status == PDIST_OK && i < request->history_count; i++)
+        status = read_builds(request, context, request->history[i], *data, answer);
+    if (status == PDIST_OK && !request->names_time)
+        status = pdist_set_option(context, "time", NULL);
+    return status == PDIST_OK ? pdist_set_option(context, "pool", NULL) : status;
+}
+
 pdist_status answer_compare(const struct request *request, pdist_context *context,
                             struct answer *answer)
 {
-    pdist_data *old = NULL, *new = NULL, *control = NULL;
+    pdist_data *old = NULL, *new = NULL, *control = NULL, *history = NULL;
     int old_count = request->old_count > 0 ? request->old_count : request->file_count > 0;
     pdist_status status = pdist_set_option(context, "pool", NULL);
     if (status == PDIST_OK)
@@ -107,13 +157,16 @@ pdist_status answer_compare(const struct request *request, pdist_context *contex
     if (status == PDIST_OK && request->file_count > old_count)
         status = read_files(request, context, request->files + old_count,
                             request->file_count - old_count, &new, answer);
+    if (status == PDIST_OK && request->history_count > 0)
+        status = read_history(request, context, &history, answer);
     /* The control has a name of its own, which --match must not turn away. */
     if (status == PDIST_OK && request->control)
         status = pdist_set_option(context, "match", NULL);
     if (status == PDIST_OK && request->control)
         status = read_files(request, context, &request->control, 1, &control, answer);
     if (status == PDIST_OK)
-        status = pdist_compare(context, old, new, control, &answer->result);
+        status = pdist_compare_with_history(context, old, new, control, history, &answer->result);
+    pdist_data_free(history);
     pdist_data_free(old);
     pdist_data_free(new);
     pdist_data_free(control);

@@ -75,10 +75,11 @@ const struct command command_table[] = {
         .operands = "OLD NEW | OLD... --vs NEW... | [FILE]",
         .description =
             "Gives each benchmark's ratio of new to old, its interval and a verdict, and says\n"
-            "what moved. Several files on a side are runs; give five or more if you can. With\n"
-            "one file, each series is compared with the first.\n",
+            "what moved. Several files on a side are runs. With one run a side, give earlier\n"
+            "builds as --history. With one file, each series is compared with the first.\n",
         .examples = "  pdist compare old.txt new.txt\n"
                     "  pdist compare old-*.csv --vs new-*.csv --gate --threshold 0.05\n"
+                    "  pdist compare main.txt branch.txt --history builds/ --gate -o comment.md\n"
                     "  pdist compare interleaved.csv --paired --stat p95\n",
     },
     {

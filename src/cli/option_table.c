@@ -11,7 +11,8 @@
     AS(", ", "json", ".json")                                                                      \
     AS(", ", "csv", ".csv")                                                                        \
     AS(", ", "markdown", ".md")                                                                    \
-    AS(" or ", "html", ".html")
+    AS(", ", "html", ".html")                                                                      \
+    AS(" or ", "junit", ".xml")
 #define AS_ROW(before, name, extension) {name, extension},
 #define AS_PROSE(before, name, extension) before name
 #define AS_WORD(before, name, extension) " " name
@@ -90,6 +91,12 @@ static enum exit_code take_pool(struct request *request, const char *value)
     return EXIT_REPORTED;
 }
 
+static enum exit_code take_history(struct request *request, const char *value)
+{
+    request->history[request->history_count++] = value;
+    return *value ? EXIT_REPORTED : complain("--history takes the name of a file or a folder");
+}
+
 #define EVERY (~0U)
 #define READERS (EVERY & ~(unsigned)RUN)
 #define REPORTERS (EVERY & ~(unsigned)SKETCH)
@@ -131,6 +138,8 @@ const struct option_row option_table[] = {
     {"vs", NULL, "the files after this are the new side", INPUT(COMPARE), .take = take_versus},
     {"control", "FILE", "an empty benchmark, whose cost is subtracted", INPUT(COMPARE),
      STORES_PATH(control)},
+    {"history", "PATH", "earlier builds: a file or a folder; may be repeated", INPUT(COMPARE),
+     .take = take_history},
     {"stream", NULL, "keep only a sketch of each series, in bounded memory",
      INPUT(SUMMARY | FIT | TAIL | COMPARE | CHECK | SCALE | CAPACITY)},
     {"memory-limit", "SIZE", "refuse input that needs more, such as 16G", INPUT(READERS)},
@@ -180,7 +189,7 @@ const struct option_row option_table[] = {
     {"no-pauses", NULL, "ignore time stamps: throughput is load / time", ANALYSIS(CAPACITY)},
     {"arrival", "RATE", "say whether it would keep up with this mean rate", ANALYSIS(CAPACITY)},
     {"burst", "N", "the arrivals come in groups of N", ANALYSIS(CAPACITY)},
-    {"threshold", "FRACTION", "the least change that matters (default 0.02)",
+    {"threshold", "[NAME=]PART", "the least change that matters (default 2%)",
      ANALYSIS(COMPARE | RUN)},
     {"paired", NULL, "the samples were interleaved, and pair up in order", ANALYSIS(COMPARE)},
     {"seed", "N", "the seed of random draws (default 1)", ANALYSIS(REPORTERS),
@@ -190,7 +199,7 @@ const struct option_row option_table[] = {
     {"gate", NULL, "exit with 1 if anything is worse", GATE(COMPARE | RUN)},
     {"gate", NULL, "exit with 1 on a recent step or drift for the worse", GATE(TREND)},
     {"recent", "N", "the last N builds are recent (default 20)", GATE(TREND)},
-    {"threshold", "FRACTION", "the least change that matters (default 0.02)", GATE(TREND)},
+    {"threshold", "[NAME=]PART", "the least change that matters (default 2%)", GATE(TREND)},
     {"strict", NULL, "gate, and exit with 3 if any is undecided or gone",
      GATE(COMPARE | RUN | TREND)},
     {"strict", NULL, "exit with 3 unless the samples show that a bound holds", GATE(CHECK)},
@@ -209,12 +218,13 @@ const struct option_row option_table[] = {
     {"threshold", "FRACTION", "how much worse saved figures may get (default 0.1)", GATE(CHECK)},
     {"log", "FILE", "append the figures to this perflog", GATE(CHECK), STORES_PATH(log)},
 
-    {"format", "FORMAT", FORMATS(AS_PROSE) " (default text)", OUTPUT(REPORTERS),
-     .take = take_format, .choices = FORMATS(AS_WORD)},
+    {"format", "FORMAT", FORMATS(AS_PROSE), OUTPUT(REPORTERS), .take = take_format,
+     .choices = FORMATS(AS_WORD)},
     {"output", "FILE", "write the sketch to FILE", OUTPUT(SKETCH), .take = take_output,
      .letter = 'o'},
     {"output", "FILE", "write to FILE, in the format of its extension", OUTPUT(REPORTERS),
      .take = take_output, .letter = 'o'},
+    {"label", "NAME", "what to call the old side; again for the new", OUTPUT(COMPARE)},
     {"details", NULL, "show every series, model and note in full", OUTPUT(REPORTERS)},
     {"color", "WHEN", "auto, always or never (default auto)", OUTPUT(REPORTERS), .take = take_color,
      .choices = "auto always never"},

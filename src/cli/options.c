@@ -91,6 +91,7 @@ static enum exit_code take_option(const struct option_row *row, struct request *
     if (strcmp(row->name, "stat") == 0 && strcmp(optarg, "all") == 0 &&
         request->command->bit != SCALE)
         return complain("only scale takes --stat all; give min, mean or a percentile");
+    request->names_time |= strcmp(row->name, "time") == 0;
     if (row->take)
         return row->take(request, optarg);
     if (row->path_at) {
@@ -175,6 +176,12 @@ enum exit_code parse_options(int argc, char **argv, struct request *request, pdi
         request->files[request->file_count++] = argv[optind++];
     if (request->command->bit == COMPARE && part_sides(request) != EXIT_REPORTED)
         return EXIT_TROUBLE;
-    return request->format || request->command->bit == SKETCH ? EXIT_REPORTED
-                                                              : infer_format(request);
+    if (!request->format && request->command->bit != SKETCH &&
+        infer_format(request) != EXIT_REPORTED)
+        return EXIT_TROUBLE;
+    if (request->format && strcmp(request->format, "junit") == 0 &&
+        !(request->command->bit & (COMPARE | CHECK | RUN | TREND)))
+        return complain(
+            "only compare, check, run and trend have verdicts for JUnit; choose another --format");
+    return EXIT_REPORTED;
 }

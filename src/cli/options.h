@@ -23,12 +23,15 @@ struct request {
     file_reader *read_files;
     const char **files; /* with room for every argument */
     int file_count;
-    int old_count; /* of the files before --vs, or all that --pool joins; else 0 */
+    int old_count;        /* of the files before --vs, or all that --pool joins; else 0 */
+    const char **history; /* the paths of --history, with room for every argument */
+    int history_count;
     const char *control, *log, *write_refs, *save;
     const char *output; /* NULL for standard output */
     const char *format;
     enum color_choice color;
-    bool pool; /* compare was given --pool */
+    bool pool;       /* compare was given --pool */
+    bool names_time; /* --time was given */
     bool quiet, help;
 };
 

@@ -124,7 +124,8 @@ static enum exit_code run_command(int argc, char **argv, bool help, file_reader 
     if (!request.command)
         return EXIT_TROUBLE;
     pdist_context *context = pdist_context_new();
-    request.files = calloc((size_t)argc, sizeof *request.files);
+    request.files = calloc(2 * (size_t)argc, sizeof *request.files);
+    request.history = request.files ? request.files + argc : NULL;
 
     enum exit_code outcome = context && request.files
                                  ? parse_options(argc, argv, &request, context)

@@ -2,12 +2,21 @@
 #ifndef PDIST_OPTIONS_ANALYSIS_H
 #define PDIST_OPTIONS_ANALYSIS_H
 
+#include <string.h>
+
 #include "base/statistic.h"
+#include "base/text_list.h"
 #include "options/workers.h"
 
 struct skip {
     size_t count;
     bool automatic;
+};
+
+/* --threshold NAME=FRACTION */
+struct own_thresholds {
+    struct text_list names;
+    double at[MAX_LIST_ITEMS];
 };
 
 struct analysis_options {
@@ -24,7 +33,9 @@ struct analysis_options {
     /* What is compared, between two sides or along a history. */
     struct statistic stat;
     double threshold; /* negative: the command's own default */
+    struct own_thresholds own_thresholds;
     bool paired;
+    struct text_list label; /* what reports call the old side, and the new */
 
     /* What a verdict may overlook. */
     bool ignore_failures, allow_negative;
@@ -38,6 +49,21 @@ static inline double threshold_of(const struct analysis_options *options)
 {
     const double usual_threshold = 0.02;
     return options->threshold < 0 ? usual_threshold : options->threshold;
+}
+
+/* The latest that was given for this name; or a negative number. */
+static inline double own_threshold(const struct analysis_options *options, const char *name)
+{
+    for (size_t i = options->own_thresholds.names.count; i-- > 0;)
+        if (strcmp(options->own_thresholds.names.at[i], name) == 0)
+            return options->own_thresholds.at[i];
+    return -1;
+}
+
+/* For the series of this name. */
+static inline double threshold_for(const struct analysis_options *options, const char *name)
+{
+    return own_threshold(options, name) < 0 ? threshold_of(options) : own_threshold(options, name);
 }
 
 #endif

@@ -242,7 +242,8 @@ static const struct option_row option_table[] = {
     {"stat", FIELD(analysis.stat), parse_statistic,
      "min, mean or a percentile such as p50 or p99.9", 0, 0},
     {"threshold", FIELD(analysis.threshold), parse_fraction,
-     "a fraction up to 1 or a percentage up to 1000%, such as 0.05 or 5%", 0, 10},
+     "a fraction up to 1 or a percentage up to 1000%, such as 0.05, 5% or NAME=5%", 0, 10},
+    {"label", FIELD(analysis.label), parse_list_item, "a name for a side", 0, 0},
     {"paired", FIELD(analysis.paired), SWITCH},
     {"ignore-failures", FIELD(analysis.ignore_failures), SWITCH},
     {"allow-negative", FIELD(analysis.allow_negative), SWITCH},
@@ -346,13 +347,21 @@ void pdist_options_init(struct options *options)
     share_among_groups(options);
 }
 
+static void empty_list(struct text_list *list)
+{
+    while (list->count > 0)
+        free(list->at[--list->count]);
+}
+
 static void release(struct options *options, const struct option_row *row)
 {
     void *field = (char *)options + row->offset;
     if (row->parse == parse_text)
         free(*(char **)field);
-    for (size_t i = 0; row->parse == parse_list_item && i < ((struct text_list *)field)->count; i++)
-        free(((struct text_list *)field)->at[i]);
+    if (row->parse == parse_list_item)
+        empty_list(field);
+    if (field == &options->analysis.threshold)
+        empty_list(&options->analysis.own_thresholds.names);
 }
 
 static void restore_default(struct options *options, const struct option_row *row)
@@ -390,6 +399,32 @@ static pdist_status add_by(struct options *options, const struct option_row *row
     return status;
 }
 
+/* A name may itself hold an equals sign. */
+static pdist_status add_own_threshold(struct own_thresholds *own, const struct option_row *row,
+                                      const char *text)
+{
+    const char *equals = strrchr(text, '=');
+    if (own->names.count == MAX_LIST_ITEMS)
+        return PDIST_OVER_LIMIT;
+    if (equals == text || parse_fraction(row, equals + 1, &own->at[own->names.count]) != PDIST_OK)
+        return PDIST_BAD_ARGUMENT;
+    pdist_status status = parse_list_item(row, text, &own->names);
+    if (status == PDIST_OK)
+        own->names.at[own->names.count - 1][equals - text] = '\0';
+    return status;
+}
+
+static pdist_status parse_into(struct options *options, const struct option_row *row,
+                               const char *text)
+{
+    void *field = (char *)options + row->offset;
+    if (field == &options->reading.by)
+        return add_by(options, row, text);
+    if (field == &options->analysis.threshold && strchr(text, '='))
+        return add_own_threshold(&options->analysis.own_thresholds, row, text);
+    return row->parse(row, text, field);
+}
+
 pdist_status pdist_options_set(struct options *options, const char *name, const char *value,
                                struct failure *failure)
 {
@@ -403,9 +438,10 @@ pdist_status pdist_options_set(struct options *options, const char *name, const 
         return PDIST_OK;
     }
     value = value ? value : "true";
-    void *field = (char *)options + row->offset;
-    pdist_status status =
-        field == &options->reading.by ? add_by(options, row, value) : row->parse(row, value, field);
+    if (strcmp(name, "label") == 0 && options->analysis.label.count == 2)
+        return pdist_fail(failure, PDIST_BAD_ARGUMENT,
+                          "--label is given once for the old side and once for the new");
+    pdist_status status = parse_into(options, row, value);
     share_among_groups(options);
     if (status == PDIST_OVER_LIMIT)
         return pdist_fail(failure, status, "--%s may be given at most %d times", name,

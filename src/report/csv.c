@@ -151,6 +151,7 @@ static const struct column failures[] = {
 static const struct column failed_shares[] = {
     AT("old_failed_share", PATH(KEY_FAILED_SHARE, KEY_OLD)),
     AT("new_failed_share", PATH(KEY_FAILED_SHARE, KEY_NEW)), {0}};
+static const struct column power[] = {SAME(KEY_DETECTABLE), SAME(KEY_TOO_NOISY), {0}};
 static const struct column evidence_of_history[] = {
     SAME(KEY_P), SAME(KEY_P_ADJUSTED), AS(KEY_DRIFTS, NULL, CELL_LENGTH), {0}};
 static const struct column drift[] = {
@@ -195,7 +196,8 @@ static const struct sheet {
     {WORD_EXPLAIN, KEY_SERIES,
      .groups = {OWN(identity), OWN(causes), OWN(notes), OWN(failures)}},
     {WORD_COMPARE, KEY_COMPARISONS,
-     .groups = {OWN(identity), OWN(sides), OWN(ratio), OWN(notes), OWN(failed_shares)}},
+     .groups = {OWN(identity), OWN(sides), OWN(ratio), OWN(notes), OWN(failed_shares),
+                OWN(power)}},
     {WORD_CHECK, KEY_CHECKS,
      .groups = {OWN(identity), OWN(check)}},
     {WORD_RUN, KEY_SERIES,

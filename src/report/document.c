@@ -101,6 +101,13 @@ void pdist_let_table_fold(struct document *document)
         block->table.folds = true;
 }
 
+void pdist_tuck_table_away(struct document *document)
+{
+    struct block *block = latest_block(document);
+    if (block)
+        block->is_tucked_away = true;
+}
+
 void pdist_add_plot(struct document *document, const struct plot *plot)
 {
     pdist_add_block(document, BLOCK_PLOT);

@@ -40,6 +40,7 @@ struct block {
     size_t span_count;
     struct table table;
     struct plot *plot;
+    bool is_tucked_away; /* a table that a format may hide behind the caption before it */
 };
 
 /* Starts zeroed. After a failed allocation `failed` stays set and adding does nothing, so a layout
@@ -49,6 +50,7 @@ struct document {
     size_t block_count;
     bool details;  /* the reader asked for everything, however long */
     bool pictures; /* the format has room for more plots than a terminal, and finer ones */
+    bool tucks;    /* the format can hide a table until it is asked for */
     bool failed;
 };
 
@@ -69,6 +71,7 @@ void pdist_set_subject(struct document *document, const void *subject);
 void pdist_add_column(struct document *document, enum column_kind kind, const char *title);
 void pdist_mark_next_row(struct document *document);
 void pdist_let_table_fold(struct document *document);
+void pdist_tuck_table_away(struct document *document);
 
 /* Starts a block with a copy of `plot`, which has no layers yet. */
 void pdist_add_plot(struct document *document, const struct plot *plot);

@@ -10,12 +10,16 @@ libengine_la_SOURCES += \
 	src/report/html/markup.c \
 	src/report/html/markup.h \
 	src/report/html/ticks.c \
+	src/report/junit.c \
+	src/report/junit.h \
 	src/report/layout/capacity.c \
 	src/report/layout/capacity.h \
 	src/report/layout/check.c \
 	src/report/layout/check.h \
 	src/report/layout/compare.c \
 	src/report/layout/compare.h \
+	src/report/layout/comparison_words.c \
+	src/report/layout/comparison_words.h \
 	src/report/layout/curves.c \
 	src/report/layout/curves.h \
 	src/report/layout/explain.c \
@@ -37,6 +41,8 @@ libengine_la_SOURCES += \
 	src/report/layout/overview.h \
 	src/report/layout/plots.c \
 	src/report/layout/plots.h \
+	src/report/layout/ranking.c \
+	src/report/layout/ranking.h \
 	src/report/layout/ratio_plot.c \
 	src/report/layout/ratio_plot.h \
 	src/report/layout/run.c \
@@ -45,6 +51,8 @@ libengine_la_SOURCES += \
 	src/report/layout/scale.h \
 	src/report/layout/series.c \
 	src/report/layout/series.h \
+	src/report/layout/suite.c \
+	src/report/layout/suite.h \
 	src/report/layout/summary.c \
 	src/report/layout/summary.h \
 	src/report/layout/tail.c \

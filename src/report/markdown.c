@@ -1,8 +1,15 @@
 #include "report/markdown.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
+
+#include "base/phrase.h"
+
+/* GitHub refuses a comment of over 65,536 characters. This leaves room for a job to add a few
+ * lines, and for the sentences that say what was cut. A span may take a part of it. */
+enum { MOST_BYTES = 60000, MOST_SPAN_BYTES = 400 };
 
 /* Forges find mentions, issue numbers, emoji and addresses after they have undone the backslashes.
  * This character, which has no width, breaks the pattern instead. */
@@ -74,30 +81,69 @@ static bool is_gap(const struct block *block, size_t index)
     return block->spans[index].text[0] == ' ' || follows(before, before + strlen(before), " ");
 }
 
-static void write_spans(struct buffer *out, const char *prefix, const struct block *block)
+struct writer {
+    struct buffer *out;
+    size_t limit;   /* what is being written ends with the first row or span past this length */
+    bool cuts;      /* the whole would be too long */
+    size_t clipped; /* spans */
+};
+
+static void write_text(struct writer *w, const char *text, bool bold)
 {
+    char clipped[MOST_SPAN_BYTES + sizeof "\u2026"];
+    size_t length = MOST_SPAN_BYTES;
+    if (w->cuts && strlen(text) > length) {
+        while (length > 0 && (text[length] & 0xC0) == 0x80)
+            length--;
+        snprintf(clipped, sizeof clipped, "%.*s\u2026", (int)length, text);
+        text = clipped;
+        w->clipped++;
+    }
+    append_trimmed(w->out, text, bold);
+}
+
+static bool has_room(const struct writer *w)
+{
+    return w->out->length < w->limit;
+}
+
+static void say_cut(const struct writer *w, size_t count, const char *thing)
+{
+    if (count > 0)
+        pdist_append(
+            w->out,
+            "\n*%s more %s%s cut to fit a comment; `--details` or `--format json` has all.*\n",
+            pdist_say_count(count).text, thing, count == 1 ? " was" : "s were");
+}
+
+static void write_spans(struct writer *w, const char *prefix, const struct block *block)
+{
+    struct buffer *out = w->out;
     pdist_append(out, "%s", prefix);
-    size_t start = out->length;
-    for (size_t i = 0; i < block->span_count; i++) {
+    size_t start = out->length, i = 0;
+    for (; i < block->span_count && (i == 0 || has_room(w)); i++) {
         if (out->length > start && is_gap(block, i) && out->text[out->length - 1] != ' ')
             pdist_append(out, " ");
         bool closes = is_gap(block, i + 1) || strspn(block->spans[i + 1].text, ".,:;") > 0;
-        append_trimmed(out, block->spans[i].text,
-                       block->kind != BLOCK_HEADING && stands_out(&block->spans[i]) &&
-                           is_gap(block, i) && closes);
+        write_text(w, block->spans[i].text,
+                   block->kind != BLOCK_HEADING && stands_out(&block->spans[i]) &&
+                       is_gap(block, i) && closes);
     }
     pdist_append(out, "\n");
+    say_cut(w, block->span_count - i, "item");
 }
 
-static void write_table(struct buffer *out, const struct block *block)
+static void write_table(struct writer *w, const struct block *block)
 {
+    struct buffer *out = w->out;
     const struct table *table = &block->table;
-    for (size_t row = 0; row < block->span_count / table->columns; row++) {
+    size_t row = 0, rows = block->span_count / table->columns;
+    for (; row < rows && (row == 0 || has_room(w)); row++) {
         for (size_t column = 0; column < table->columns; column++) {
             const struct text_span *cell = &block->spans[row * table->columns + column];
             pdist_append(out, "| %s",
                          column == 0 && row > 0 && row == table->marked_row ? "▸ " : "");
-            append_trimmed(out, cell->text, stands_out(cell));
+            write_text(w, cell->text, stands_out(cell));
             pdist_append(out, " ");
         }
         for (size_t column = 0; row == 0 && column < table->columns; column++)
@@ -105,39 +151,69 @@ static void write_table(struct buffer *out, const struct block *block)
                          table->kinds[column] == COLUMN_NUMBER ? "--:" : ":--");
         pdist_append(out, "|\n");
     }
+    say_cut(w, rows - row, "row");
 }
 
-static void write_notes(struct buffer *out, const struct block *block)
+static void write_notes(struct writer *w, const struct block *block)
 {
-    for (size_t i = 0; i + 1 < block->span_count; i += 2) {
-        pdist_append(out, "- ");
-        append_trimmed(out, block->spans[i].text, block->spans[i].emphasis != DIM);
-        pdist_append(out, ": ");
-        append_trimmed(out, block->spans[i + 1].text, false);
-        pdist_append(out, "\n");
+    size_t i = 0;
+    for (; i + 1 < block->span_count && has_room(w); i += 2) {
+        pdist_append(w->out, "- ");
+        write_text(w, block->spans[i].text, block->spans[i].emphasis != DIM);
+        pdist_append(w->out, ": ");
+        write_text(w, block->spans[i + 1].text, false);
+        pdist_append(w->out, "\n");
     }
+    say_cut(w, (block->span_count - i) / 2, "note");
+}
+
+/* Its caption is the layout's own words, and no user's. */
+static void write_tucked_away(struct writer *w, const struct block *caption)
+{
+    pdist_append(w->out, "<details><summary>%s</summary>\n\n", caption->spans->text);
+    write_table(w, caption + 1);
+    pdist_append(w->out, "\n</details>\n");
+}
+
+/* What matters most comes first, so each block may take most of the room that is left. */
+static void write_blocks(const struct document *document, bool cuts, struct buffer *out)
+{
+    const double share_of_room = 0.7;
+    bool in_list = false;
+    size_t i = 0;
+    struct writer w = {out, SIZE_MAX, cuts, 0};
+    for (; i < document->block_count && !(cuts && out->length > MOST_BYTES - 4 * MOST_SPAN_BYTES);
+         i++) {
+        const struct block *block = &document->blocks[i];
+        if (block->kind == BLOCK_PLOT)
+            continue;
+        if (cuts)
+            w.limit = out->length + (size_t)(share_of_room * (double)(MOST_BYTES - out->length));
+        bool item = block->kind == BLOCK_LINE || (in_list && block->kind == BLOCK_CAPTION);
+        if (out->length > 0 && !(item && in_list))
+            pdist_append(out, "\n");
+        in_list = item;
+        if (i + 1 < document->block_count && block[1].is_tucked_away)
+            write_tucked_away(&w, &document->blocks[i++]);
+        else if (block->kind == BLOCK_TABLE)
+            write_table(&w, block);
+        else if (block->kind == BLOCK_NOTES)
+            write_notes(&w, block);
+        else if (item)
+            write_spans(&w, block->kind == BLOCK_LINE ? "- " : "  - ", block);
+        else
+            write_spans(&w, block->kind == BLOCK_HEADING ? "### " : "", block);
+    }
+    say_cut(&w, document->block_count - i, "paragraph");
+    say_cut(&w, w.clipped, "long text");
 }
 
 void pdist_write_markdown(const struct document *document, const struct report_options *options,
                           struct buffer *out)
 {
-    (void)options;
-    bool in_list = false;
-    for (size_t i = 0; i < document->block_count; i++) {
-        const struct block *block = &document->blocks[i];
-        if (block->kind == BLOCK_PLOT)
-            continue;
-        bool item = block->kind == BLOCK_LINE || (in_list && block->kind == BLOCK_CAPTION);
-        if (out->length > 0 && !(item && in_list))
-            pdist_append(out, "\n");
-        in_list = item;
-        if (block->kind == BLOCK_TABLE)
-            write_table(out, block);
-        else if (block->kind == BLOCK_NOTES)
-            write_notes(out, block);
-        else if (item)
-            write_spans(out, block->kind == BLOCK_LINE ? "- " : "  - ", block);
-        else
-            write_spans(out, block->kind == BLOCK_HEADING ? "### " : "", block);
-    }
+    write_blocks(document, false, out);
+    if (out->length <= MOST_BYTES || options->details || out->failed)
+        return;
+    out->length = 0;
+    write_blocks(document, true, out);
 }

@@ -6,6 +6,7 @@
 
 #include "report/csv.h"
 #include "report/html/html.h"
+#include "report/junit.h"
 #include "report/layout/capacity.h"
 #include "report/layout/check.h"
 #include "report/layout/compare.h"
@@ -72,13 +73,15 @@ static const struct format {
     void (*write_document)(const struct document *document, const struct report_options *options,
                            struct buffer *out);
     const char *needs; /* a key that the result must have, or NULL */
-    bool is_page;      /* it has room for every detail, and for pictures */
+    bool needs_verdicts;
+    bool is_page; /* it has room for every detail, and for pictures */
 } format_table[] = {
     {"text", .write_document = pdist_write_terminal},
     {"json", .write_tree = write_json},
     {"csv", .write_tree = pdist_write_csv},
     {"markdown", .write_document = pdist_write_markdown},
     {"html", .write_document = pdist_write_html, .is_page = true},
+    {"junit", .write_tree = pdist_write_junit, .needs_verdicts = true},
     {"perflog", .write_tree = pdist_write_perflog, .needs = KEY_CHECKS},
     {"references", .write_tree = write_references, .needs = KEY_BASELINE},
 };
@@ -98,7 +101,8 @@ static void write_for_people(json_object *root, const struct format *format,
                              const struct report_options *options, struct buffer *out)
 {
     struct document document = {.details = options->details || format->is_page,
-                                .pictures = format->is_page};
+                                .pictures = format->is_page,
+                                .tucks = format->write_document == pdist_write_markdown};
     for (size_t i = 0; i < COUNT_OF(layout_table); i++)
         if (pdist_text_is(root, KEY_COMMAND, layout_table[i].command))
             lay_out(&layout_table[i], root, format->write_document == pdist_write_terminal,
@@ -114,7 +118,7 @@ static pdist_status refuse_format(const char *format, struct failure *failure)
 {
     struct buffer names = {0};
     for (size_t i = 0; i < COUNT_OF(format_table); i++)
-        if (!format_table[i].needs)
+        if (!format_table[i].needs && !format_table[i].needs_verdicts)
             pdist_append(&names, "%s%s", i > 0 ? ", " : "", format_table[i].name);
     pdist_status status =
         names.failed ? pdist_fail_memory(failure)
@@ -138,6 +142,10 @@ pdist_status pdist_report(json_object *root, const char *format,
     if (row->needs && !pdist_get(root, row->needs))
         return pdist_fail(failure, PDIST_BAD_ARGUMENT, "the format %s needs a result with '%s'",
                           format, row->needs);
+
+    if (row->needs_verdicts && !pdist_has_verdicts(root))
+        return pdist_fail(failure, PDIST_BAD_ARGUMENT,
+                          "the format %s needs the result of compare, check, run or trend", format);
 
     struct buffer out = {0};
     if (row->write_tree)

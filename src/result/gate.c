@@ -77,7 +77,7 @@ void pdist_add_reason(struct gate *gate, enum reason_code code, const char *name
         free(message.text);
         return;
     }
-    reasons[gate->count++] = (struct reason){code, own_name, message.text};
+    reasons[gate->count++] = (struct reason){code, own_name, message.text, name ? gate->item : 0};
     if (!name)
         gate->latest_nameless[code] = gate->count;
 }
@@ -128,6 +128,10 @@ static void put_reasons(struct node list, const struct gate *gate, bool that_cou
             pdist_put_text(reason, KEY_CODE, reason_table[code].name);
             pdist_put_text(reason, KEY_MESSAGE, gate->reasons[i].message);
             pdist_put_text(reason, KEY_NAME, gate->reasons[i].name);
+            if (gate->reasons[i].item > 0)
+                pdist_put_count(reason, KEY_INDEX, gate->reasons[i].item - 1);
+            else
+                pdist_put_null(reason, KEY_INDEX);
         }
     }
 }
@@ -148,4 +152,13 @@ pdist_gate pdist_get_gate(json_object *root)
         if (strcmp(word, verdict_words[verdict]) == 0)
             return verdict;
     return PDIST_GATE_NONE;
+}
+
+bool pdist_reason_misses(json_object *reason)
+{
+    const char *code = pdist_get_text(reason, KEY_CODE);
+    for (size_t i = 0; code && i < REASON_CODES; i++)
+        if (strcmp(reason_table[i].name, code) == 0)
+            return reason_table[i].effect == MISSES;
+    return false;
 }

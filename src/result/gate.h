@@ -39,6 +39,7 @@ struct reason {
     enum reason_code code;
     char *name; /* of the series; NULL where the reason is about none */
     char *message;
+    size_t item; /* as the gate's, when it was added */
 };
 
 /* Starts zeroed but for the first two. */
@@ -47,6 +48,9 @@ struct gate {
     /* Whether being invalid outranks a miss. It does where the figures may be stored as references,
      * which those of a broken job must never be. */
     bool must_be_whole;
+
+    /* The place, from 1, of the comparison, check or history that is being judged; or 0. */
+    size_t item;
 
     struct reason *reasons;
     size_t count;
@@ -68,5 +72,8 @@ void pdist_gate_free(struct gate *gate);
  * doubts that did not. */
 void pdist_put_gate(struct node root, const struct gate *gate);
 pdist_gate pdist_get_gate(json_object *root);
+
+/* Whether one of a result's reasons is bad news, rather than something that could not be judged. */
+bool pdist_reason_misses(json_object *reason);
 
 #endif

@@ -1,4 +1,6 @@
 libengine_la_SOURCES += \
+	src/stats/build_noise.c \
+	src/stats/build_noise.h \
 	src/stats/changes.c \
 	src/stats/changes.h \
 	src/stats/compact.c \

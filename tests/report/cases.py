@@ -34,6 +34,9 @@ def ordinary_files():
             for i in range(1500)
             for path, size, rank in [("abcdefg"[i % 7], i * 37 % 101, i * 53 % 103)])),
         "waves.csv": table("time_ms", ((10 + i % 40 / 5 + noise(1),) for i in range(600))),
+        "suite.csv": table("name,time_ms", ((n, 10 + noise(1)) for n in "abcdef" for _ in range(9))),
+        "nightly.csv": table("date,name,time_ms", ((f"2024-03-{day:02}", n, 10 + noise(1))
+                                                   for day in range(1, 9) for n in "abcde")),
         "drift.csv": table("time_ms", ((100 + i + i * 7 % 5,) for i in range(40))),
         "history.csv": table("date,time_ms", (
             (f"2024-{1 + i // 28:02}-{1 + i % 28:02}", 10 + 5 * (i > 45) + math.sin(i * i) / 9)
@@ -60,6 +63,7 @@ ORDINARY = {
     "fit modes.csv --replicates 20": 0,
     "compare old.csv new.csv --gate": 1,
     "compare old.csv --paired": 0,
+    "compare suite.csv suite.csv --history nightly.csv --label a --label b": 0,
     "check old.csv --ref p50=10,None,0.1,ms --write-refs refs.json --system ci:x": 0,
     "check old.csv --ref p50=10,-0.1,0.1": 0,
     "check modes.csv --shape exponential --replicates 20": 1,

@@ -10,7 +10,9 @@ static const double USUAL_ALLOWANCE = 0.1;
 static void put_entry(struct node entry, const struct series *series, double value,
                       const struct analysis_options *options, const char *system)
 {
-    double allowance = options->threshold < 0 ? USUAL_ALLOWANCE : options->threshold;
+    double allowance = options->threshold < 0 && own_threshold(options, series->name) < 0
+                           ? USUAL_ALLOWANCE
+                           : threshold_for(options, series->name);
     pdist_put_text(entry, KEY_SYSTEM, system);
     pdist_put_text(entry, KEY_NAME, series->name);
     pdist_put_text(entry, KEY_METRIC, series->metric);

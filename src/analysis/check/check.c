@@ -108,11 +108,13 @@ static void gather_reasons(struct checking *c)
         if (!check->series)
             pdist_invalidate(check, REASON_NO_SAMPLES, "The input has no such series.");
 
+        c->gate.item = i + 1;
         if (!input_is_invalid)
             pdist_give_reasons(check, pdist_subject(&c->labels, check->facts), &c->gate);
         else if (check->standing != INVALID)
             pdist_invalidate(check, REASON_SANITY, "The input is not valid.");
     }
+    c->gate.item = 0;
     for (size_t place = 0; place < c->data->count; place++) {
         mention_failures(c, place);
         pdist_doubt_input(&c->gate, c->data->series[place], &c->options);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/compare/judgement.h"
+#include "analysis/shared/own_thresholds.h"
 #include "base/dictionary.h"
 #include "result/keys.h"
 #include "result/words.h"
@@ -74,6 +75,18 @@ static void note_running_totals(const struct suite *suite, struct notes *notes)
                    "it is.");
 }
 
+static void put_machine(struct node root, const struct machine_move *move)
+{
+    if (isnan(move->ratio)) {
+        pdist_put_null(root, KEY_MACHINE);
+        return;
+    }
+    struct node node = pdist_put_object(root, KEY_MACHINE);
+    pdist_put_number(node, KEY_RATIO, move->ratio);
+    pdist_put_interval(node, KEY_USUAL, move->usual.low, move->usual.high);
+    pdist_put_count(node, KEY_BUILDS, move->builds);
+}
+
 static void put_suite(struct node root, struct suite *suite, const struct gate *gate,
                       struct notes *notes)
 {
@@ -89,23 +102,40 @@ static void put_suite(struct node root, struct suite *suite, const struct gate *
         pdist_put_comparison(node, c);
         pdist_put_label(node, &suite->labels, pdist_facts_of(c->match.new));
     }
+    put_machine(root, &suite->machine);
     put_geometric_means(root, suite);
     put_unmatched(root, suite, notes);
     note_running_totals(suite, notes);
 }
 
-pdist_status pdist_put_comparisons(struct node root, const struct matches *matches,
-                                   const struct analysis_options *options, struct gate *gate,
-                                   struct notes *notes, struct failure *failure)
+static pdist_status put_comparisons(struct node root, const struct matches *matches,
+                                    const struct past *past, const struct analysis_options *options,
+                                    struct gate *gate, struct notes *notes, struct failure *failure)
 {
     struct suite suite;
-    pdist_status status = pdist_compare_suite(matches, options, &suite, failure);
+    pdist_status status = pdist_compare_suite(matches, past, options, &suite, notes, failure);
     if (status == PDIST_OK && gate)
         pdist_judge_suite(&suite, gate);
     if (status == PDIST_OK)
         put_suite(root, &suite, gate, notes);
     pdist_suite_free(&suite);
     return status;
+}
+
+pdist_status pdist_put_comparisons(struct node root, const struct matches *matches,
+                                   const struct analysis_options *options, struct gate *gate,
+                                   struct notes *notes, struct failure *failure)
+{
+    return put_comparisons(root, matches, NULL, options, gate, notes, failure);
+}
+
+static void put_side(struct node sides, const char *key, const pdist_data *data, const char *label)
+{
+    struct node side = pdist_put_object(sides, key);
+    pdist_put_text(side, KEY_LABEL, label);
+    struct node files = pdist_put_list(side, KEY_FILES);
+    for (size_t i = 0; data && i < data->input_count; i++)
+        pdist_put_text(files, NULL, data->inputs[i].label);
 }
 
 /* A new run that gave nothing may have crashed or hung. An old one only leaves less to compare
@@ -120,25 +150,42 @@ static void judge_inputs(const pdist_data *const sides[3], struct gate *gate)
                              sides[side]->notes.items[i].message);
 }
 
-pdist_status pdist_analyse_compare(const pdist_data *const sides[3],
+pdist_status pdist_analyse_compare(struct compared_data data,
                                    const struct analysis_options *options,
                                    const struct gate_options *gating, pdist_result **result,
                                    struct failure *failure)
 {
+    const pdist_data *const sides[] = {data.old, data.new, data.control};
     struct node root = pdist_result_start(WORD_COMPARE);
     struct notes notes = {0};
-    for (size_t i = 0; i < 3; i++)
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
         if (sides[i])
             pdist_notes_add_all(&notes, &sides[i]->notes);
+    for (size_t i = 0; data.history && i < data.history->notes.count; i++)
+        pdist_note(&notes, NOTE_SHORT_HISTORY, "In the history: %s",
+                   data.history->notes.items[i].message);
     pdist_put_number(root, KEY_ALPHA, options->alpha);
+    struct node named = pdist_put_object(root, KEY_SIDES);
+    put_side(named, KEY_OLD, data.old, options->label.count > 0 ? options->label.at[0] : NULL);
+    put_side(named, KEY_NEW, data.new, options->label.count > 1 ? options->label.at[1] : NULL);
+
     struct matches matches = {0};
-    struct gate gate = {.strict = gating->strict};
-    judge_inputs(sides, &gate);
-    pdist_status status = pdist_match_series(sides[0], sides[1], sides[2], &matches, failure);
+    struct past past = {0};
+    struct gate own_gate = {.strict = gating->strict}, *gate = is_gated(gating) ? &own_gate : NULL;
+    judge_inputs(sides, &own_gate);
+    pdist_doubt_unused_thresholds(options, data.new ? data.new : data.old, &notes, gate);
+    pdist_status status = pdist_match_series(data.old, data.new, data.control, &matches, failure);
+    if (status == PDIST_OK && data.history && !data.new)
+        status = pdist_fail(
+            failure, PDIST_BAD_ARGUMENT,
+            "--history judges one build against another; give the old file and the new one");
+    if (status == PDIST_OK && data.history)
+        status = pdist_study_past(data.history, options, &past, failure);
     if (status == PDIST_OK)
-        status = pdist_put_comparisons(root, &matches, options, is_gated(gating) ? &gate : NULL,
-                                       &notes, failure);
-    pdist_gate_free(&gate);
+        status = put_comparisons(root, &matches, data.history ? &past : NULL, options, gate, &notes,
+                                 failure);
+    pdist_past_free(&past);
+    pdist_gate_free(&own_gate);
     free(matches.items);
     pdist_put_notes(root, &notes);
     pdist_notes_free(&notes);

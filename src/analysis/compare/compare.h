@@ -9,8 +9,13 @@
 #include "result/gate.h"
 #include "result/tree.h"
 
-/* As pdist_compare. `sides` are old, new and control; the last two may be NULL. */
-pdist_status pdist_analyse_compare(const pdist_data *const sides[3],
+/* All but `old` may be NULL. */
+struct compared_data {
+    const pdist_data *old, *new, *control, *history;
+};
+
+/* As pdist_compare_with_history. */
+pdist_status pdist_analyse_compare(struct compared_data data,
                                    const struct analysis_options *options,
                                    const struct gate_options *gating, pdist_result **result,
                                    struct failure *failure);

@@ -58,7 +58,7 @@ static pdist_status study(struct sides sides, const struct analysis_options *opt
     if (options->paired && !can_pair(sides))
         return PDIST_BAD_INPUT;
     pdist_count_histograms(&sides.old->sorted, &sides.new->sorted, c->histograms);
-    double threshold = threshold_of(options);
+    double threshold = threshold_for(options, sides.new->series->name);
     done = pdist_contrast(sides, options, &c->contrast, &c->notes);
     /* These need the samples' places within a bucket, and would take a layout for a shape. */
     if (done && !has_buckets(sides))
@@ -70,8 +70,8 @@ static pdist_status study(struct sides sides, const struct analysis_options *opt
 void pdist_make_comparison(struct comparison *comparison, const struct analysis_options *options)
 {
     struct comparison *c = comparison;
-    c->contrast =
-        (struct contrast){NAN, NAN, NAN, NAN, NAN, {NAN, NAN}, INCONCLUSIVE, NAN, false, false};
+    c->contrast = unknown_contrast();
+    c->contrast.design.threshold = threshold_for(options, c->match.new->name);
     c->tests = (struct textbook_tests){NAN, NAN, NAN, NAN};
     struct series old = *c->match.old; /* shares all that it points to with the original */
     pdist_set_meaning(&old, c->match.meaning);
@@ -131,6 +131,13 @@ void pdist_put_comparison(struct node node, const struct comparison *comparison)
     pdist_put_interval(node, KEY_INTERVAL, c->contrast.interval.low, c->contrast.interval.high);
     pdist_put_number(node, KEY_P, c->contrast.p);
     pdist_put_number(node, KEY_P_ADJUSTED, c->p_adjusted);
+    pdist_put_number(node, KEY_THRESHOLD, c->contrast.design.threshold);
+    pdist_put_number(node, KEY_DETECTABLE, c->detectable);
+    pdist_put_number(node, KEY_GATE_DETECTABLE, c->gate_detectable);
+    pdist_put_flag(node, KEY_TOO_NOISY, is_too_noisy(c));
+    pdist_put_number(node, KEY_BUILDS,
+                     c->contrast.change.estimate.basis == FROM_HISTORY ? (double)c->builds : NAN);
+    pdist_put_number(node, KEY_MACHINE_RATIO, exp(c->contrast.shared));
     pdist_put_flag(node, KEY_EXACT, c->contrast.is_exact);
     pdist_put_text(node, KEY_VERDICT, verdicts[c->attempts.rose ? WORSE : c->contrast.outcome]);
     pdist_put_number(node, KEY_MORE_RUNS, c->attempts.rose ? NAN : c->contrast.more_runs);

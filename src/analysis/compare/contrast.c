@@ -5,26 +5,10 @@
 #include "analysis/compare/edges.h"
 #include "analysis/compare/exact.h"
 #include "base/phrase.h"
-#include "numeric/special.h"
+
+#include "analysis/compare/verdict.h"
 #include "sample/ticks.h"
 #include "stats/segments.h"
-
-/* So many degrees of freedom make Student's t the normal. */
-static const double MANY_DF = 1e6;
-
-/* exp() of this is still finite. */
-static const double LARGEST_EXPONENT = 700;
-
-/* With fewer runs a side, their spread is too poorly known to decide much. */
-enum { FEWEST_USEFUL_RUNS = 5 };
-
-/* The log of new / old where both are positive, and otherwise new - old. */
-struct change {
-    struct estimate estimate;
-    bool is_logarithm;
-    struct slack slack; /* in the estimate's terms */
-    double shift_score; /* as in struct edge_findings */
-};
 
 /* A quantile of readings is a whole tick, however many there are. A uniform error has the variance
  * 1 / 12. */
@@ -162,35 +146,6 @@ static void note_overhead(struct sides sides, const struct contrast *c, struct n
                    pdist_say_value(noise, unit).text);
 }
 
-/* With no spread on either side, the known is only that the samples fall in two clean groups:
- * one of all the ways to deal them out, or its mirror. */
-static double p_without_spread(struct sides sides)
-{
-    double a = (double)sides.old->sorted.n, b = (double)sides.new->sorted.n;
-    return lesser(
-        2 * exp(pdist_log_gamma(a + 1) + pdist_log_gamma(b + 1) - pdist_log_gamma(a + b + 1)), 1);
-}
-
-/* Enough for an 80% chance to show the change that is seen, or that it is within the threshold.
- * One paired run already shows its whole error, so it needs no least number of runs. */
-static double more_runs(struct sides sides, struct change change, double old, double threshold,
-                        const struct analysis_options *options)
-{
-    static const double Z_OF_POWER = 0.8416; /* the normal's 80th percentile */
-    double unit = change.is_logarithm ? 1 : fabs(old), seen = fabs(change.estimate.value);
-    double margin =
-        seen > threshold * unit ? seen : greater(threshold * unit - seen, threshold * unit / 2);
-    double runs = (double)min_size(sides.old->run_count, sides.new->run_count);
-    bool known = change.estimate.error > 0;
-    double z = pdist_student_quantile(1 - options->alpha / 2, MANY_DF);
-    /* z^2 / 4 is Guenther's allowance for estimating the spread from the runs themselves. */
-    double needed = known ? runs * square((z + Z_OF_POWER) * change.estimate.error / margin) +
-                                (runs > 1 ? z * z / 4 : 0)
-                          : 0;
-    double fewest = known && options->paired && runs == 1 ? 1 : FEWEST_USEFUL_RUNS;
-    return greater(ceil(greater(needed, fewest) - runs), 1);
-}
-
 /* The change is least where the new side is at its lowest and the old at its highest. */
 static void add_slack(struct change *change, const struct edge_findings *edges, double old,
                       double new)
@@ -203,58 +158,30 @@ static void add_slack(struct change *change, const struct edge_findings *edges, 
                         : (struct slack){a.up + b.down, b.up + a.down};
 }
 
-static double p_of(struct sides sides, struct estimate e)
+/* However a run wanders, its median is known as well as any one of its samples. */
+static struct estimate as_one_sample(const struct evidence *evidence, struct estimate level)
 {
-    return e.error == 0 && e.value != 0 ? p_without_spread(sides) : pdist_p_of_zero(e);
+    const double one_sd = 34.13; /* percent of a normal, on either side of its median */
+    const struct sorted *sorted = &evidence->sorted;
+    level.error =
+        greater((pdist_percentile(sorted, 50 + one_sd) - pdist_percentile(sorted, 50 - one_sd)) / 2,
+                level.error);
+    level.df = greater((double)sorted->n / level.inflation.variance - 1, level.df);
+    return pdist_logarithm_of(level);
 }
 
-/* That of the least change that the buckets allow; or of the estimate itself, as far as the counts
- * at the edges bear it out. */
-static double p_of_change(struct sides sides, struct change change)
+/* An error from a few blocks has so few degrees of freedom that, in a large suite, not even a
+ * doubling could pass the correction. This only ever sharpens a p that is significant already. */
+static double p_by_single_samples(struct sides sides, const struct analysis_options *options,
+                                  struct change change, struct estimate old, struct estimate new)
 {
-    struct estimate least = change.estimate;
-    least.value = clamp(0, least.value - change.slack.down, least.value + change.slack.up);
-    double p = p_of(sides, least);
-    if (!(change.shift_score * change.estimate.value > 0))
-        return p;
-    return lesser(
-        p, greater(p_of(sides, change.estimate), 2 * pdist_normal_cdf(-fabs(change.shift_score))));
-}
-
-static void decide(struct sides sides, struct change change, const struct analysis_options *options,
-                   struct contrast *c)
-{
-    struct estimate e = change.estimate;
-    c->p = p_of_change(sides, change);
-    double reach = pdist_margin_of_error(e, options->alpha);
-    if (e.error == 0 && e.value != 0 && c->p >= options->alpha)
-        reach = NAN;
-    /* As fractions of the old value. Of an old value of 0, any change is past the threshold. */
-    double relative[] = {e.value - reach - change.slack.down, e.value,
-                         e.value + reach + change.slack.up};
-    if (change.shift_score != 0 && c->p < options->alpha) { /* its direction is known */
-        double *nearer = &relative[e.value > 0 ? 0 : 2];
-        *nearer = *nearer * e.value > 0 ? *nearer : 0;
-    }
-    for (size_t i = 0; i < COUNT_OF(relative); i++)
-        relative[i] = change.is_logarithm ? expm1(lesser(LARGEST_EXPONENT, relative[i]))
-                      : relative[i] == 0  ? 0
-                                          : relative[i] / fabs(c->old);
-    if (c->old > 0 && c->new >= 0) {
-        c->ratio = options->paired ? 1 + relative[1] : c->new / c->old;
-        c->interval = (struct interval){greater(0, 1 + relative[0]), 1 + relative[2]};
-    }
-
-    double threshold = threshold_of(options);
-    if (c->p < options->alpha && fabs(relative[1]) > threshold)
-        c->outcome = (e.value > 0) == sides.old->series->higher_is_better ? BETTER : WORSE;
-    else if (!isnan(reach) && relative[0] >= -threshold && relative[2] <= threshold)
-        c->outcome = SAME;
-    else if (greater(change.slack.down, change.slack.up) >
-             threshold * (change.is_logarithm ? 1 : fabs(c->old)))
-        c->is_unresolved = true;
-    else
-        c->more_runs = more_runs(sides, change, c->old, threshold, options);
+    bool is_median = options->stat.kind == STATISTIC_QUANTILE && options->stat.percent == 50;
+    if (!is_median || options->paired || sides.control || !change.is_logarithm ||
+        old.basis != FROM_BLOCKS || new.basis != FROM_BLOCKS ||
+        !(pdist_p_of_zero(change.estimate) < options->alpha) || change.estimate.error == 0)
+        return 1;
+    return pdist_p_of_zero(
+        pdist_difference(as_one_sample(sides.old, old), as_one_sample(sides.new, new)));
 }
 
 static void note_limits(struct sides sides, const struct analysis_options *options,
@@ -270,7 +197,8 @@ static void note_limits(struct sides sides, const struct analysis_options *optio
         pdist_note(
             notes, NOTE_SINGLE_RUN,
             "One run a side shows the wander within runs, but not between them: unchanged code "
-            "often differs so. Give %d or more runs a side, or interleave them with pdist run.",
+            "often differs so. Give earlier builds with --history, or %d or more runs a side, or "
+            "interleave them with pdist run.",
             FEWEST_USEFUL_RUNS);
 }
 
@@ -294,11 +222,15 @@ bool pdist_contrast(struct sides sides, const struct analysis_options *options,
         edges = pdist_study_edges(sides, options, &old, &new);
     old.value -= overhead.value;
     new.value -= overhead.value;
-    *contrast = (struct contrast){old.value,    new.value, sides.control ? overhead.value : NAN,
-                                  NAN,          NAN,       {NAN, NAN},
-                                  INCONCLUSIVE, NAN,       false,
-                                  false};
-    if (!has_buckets(sides) && pdist_contrast_exactly(sides, threshold_of(options), contrast)) {
+    contrast->old = old.value;
+    contrast->new = new.value;
+    contrast->overhead = sides.control ? overhead.value : NAN;
+    contrast->design = (struct design){{(double)sides.old->sorted.n, (double)sides.new->sorted.n},
+                                       (double)min_size(sides.old->run_count, sides.new->run_count),
+                                       threshold_for(options, sides.new->series->name),
+                                       sides.old->series->higher_is_better};
+    if (!has_buckets(sides) &&
+        pdist_contrast_exactly(sides, contrast->design.threshold, contrast)) {
         note_no_ratio(contrast, notes);
         return true;
     }
@@ -311,7 +243,9 @@ bool pdist_contrast(struct sides sides, const struct analysis_options *options,
         change.estimate.error =
             hypot(change.estimate.error, overhead.error / old.value - overhead.error / new.value);
     add_slack(&change, &edges, old.value, new.value);
-    decide(sides, change, options, contrast);
+    change.most_p = p_by_single_samples(sides, options, change, old, new);
+    contrast->change = change;
+    pdist_decide(options, contrast);
     if (has_buckets(sides))
         pdist_note_edges(sides, options, &edges, contrast->is_unresolved, notes);
     if (sides.control)

@@ -9,11 +9,6 @@ static inline bool has_buckets(struct sides sides)
     return sides.old->kind == EVIDENCE_BUCKETS || sides.new->kind == EVIDENCE_BUCKETS;
 }
 
-/* How far below and above its estimate a figure may lie for want of narrower buckets. */
-struct slack {
-    double down, up;
-};
-
 /* The shares of the samples above one edge at which both sides' counts are known. */
 struct shared_edge {
     double at; /* NaN where there is no such edge */

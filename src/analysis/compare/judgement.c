@@ -56,8 +56,10 @@ static void judge_statistic(const struct judging *j)
                          "--allow-negative if they are real.",
                          j->subject);
     else if (contrast->outcome == WORSE && c->p_adjusted < j->options->alpha)
-        pdist_add_reason(j->gate, REASON_WORSE, j->name, "%s is worse: its %s went from %s to %s.",
-                         j->subject, stat.text, old.text, new.text);
+        pdist_add_reason(j->gate, REASON_WORSE, j->name,
+                         "%s is worse: its %s went from %s to %s%s.", j->subject, stat.text,
+                         old.text, new.text,
+                         contrast->shared != 0 ? ", which the machine does not account for" : "");
     else if (contrast->outcome == WORSE)
         pdist_add_reason(j->gate, REASON_UNDECIDED, j->name,
                          "%s looks worse: its %s went from %s to %s. Among so many comparisons, "
@@ -67,6 +69,11 @@ static void judge_statistic(const struct judging *j)
         pdist_add_reason(j->gate, REASON_UNDECIDED, j->name,
                          "%s is undecided: its buckets are too wide to tell whether its %s moved.",
                          j->subject, stat.text);
+    else if (contrast->outcome == INCONCLUSIVE && contrast->change.estimate.basis == FROM_HISTORY)
+        pdist_add_reason(j->gate, REASON_UNDECIDED, j->name,
+                         "%s is undecided: its %s went from %s to %s, which is within how earlier "
+                         "builds differ.",
+                         j->subject, stat.text, old.text, new.text);
     else if (contrast->outcome == INCONCLUSIVE)
         pdist_add_reason(j->gate, REASON_UNDECIDED, j->name,
                          "%s is undecided: its %s went from %s to %s, and the samples vary too "
@@ -145,13 +152,36 @@ static void judge_unmatched(struct suite *suite, const struct match *m, struct g
                          label);
 }
 
+/* A change that slows everything looks just like a slower machine, until it is beyond any before.
+ */
+static void judge_machine(const struct suite *suite, struct gate *gate)
+{
+    const struct machine_move *move = &suite->machine;
+    struct phrase slower = pdist_say_share(move->ratio - 1),
+                  usual = pdist_say_share(move->usual.high - 1);
+    if (move->ratio > move->usual.high)
+        pdist_add_reason(
+            gate, REASON_WORSE, NULL,
+            "The whole suite is %s slower, where earlier builds differed by up to %s. Either the "
+            "change slows everything, or this machine is unlike the earlier ones.",
+            slower.text, usual.text);
+    else if (move->ratio > 1 + threshold_of(suite->options))
+        pdist_add_reason(gate, REASON_UNDECIDED, NULL,
+                         "The whole suite is %s slower. That was taken for the machine, as earlier "
+                         "builds differed by up to %s.",
+                         slower.text, usual.text);
+}
+
 void pdist_judge_suite(struct suite *suite, struct gate *gate)
 {
     bool compared = false;
+    judge_machine(suite, gate);
     for (const struct comparison *c = suite->items; c < suite->items + suite->count; c++) {
+        gate->item = (size_t)(c - suite->items) + 1;
         judge_comparison(suite, c, gate);
         compared |= c->n[0] > 0 && c->n[1] > 0 && !c->match.meaning.traits.follows_speed;
     }
+    gate->item = 0;
     const struct matches *matches = suite->matches;
     for (const struct match *m = matches->items; m < matches->items + matches->count; m++)
         if (!m->old || !m->new)

@@ -8,8 +8,7 @@
 /* One of `old` and `new` is NULL where a series has no partner. Units are known to convert. */
 struct match {
     const struct series *old, *new, *control;
-    struct meaning
-        meaning; /* from all that both sides say; all zero for commands that were timed */
+    struct meaning meaning; /* from all that both sides say */
 };
 
 /* Starts zeroed; the owner frees `items`. */

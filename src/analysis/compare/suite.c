@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/compare/verdict.h"
 #include "analysis/shared/blind_spots.h"
 #include "base/threads.h"
 #include "stats/multiplicity.h"
@@ -40,12 +41,13 @@ static pdist_status adjust_p_values(struct suite *suite, struct failure *failure
     return done ? PDIST_OK : pdist_fail_memory(failure);
 }
 
-pdist_status pdist_compare_suite(const struct matches *matches,
+pdist_status pdist_compare_suite(const struct matches *matches, const struct past *past,
                                  const struct analysis_options *options, struct suite *suite,
-                                 struct failure *failure)
+                                 struct notes *notes, struct failure *failure)
 {
     *suite =
-        (struct suite){matches, options, .items = calloc(matches->count + 1, sizeof *suite->items)};
+        (struct suite){matches, options, .items = calloc(matches->count + 1, sizeof *suite->items),
+                       .machine.ratio = NAN};
     if (!suite->items)
         return pdist_fail_memory(failure);
     for (const struct match *m = matches->items; m < matches->items + matches->count; m++) {
@@ -65,6 +67,13 @@ pdist_status pdist_compare_suite(const struct matches *matches,
                               "samples; remove both of a broken pair, or leave out --paired",
                               c->match.new->name, pdist_say_count(c->n[0]).text,
                               pdist_say_count(c->n[1]).text);
+    }
+    if (past &&
+        !pdist_judge_by_past(past, options, suite->items, suite->count, &suite->machine, notes))
+        return pdist_fail_memory(failure);
+    for (struct comparison *c = suite->items; c < suite->items + suite->count; c++) {
+        c->detectable = pdist_detectable(&c->contrast, options->alpha);
+        c->gate_detectable = pdist_detectable(&c->contrast, options->alpha / (double)suite->count);
     }
     return adjust_p_values(suite, failure);
 }

@@ -2,7 +2,7 @@
 #ifndef PDIST_ANALYSIS_COMPARE_SUITE_H
 #define PDIST_ANALYSIS_COMPARE_SUITE_H
 
-#include "analysis/compare/comparison.h"
+#include "analysis/compare/hindsight.h"
 #include "analysis/shared/identity.h"
 
 struct suite {
@@ -11,12 +11,13 @@ struct suite {
     struct comparison *items; /* of the matches that have both sides */
     size_t count;
     struct labels labels, unmatched_labels;
+    struct machine_move machine;
 };
 
-/* The arguments must outlive the suite. Free it even after a failure. */
-pdist_status pdist_compare_suite(const struct matches *matches,
+/* `past` may be NULL. The arguments must outlive the suite. Free it even after a failure. */
+pdist_status pdist_compare_suite(const struct matches *matches, const struct past *past,
                                  const struct analysis_options *options, struct suite *suite,
-                                 struct failure *failure);
+                                 struct notes *notes, struct failure *failure);
 void pdist_suite_free(struct suite *suite);
 
 #endif

@@ -6,6 +6,7 @@
 #include "analysis/compare/matching.h"
 #include "analysis/fit/fit.h"
 #include "analysis/fit/model_selection.h"
+#include "analysis/shared/own_thresholds.h"
 #include "measure/experiment.h"
 #include "result/keys.h"
 #include "result/words.h"
@@ -215,6 +216,8 @@ static pdist_status put_figures(struct node root, struct outcome *outcome,
         /* The series has said these, and its comparison need not again. */
         pdist_notes_free(&outcome->data.series[i]->notes);
     }
+    pdist_doubt_unused_thresholds(&options, &outcome->data, &outcome->notes,
+                                  is_gated(gating) ? &gate : NULL);
     if (status == PDIST_OK)
         status = pdist_put_comparisons(root, &matches, &options, is_gated(gating) ? &gate : NULL,
                                        &outcome->notes, failure);

@@ -15,7 +15,8 @@ static const double LEAP_FACTOR = 2;
 bool pdist_is_beyond_threshold(const struct benchmarks *suite, const struct history *history,
                                double before, double after)
 {
-    return loss_between(history, before, after) > threshold_of(suite->options) * fabs(before);
+    return loss_between(history, before, after) >
+           threshold_for(suite->options, history->first->name) * fabs(before);
 }
 
 /* ---- Levels ---- */

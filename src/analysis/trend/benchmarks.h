@@ -2,7 +2,7 @@
 #ifndef PDIST_ANALYSIS_TREND_BENCHMARKS_H
 #define PDIST_ANALYSIS_TREND_BENCHMARKS_H
 
-#include "analysis/trend/history.h"
+#include "analysis/shared/history.h"
 #include "stats/course.h"
 
 /* How the level became worse by more than the threshold within the recent builds. */

@@ -166,6 +166,7 @@ void pdist_judge_benchmarks(const struct benchmarks *suite, const pdist_data *da
         const struct series *series = b->history.first;
         struct judging j = {suite, b, series->name, pdist_subject(labels, pdist_facts_of(series)),
                             gate};
+        gate->item = (size_t)(b - suite->at) + 1;
         judge_regression(&j);
         judge_provisional(&j);
         judge_failures(&j);
@@ -175,6 +176,7 @@ void pdist_judge_benchmarks(const struct benchmarks *suite, const pdist_data *da
         if (b->history.count > 0)
             pdist_doubt_input(gate, b->history.builds[b->history.count - 1].source, suite->options);
     }
+    gate->item = 0;
     if (!any_is_judged)
         pdist_add_reason(gate, REASON_TOO_FEW_SAMPLES, NULL,
                          "No history has the %d builds that it takes to show a change.",

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/shared/histories.h"
+#include "analysis/shared/own_thresholds.h"
 #include "analysis/trend/judgement.h"
 #include "result/keys.h"
 #include "result/words.h"
@@ -141,53 +143,18 @@ static void put_benchmark(struct node node, const struct benchmark *b, struct la
     pdist_put_label(node, labels, pdist_facts_of(history->first));
 }
 
-struct part {
-    size_t identity, index;
-};
-
-static int compare_parts(const void *left, const void *right)
-{
-    const struct part *a = left, *b = right;
-    return a->identity != b->identity ? (a->identity > b->identity) - (a->identity < b->identity)
-                                      : (a->index > b->index) - (a->index < b->index);
-}
-
-/* Brings the series of each identity together, in order of first appearance. */
-static bool group_by_identity(const pdist_data *data, struct part *parts,
-                              const struct series **series)
-{
-    struct dictionary identities = {0};
-    bool done = true;
-    for (size_t i = 0; done && i < data->count; i++) {
-        parts[i].index = i;
-        done = pdist_number_identity(&identities, data->series[i], &parts[i].identity);
-    }
-    pdist_dictionary_free(&identities);
-    qsort(parts, data->count, sizeof *parts, compare_parts);
-    for (size_t i = 0; i < data->count; i++)
-        series[i] = data->series[parts[i].index];
-    return done;
-}
-
 static pdist_status gather_benchmarks(const pdist_data *data, struct benchmarks *suite,
                                       struct failure *failure)
 {
-    struct part *parts = calloc(data->count + 1, sizeof *parts);
-    const struct series **series = calloc(data->count + 1, sizeof(const struct series *));
-    pdist_status status = PDIST_OK;
-    if (parts && series && group_by_identity(data, parts, series))
-        suite->at =
-            calloc(data->count ? parts[data->count - 1].identity + 1 : 1, sizeof *suite->at);
-    for (size_t start = 0, end = 0; suite->at && status == PDIST_OK && start < data->count;
-         start = end) {
-        while (end < data->count && parts[end].identity == parts[start].identity)
-            end++;
-        status = pdist_make_history(series + start, end - start, suite->options,
-                                    &suite->at[suite->count++].history, failure);
+    struct histories histories;
+    pdist_status status = pdist_make_histories(data, suite->options, &histories, failure);
+    suite->at = status == PDIST_OK ? calloc(histories.count + 1, sizeof *suite->at) : NULL;
+    for (; suite->at && suite->count < histories.count; suite->count++) {
+        suite->at[suite->count].history = histories.at[suite->count];
+        histories.at[suite->count] = (struct history){0};
     }
-    free(parts);
-    free(series);
-    return suite->at ? status : pdist_fail_memory(failure);
+    pdist_histories_free(&histories);
+    return suite->at || status != PDIST_OK ? status : pdist_fail_memory(failure);
 }
 
 pdist_status pdist_analyse_trend(const pdist_data *data, const struct analysis_options *options,
@@ -208,14 +175,20 @@ pdist_status pdist_analyse_trend(const pdist_data *data, const struct analysis_o
     struct node list = pdist_put_list(root, KEY_SERIES);
     for (size_t i = 0; status == PDIST_OK && i < suite.count; i++)
         put_benchmark(pdist_put_object(list, NULL), &suite.at[i], &labels);
+    struct notes notes = {0};
+    pdist_notes_add_all(&notes, &data->notes);
+    if (!is_gated(gating))
+        pdist_doubt_unused_thresholds(options, data, &notes, NULL);
     if (status == PDIST_OK && is_gated(gating)) {
         struct gate gate = {.strict = gating->strict};
         pdist_judge_benchmarks(&suite, data, &labels, &gate);
+        pdist_doubt_unused_thresholds(options, data, &notes, &gate);
         gate.failed |= labels.failed;
         pdist_put_gate(root, &gate);
         pdist_gate_free(&gate);
     }
-    pdist_put_notes(root, &data->notes);
+    pdist_put_notes(root, &notes);
+    pdist_notes_free(&notes);
     pdist_labels_free(&labels);
     pdist_benchmarks_free(&suite);
     return pdist_result_finish(root, status, result);

@@ -69,6 +69,8 @@ static const struct note_kind {
     {NOTE_NO_FIELDS, 0, "fields not seen"},
     {NOTE_REORDERED, 0, "sorted by time"},
     {NOTE_THINNED, 0, "part of the samples"},
+    {NOTE_SHORT_HISTORY, 'h', "history not used"},
+    {NOTE_BORROWED_NOISE, 'n', "noise borrowed from the suite"},
     {NOTE_CODES, '*', "other notes"},
 };
 

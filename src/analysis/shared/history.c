@@ -1,4 +1,4 @@
-#include "analysis/trend/history.h"
+#include "analysis/shared/history.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,11 +18,16 @@
 static const double EARLIEST_DATE = 1e8, LATEST_DATE = 1e11;
 static const double SECONDS_A_DAY = 86400;
 
+bool pdist_is_date(double time)
+{
+    return time >= EARLIEST_DATE && time < LATEST_DATE;
+}
+
 struct phrase pdist_say_build_time(double time)
 {
     struct phrase phrase = pdist_say_exactly(time);
     struct tm date;
-    if (time >= EARLIEST_DATE && time < LATEST_DATE)
+    if (pdist_is_date(time))
         strftime(phrase.text, sizeof phrase.text,
                  fmod(time, SECONDS_A_DAY) == 0 ? "%Y-%m-%d" : "%Y-%m-%dT%H:%M:%SZ",
                  gmtime_r(&(time_t){(time_t)time}, &date));

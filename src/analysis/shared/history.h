@@ -1,6 +1,6 @@
 /* A benchmark's builds in order, each reduced to one value. */
-#ifndef PDIST_ANALYSIS_TREND_HISTORY_H
-#define PDIST_ANALYSIS_TREND_HISTORY_H
+#ifndef PDIST_ANALYSIS_SHARED_HISTORY_H
+#define PDIST_ANALYSIS_SHARED_HISTORY_H
 
 #include "base/failure.h"
 #include "options/analysis.h"
@@ -41,6 +41,9 @@ void pdist_history_free(struct history *history);
 
 /* The input that holds the latest build, as far as names and their order tell; NULL without any. */
 const struct input *pdist_latest_input(const pdist_data *data);
+
+/* Any other time is a build's number. */
+bool pdist_is_date(double time);
 
 /* A date, or a build's number. */
 struct phrase pdist_say_build_time(double time);

@@ -1,0 +1,221 @@
+/* The machine's move between two builds is the median of the benchmarks' moves. */
+#include "analysis/compare/past.h"
+
+#include <stdlib.h>
+
+#include "base/units.h"
+
+/* Rows that are stamped closer together than this many seconds are more likely samples than builds.
+ */
+static const double LEAST_BUILD_GAP = 60;
+
+struct move {
+    double size;    /* the logarithm of a build's value over that of the one before */
+    double machine; /* the machine's part of that; NaN if unknown */
+    size_t pair;    /* the number of those two builds */
+};
+
+struct learning {
+    struct past *past;
+    struct move *moves;
+    size_t *starts; /* of each benchmark's moves, and then their count */
+    struct dictionary pairs;
+    struct buffer key;
+};
+
+double pdist_machine_sign(const struct series *series, struct meaning meaning)
+{
+    double factor;
+    if (meaning.traits.exactness == METRIC_COUNT ||
+        meaning.traits.exactness == METRIC_DECLARED_EXACT || meaning.traits.follows_speed)
+        return 0;
+    if (meaning.higher_is_better)
+        return -1;
+    return !series->unit || pdist_unit_factor(series->unit, "s", &factor) ? 1 : 0;
+}
+
+/* Histories agree on a build by its run or file; or else by its time; or else by its place from the
+ * end. */
+static void name_build(struct buffer *key, const struct history *history, size_t index)
+{
+    const struct build *build = &history->builds[index];
+    if (build->label && !(index > 0 && build[-1].label == build->label) &&
+        !(index + 1 < history->count && build[1].label == build->label))
+        pdist_append(key, "%s\n", build->label);
+    else
+        pdist_append(key, "%.17g\n",
+                     history->is_dated ? build->time : (double)(history->count - index));
+}
+
+static bool list_moves(struct learning *l)
+{
+    size_t count = 0;
+    for (size_t b = 0; b < l->past->histories.count; b++) {
+        const struct history *history = &l->past->histories.at[b];
+        for (size_t i = history->count - min_size(history->count, MAX_MOVES + 1) + 1;
+             i < history->count; i++) {
+            if (!(history->builds[i - 1].value > 0 && history->builds[i].value > 0))
+                continue;
+            struct move *move = &l->moves[count++];
+            *move = (struct move){log(history->builds[i].value) - log(history->builds[i - 1].value),
+                                  NAN, 0};
+            l->key.length = 0;
+            name_build(&l->key, history, i - 1);
+            name_build(&l->key, history, i);
+            if (l->key.failed ||
+                !pdist_dictionary_add(&l->pairs, (struct span){l->key.text, l->key.length},
+                                      &move->pair))
+                return false;
+        }
+        l->starts[b + 1] = count;
+    }
+    return true;
+}
+
+static double sign_of(const struct learning *l, size_t benchmark)
+{
+    const struct history *history = &l->past->histories.at[benchmark];
+    return pdist_machine_sign(history->first, history->meaning);
+}
+
+/* Sets `shared` for each pair of builds; to NaN where too few benchmarks have both. */
+static bool find_shared_moves(const struct learning *l, double *shared)
+{
+    size_t benchmarks = l->past->histories.count, *ends = calloc(l->pairs.count + 1, sizeof *ends);
+    double *gathered = calloc(l->starts[benchmarks] + 1, sizeof *gathered);
+    bool done = ends && gathered;
+    for (size_t b = 0; done && b < benchmarks; b++)
+        for (size_t i = l->starts[b]; sign_of(l, b) != 0 && i < l->starts[b + 1]; i++)
+            ends[l->moves[i].pair + 1]++;
+    for (size_t pair = 1; done && pair < l->pairs.count; pair++)
+        ends[pair] += ends[pair - 1];
+    for (size_t b = 0; done && b < benchmarks; b++)
+        for (size_t i = l->starts[b]; sign_of(l, b) != 0 && i < l->starts[b + 1]; i++)
+            gathered[ends[l->moves[i].pair]++] = sign_of(l, b) * l->moves[i].size;
+    for (size_t pair = 0, start = 0; done && pair < l->pairs.count; start = ends[pair++]) {
+        bool is_known = ends[pair] - start >= FEWEST_FOR_MACHINE;
+        shared[pair] = is_known ? pdist_median_of(gathered + start, ends[pair] - start) : NAN;
+        done = !is_known || !isnan(shared[pair]);
+    }
+    free(ends);
+    free(gathered);
+    return done;
+}
+
+static bool study_machine(struct learning *l)
+{
+    double *shared = calloc(l->pairs.count + 1, sizeof *shared), known[MAX_MOVES];
+    bool done = shared && find_shared_moves(l, shared);
+    size_t count = 0;
+    for (size_t pair = 0; done && pair < l->pairs.count && count < MAX_MOVES; pair++)
+        if (!isnan(shared[pair]))
+            known[count++] = shared[pair];
+    if (count + 1 >= FEWEST_BUILDS)
+        l->past->machine = pdist_variance_of_moves(known, count, 0);
+    for (size_t b = 0; done && b < l->past->histories.count; b++)
+        for (struct move *move = l->moves + l->starts[b]; move < l->moves + l->starts[b + 1];
+             move++)
+            move->machine = sign_of(l, b) == 0 ? 0 : sign_of(l, b) * shared[move->pair];
+    free(shared);
+    return done;
+}
+
+static struct uncertainty variance_of(const struct learning *l, size_t benchmark,
+                                      bool beside_machine, double usual)
+{
+    double sizes[MAX_MOVES];
+    size_t count = 0;
+    for (const struct move *move = l->moves + l->starts[benchmark];
+         move < l->moves + l->starts[benchmark + 1]; move++)
+        if (!beside_machine || !isnan(move->machine))
+            sizes[count++] = move->size - (beside_machine ? move->machine : 0);
+    return count > 0 ? pdist_variance_of_moves(sizes, count, usual) : (struct uncertainty){NAN, 0};
+}
+
+/* What stands out is judged against the suite too, so it takes two passes. */
+static bool study_noise(const struct learning *l, bool beside_machine)
+{
+    size_t benchmarks = l->past->histories.count, count = 0;
+    double *variances = calloc(benchmarks + 1, sizeof *variances);
+    for (size_t b = 0; variances && b < benchmarks; b++) {
+        variances[count] = variance_of(l, b, beside_machine, 0).variance;
+        count += variances[count] > 0 && sign_of(l, b) != 0;
+    }
+    double usual = variances && count == 0 ? 0 : sqrt(pdist_median_of(variances, count));
+    for (size_t b = 0; b < benchmarks; b++) {
+        struct past_benchmark *benchmark = &l->past->benchmarks[b];
+        *(beside_machine ? &benchmark->beside_machine : &benchmark->own) =
+            variance_of(l, b, beside_machine, sign_of(l, b) != 0 ? usual : 0);
+    }
+    free(variances);
+    return !isnan(usual);
+}
+
+/* A small time is a build's number. */
+static bool has_bare_rows(const struct history *history)
+{
+    if (history->count < 2 || history->builds->label)
+        return false;
+    double first = history->builds->time, last = history->builds[history->count - 1].time;
+    return !history->is_dated ||
+           (pdist_is_date(first) && last - first < LEAST_BUILD_GAP * (double)(history->count - 1));
+}
+
+static bool index_benchmarks(struct past *past)
+{
+    const struct history *first = past->histories.at, *end = first + past->histories.count;
+    for (const struct history *history = first; history < end; history++) {
+        size_t number;
+        if (!pdist_number_identity(&past->identities, history->first, &number))
+            return false;
+        past->benchmarks[number].builds = min_size(history->count, MAX_MOVES + 1);
+        past->builds = max_size(past->benchmarks[number].builds, past->builds);
+        past->rows_may_be_samples |= has_bare_rows(history);
+    }
+    return true;
+}
+
+pdist_status pdist_study_past(const pdist_data *data, const struct analysis_options *options,
+                              struct past *past, struct failure *failure)
+{
+    *past = (struct past){.machine = {NAN, 0}};
+    pdist_status status = pdist_make_histories(data, options, &past->histories, failure);
+    if (status != PDIST_OK)
+        return status;
+    size_t count = past->histories.count, moves = 1;
+    for (size_t b = 0; b < count; b++)
+        moves += min_size(past->histories.at[b].count, MAX_MOVES);
+    struct learning l = {past, calloc(moves, sizeof *l.moves),
+                         .starts = calloc(count + 1, sizeof *l.starts)};
+    past->benchmarks = calloc(count + 1, sizeof *past->benchmarks);
+    bool done = l.moves && l.starts && past->benchmarks && index_benchmarks(past) &&
+                list_moves(&l) && study_machine(&l) && study_noise(&l, false) &&
+                study_noise(&l, true);
+    free(l.moves);
+    free(l.starts);
+    free(l.key.text);
+    pdist_dictionary_free(&l.pairs);
+    return done ? PDIST_OK : pdist_fail_memory(failure);
+}
+
+void pdist_past_free(struct past *past)
+{
+    pdist_histories_free(&past->histories);
+    free(past->benchmarks);
+    pdist_dictionary_free(&past->identities);
+}
+
+bool pdist_find_in_past(const struct past *past, const struct series *series,
+                        const struct past_benchmark **found)
+{
+    struct series_facts facts = pdist_facts_of(series);
+    struct buffer key = {0};
+    size_t number;
+    pdist_identity_key(&key, &facts);
+    *found = !key.failed && pdist_dictionary_find(&past->identities,
+                                                  (struct span){key.text, key.length}, &number)
+                 ? &past->benchmarks[number]
+                 : NULL;
+    free(key.text);
+    return !key.failed;
+}

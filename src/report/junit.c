@@ -1,0 +1,171 @@
+/* Each comparison, check or history is a test case, and so is each reason that is about none of
+ * those. A reason that misses is a failure, any other an error, and a doubt the case's output. */
+#include "report/junit.h"
+
+#include <stdlib.h>
+
+#include "report/html/markup.h"
+#include "report/layout/layout.h"
+#include "result/gate.h"
+#include "result/keys.h"
+#include "result/words.h"
+
+struct test_case {
+    json_object *item;   /* NULL where it stands for a reason alone */
+    json_object *reason; /* the worst, or NULL */
+    struct buffer reasons, doubts;
+};
+
+struct test_suite {
+    json_object *root;
+    struct test_case *cases;
+    size_t count;
+    struct buffer doubts;
+};
+
+static const char *key_of_items(json_object *root)
+{
+    return pdist_text_is(root, KEY_COMMAND, WORD_CHECK)   ? KEY_CHECKS
+           : pdist_text_is(root, KEY_COMMAND, WORD_TREND) ? KEY_SERIES
+           : pdist_text_is(root, KEY_COMMAND, WORD_COMPARE) ||
+                   pdist_text_is(root, KEY_COMMAND, WORD_RUN)
+               ? KEY_COMPARISONS
+               : NULL;
+}
+
+bool pdist_has_verdicts(json_object *root)
+{
+    return key_of_items(root) != NULL;
+}
+
+/* XML has no way to write control characters, U+FFFE or U+FFFF. */
+static void append_text(struct buffer *out, const char *text)
+{
+    char *printable = strdup(text);
+    out->failed |= !printable;
+    if (!printable)
+        return;
+    pdist_make_printable(printable);
+    for (char *at = printable; (at = strstr(at, "\xEF\xBF")); at++)
+        if (at[2] == '\xBE' || at[2] == '\xBF')
+            at[2] = '\xBD'; /* the replacement character */
+    pdist_html_text(out, printable);
+    free(printable);
+}
+
+static void append_message(struct buffer *out, json_object *reason)
+{
+    append_text(out, pdist_text_or_empty(reason, KEY_MESSAGE));
+    pdist_append(out, "\n");
+}
+
+static void deal_out(struct test_suite *suite, size_t items, bool are_doubts)
+{
+    json_object *list = pdist_get(suite->root, are_doubts ? KEY_GATE_DOUBTS : KEY_GATE_REASONS);
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
+        json_object *reason = pdist_get_item(list, "", i);
+        bool has_item = pdist_get_number(reason, KEY_INDEX) < (double)items;
+        if (are_doubts) {
+            append_message(has_item ? &suite->cases[pdist_get_count(reason, KEY_INDEX)].doubts
+                                    : &suite->doubts,
+                           reason);
+            continue;
+        }
+        struct test_case *c =
+            &suite->cases[has_item ? pdist_get_count(reason, KEY_INDEX) : suite->count++];
+        c->reason = c->reason ? c->reason : reason;
+        append_message(&c->reasons, reason);
+    }
+}
+
+/* Without a gate there are no reasons, and an item's own verdict stands. */
+static bool fails(const struct test_suite *suite, const struct test_case *c)
+{
+    if (pdist_get_gate(suite->root) != PDIST_GATE_NONE)
+        return pdist_reason_misses(c->reason);
+    return pdist_text_is(c->item, KEY_VERDICT, WORD_WORSE) ||
+           pdist_get_flag(c->item, KEY_REGRESSED);
+}
+
+static void append_name(struct buffer *out, const struct test_case *c)
+{
+    if (!c->item) {
+        append_text(out, pdist_text_or_empty(c->reason,
+                                             pdist_get(c->reason, KEY_NAME) ? KEY_NAME : KEY_CODE));
+        return;
+    }
+    append_text(out, pdist_text_or_empty(c->item, KEY_LABEL));
+    const char *const details[] = {KEY_METRIC, KEY_STAT};
+    for (size_t i = 0; i < COUNT_OF(details); i++) {
+        const char *detail = pdist_text_or_empty(c->item, details[i]);
+        if (*detail && !pdist_text_is(c->item, KEY_LABEL, detail)) {
+            pdist_append(out, " ");
+            append_text(out, detail);
+        }
+    }
+}
+
+static void write_output(struct buffer *out, const char *indent, const struct buffer *doubts)
+{
+    out->failed |= doubts->failed;
+    if (doubts->text)
+        pdist_append(out, "%s<system-out>%s</system-out>\n", indent, doubts->text);
+}
+
+static void write_case(struct buffer *out, const struct test_suite *suite,
+                       const struct test_case *c)
+{
+    pdist_append(out, "    <testcase classname=\"pdist.%s\" name=\"",
+                 pdist_text_or_empty(suite->root, KEY_COMMAND));
+    append_name(out, c);
+    pdist_append(out, "\">\n");
+    const char *tag = fails(suite, c) ? "failure" : c->reason ? "error" : NULL;
+    out->failed |= c->reasons.failed;
+    if (tag) {
+        pdist_append(out, "      <%s type=\"%s\" message=\"", tag,
+                     c->reason ? pdist_text_or_empty(c->reason, KEY_CODE) : WORD_WORSE);
+        append_text(out, c->reason ? pdist_text_or_empty(c->reason, KEY_MESSAGE) : "It is worse.");
+        pdist_append(out, "\">%s</%s>\n", c->reasons.text ? c->reasons.text : "", tag);
+    }
+    write_output(out, "      ", &c->doubts);
+    pdist_append(out, "    </testcase>\n");
+}
+
+static void write_suite(struct buffer *out, const struct test_suite *suite)
+{
+    size_t failures = 0, errors = 0;
+    for (const struct test_case *c = suite->cases; c < suite->cases + suite->count; c++) {
+        failures += fails(suite, c);
+        errors += !fails(suite, c) && c->reason;
+    }
+    pdist_append(out,
+                 "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite "
+                 "name=\"pdist %s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"0\">\n",
+                 pdist_text_or_empty(suite->root, KEY_COMMAND), suite->count, failures, errors);
+    for (const struct test_case *c = suite->cases; c < suite->cases + suite->count; c++)
+        write_case(out, suite, c);
+    write_output(out, "    ", &suite->doubts);
+    pdist_append(out, "  </testsuite>\n</testsuites>\n");
+}
+
+void pdist_write_junit(json_object *root, struct buffer *out)
+{
+    size_t items = pdist_get_length(root, key_of_items(root));
+    struct test_suite suite = {
+        root, calloc(items + pdist_get_length(root, KEY_GATE_REASONS) + 1, sizeof *suite.cases),
+        .count = items};
+    out->failed |= !suite.cases;
+    if (!suite.cases)
+        return;
+    for (size_t i = 0; i < items; i++)
+        suite.cases[i].item = pdist_get_item(root, key_of_items(root), i);
+    deal_out(&suite, items, false);
+    deal_out(&suite, items, true);
+    write_suite(out, &suite);
+    for (struct test_case *c = suite.cases; c < suite.cases + suite.count; c++) {
+        free(c->reasons.text);
+        free(c->doubts.text);
+    }
+    free(suite.cases);
+    free(suite.doubts.text);
+}

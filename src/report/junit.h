@@ -1,0 +1,11 @@
+/* The verdicts of a gate as JUnit XML, which most CI systems show as tests. */
+#ifndef PDIST_REPORT_JUNIT_H
+#define PDIST_REPORT_JUNIT_H
+
+#include "base/text.h"
+#include "result/tree.h"
+
+bool pdist_has_verdicts(json_object *root);
+void pdist_write_junit(json_object *root, struct buffer *out);
+
+#endif

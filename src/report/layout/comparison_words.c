@@ -1,0 +1,219 @@
+#include "report/layout/comparison_words.h"
+
+#include <stdio.h>
+
+#include "base/units.h"
+#include "report/layout/layout.h"
+#include "report/layout/series.h"
+#include "result/keys.h"
+#include "result/words.h"
+
+static const struct {
+    const char *name;
+    enum emphasis emphasis;
+} verdicts[] = {
+    {WORD_WORSE, BAD}, {WORD_BETTER, GOOD}, {WORD_SAME, PLAIN}, {WORD_INCONCLUSIVE, CAUTION}};
+
+enum shown_verdict pdist_verdict_of(json_object *comparison)
+{
+    enum shown_verdict verdict = WORSE;
+    while (verdict < INCONCLUSIVE &&
+           !pdist_text_is(comparison, KEY_VERDICT, verdicts[verdict].name))
+        verdict++;
+    return verdict;
+}
+
+enum emphasis pdist_emphasis_of_verdict(json_object *comparison)
+{
+    return verdicts[pdist_verdict_of(comparison)].emphasis;
+}
+
+struct notation pdist_comparison_notation(json_object *comparison)
+{
+    double old = pdist_get_number(comparison, KEY_OLD), new = pdist_get_number(comparison, KEY_NEW);
+    return pdist_notation(pdist_get_text(comparison, KEY_UNIT),
+                          old != 0 && isfinite(old) ? fabs(old)
+                          : isfinite(new)           ? fabs(new)
+                                                    : 0,
+                          0);
+}
+
+/* A choice: below it, "x% faster" reads nearly alike whichever side is taken as the base. */
+static const double factor_from = 1.1;
+
+/* "1.67 times faster", "4.2% slower", "3 B higher". */
+struct phrase pdist_say_change(json_object *comparison)
+{
+    const char *unit = pdist_get_text(comparison, KEY_UNIT);
+    const struct unit *known = unit ? pdist_unit_find(unit, strlen(unit)) : NULL;
+    double ratio = pdist_get_number(comparison, KEY_RATIO);
+    double difference =
+        pdist_get_number(comparison, KEY_NEW) - pdist_get_number(comparison, KEY_OLD);
+    bool rose = isnan(ratio) ? difference > 0 : ratio > 1;
+    const char *word =
+        known && known->dimension == DIMENSION_TIME &&
+                !pdist_get_flag(comparison, KEY_HIGHER_IS_BETTER)
+            ? (rose ? "slower" : "faster")
+        : pdist_unit_is_per_time(unit) && pdist_get_flag(comparison, KEY_HIGHER_IS_BETTER)
+            ? (rose ? "faster" : "slower")
+            : (rose ? "higher" : "lower");
+    struct phrase phrase;
+    double factor = rose ? ratio : 1 / ratio;
+    if (!isfinite(factor))
+        snprintf(phrase.text, sizeof phrase.text, "%.60s %s",
+                 pdist_say_value(fabs(difference), unit).text, word);
+    else if (factor >= factor_from)
+        snprintf(phrase.text, sizeof phrase.text, "%.60s times %s",
+                 pdist_say_value(factor, NULL).text, word);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "%.60s %s", pdist_say_share(fabs(ratio - 1)).text,
+                 word);
+    return phrase;
+}
+
+bool pdist_fails_more(json_object *comparison)
+{
+    return pdist_get_flag(comparison, PATH(KEY_FAILED_SHARE, KEY_ROSE));
+}
+
+struct phrase pdist_say_failures(json_object *comparison)
+{
+    json_object *share = pdist_get(comparison, KEY_FAILED_SHARE);
+    struct phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%.20s of attempts fail, up from %.20s",
+             pdist_say_share(pdist_get_number(share, KEY_NEW)).text,
+             pdist_say_share(pdist_get_number(share, KEY_OLD)).text);
+    return phrase;
+}
+
+/* Three decimals where they round to "0.010" up to "9.999"; elsewhere three digits. */
+struct phrase pdist_say_ratio(double ratio)
+{
+    struct phrase phrase = {"-"};
+    if (isfinite(ratio))
+        snprintf(phrase.text, sizeof phrase.text,
+                 ratio < 9.9995 && (ratio >= 0.01 || ratio == 0) ? "%.3f" : "%.3g", ratio);
+    return phrase;
+}
+
+/* A choice: an upper end this many times the ratio, and this far above 0, tells a reader nothing.
+ */
+static const double unbounded_from = 1e6;
+
+static struct phrase say_interval(json_object *comparison)
+{
+    struct phrase phrase = {"-"};
+    if (pdist_get_number(comparison, PATH(KEY_INTERVAL, "1")) >
+        unbounded_from * pdist_get_number(comparison, KEY_RATIO) + unbounded_from)
+        phrase = (struct phrase){"unbounded"};
+    else if (pdist_get(comparison, KEY_INTERVAL))
+        snprintf(phrase.text, sizeof phrase.text, "%.30s to %.30s",
+                 pdist_say_ratio(pdist_get_number(comparison, PATH(KEY_INTERVAL, "0"))).text,
+                 pdist_say_ratio(pdist_get_number(comparison, PATH(KEY_INTERVAL, "1"))).text);
+    return phrase;
+}
+
+/* In one paired run, another run is as many pairs again. */
+bool pdist_counts_pairs(json_object *root, json_object *comparison)
+{
+    return pdist_get_flag(root, KEY_PAIRED) &&
+           pdist_get_count(comparison, PATH(KEY_SAMPLES, KEY_OLD, KEY_RUNS)) == 1;
+}
+
+void pdist_add_ratio_columns(struct document *document, json_object *root)
+{
+    char title[24];
+    snprintf(title, sizeof title, "%g%% interval", 100 * (1 - pdist_get_number(root, KEY_ALPHA)));
+    pdist_add_column(document, COLUMN_NUMBER, pdist_side_title(root, KEY_OLD));
+    pdist_add_column(document, COLUMN_NUMBER, pdist_side_title(root, KEY_NEW));
+    pdist_add_column(document, COLUMN_NAME, "");
+    pdist_add_column(document, COLUMN_NUMBER, "ratio");
+    pdist_add_column(document, COLUMN_NUMBER, title);
+}
+
+void pdist_add_ratio_cells(struct document *document, json_object *comparison)
+{
+    struct notation notation = pdist_comparison_notation(comparison);
+    pdist_add_figure(document, notation, pdist_get_number(comparison, KEY_OLD));
+    pdist_add_figure(document, notation, pdist_get_number(comparison, KEY_NEW));
+    pdist_add_span(document, PLAIN, "%s", notation.unit);
+    pdist_add_span(document, PLAIN, "%s",
+                   pdist_say_ratio(pdist_get_number(comparison, KEY_RATIO)).text);
+    pdist_add_span(document, DIM, "%s", say_interval(comparison).text);
+}
+
+const char *pdist_side_title(json_object *root, const char *side)
+{
+    const char *label = pdist_get_text(pdist_get(pdist_get(root, KEY_SIDES), side), KEY_LABEL);
+    return label ? label : side;
+}
+
+static void extend_by_side(struct document *document, json_object *side)
+{
+    size_t files = pdist_get_length(side, KEY_FILES);
+    const char *first = pdist_text_or_empty(side, PATH(KEY_FILES, "0"));
+    if (pdist_get(side, KEY_LABEL))
+        pdist_extend_span(document, "%s", pdist_text_or_empty(side, KEY_LABEL));
+    else if (files > 1)
+        pdist_extend_span(document, "%s and %s more", first, pdist_say_count(files - 1).text);
+    else
+        pdist_extend_span(document, "%s", first);
+}
+
+void pdist_add_sides(struct document *document, json_object *root)
+{
+    json_object *old = pdist_get(root, PATH(KEY_SIDES, KEY_OLD)),
+                *new = pdist_get(root, PATH(KEY_SIDES, KEY_NEW));
+    json_object *list = pdist_get(root, KEY_COMPARISONS);
+    size_t count = pdist_get_length(list, ""), higher = 0;
+    for (size_t i = 0; i < count; i++)
+        higher += pdist_get_flag(pdist_get_item(list, "", i), KEY_HIGHER_IS_BETTER);
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_add_span(document, DIM, "%s", "");
+    if (pdist_get_length(old, KEY_FILES) > 0 && pdist_get_length(new, KEY_FILES) > 0) {
+        pdist_extend_span(document, "Old is ");
+        extend_by_side(document, old);
+        pdist_extend_span(document, ", and new is ");
+        extend_by_side(document, new);
+        pdist_extend_span(document, ". ");
+    }
+    pdist_extend_span(document, "%s",
+                      higher == 0 ? "Lower is better."
+                      : higher == count
+                          ? "Higher is better."
+                          : "Lower is better, except where \u2191 marks a rate or a score.");
+}
+
+void pdist_add_machine(struct document *document, json_object *root)
+{
+    json_object *machine = pdist_get(root, KEY_MACHINE);
+    double ratio = pdist_get_number(machine, KEY_RATIO),
+           high = pdist_get_number(machine, PATH(KEY_USUAL, "1"));
+    if (!machine)
+        return;
+    bool is_usual = ratio <= high && ratio >= pdist_get_number(machine, PATH(KEY_USUAL, "0"));
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(
+        document, is_usual ? PLAIN : CAUTION,
+        "The whole suite is %s %s, where %s earlier builds differed by up to %s. %s",
+        pdist_say_share(greater(ratio, 1 / ratio) - 1).text, ratio > 1 ? "slower" : "faster",
+        pdist_say_count(pdist_get_count(machine, KEY_BUILDS)).text, pdist_say_share(high - 1).text,
+        is_usual ? "That is taken for the machine, and is left out of the ratios."
+                 : "That is too much to take for the machine, so it stays in the ratios.");
+}
+
+double pdist_unseen_of(json_object *root, json_object *comparison)
+{
+    double size = pdist_get_number(comparison, pdist_get(root, KEY_GATE) ? KEY_GATE_DETECTABLE
+                                                                         : KEY_DETECTABLE);
+    return isnan(size) ? INFINITY : size;
+}
+
+struct phrase pdist_say_unseen(double size)
+{
+    const double beyond_telling = 100;
+    struct phrase phrase = {"any size"};
+    if (size < beyond_telling)
+        snprintf(phrase.text, sizeof phrase.text, "up to %.60s", pdist_say_share(size).text);
+    return phrase;
+}

@@ -1,0 +1,35 @@
+#include "report/layout/ranking.h"
+
+#include <stdlib.h>
+
+#include "report/layout/layout.h"
+#include "result/keys.h"
+
+static int heaviest_first(const void *left, const void *right)
+{
+    const struct ranked *a = left, *b = right;
+    return a->weight != b->weight ? (a->weight < b->weight) - (a->weight > b->weight)
+                                  : (a->place > b->place) - (a->place < b->place);
+}
+
+struct ranked *pdist_rank_items(struct document *document, json_object *root, json_object *list,
+                                double (*weigh)(json_object *root, json_object *item))
+{
+    size_t count = pdist_get_length(list, "");
+    struct ranked *ranked = calloc(count + 1, sizeof *ranked);
+    document->failed |= !ranked;
+    if (!ranked)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        ranked[i] = (struct ranked){pdist_get_item(list, "", i),
+                                    weigh(root, pdist_get_item(list, "", i)), i};
+    qsort(ranked, count, sizeof *ranked, heaviest_first);
+    return ranked;
+}
+
+void pdist_extend_by_name(struct document *document, json_object *item, bool metrics)
+{
+    pdist_extend_span(document, "%s", pdist_text_or_empty(item, KEY_LABEL));
+    if (metrics && !pdist_text_is(item, KEY_NAME, pdist_text_or_empty(item, KEY_METRIC)))
+        pdist_extend_span(document, " (%s)", pdist_text_or_empty(item, KEY_METRIC));
+}

@@ -1,0 +1,22 @@
+/* The items of a list in the order in which a reader should meet them. */
+#ifndef PDIST_REPORT_LAYOUT_RANKING_H
+#define PDIST_REPORT_LAYOUT_RANKING_H
+
+#include "report/document.h"
+#include "result/tree.h"
+
+struct ranked {
+    json_object *item;
+    double weight;
+    size_t place; /* in the list */
+};
+
+/* The heaviest first, and equals in their own order; for free(). NULL if memory ran out, which
+ * fails the document. `weigh` never gives NaN. */
+struct ranked *pdist_rank_items(struct document *document, json_object *root, json_object *list,
+                                double (*weigh)(json_object *root, json_object *item));
+
+/* Lengthens the latest span by an item's label, with its metric if `metrics` and that says more. */
+void pdist_extend_by_name(struct document *document, json_object *item, bool metrics);
+
+#endif

@@ -1,0 +1,249 @@
+#include "report/layout/suite.h"
+
+#include <stdlib.h>
+
+#include "report/layout/comparison_words.h"
+#include "report/layout/layout.h"
+#include "report/layout/notes.h"
+#include "report/layout/ranking.h"
+#include "report/layout/ratio_plot.h"
+#include "report/layout/series.h"
+#include "result/keys.h"
+#include "result/words.h"
+
+/* A choice: so many names leave a sentence readable. */
+enum { MOST_NAMED = 3 };
+
+struct suite_report {
+    struct document *document;
+    json_object *root, *list;
+    struct ranked *rows;
+    size_t count, tally[SHOWN_VERDICTS];
+    bool metrics, directions; /* they differ among the rows */
+};
+
+/* Failures come first, then what is worse and what is better by its size, and then the rest. */
+static double weight_of_news(json_object *root, json_object *comparison)
+{
+    (void)root;
+    enum shown_verdict verdict = pdist_verdict_of(comparison);
+    double size = fabs(log(pdist_get_number(comparison, KEY_RATIO))),
+           share = isfinite(size) ? size / (1 + size) : 1;
+    return pdist_fails_more(comparison) ? 5
+           : verdict == WORSE           ? 3 + share
+           : verdict == BETTER          ? 1 + share
+                                        : 0;
+}
+
+static void add_tally(const struct suite_report *r)
+{
+    static const char *const words[] = {WORD_WORSE, WORD_BETTER, WORD_SAME, WORD_INCONCLUSIVE};
+    static const enum emphasis emphases[] = {BAD, GOOD, PLAIN, CAUTION};
+    const char *against = pdist_text_or_empty(r->list, PATH("0", KEY_SAMPLES, KEY_OLD, KEY_NAME));
+    pdist_add_block(r->document, BLOCK_HEADING);
+    pdist_add_span(r->document, STRONG, "%s comparisons", pdist_say_count(r->count).text);
+    pdist_add_span(r->document, PLAIN, " of %s",
+                   pdist_quantile_title(pdist_text_or_empty(r->root, KEY_STAT)).text);
+    if (!pdist_text_is(r->list, PATH("0", KEY_NAME), against))
+        pdist_add_span(r->document, PLAIN, " against %s%s", against,
+                       pdist_items_differ(r->list, PATH(KEY_SAMPLES, KEY_OLD, KEY_NAME))
+                           ? " or its like"
+                           : "");
+    for (size_t i = 0, said = 0; i < SHOWN_VERDICTS; i++) {
+        if (r->tally[i] == 0)
+            continue;
+        pdist_add_span(r->document, PLAIN, said++ ? ", " : ": ");
+        pdist_add_span(r->document, emphases[i], "%s %s", pdist_say_count(r->tally[i]).text,
+                       words[i]);
+    }
+}
+
+static void add_headline(const struct suite_report *r)
+{
+    size_t changed = r->tally[WORSE] > 0 ? r->tally[WORSE] : r->tally[BETTER];
+    pdist_add_block(r->document, BLOCK_SENTENCE);
+    pdist_add_span(r->document, r->tally[WORSE] > 0 ? BAD : STRONG, "%s",
+                   r->tally[WORSE] > 0          ? "Worse: "
+                   : r->tally[INCONCLUSIVE] > 0 ? "Nothing is shown to be worse."
+                                                : "Nothing is worse.");
+    if (r->tally[WORSE] == 0 && changed > 0)
+        pdist_add_span(r->document, GOOD, " Better: ");
+    for (size_t i = 0; i < min_size(changed, MOST_NAMED); i++) {
+        json_object *c = r->rows[i].item;
+        pdist_extend_span(r->document, "%s", i > 0 ? "; " : "");
+        pdist_extend_by_name(r->document, c, r->metrics);
+        pdist_extend_span(r->document, pdist_fails_more(c) ? ", where %s" : " is %s",
+                          (pdist_fails_more(c) ? pdist_say_failures(c) : pdist_say_change(c)).text);
+    }
+    if (changed > MOST_NAMED)
+        pdist_extend_span(r->document, "; and %s more", pdist_say_count(changed - MOST_NAMED).text);
+    pdist_extend_span(r->document, "%s", changed > 0 ? "." : "");
+}
+
+static void add_verdict_cell(struct document *document, json_object *root, json_object *comparison)
+{
+    static const char *const parts[] = {KEY_FLOOR, KEY_NOISE, KEY_TAIL, KEY_MODE};
+    enum shown_verdict verdict = pdist_verdict_of(comparison);
+    pdist_add_span(document, pdist_emphasis_of_verdict(comparison), "%s",
+                   pdist_text_or_empty(comparison, KEY_VERDICT));
+    if (pdist_fails_more(comparison)) {
+        pdist_extend_span(document, ": %s", pdist_say_failures(comparison).text);
+        return;
+    }
+    if (verdict <= BETTER)
+        pdist_extend_span(document, ": %s", pdist_say_change(comparison).text);
+    double more = pdist_get_number(comparison, KEY_MORE_RUNS);
+    if (more > 0 && pdist_counts_pairs(root, comparison))
+        pdist_extend_span(document, " (pairs \u00d7%s)", pdist_say_whole(more + 1).text);
+    else if (more > 0)
+        pdist_extend_span(document, " (+%s run%s)", pdist_say_whole(more).text,
+                          more > 1 ? "s" : "");
+    for (size_t i = 0, said = 0; verdict <= BETTER && i < COUNT_OF(parts); i++)
+        if (pdist_get_flag(pdist_get(pdist_get(comparison, KEY_PARTS), parts[i]), KEY_MOVED))
+            pdist_extend_span(document, "%s%s", said++ ? ", " : "; ", parts[i]);
+}
+
+static void add_verdict_key(struct document *document, json_object *root, json_object *list)
+{
+    bool decided = false, undecided = false, own = false;
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
+        json_object *comparison = pdist_get_item(list, "", i);
+        decided |= pdist_verdict_of(comparison) <= BETTER && pdist_get(comparison, KEY_PARTS);
+        undecided |= pdist_get(comparison, KEY_MORE_RUNS) != NULL;
+        own |= pdist_get_number(comparison, KEY_THRESHOLD) != pdist_get_number(root, KEY_THRESHOLD);
+    }
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_add_span(document, DIM, "Within %g%% counts as the same%s.%s%s",
+                   100 * pdist_get_number(root, KEY_THRESHOLD),
+                   own ? ", unless a benchmark has its own threshold" : "",
+                   decided ? " After a semicolon is what moved." : "",
+                   undecided ? " In brackets is about what would decide it." : "");
+}
+
+static void add_geometric_means(struct document *document, json_object *root, bool name_metrics)
+{
+    for (size_t i = 0; i < pdist_get_length(root, KEY_GEOMETRIC_MEANS); i++) {
+        json_object *mean = pdist_get_item(root, KEY_GEOMETRIC_MEANS, i);
+        if (pdist_get_count(mean, KEY_COUNT) < 2)
+            continue;
+        pdist_add_block(document, BLOCK_CAPTION);
+        pdist_add_span(document, PLAIN, "Geometric mean of %s ratios%s%s: %s",
+                       pdist_say_count(pdist_get_count(mean, KEY_COUNT)).text,
+                       name_metrics ? " of " : "",
+                       name_metrics ? pdist_text_or_empty(mean, KEY_METRIC) : "",
+                       pdist_say_ratio(pdist_get_number(mean, KEY_RATIO)).text);
+    }
+}
+
+static void add_rows(const struct suite_report *r, size_t first, size_t end)
+{
+    struct document *document = r->document;
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_add_column(document, COLUMN_NAME, "name");
+    if (r->metrics)
+        pdist_add_column(document, COLUMN_NAME, "metric");
+    pdist_add_ratio_columns(document, r->root);
+    pdist_add_column(document, COLUMN_NAME, "verdict");
+    pdist_add_column(document, COLUMN_NAME, "");
+    for (size_t i = first; i < end; i++) {
+        json_object *comparison = r->rows[i].item;
+        pdist_add_series_name(document, PLAIN, comparison);
+        pdist_set_subject(document, comparison);
+        if (r->metrics)
+            pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(comparison, KEY_METRIC));
+        if (r->directions && pdist_get_flag(comparison, KEY_HIGHER_IS_BETTER))
+            pdist_extend_span(document, " \u2191");
+        pdist_add_ratio_cells(document, comparison);
+        add_verdict_cell(document, r->root, comparison);
+        pdist_add_note_flags(document, comparison);
+    }
+}
+
+static void add_tables(const struct suite_report *r)
+{
+    size_t shown = r->document->tucks ? r->tally[WORSE] + r->tally[BETTER] : r->count;
+    if (shown > 0)
+        add_rows(r, 0, shown);
+    if (shown == r->count)
+        return;
+    pdist_add_block(r->document, BLOCK_CAPTION);
+    pdist_add_span(r->document, DIM, "%s with no change shown",
+                   pdist_say_count(r->count - shown).text);
+    add_rows(r, shown, r->count);
+    pdist_tuck_table_away(r->document);
+}
+
+/* Of what is not worse, so that a pass says what it could not have seen. */
+static double weight_of_blindness(json_object *root, json_object *comparison)
+{
+    return pdist_verdict_of(comparison) == WORSE ? -1 : pdist_unseen_of(root, comparison);
+}
+
+static void add_blind_spots(const struct suite_report *r)
+{
+    size_t others = r->count - r->tally[WORSE], noisy = 0;
+    struct ranked *rows =
+        others > 0 ? pdist_rank_items(r->document, r->root, r->list, weight_of_blindness) : NULL;
+    if (!rows)
+        return;
+    pdist_add_block(r->document, BLOCK_SENTENCE);
+    pdist_add_span(r->document, PLAIN,
+                   "In a typical benchmark, a change for the worse of %s could have gone unseen%s.",
+                   pdist_say_unseen(rows[others / 2].weight).text,
+                   pdist_get(r->root, KEY_GATE) ? " by the gate" : "");
+    for (size_t i = 0; i < others; i++) {
+        if (!pdist_get_flag(rows[i].item, KEY_TOO_NOISY) ||
+            (noisy++ >= MOST_NAMED && !r->document->details))
+            continue;
+        if (noisy == 1)
+            pdist_add_span(r->document, CAUTION, " Too noisy to be worth gating: ");
+        pdist_add_span(r->document, PLAIN, "%s", noisy > 1 ? ", " : "");
+        pdist_extend_by_name(r->document, rows[i].item, r->metrics);
+        pdist_extend_span(r->document, " (%s)", pdist_say_unseen(rows[i].weight).text);
+    }
+    if (noisy > MOST_NAMED && !r->document->details)
+        pdist_extend_span(r->document, " and %s more", pdist_say_count(noisy - MOST_NAMED).text);
+    pdist_extend_span(r->document, "%s", noisy > 0 ? "." : "");
+    free(rows);
+}
+
+void pdist_add_suite(struct document *document, json_object *root)
+{
+    json_object *list = pdist_get(root, KEY_COMPARISONS);
+    struct suite_report r = {document,
+                             root,
+                             list,
+                             pdist_rank_items(document, root, list, weight_of_news),
+                             pdist_get_length(list, ""),
+                             .metrics = pdist_items_differ(list, KEY_METRIC)};
+    bool single_runs = false;
+    if (!r.rows)
+        return;
+    for (size_t i = 0; i < r.count; i++) {
+        json_object *comparison = r.rows[i].item;
+        r.tally[pdist_verdict_of(comparison)]++;
+        r.directions |= pdist_get_flag(comparison, KEY_HIGHER_IS_BETTER) !=
+                        pdist_get_flag(r.rows->item, KEY_HIGHER_IS_BETTER);
+        single_runs |= pdist_get_note(comparison, NOTE_SINGLE_RUN) != NULL;
+    }
+    add_tally(&r);
+    add_headline(&r);
+    pdist_add_machine(document, root);
+    add_blind_spots(&r);
+    add_tables(&r);
+    pdist_add_sides(document, root);
+    add_verdict_key(document, root, list);
+    add_geometric_means(document, root, r.metrics);
+    pdist_add_flag_key(document, list);
+    free(r.rows);
+
+    if (single_runs || !document->details)
+        pdist_add_block(document, BLOCK_SENTENCE);
+    if (single_runs)
+        pdist_add_span(document, CAUTION,
+                       "One run a side cannot show how runs differ; give several, or earlier "
+                       "builds with --history. ");
+    if (!document->details)
+        pdist_add_span(document, DIM, "--details gives the full report of each.");
+    pdist_add_ratio_plot(document, root, pdist_emphasis_of_verdict);
+}

@@ -1,0 +1,54 @@
+#include "stats/build_noise.h"
+
+#include <math.h>
+
+/* Choices; bench/false_alarms.py measures what they give on real timings. A move is no noise if it
+ * is this many times the root mean square of the smaller ones. One in so many may be left out,
+ * which among 12 builds is a step and a spike. */
+static const double STANDS_OUT = 4;
+enum { MOVES_AN_ODD_ONE = 4 };
+static const double LEAST_SUITE_DF = 2, MOST_SUITE_DF = 12, BORROWED_PERCENT = 80, BORROWED_DF = 4;
+/* Successive moves share a build, so each is worth two thirds of a degree of freedom (von Neumann
+ * 1941). */
+static const double DF_A_MOVE = 2.0 / 3;
+
+struct uncertainty pdist_variance_of_moves(const double *moves, size_t count, double usual)
+{
+    double squares[MAX_MOVES], sum = 0;
+    for (size_t i = 0, at; i < count; i++) {
+        for (at = i; at > 0 && squares[at - 1] > square(moves[i]); at--)
+            squares[at] = squares[at - 1];
+        squares[at] = square(moves[i]);
+    }
+    size_t kept = 0, fewest = count - (count + 1) / MOVES_AN_ODD_ONE;
+    for (; kept < count &&
+           (kept < fewest ||
+            squares[kept] <= square(STANDS_OUT) * greater(sum / (double)kept, square(usual)));
+         kept++)
+        sum += squares[kept];
+    return (struct uncertainty){sum / (double)kept, greater(DF_A_MOVE * (double)kept, 1)};
+}
+
+/* The logarithm of an estimate with v degrees of freedom has a variance of about 2 / (v - 1). What
+ * the logarithms vary beyond that is how much the benchmarks truly differ (Smyth 2004). */
+struct suite_noise pdist_noise_of_suite(const struct sorted *variances, double df)
+{
+    double n = (double)variances->n, sum = 0, squares = 0, usual_df = LEAST_SUITE_DF;
+    for (size_t i = 0; i < variances->length; i++) {
+        sum += log(variances->values[i]);
+        squares += square(log(variances->values[i]));
+    }
+    double spread = (squares - sum * sum / n) / (n - 1) - 2 / greater(df - 1, 1);
+    if (n > 2 && isfinite(spread))
+        usual_df = clamp(1 + 2 / greater(spread, 0), LEAST_SUITE_DF, lesser(n, MOST_SUITE_DF));
+    double median_of_ratio = pow(1 - 2 / (9 * df), 3); /* Wilson and Hilferty (1931) */
+    return (struct suite_noise){{pdist_percentile(variances, 50) / median_of_ratio, usual_df},
+                                {pdist_percentile(variances, BORROWED_PERCENT), BORROWED_DF}};
+}
+
+/* The posterior under a scaled inverse chi-squared prior (Smyth 2004). */
+struct uncertainty pdist_shrink_variance(struct uncertainty own, struct uncertainty usual)
+{
+    double df = own.df + usual.df;
+    return (struct uncertainty){(own.df * own.variance + usual.df * usual.variance) / df, df};
+}

@@ -1,0 +1,242 @@
+#!/usr/bin/env python3
+"""compare --history, and what CI shows: Markdown, JUnit, labels and the recipe in examples/."""
+import json
+import math
+import os
+import random
+import subprocess
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+from cases import CasesTest, table
+from command import ENVIRONMENT, PDIST, CommandTest
+
+TOP = Path(__file__).resolve().parent.parent.parent
+
+
+def codes(owner):
+    return [note["code"] for note in owner["notes"]]
+
+
+class Builds(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.random = random.Random(1)
+        (self.folder / "past").mkdir()
+
+    def build(self, machine=None, count=12, header="name,time_ms", **factors):
+        """The machine differs by 10% from build to build, each benchmark by 2%, samples by 0.1%."""
+        machine = machine or self.random.lognormvariate(0, 0.1)
+        levels = {f"s{i}": 1 for i in range(count)} | factors
+        levels = {name: 100 * machine * factor * self.random.lognormvariate(0, 0.02)
+                  for name, factor in levels.items() if factor}
+        return table(header, ((name, level * self.random.lognormvariate(0, 0.001))
+                              for name, level in levels.items() for _ in range(8)))
+
+    def record(self, builds):
+        for number, text in enumerate(builds):
+            self.write(f"past/{number}.csv", text)
+
+    def judge(self, old, new, *options, history="past"):
+        process = self.start("compare", self.write("old.csv", old), self.write("new.csv", new),
+                             "--history", history, "--gate", "--format", "json", *options)
+        out, errors = process.communicate(timeout=60)
+        self.assertEqual(errors, "")
+        found = json.loads(out)
+        return found, {c["name"]: c for c in found["comparisons"]}
+
+
+class History(Builds):
+    def test_unchanged_builds_pass_and_a_slower_benchmark_is_found(self):
+        self.record(self.build() for _ in range(15))
+        false = [self.judge(self.build(), self.build())[0]["gate"] for _ in range(30)]
+        self.assertLessEqual(false.count("miss"), 3)
+        found, each = self.judge(self.build(1), self.build(0.85, s3=1.2))
+        self.assertEqual([r["name"] for r in found["gate_reasons"]], ["s3"])
+        self.assertAlmostEqual(found["machine"]["ratio"], 0.85, delta=0.03)
+        self.assertAlmostEqual(each["s3"]["ratio"], 1.2, delta=0.08)
+        # Two builds differ by 2% times the root of 2, and (1.96 + 0.84) of those are seen.
+        self.assertAlmostEqual(each["s0"]["detectable"], 2.8 * 0.02 * math.sqrt(2), delta=0.03)
+
+    def test_a_move_of_the_whole_suite_misses_only_beyond_the_history(self):
+        self.record(self.build() for _ in range(15))
+        found, _ = self.judge(self.build(1), self.build(1.12))
+        self.assertEqual(found["gate"], "pass")
+        self.assertIn("taken for the machine", found["gate_doubts"][0]["message"])
+        found, each = self.judge(self.build(1), self.build(2.5))
+        self.assertIn("The whole suite is", found["gate_reasons"][0]["message"])
+        self.assertEqual({c["verdict"] for c in each.values()}, {"worse"})
+
+    def test_the_machine_moves_rates_the_other_way(self):
+        rates = {"header": "name,rate (MB/s)"}
+        self.record(self.build(**rates) for _ in range(15))
+        found, each = self.judge(self.build(1, **rates), self.build(1.15, s3=0.8, **rates))
+        self.assertAlmostEqual(found["machine"]["ratio"], 1 / 1.15, delta=0.03)
+        self.assertEqual([r["name"] for r in found["gate_reasons"]], ["s3"])
+
+    def test_old_steps_spikes_gaps_and_names_do_not_spoil_it(self):
+        self.record(self.build(s1=3 if i < 6 else 1, s2=9 if i == 4 else 1, s3=i % 3 > 0,
+                               s4=i > 7, former=i <= 7) for i in range(14))
+        _, each = self.judge(self.build(fresh=1), self.build(fresh=1))
+        self.assertLess(max(c["detectable"] for c in each.values()), 0.16)
+        self.assertEqual({name for name, c in each.items() if "borrowed_noise" in codes(c)},
+                         {"fresh"})
+
+    def test_a_noisy_benchmark_is_named(self):
+        self.record(self.build(s5=self.random.lognormvariate(0, 0.3)) for _ in range(15))
+        _, each = self.judge(self.build(), self.build())
+        self.assertEqual([name for name, c in each.items() if c["too_noisy"]], ["s5"])
+        text = " ".join(self.exits(0, "compare", "old.csv", "new.csv", "--history", "past").split())
+        self.assertRegex(text, r"Too noisy to be worth gating: s5 \(up to \d+%\)\.")
+
+    def test_a_history_that_cannot_serve_changes_nothing_and_says_so(self):
+        old, new = self.build(), self.build()
+        self.write("old.csv", old)
+        self.write("new.csv", new)
+        plain = json.loads(self.succeeds("compare", "old.csv", "new.csv", "--format", "json"))
+        for builds, words in [(0, "0 builds"), (1, "samples of one build"), (4, "4 builds")]:
+            self.record(self.build() for _ in range(builds))
+            found, _ = self.judge(old, new)
+            self.assertEqual((found["comparisons"], found["machine"]), (plain["comparisons"], None))
+            self.assertIn(words, found["notes"][0]["message"])
+        self.refuses("absent", "compare", "old.csv", "new.csv", "--history", "absent")
+        self.refuses("give the old file and the new", "compare", "old.csv", "--history", "past")
+
+    def test_one_file_of_dated_figures_is_a_history(self):
+        self.write("nightly.csv", table("date,name,time_ms", (
+            (f"2024-03-{day:02}", f"s{i}", self.random.lognormvariate(0, 0.05))
+            for day in range(1, 21) for i in range(12))))
+        _, each = self.judge(self.build(1), self.build(1), history="nightly.csv")
+        self.assertEqual({c["builds"] for c in each.values()}, {20})
+
+    def test_what_is_called_detectable_is_found_four_times_in_five(self):
+        def suite(factor):
+            return table("run,name,time_ms", ((run, i, factor * self.random.lognormvariate(0, 0.05))
+                                              for i in range(300) for run in range(8)))
+
+        def compare(factor):
+            return json.loads(self.succeeds(
+                "compare", self.write("old.csv", suite(1)), self.write("new.csv", suite(factor)),
+                "--run", "run", "--by", "name", "--stat", "mean", "--format", "json"))["comparisons"]
+
+        least = sum(c["detectable"] for c in compare(1)) / 300
+        found = sum(c["verdict"] == "worse" for c in compare(1 + least)) / 300
+        self.assertAlmostEqual(found, 0.8, delta=0.08)
+
+
+class LargeSuites(Builds):
+    def test_a_doubling_misses_however_its_few_blocks_happen_to_differ(self):
+        samples = [(i, 100 + self.random.expovariate(0.1)) for i in range(500) for _ in range(30)]
+        self.write("old.csv", table("name,time_ms", samples))
+        self.write("new.csv", table("name,time_ms", ((i, 2 * value) for i, value in samples)))
+        found = json.loads(self.succeeds("compare", "old.csv", "new.csv", "--by", "name",
+                                         "--format", "json"))["comparisons"]
+        self.assertLessEqual(sum(c["p"] > 0.05 / 3000 for c in found), 3)
+
+
+class Thresholds(Builds):
+    def test_a_benchmark_may_have_its_own(self):
+        self.record(self.build() for _ in range(15))
+        old, new = self.build(1, **{"n=1": 1}), self.build(1, s1=1.5, **{"n=1": 1.5})
+        found, each = self.judge(old, new, "--threshold", "n=1=80%", "--threshold", "5%",
+                                 "--threshold", "typo=1%")
+        self.assertEqual([r["name"] for r in found["gate_reasons"]], ["s1"])
+        self.assertEqual((each["n=1"]["threshold"], each["s1"]["threshold"]), (0.8, 0.05))
+        self.assertIn("'typo'", found["gate_doubts"][0]["message"])
+        self.refuses("NAME=5%", "compare", "old.csv", "new.csv", "--threshold", "s1=5")
+
+    def test_so_may_a_history(self):
+        self.record(self.build(1, s1=1.5 if i > 20 else 1) for i in range(30))
+        files = [f"past/{i}.csv" for i in range(30)]
+        self.exits(1, "trend", *files, "--gate")
+        self.exits(0, "trend", *files, "--gate", "--threshold", "s1=60%")
+
+
+class Comments(Builds):
+    def comment(self, old, new, *options):
+        return self.exits(1, "compare", self.write("old.csv", old), self.write("new.csv", new),
+                          "--gate", "--threshold", "20%", "--format", "markdown", *options)
+
+    def test_the_verdict_and_the_worse_come_first_and_the_rest_is_folded(self):
+        text = self.comment(self.build(1), self.build(1, s7=2), "--label", "main", "--label", "<b>")
+        shown, folded = text.split("<details>")
+        self.assertTrue(shown.startswith("**Gate missed.**"))
+        self.assertEqual((shown.count("\n| s"), folded.count("\n| s")), (1, 11))
+        self.assertIn("| name | main | \\<b\\> |", shown)
+        self.assertNotIn("cut to fit", text)
+        self.refuses("once for the old side", "compare", "old.csv", *["--label", "x"] * 3)
+
+    def test_any_suite_fits_a_comment_and_says_what_was_cut(self):
+        long_names = {f"{i}" + "*é" * 2000: 1 for i in range(40)}
+        for old, new in [(self.build(1, 1500), self.build(1, 1500, s1499=3)),
+                         (self.build(1, 1500), self.build(3, 1500)),
+                         (self.build(1, 12000), self.build(3, 3)),
+                         (self.build(1, **long_names), self.build(3, **long_names))]:
+            text = self.comment(old, new)
+            self.assertLess(len(text.encode()), 65536)
+            self.assertRegex(text, r"\*[\d,]+ more [\w ]+ were cut to fit a comment")
+            self.assertEqual(text.count("<details>"), text.count("</details>"))
+
+
+class JUnit(CasesTest):
+    def cases(self, status, *arguments):
+        suite = ElementTree.fromstring(self.exits(status, *arguments, "--format", "junit"))[0]
+        found = {case.get("name"): [part.tag for part in case if part.tag != "system-out"]
+                 for case in suite.iter("testcase")}
+        tags = sum(found.values(), [])
+        self.assertEqual([int(suite.get(key)) for key in ("tests", "failures", "errors")],
+                         [len(found), tags.count("failure"), tags.count("error")])
+        return found
+
+    def test_every_gate_has_a_case_for_each_verdict(self):
+        self.assertEqual(self.cases(1, "compare", "old.csv", "new.csv", "--strict"),
+                         {"a time_ms": ["failure"], "b time_ms": ["failure"], "c": ["error"]})
+        self.assertEqual(self.cases(3, "check", "old.csv", "--ref", "a:p50<=1", "--ref", "a:p90<=99",
+                                    "--ref", "z:p50<=1", "--match", "a|z"),
+                         {"a time_ms p50": ["failure"], "a time_ms p90": [], "z p50": ["error"]})
+        self.assertEqual(self.cases(1, "trend", "history.csv", "--gate"), {"time_ms": ["failure"]})
+        self.assertEqual(self.cases(0, "trend", "history.csv"), {"time_ms": ["failure"]})
+        self.assertEqual(list(self.cases(3, "run", "false").values()), [["error"]])
+        self.refuses("JUnit", "fit", "old.csv", "-o", "fit.xml")
+
+    def test_names_stay_text(self):
+        self.write("x.csv", table("name,time_ms", [("<a>&\x01\uffff]]>", 5), ("b", 6)]))
+        self.assertEqual(self.cases(1, "check", "x.csv", "--ref", "max<=5.5"),
+                         {"<a>&?\ufffd]]> time_ms max": [], "b time_ms max": ["failure"]})
+
+
+class Recipe(Builds):
+    def call(self, *words):
+        environment = {key: value for key, value in ENVIRONMENT.items() if "GIT_" not in key} | {
+            "PATH": os.path.dirname(PDIST) + os.pathsep + os.environ["PATH"],
+            "GIT_CONFIG_GLOBAL": os.devnull,
+            **{f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER")
+               for what in ("NAME", "EMAIL")}}
+        return subprocess.run(words, cwd=self.folder, env=environment, capture_output=True,
+                              encoding="utf-8", timeout=60)
+
+    def commit_and(self, action, results):
+        self.write("results.csv", results)
+        for words in (["add", "results.csv"], ["commit", "-m", "work"]):
+            self.assertEqual(self.call("git", *words).returncode, 0)
+        return self.call(TOP / "examples/gate-branch.sh", action, "cat", "results.csv")
+
+    def test_a_branch_is_judged_against_the_history_of_main(self):
+        self.call("git", "init", "--initial-branch", "main")
+        unrecorded = self.commit_and("judge", self.build())
+        self.assertEqual(unrecorded.returncode, 3)
+        self.assertIn("no build of main is recorded", unrecorded.stderr)
+        for number in range(11):
+            self.assertEqual(self.commit_and("record", self.build(number == 10)).returncode, 0)
+        self.call("git", "checkout", "-b", "topic")
+        self.assertEqual(self.commit_and("judge", self.build(1.1)).returncode, 0)
+        slower = self.commit_and("judge", self.build(1.1, s4=1.4))
+        self.assertEqual(slower.returncode, 1)
+        self.assertIn("s4 is worse", slower.stdout)
+        self.assertIn("11 earlier builds", slower.stdout)
+        self.assertEqual(self.call(TOP / "examples/gate-branch.sh", "record", "false").returncode, 3)
+
+
+if __name__ == "__main__":
+    unittest.main()
