@@ -19,6 +19,9 @@ enum command_bit {
     EXPLAIN = 1 << 10
 };
 
+/* Those that give verdicts. */
+enum { GATES = COMPARE | CHECK | RUN | TREND };
+
 struct answer;
 struct request;
 

@@ -11,15 +11,14 @@
     AS(", ", "json", ".json")                                                                      \
     AS(", ", "csv", ".csv")                                                                        \
     AS(", ", "markdown", ".md")                                                                    \
-    AS(", ", "html", ".html")                                                                      \
-    AS(" or ", "junit", ".xml")
+    AS(" or ", "html", ".html")
 #define AS_ROW(before, name, extension) {name, extension},
 #define AS_PROSE(before, name, extension) before name
 #define AS_WORD(before, name, extension) " " name
 
 static const struct format {
     const char *name, *extension;
-} format_table[] = {FORMATS(AS_ROW){0}};
+} format_table[] = {FORMATS(AS_ROW){"junit", ".xml"}, {0}};
 
 static enum exit_code take_format(struct request *request, const char *value)
 {
@@ -28,7 +27,8 @@ static enum exit_code take_format(struct request *request, const char *value)
             request->format = format->name;
             return EXIT_REPORTED;
         }
-    return complain("--format takes " FORMATS(AS_PROSE) ", not '%s'", value);
+    return complain("--format takes " FORMATS(AS_PROSE) "%s, not '%s'",
+                    request->command->bit & GATES ? "; or junit" : "", value);
 }
 
 /* An extension that is unknown may promise another format. */
@@ -218,8 +218,10 @@ const struct option_row option_table[] = {
     {"threshold", "FRACTION", "how much worse saved figures may get (default 0.1)", GATE(CHECK)},
     {"log", "FILE", "append the figures to this perflog", GATE(CHECK), STORES_PATH(log)},
 
-    {"format", "FORMAT", FORMATS(AS_PROSE), OUTPUT(REPORTERS), .take = take_format,
-     .choices = FORMATS(AS_WORD)},
+    {"format", "FORMAT", FORMATS(AS_PROSE) "; or junit", OUTPUT(GATES), .take = take_format,
+     .choices = FORMATS(AS_WORD) " junit"},
+    {"format", "FORMAT", FORMATS(AS_PROSE) " (default text)", OUTPUT(REPORTERS & ~(unsigned)GATES),
+     .take = take_format, .choices = FORMATS(AS_WORD)},
     {"output", "FILE", "write the sketch to FILE", OUTPUT(SKETCH), .take = take_output,
      .letter = 'o'},
     {"output", "FILE", "write to FILE, in the format of its extension", OUTPUT(REPORTERS),

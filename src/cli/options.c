@@ -180,7 +180,7 @@ enum exit_code parse_options(int argc, char **argv, struct request *request, pdi
         infer_format(request) != EXIT_REPORTED)
         return EXIT_TROUBLE;
     if (request->format && strcmp(request->format, "junit") == 0 &&
-        !(request->command->bit & (COMPARE | CHECK | RUN | TREND)))
+        !(request->command->bit & GATES))
         return complain(
             "only compare, check, run and trend have verdicts for JUnit; choose another --format");
     return EXIT_REPORTED;

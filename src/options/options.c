@@ -242,7 +242,9 @@ static const struct option_row option_table[] = {
     {"stat", FIELD(analysis.stat), parse_statistic,
      "min, mean or a percentile such as p50 or p99.9", 0, 0},
     {"threshold", FIELD(analysis.threshold), parse_fraction,
-     "a fraction up to 1 or a percentage up to 1000%, such as 0.05, 5% or NAME=5%", 0, 10},
+     "a fraction up to 1 or a percentage up to 1000%, such as 0.05 or 5%, or NAME=5% for one "
+     "benchmark",
+     0, 10},
     {"label", FIELD(analysis.label), parse_list_item, "a name for a side", 0, 0},
     {"paired", FIELD(analysis.paired), SWITCH},
     {"ignore-failures", FIELD(analysis.ignore_failures), SWITCH},

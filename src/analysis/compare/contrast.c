@@ -166,7 +166,7 @@ static struct estimate as_one_sample(const struct evidence *evidence, struct est
     level.error =
         greater((pdist_percentile(sorted, 50 + one_sd) - pdist_percentile(sorted, 50 - one_sd)) / 2,
                 level.error);
-    level.df = greater((double)sorted->n / level.inflation.variance - 1, level.df);
+    level.df = (double)sorted->n - 1;
     return pdist_logarithm_of(level);
 }
 
