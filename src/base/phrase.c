@@ -56,6 +56,34 @@ struct notation pdist_notation(const char *unit, double magnitude, double detail
                                 (int)clamp(needed, USUAL_DIGITS, ALL_DIGITS));
 }
 
+struct notation pdist_column_notation(const char *unit, double least, double greatest)
+{
+    const double widest_ratio =
+        1e5; /* a choice: from 1.00 to 100000 a column is still read at a glance */
+    return least > 0 && greatest <= widest_ratio * least ? pdist_notation(unit, least, 0)
+                                                         : (struct notation){1, NULL, 0};
+}
+
+struct notation pdist_in_column(struct notation own, struct notation column)
+{
+    if (!column.unit || own.decimals < 0)
+        return own;
+    column.decimals = (int)greater(own.decimals + round(log10(own.factor / column.factor)), 0);
+    return column;
+}
+
+struct phrase pdist_say_in_column(double value, const char *unit, struct notation column)
+{
+    enum { DIGITS = 3 };
+    if (isnan(value))
+        return (struct phrase){"-"};
+    if (!column.unit || value == 0)
+        return column.unit ? pdist_say_measured((struct notation){1, column.unit, 0}, 0)
+                           : pdist_say_value(value, unit);
+    return pdist_say_measured(
+        pdist_in_column(notation_with_digits(unit, value, value, DIGITS), column), value);
+}
+
 struct phrase pdist_say_bare(struct notation notation, double value)
 {
     struct phrase phrase;

@@ -20,6 +20,16 @@ struct notation {
  * `detail` matter; 0 if none do. Gives four significant digits, and more where `detail` needs. */
 struct notation pdist_notation(const char *unit, double magnitude, double detail);
 
+/* The values of one column, of which the least and the greatest are given, share a unit unless they
+ * are so far apart that it would take many digits. Then its unit is NULL. */
+struct notation pdist_column_notation(const char *unit, double least, double greatest);
+
+/* As `own`, with as many significant digits, but in the column's unit if it has one. */
+struct notation pdist_in_column(struct notation own, struct notation column);
+
+/* As pdist_say_value, in such a column; "-" for NaN. */
+struct phrase pdist_say_in_column(double value, const char *unit, struct notation column);
+
 struct phrase pdist_say_bare(struct notation notation, double value);     /* "1.752" */
 struct phrase pdist_say_measured(struct notation notation, double value); /* "1.752 ms" */
 

@@ -61,6 +61,12 @@ void pdist_make_printable(char *text)
     *out = '\0';
 }
 
+bool pdist_starts_ci_command(const char *text)
+{
+    return text[0] == '#' && text[1] == '#' &&
+           text[2 + strspn(text + 2, "abcdefghijklmnopqrstuvwxyz")] == '[';
+}
+
 /* Makes room for `size` more bytes and a NUL. */
 static bool reserve(struct buffer *buffer, size_t size)
 {

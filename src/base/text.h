@@ -15,6 +15,10 @@ bool pdist_is_utf8(const char *text);
 /* Replaces with '?' whatever a terminal would obey instead of showing, and bad UTF-8. */
 void pdist_make_printable(char *text);
 
+/* Whether the text starts with "##[", "##vso[" or the like, which CI systems obey in a job's
+ * output. */
+bool pdist_starts_ci_command(const char *text);
+
 /* Starts zeroed. After a failed allocation `failed` stays set and appending does nothing, so a
  * writer checks once, at the end. */
 struct buffer {

@@ -16,12 +16,20 @@ pdist_status pdist_builder_afford(struct builder *builder, uint64_t bytes, const
         pdist_say_value((double)builder->options->memory_limit / 1024, "KiB").text, remedy);
 }
 
+/* A sketch would lose the fields, times, runs or pairs that were asked for. */
+static const char *remedy_for_size(const struct builder *builder)
+{
+    const struct reading_options *options = builder->options;
+    bool has_many = builder->data.count > 1;
+    if (options->stream || options->fields || options->time || options->run || options->for_pairs ||
+        options->buckets != NO_BUCKETS || !builder->label)
+        return has_many ? "choose fewer series with --match or --where" : "give fewer samples";
+    return has_many ? "add --stream, choose fewer series with --match or --where" : "add --stream";
+}
+
 pdist_status pdist_builder_spend(struct builder *builder, uint64_t bytes)
 {
-    pdist_status status = pdist_builder_afford(
-        builder, bytes,
-        builder->options->stream ? "choose fewer series with --match or --where"
-                                 : "add --stream, choose fewer samples with --match or --where");
+    pdist_status status = pdist_builder_afford(builder, bytes, remedy_for_size(builder));
     builder->bytes_left -= status == PDIST_OK ? bytes : 0;
     return status;
 }

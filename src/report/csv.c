@@ -218,10 +218,12 @@ static const struct sheet {
 static bool starts_formula(const char *text)
 {
     text += strspn(text, " \"");
-    return *text && strchr("=+-@", *text);
+    return (*text && strchr("=+-@", *text)) || strncmp(text, "::", 2) == 0 ||
+           pdist_starts_ci_command(text);
 }
 
-/* An apostrophe keeps a spreadsheet from taking text for a formula. Some split at semicolons. */
+/* An apostrophe keeps a spreadsheet from taking text for a formula, and CI from taking it for a
+ * command. Some split at semicolons. */
 static void append_text(struct buffer *out, const char *text, bool from_user)
 {
     char *printable = strdup(text);

@@ -159,5 +159,6 @@ void pdist_document_free(struct document *document)
     for (size_t i = 0; i < document->block_count; i++)
         free_block(&document->blocks[i]);
     free(document->blocks);
+    pdist_dictionary_free(&document->remarks);
     *document = (struct document){0};
 }

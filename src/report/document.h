@@ -2,6 +2,7 @@
 #ifndef PDIST_REPORT_DOCUMENT_H
 #define PDIST_REPORT_DOCUMENT_H
 
+#include "base/dictionary.h"
 #include "report/plot.h"
 
 /* Printable UTF-8 without markup. A writer escapes whatever its format would obey. */
@@ -43,11 +44,19 @@ struct block {
     bool is_tucked_away; /* a table that a format may hide behind the caption before it */
 };
 
+enum { MAX_LEADS = 4 };
+
 /* Starts zeroed. After a failed allocation `failed` stays set and adding does nothing, so a layout
  * never checks. */
 struct document {
     struct block *blocks;
     size_t block_count;
+    /* So that nothing is said twice: the notes of the series at hand whose first sentence has led
+     * its report, and the remarks that an earlier series had too. */
+    const void *led[MAX_LEADS];
+    size_t leads;
+    struct dictionary remarks;
+
     bool details;  /* the reader asked for everything, however long */
     bool pictures; /* the format has room for more plots than a terminal, and finer ones */
     bool tucks;    /* the format can hide a table until it is asked for */

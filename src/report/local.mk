@@ -53,6 +53,8 @@ libengine_la_SOURCES += \
 	src/report/layout/series.h \
 	src/report/layout/suite.c \
 	src/report/layout/suite.h \
+	src/report/layout/suite_news.c \
+	src/report/layout/suite_news.h \
 	src/report/layout/summary.c \
 	src/report/layout/summary.h \
 	src/report/layout/tail.c \

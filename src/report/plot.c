@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/units.h"
 
@@ -78,6 +79,16 @@ static struct phrase say_nines(double one_in)
     return phrase;
 }
 
+/* Ticks of under a day apart need the time of day. */
+static struct phrase say_date(double days, double step)
+{
+    struct phrase phrase = {""};
+    struct tm date;
+    if (gmtime_r(&(time_t){(time_t)round(days * SECONDS_IN_A_DAY)}, &date))
+        strftime(phrase.text, sizeof phrase.text, step < 1 ? "%m-%d %H:%M" : "%Y-%m-%d", &date);
+    return phrase;
+}
+
 bool pdist_ticks_have_units(const struct axis *axis)
 {
     const char *unit = axis->notation.unit;
@@ -90,6 +101,8 @@ struct phrase pdist_tick_label(const struct axis *axis, const struct axis_ticks 
 {
     double value = pdist_tick_value(axis, ticks, index);
     struct notation notation = ticks->notation;
+    if (axis->dates)
+        return say_date(value, ticks->step);
     if (axis->nines)
         return say_nines(value);
     if (pdist_ticks_have_units(axis)) {

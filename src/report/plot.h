@@ -9,11 +9,14 @@
 /* What a piece of a report means to the reader. Each format chooses how that looks. */
 enum emphasis { PLAIN, STRONG, DIM, ACCENT, GOOD, CAUTION, BAD };
 
+enum { SECONDS_IN_A_DAY = 86400 };
+
 struct axis {
     double low, high;         /* low < high; what lies beyond is clipped */
     struct notation notation; /* its unit must outlast the plot */
     bool counts;              /* whole numbers of things, not measurements */
     bool logarithmic;         /* then low > 0 */
+    bool dates;               /* days since 1970 */
     bool nines;               /* a logarithmic axis of "one in so many", labelled as percentiles */
 };
 

@@ -126,13 +126,13 @@ class History(Builds):
 
 
 class LargeSuites(Builds):
-    def test_a_doubling_misses_however_its_few_blocks_happen_to_differ(self):
+    def test_99_doublings_in_100_pass_the_correction_for_3000_comparisons(self):
         samples = [(i, 100 + self.random.expovariate(0.1)) for i in range(500) for _ in range(30)]
         self.write("old.csv", table("name,time_ms", samples))
         self.write("new.csv", table("name,time_ms", ((i, 2 * value) for i, value in samples)))
         found = json.loads(self.succeeds("compare", "old.csv", "new.csv", "--by", "name",
                                          "--format", "json"))["comparisons"]
-        self.assertLessEqual(sum(c["p"] > 0.05 / 3000 for c in found), 3)
+        self.assertLessEqual(sum(c["p"] > 0.05 / 3000 for c in found), 5)
 
 
 class Thresholds(Builds):

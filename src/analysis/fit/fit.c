@@ -75,7 +75,7 @@ static void put_expectation(struct node node, const struct candidate *candidate,
 
 static void put_plots(struct node series, const struct fit *f)
 {
-    struct node plots = pdist_put_object(series, KEY_PLOTS);
+    struct node plots = pdist_put_plots(series, &f->description);
     struct node histogram = pdist_put_histogram(plots, &f->description.histogram);
     put_expectation(histogram, featured(&f->selection), &f->description);
     put_expectation(pdist_put_object(histogram, KEY_RIVAL), rival(&f->selection), &f->description);

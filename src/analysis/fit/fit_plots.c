@@ -16,19 +16,21 @@ static double rounded(double share)
 static void trace_cdf(const struct sorted *sorted, const struct histogram *histogram,
                       const struct model *model, struct gap gap, struct cdf_plot *cdf)
 {
-    cdf->low = fmin(histogram->low, gap.at);
-    cdf->high = fmax(histogram->high, gap.at);
+    cdf->low = fmin(histogram->low, gap.at - sorted->tick / 2);
+    cdf->high = fmax(histogram->high, gap.at + sorted->tick / 2);
     for (size_t i = 0; i < CDF_POINTS; i++) {
         double x = cdf->low + (cdf->high - cdf->low) * (double)i / (CDF_POINTS - 1);
         cdf->samples[i] = rounded(share_up_to(sorted, x));
         cdf->model[i] = rounded(pdist_cdf(model, x));
     }
-    /* The samples' CDF may jump there, and the gap is to the farther end of the jump. */
-    double before = (double)pdist_count_below(sorted, gap.at) / (double)sorted->n;
-    double after = share_up_to(sorted, gap.at);
-    cdf->gap_at = gap.at;
-    cdf->gap_model = pdist_cdf(model, gap.at);
-    cdf->gap_samples = cdf->gap_model - before > after - cdf->gap_model ? before : after;
+    /* The samples' CDF jumps there, and the gap is at one edge of the tick. */
+    double before = (double)pdist_count_below(sorted, gap.at) / (double)sorted->n,
+           after = share_up_to(sorted, gap.at);
+    double over = pdist_cdf(model, gap.at - sorted->tick / 2) - before,
+           under = after - pdist_cdf(model, gap.at + sorted->tick / 2);
+    cdf->gap_at = gap.at + (over > under ? -1 : 1) * sorted->tick / 2;
+    cdf->gap_model = pdist_cdf(model, cdf->gap_at);
+    cdf->gap_samples = cdf->gap_model + (over > under ? -gap.size : gap.size);
 }
 
 /* Any x is the model's quantile of the share F(x), so the model need not be inverted. The values

@@ -54,7 +54,8 @@ static void note_movement(const struct dated_phases *phases, struct description 
     struct buffer seen = {0};
     const char *cause = pdist_cause_of_movement(pdist_say_movement(&seen, phases, d->series));
     d->notes.failed |= seen.failed;
-    pdist_note(&d->notes, NOTE_DRIFT, "%s %s pdist explain shows more.",
+    pdist_note(&d->notes, NOTE_DRIFT,
+               "%s The figures mix those levels. %s pdist explain shows more.",
                seen.failed ? "" : seen.text, cause);
     free(seen.text);
 }

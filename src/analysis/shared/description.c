@@ -142,6 +142,9 @@ void pdist_describe_sample(const struct evidence *evidence, const struct analysi
         d->quantiles[i] =
             pdist_evidence_quantile(evidence, options->quantiles.at[i], options->quantile_type)
                 .value;
+    d->p99 = (double)d->n >= pdist_samples_to_reach(99) && !sorted->buckets
+                 ? pdist_evidence_quantile(evidence, 99, options->quantile_type).value
+                 : NAN;
     if (d->n > 0) {
         d->min = sorted->values[0];
         d->max = sorted->values[sorted->length - 1];
@@ -232,4 +235,12 @@ void pdist_put_description(struct node node, const struct description *descripti
     pdist_put_number(compact, KEY_SD_RATIO, d->compact.sd_ratio);
     pdist_put_number(compact, KEY_QUANTILE_ERROR, d->compact.quantile_error);
     pdist_put_flag(compact, KEY_ADEQUATE, d->compact.adequate);
+}
+
+struct node pdist_put_plots(struct node series, const struct description *description)
+{
+    struct node plots = pdist_put_object(series, KEY_PLOTS);
+    if (!isnan(description->p99))
+        pdist_put_number(plots, KEY_P99, description->p99);
+    return plots;
 }

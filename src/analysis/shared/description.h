@@ -16,6 +16,7 @@ struct description {
     size_t run_count;
     double rank_error; /* as a share of the samples; 0 unless they are a sketch */
     double min, max, quantiles[MAX_QUANTILES];
+    double p99; /* which reports show unasked; NaN where the samples do not reach it */
     struct failure_summary failures;
     uint64_t negative_times;
     struct moments moments;
@@ -37,6 +38,9 @@ double pdist_described_quantile(const struct description *description,
 
 /* Says that the figures come from a sketch, and how good they are. */
 void pdist_note_approximation(struct notes *notes, struct sketch_accuracy accuracy);
+
+/* Adds `plots`, with what only reports use, and returns it for more. */
+struct node pdist_put_plots(struct node series, const struct description *description);
 
 /* The identity and the figures. Notes and plots are left to the caller, to come last. */
 void pdist_put_description(struct node node, const struct description *description,

@@ -16,7 +16,7 @@ static void put(struct node series, const void *findings, const struct analysis_
     const struct description *description = findings;
     pdist_put_description(series, description, options);
     pdist_put_notes(series, &description->notes);
-    pdist_put_histogram(pdist_put_object(series, KEY_PLOTS), &description->histogram);
+    pdist_put_histogram(pdist_put_plots(series, description), &description->histogram);
 }
 
 static void release(void *findings)

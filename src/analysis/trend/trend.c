@@ -115,6 +115,14 @@ static void put_plots(struct node plots, const struct benchmark *b)
         pdist_put_count(xs, NULL, index);
         pdist_put_number(ys, NULL, b->values[index]);
     }
+    const struct build *builds = b->history.builds;
+    if (b->history.is_dated && pdist_is_date(builds->order) &&
+        builds->order < builds[b->history.count - 1].order) {
+        struct node times = pdist_put_list(plot, KEY_TIMES);
+        for (size_t i = 0; i < count; i++)
+            pdist_put_number(times, NULL,
+                             builds[(b->history.count - 1) * i / max_size(count - 1, 1)].order);
+    }
     put_curve(pdist_put_object(plots, KEY_CURVE), &b->course);
 }
 

@@ -1,5 +1,6 @@
 #include "report/html/html.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "report/html/markup.h"
@@ -7,7 +8,10 @@
 struct page {
     const struct document *document;
     struct buffer *out;
-    size_t last_target; /* rows come in the order of their sections, so a search starts here */
+    const struct block *title;
+    size_t
+        last_target; /* rows mostly come in the order of their sections, so a search starts here */
+    bool *is_linked; /* of each block: a row leads to it, and it may lead back */
 };
 
 static bool is_heading_of(const struct block *block, const void *subject)
@@ -49,20 +53,46 @@ static void write_spans(struct buffer *out, const struct block *block, const cha
     pdist_append(out, "%s\n", closing);
 }
 
-static void write_cell(struct page *page, const struct block *block, size_t index)
+/* A table that is wider than a phone becomes a card for each row there, with its titles in the
+ * cells. */
+static bool needs_cards(const struct block *block)
 {
-    enum { LONG_ON_A_PHONE = 16, LONG_NAME = 48 };
-    const struct text_span *span = &block->spans[index];
+    enum { PHONE_LETTERS = 46, GAP_LETTERS = 2 };
+    size_t width = 0;
+    for (size_t column = 0; column < block->table.columns; column++) {
+        size_t widest = 0;
+        for (size_t i = column; i < block->span_count; i += block->table.columns)
+            widest = max_size(strlen(block->spans[i].text), widest);
+        width += widest + GAP_LETTERS;
+    }
+    return width > PHONE_LETTERS;
+}
+
+static void write_cell(struct page *page, const struct block *block, size_t index, bool is_card)
+{
+    enum { LONG_NAME = 48 };
+    const struct text_span *span = &block->spans[index],
+                           *title = &block->spans[index % block->table.columns];
     enum column_kind kind = block->table.kinds[index % block->table.columns];
-    const char *tag = index < block->table.columns ? "th" : "td";
-    pdist_append(page->out, "<%s%s>", tag,
-                 kind == COLUMN_NUMBER                  ? " class=\"n\""
-                 : strlen(span->text) > LONG_NAME       ? " class=\"wraps\""
-                 : strlen(span->text) > LONG_ON_A_PHONE ? " class=\"long\""
-                                                        : "");
+    const char *tag = span == title ? "th" : "td";
+    pdist_append(page->out, "<%s%s", tag,
+                 kind == COLUMN_NUMBER            ? " class=\"n\""
+                 : strlen(span->text) > LONG_NAME ? " class=\"wraps\""
+                                                  : "");
+    if (is_card && span != title && *span->text && *title->text &&
+        !(title == block->spans && kind == COLUMN_NAME)) {
+        pdist_append(page->out, " data-t=\"");
+        pdist_html_text(page->out, title->text);
+        pdist_append(page->out, "\"");
+    }
+    pdist_append(page->out, ">");
     bool linked = find_target(page, span->subject);
-    if (linked)
+    if (linked && !page->is_linked[page->last_target])
+        pdist_append(page->out, "<a id=\"r%zu\" href=\"#s%zu\">", page->last_target,
+                     page->last_target);
+    else if (linked)
         pdist_append(page->out, "<a href=\"#s%zu\">", page->last_target);
+    page->is_linked[page->last_target] |= linked;
     write_span(page->out, span);
     pdist_append(page->out, "%s</%s>", linked ? "</a>" : "", tag);
 }
@@ -70,14 +100,15 @@ static void write_cell(struct page *page, const struct block *block, size_t inde
 static void write_table(struct page *page, const struct block *block)
 {
     size_t columns = block->table.columns;
-    pdist_append(page->out, "<div class=\"table\"><table>\n");
+    bool cards = needs_cards(block);
+    pdist_append(page->out, "<div class=\"table%s\"><table>\n", cards ? " cards" : "");
     for (size_t row = 0; columns > 0 && row < block->span_count / columns; row++) {
         pdist_append(page->out, "%s",
                      row == 0                         ? "<thead><tr>"
                      : row == block->table.marked_row ? "<tr class=\"marked\">"
                                                       : "<tr>");
         for (size_t column = 0; column < columns; column++)
-            write_cell(page, block, row * columns + column);
+            write_cell(page, block, row * columns + column, cards);
         pdist_append(page->out, "</tr>%s\n", row == 0 ? "</thead>" : "");
     }
     pdist_append(page->out, "</table></div>\n");
@@ -96,10 +127,10 @@ static void write_notes(struct buffer *out, const struct block *block)
     pdist_append(out, "</ul>\n");
 }
 
-/* The heading that opens the page, perhaps after a gate's verdict; or NULL. */
+/* The first heading, which may follow a gate's verdict; or NULL. */
 static const struct block *title_of(const struct document *document)
 {
-    for (size_t i = 0; i < min_size(document->block_count, 2); i++)
+    for (size_t i = 0; i < document->block_count; i++)
         if (document->blocks[i].kind == BLOCK_HEADING)
             return &document->blocks[i];
     return NULL;
@@ -129,10 +160,12 @@ static size_t write_plots(struct page *page, size_t index)
 static size_t write_block(struct page *page, size_t index)
 {
     const struct block *block = &page->document->blocks[index];
-    bool is_title = block == title_of(page->document);
+    bool is_title = block == page->title;
     switch (block->kind) {
     case BLOCK_HEADING:
         pdist_append(page->out, "<h%d id=\"s%zu\">", is_title ? 1 : 2, index);
+        if (page->is_linked[index])
+            pdist_append(page->out, "<a class=\"back\" href=\"#r%zu\">\u2191 table</a>", index);
         write_spans(page->out, block, is_title ? "</h1>" : "</h2>");
         break;
     case BLOCK_SENTENCE:
@@ -177,11 +210,14 @@ void pdist_write_html(const struct document *document, const struct report_optio
                       struct buffer *out)
 {
     (void)options;
-    struct page page = {document, out, 0};
+    struct page page = {document, out, title_of(document), 0,
+                        calloc(document->block_count + 1, sizeof(bool))};
+    out->failed |= !page.is_linked;
     pdist_append(out, "<!DOCTYPE html>\n<html lang=\"en\">\n");
     write_head(out, document);
     pdist_append(out, "<body>\n");
-    for (size_t index = 0; index < document->block_count;)
+    for (size_t index = 0; page.is_linked && index < document->block_count;)
         index = write_block(&page, index);
+    free(page.is_linked);
     pdist_append(out, "</body>\n</html>\n");
 }

@@ -57,8 +57,13 @@ static const char prose[] =
     "border-bottom:1px solid var(--rule)}\n"
     "th{color:var(--dim);font-weight:400}.n{text-align:right}.marked{background:var(--wash)}\n"
     ".wraps{white-space:normal;min-width:16rem}\n"
-    "@media(max-width:30rem){table{font-size:12px}th,td{padding:.2rem .3rem}"
-    ".long,.wraps{white-space:normal;min-width:7rem}}\n"
+    ".back{float:right;font-size:.875rem;margin-left:1em}\n"
+    "@media screen and (max-width:40rem){table{font-size:13px}th,td{padding:.2rem .3rem}"
+    ".cards table,.cards tbody{display:block}.cards thead,.cards td:empty{display:none}"
+    ".cards tr{display:flex;flex-wrap:wrap;padding:.3rem 0;border-bottom:1px solid var(--rule)}"
+    ".cards td{border:0;padding:0 .7rem 0 0;white-space:normal;min-width:0;text-align:left}"
+    ".cards td:first-child{width:100%;font-weight:600}"
+    ".cards td[data-t]:before{content:attr(data-t)' ';color:var(--dim);font-weight:400}}\n"
     "@media print{html{font-size:12px}.table{overflow:visible}table{font-size:10px}"
     "th,td,.wraps{white-space:normal;min-width:0;overflow-wrap:normal}}\n";
 

@@ -4,6 +4,7 @@
 
 #include "report/layout/curves.h"
 #include "report/layout/layout.h"
+#include "report/layout/series.h"
 #include "result/keys.h"
 #include "result/words.h"
 
@@ -190,6 +191,8 @@ static void add_points(struct document *document, json_object *root, json_object
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NUMBER, pdist_text_or_empty(root, PATH(KEY_PARAMS, "0")));
     pdist_add_column(document, COLUMN_NUMBER, "throughput");
+    struct notation responses =
+        pdist_notation_of_column(pdist_get(series, KEY_POINTS), KEY_RESPONSE_TIME, "s");
     bool has_times = pdist_text_is(series, KEY_THROUGHPUT_BASIS, WORD_COUNTED),
          has_failures = false;
     for (size_t i = 0; i < count; i++)
@@ -210,9 +213,8 @@ static void add_points(struct document *document, json_object *root, json_object
         if (has_times)
             pdist_add_span(
                 document, PLAIN, "%s",
-                pdist_get(point, KEY_RESPONSE_TIME)
-                    ? pdist_say_value(pdist_get_number(point, KEY_RESPONSE_TIME), "s").text
-                    : "-");
+                pdist_say_in_column(pdist_get_number(point, KEY_RESPONSE_TIME), "s", responses)
+                    .text);
         if (has_failures)
             pdist_add_span(document, PLAIN, "%s",
                            pdist_say_share(pdist_get_number(point, KEY_FAILED_SHARE)).text);
@@ -245,7 +247,7 @@ static void add_report(struct document *document, json_object *root, json_object
                                               pdist_get_text(series, KEY_THROUGHPUT_UNIT),
                                               pdist_text_or_empty(root, PATH(KEY_PARAMS, "0")),
                                               pdist_get(series, KEY_USL) ? "USL" : "Amdahl",
-                                              "fitted peak", &peak, shown});
+                                              "fitted peak", &peak, shown, "throughput"});
     if (count > 0)
         add_points(document, root, series);
 }
@@ -264,5 +266,6 @@ static void add_row(struct document *document, json_object *root, json_object *s
 
 void pdist_lay_out_capacity(struct document *document, json_object *root)
 {
-    pdist_add_each_curve(document, root, &(struct curve_report){"curves", add_row, add_report});
+    pdist_add_each_curve(document, root,
+                         &(struct curve_report){"curves", add_row, add_report, NULL});
 }

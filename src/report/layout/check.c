@@ -2,15 +2,20 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "report/layout/fit.h"
 #include "report/layout/gate.h"
 #include "report/layout/layout.h"
 #include "report/layout/notes.h"
+#include "report/layout/ranking.h"
 #include "report/layout/series.h"
 #include "report/layout/summary.h"
 #include "result/keys.h"
 #include "result/words.h"
+
+/* A choice: so few rows are read faster than they are unfolded. */
+enum { MOST_UNFOLDED = 10 };
 
 /* Seven digits, but from a million all the whole ones, with no exponent. */
 static struct phrase say_number(double value)
@@ -55,27 +60,109 @@ static void add_objective(struct document *document, json_object *check)
                           pdist_say_share(pdist_get_number(check, KEY_VALUE)).text);
 }
 
-void pdist_lay_out_check(struct document *document, json_object *root)
+static double weight_of_status(json_object *root, json_object *check)
+{
+    (void)root;
+    return pdist_text_is(check, KEY_STATUS, WORD_MISS)      ? 2
+           : pdist_text_is(check, KEY_STATUS, WORD_INVALID) ? 1
+                                                            : 0;
+}
+
+static void add_status(struct document *document, json_object *check)
+{
+    pdist_add_span(document,
+                   pdist_text_is(check, KEY_STATUS, WORD_PASS)      ? GOOD
+                   : pdist_text_is(check, KEY_STATUS, WORD_MISS)    ? BAD
+                   : pdist_text_is(check, KEY_STATUS, WORD_INVALID) ? CAUTION
+                                                                    : DIM,
+                   "%s", pdist_text_or_empty(check, KEY_STATUS));
+}
+
+/* As ReFrame prints them, for programs to find. */
+static void add_line(struct document *document, json_object *check, bool metrics)
+{
+    pdist_add_block(document, BLOCK_LINE);
+    pdist_add_span(document, PLAIN, "P: %s", pdist_text_or_empty(check, KEY_LABEL));
+    if (metrics && !pdist_text_is(check, KEY_NAME, pdist_text_or_empty(check, KEY_METRIC)))
+        pdist_extend_span(document, " %s", pdist_text_or_empty(check, KEY_METRIC));
+    (pdist_get(check, KEY_MODEL)       ? add_shape
+     : pdist_get(check, KEY_OBJECTIVE) ? add_objective
+                                       : add_figure)(document, check);
+    add_status(document, check);
+}
+
+static void add_amount(struct document *document, json_object *check, const char *key)
+{
+    const char *unit = pdist_text_or_empty(check, KEY_UNIT);
+    double value = pdist_get_number(check, key);
+    if (isnan(value))
+        pdist_add_span(document, DIM, "-");
+    else if (pdist_get(check, KEY_OBJECTIVE))
+        pdist_add_span(document, PLAIN, "%s of the error budget", pdist_say_share(value).text);
+    else if (pdist_get(check, KEY_MODEL))
+        pdist_add_span(document, PLAIN, "distance %.3f", value);
+    else
+        pdist_add_span(document, PLAIN, "%s%s%s", say_number(value).text, *unit ? " " : "", unit);
+}
+
+static void add_table(struct document *document, const struct ranked *rows, size_t count,
+                      bool metrics)
+{
+    static const char *const keys[] = {KEY_VALUE, KEY_REFERENCE, KEY_LOWER, KEY_UPPER},
+                             *const titles[] = {"value", "reference", "at least", "at most"};
+    bool shown[COUNT_OF(keys)] = {true};
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_add_column(document, COLUMN_NAME, "name");
+    pdist_add_column(document, COLUMN_NAME, "status");
+    pdist_add_column(document, COLUMN_NAME, "figure");
+    for (size_t k = 0; k < COUNT_OF(keys); k++) {
+        for (size_t i = 0; i < count; i++)
+            shown[k] |= pdist_get(rows[i].item, keys[k]) != NULL;
+        if (shown[k])
+            pdist_add_column(document, COLUMN_NUMBER, titles[k]);
+    }
+    for (const struct ranked *row = rows; row < rows + count; row++) {
+        pdist_add_span(document, PLAIN, "%s", "");
+        pdist_extend_by_name(document, row->item, metrics);
+        add_status(document, row->item);
+        if (pdist_get(row->item, KEY_MODEL))
+            pdist_add_span(document, PLAIN, "shape: %s", pdist_text_or_empty(row->item, KEY_MODEL));
+        else
+            pdist_add_span(document, PLAIN, "%s",
+                           pdist_quantile_title(pdist_text_or_empty(row->item, KEY_STAT)).text);
+        for (size_t k = 0; k < COUNT_OF(keys); k++)
+            if (shown[k])
+                add_amount(document, row->item, keys[k]);
+    }
+}
+
+static void add_checks(struct document *document, json_object *root)
 {
     json_object *checks = pdist_get(root, KEY_CHECKS);
-    bool metrics = pdist_items_differ(checks, KEY_METRIC);
-    pdist_add_gate(document, root);
-    for (size_t i = 0; i < pdist_get_length(checks, ""); i++) {
-        json_object *check = pdist_get_item(checks, "", i);
-        pdist_add_block(document, BLOCK_LINE);
-        pdist_add_span(document, PLAIN, "P: %s", pdist_text_or_empty(check, KEY_LABEL));
-        if (metrics && !pdist_text_is(check, KEY_NAME, pdist_text_or_empty(check, KEY_METRIC)))
-            pdist_extend_span(document, " %s", pdist_text_or_empty(check, KEY_METRIC));
-        (pdist_get(check, KEY_MODEL)       ? add_shape
-         : pdist_get(check, KEY_OBJECTIVE) ? add_objective
-                                           : add_figure)(document, check);
-        pdist_add_span(document,
-                       pdist_text_is(check, KEY_STATUS, WORD_PASS)      ? GOOD
-                       : pdist_text_is(check, KEY_STATUS, WORD_MISS)    ? BAD
-                       : pdist_text_is(check, KEY_STATUS, WORD_INVALID) ? CAUTION
-                                                                        : DIM,
-                       "%s", pdist_text_or_empty(check, KEY_STATUS));
+    struct ranked *rows = pdist_rank_items(document, root, checks, weight_of_status);
+    size_t count = rows ? pdist_get_length(checks, "") : 0, shown = 0;
+    bool metrics = pdist_items_differ(checks, KEY_METRIC),
+         as_lines = !document->pictures && !document->tucks;
+    for (size_t i = 0; as_lines && i < count; i++)
+        add_line(document, rows[i].item, metrics);
+    while (shown < count && (rows[shown].weight > 0 || !document->tucks || count <= MOST_UNFOLDED))
+        shown++;
+    if (!as_lines && shown > 0)
+        add_table(document, rows, shown, metrics);
+    if (!as_lines && shown < count) {
+        pdist_add_block(document, BLOCK_CAPTION);
+        pdist_add_span(document, DIM, "%s that passed or were recorded",
+                       pdist_say_count(count - shown).text);
+        add_table(document, rows + shown, count - shown, metrics);
+        pdist_tuck_table_away(document);
     }
+    free(rows);
+}
+
+void pdist_lay_out_check(struct document *document, json_object *root)
+{
+    pdist_add_gate(document, root);
+    add_checks(document, root);
     pdist_add_notes(document, root);
 
     /* What was left out or approximated bears on a gate. The rest of a series' report is for

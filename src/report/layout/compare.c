@@ -55,8 +55,8 @@ static void add_verdict(struct document *document, json_object *root, json_objec
 static const struct part {
     const char *key, *subject, *if_worse, *if_better;
 } parts[] = {
-    {KEY_FLOOR, "The floor", "the code got slower", "the code got faster"},
-    {KEY_NOISE, "The noise above the floor", "the machine got busier", "the machine got quieter"},
+    {KEY_FLOOR, "The fastest samples", "the code got slower", "the code got faster"},
+    {KEY_NOISE, "The noise above the fastest", "the machine got busier", "the machine got quieter"},
     {KEY_TAIL, "The tail from p50 to p95", "stalls got longer or commoner",
      "stalls got shorter or rarer"},
     {KEY_MODE, "The share in the slow mode", "the slow path is taken more",
@@ -78,7 +78,7 @@ static void add_movement(struct document *document, json_object *comparison, boo
         struct notation notation = pdist_notation(unit, greater(fabs(old), fabs(new)), 0);
         pdist_add_block(document, BLOCK_SENTENCE);
         pdist_add_span(document, PLAIN, "%s went from %s to %s",
-                       mirrored ? "The ceiling" : part->subject,
+                       mirrored ? "The best samples" : part->subject,
                        (is_share ? pdist_say_share(old) : pdist_say_measured(notation, old)).text,
                        (is_share ? pdist_say_share(new) : pdist_say_measured(notation, new)).text);
         if (!explained)
@@ -119,7 +119,7 @@ static void add_report(struct document *document, json_object *root, json_object
     pdist_add_column(document, COLUMN_NUMBER, "p");
     pdist_add_span(document, PLAIN, "%s",
                    pdist_quantile_title(pdist_text_or_empty(root, KEY_STAT)).text);
-    pdist_add_ratio_cells(document, comparison);
+    pdist_add_ratio_cells(document, comparison, pdist_comparison_notation(comparison));
     pdist_add_span(document, PLAIN, "%s", pdist_say_p(pdist_get_number(comparison, KEY_P)).text);
     if (pdist_get_length(root, KEY_COMPARISONS) == 1)
         pdist_add_sides(document, root);

@@ -131,9 +131,9 @@ void pdist_add_ratio_columns(struct document *document, json_object *root)
     pdist_add_column(document, COLUMN_NUMBER, title);
 }
 
-void pdist_add_ratio_cells(struct document *document, json_object *comparison)
+void pdist_add_ratio_cells(struct document *document, json_object *comparison,
+                           struct notation notation)
 {
-    struct notation notation = pdist_comparison_notation(comparison);
     pdist_add_figure(document, notation, pdist_get_number(comparison, KEY_OLD));
     pdist_add_figure(document, notation, pdist_get_number(comparison, KEY_NEW));
     pdist_add_span(document, PLAIN, "%s", notation.unit);

@@ -20,7 +20,8 @@ bool pdist_counts_pairs(json_object *root, json_object *comparison);
 
 /* The old and the new figure, their unit, and the ratio with its interval. */
 void pdist_add_ratio_columns(struct document *document, json_object *root);
-void pdist_add_ratio_cells(struct document *document, json_object *comparison);
+void pdist_add_ratio_cells(struct document *document, json_object *comparison,
+                           struct notation notation);
 
 /* The label of KEY_OLD or KEY_NEW, or else that word. */
 const char *pdist_side_title(json_object *root, const char *side);

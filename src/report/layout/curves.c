@@ -2,10 +2,12 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "report/layout/layout.h"
 #include "report/layout/notes.h"
 #include "report/layout/plots.h"
+#include "report/layout/ranking.h"
 #include "report/layout/series.h"
 #include "result/keys.h"
 
@@ -59,6 +61,8 @@ void pdist_add_curve_plot(struct document *document, json_object *series,
     plot.y.notation = pdist_notation(keys->unit, plot.y.high, 0);
     snprintf(plot.x_title.text, sizeof plot.x_title.text, "%s", keys->x_title);
     plot.y_title = pdist_say_quantity(series);
+    if (keys->y_title)
+        snprintf(plot.y_title.text, sizeof plot.y_title.text, "%s", keys->y_title);
     if (!(plot.x.low < plot.x.high && plot.y.low < plot.y.high))
         return;
 
@@ -99,32 +103,74 @@ void pdist_add_skipped_rows(struct document *document, size_t skip, size_t count
                    document->pictures ? "--format json" : "--details", pdist_say_count(count).text);
 }
 
+static double weight_of_notes(json_object *root, json_object *series)
+{
+    (void)root;
+    return pdist_get_note(series, NOTE_FAILING_LOAD) ? 2
+           : pdist_get_note(series, NOTE_POOR_FIT)   ? 1
+                                                     : 0;
+}
+
+static void add_headline(struct document *document, json_object *root,
+                         const struct curve_report *report, const struct ranked *rows)
+{
+    json_object *list = pdist_get(root, KEY_SERIES);
+    size_t news = 0;
+    while (news < pdist_get_length(list, "") && rows[news].weight > 0)
+        news++;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    if (news == 0 && report->weigh) {
+        pdist_add_span(document, STRONG, "None has got worse lately.");
+        return;
+    }
+    pdist_add_span(document, STRONG, "%s", "");
+    pdist_extend_by_name(document, rows->item, pdist_items_differ(list, KEY_METRIC));
+    pdist_extend_span(document, ": ");
+    report->add_answer(document, root, rows->item);
+    pdist_extend_span(document, ".");
+    for (size_t i = 1; i < news; i++)
+        pdist_name_among(document, rows[i].item, " See also ", i - 1, news - 1);
+    pdist_extend_span(document, "%s", news > 1 ? "." : "");
+}
+
+static void add_overview(struct document *document, json_object *root,
+                         const struct curve_report *report)
+{
+    json_object *list = pdist_get(root, KEY_SERIES);
+    size_t count = pdist_get_length(list, "");
+    bool metrics = pdist_items_differ(list, KEY_METRIC);
+    struct ranked *rows =
+        pdist_rank_items(document, root, list, report->weigh ? report->weigh : weight_of_notes);
+    if (!rows)
+        return;
+    pdist_add_block(document, BLOCK_HEADING);
+    pdist_add_span(document, STRONG, "%s %s", pdist_say_count(count).text, report->plural);
+    add_headline(document, root, report, rows);
+    pdist_add_block(document, BLOCK_TABLE);
+    pdist_add_column(document, COLUMN_NAME, "name");
+    if (metrics)
+        pdist_add_column(document, COLUMN_NAME, "metric");
+    pdist_add_column(document, COLUMN_NAME, "notes");
+    pdist_add_column(document, COLUMN_LIST, "answer");
+    for (const struct ranked *row = rows; row < rows + count; row++) {
+        pdist_add_series_name(document, PLAIN, row->item);
+        pdist_set_subject(document, row->item);
+        if (metrics)
+            pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(row->item, KEY_METRIC));
+        pdist_add_note_flags(document, row->item);
+        report->add_answer(document, root, row->item);
+    }
+    pdist_add_flag_key(document, list);
+    free(rows);
+}
+
 void pdist_add_each_curve(struct document *document, json_object *root,
                           const struct curve_report *report)
 {
     json_object *list = pdist_get(root, KEY_SERIES);
     size_t count = pdist_get_length(list, "");
-    bool metrics = pdist_items_differ(list, KEY_METRIC);
-    if (count > 1) {
-        pdist_add_block(document, BLOCK_HEADING);
-        pdist_add_span(document, STRONG, "%s %s", pdist_say_count(count).text, report->plural);
-        pdist_add_block(document, BLOCK_TABLE);
-        pdist_add_column(document, COLUMN_NAME, "name");
-        if (metrics)
-            pdist_add_column(document, COLUMN_NAME, "metric");
-        pdist_add_column(document, COLUMN_NAME, "notes");
-        pdist_add_column(document, COLUMN_LIST, "answer");
-        for (size_t i = 0; i < count; i++) {
-            json_object *series = pdist_get_item(list, "", i);
-            pdist_add_series_name(document, PLAIN, series);
-            pdist_set_subject(document, series);
-            if (metrics)
-                pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(series, KEY_METRIC));
-            pdist_add_note_flags(document, series);
-            report->add_answer(document, root, series);
-        }
-        pdist_add_flag_key(document, list);
-    }
+    if (count > 1)
+        add_overview(document, root, report);
     if (count > 1 && !document->details) {
         pdist_add_block(document, BLOCK_SENTENCE);
         pdist_add_span(document, DIM, "--details gives the full report of each.");

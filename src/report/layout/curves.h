@@ -14,6 +14,8 @@ struct curve_report {
     void (*add_answer)(struct document *document, json_object *root, json_object *series);
     /* Continues the heading, and ends before the notes. */
     void (*add_report)(struct document *document, json_object *root, json_object *series);
+    /* How bad its news is, or 0 for none. NULL where only notes make news. */
+    double (*weigh)(json_object *root, json_object *series);
 };
 
 /* As pdist_add_all_series, for curves and histories. */
@@ -25,6 +27,7 @@ struct curve_plot {
     const char *unit, *x_title, *curve_label, *rule_label;
     const double *rules; /* values of x to mark */
     size_t rule_count;
+    const char *y_title; /* NULL for the series' own quantity */
 };
 
 void pdist_add_curve_plot(struct document *document, json_object *series,

@@ -3,12 +3,11 @@
 #include "report/layout/layout.h"
 #include "report/layout/notes.h"
 #include "report/layout/plots.h"
+#include "report/layout/ranking.h"
 #include "report/layout/series.h"
+#include "report/layout/suite_news.h"
 #include "result/keys.h"
 #include "result/words.h"
-
-/* Series differ enough to say so if one median is this many times another. A choice. */
-static const double STANDS_OUT = 1.5;
 
 static void add_heat(struct document *document, const struct plot *plot, json_object *rows)
 {
@@ -187,38 +186,6 @@ static void add_report(struct document *document, json_object *series)
     pdist_add_notes(document, series);
 }
 
-static double median_of_series(json_object *series)
-{
-    return pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
-}
-
-/* The names of series are a field too, as a log's labels are. */
-static void add_slowest(struct document *document, json_object *list)
-{
-    json_object *slowest = NULL, *fastest = NULL;
-    if (pdist_items_differ(list, KEY_METRIC) || pdist_items_differ(list, KEY_UNIT) ||
-        pdist_get_flag(list, PATH("0", KEY_HIGHER_IS_BETTER)))
-        return;
-    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        json_object *series = pdist_get_item(list, "", i);
-        slowest =
-            median_of_series(series) > (slowest ? median_of_series(slowest) : 0) ? series : slowest;
-        fastest = median_of_series(series) < (fastest ? median_of_series(fastest) : INFINITY)
-                      ? series
-                      : fastest;
-    }
-    if (!(median_of_series(slowest) > STANDS_OUT * median_of_series(fastest)))
-        return;
-    const char *unit = pdist_get_text(slowest, KEY_UNIT);
-    pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(document, PLAIN,
-                   "The slowest series is %s, with a median of %s. The fastest is %s, with %s.",
-                   pdist_text_or_empty(slowest, KEY_LABEL),
-                   pdist_say_value(median_of_series(slowest), unit).text,
-                   pdist_text_or_empty(fastest, KEY_LABEL),
-                   pdist_say_value(median_of_series(fastest), unit).text);
-}
-
 static bool any_has_order(json_object *list)
 {
     for (size_t i = 0; i < pdist_get_length(list, ""); i++)
@@ -248,6 +215,7 @@ static void add_overview(struct document *document, json_object *list, json_obje
 {
     pdist_add_block(document, BLOCK_HEADING);
     pdist_add_span(document, STRONG, "%s series", pdist_say_count(pdist_get_length(list, "")).text);
+    pdist_add_suite_news(document, list);
     pdist_add_block(document, BLOCK_SENTENCE);
     if (featured)
         pdist_add_span(document, STRONG, "%s: %s", pdist_text_or_empty(featured, KEY_LABEL),
@@ -257,7 +225,8 @@ static void add_overview(struct document *document, json_object *list, json_obje
                        any_has_order(list)
                            ? "Nothing was found within any of them."
                            : "None has enough samples in order to show why it is slow.");
-    add_slowest(document, list);
+    pdist_add_extremes(document, list);
+    struct notation column = pdist_notation_of_series_column(list, PATH(KEY_QUANTILES, KEY_P50));
     bool metrics = pdist_items_differ(list, KEY_METRIC);
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NAME, "name");
@@ -267,16 +236,14 @@ static void add_overview(struct document *document, json_object *list, json_obje
     pdist_add_column(document, COLUMN_LIST, "found, with its share of the total");
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
         json_object *series = pdist_get_item(list, "", i);
-        pdist_add_series_name(document, PLAIN, series);
+        pdist_add_span(document, PLAIN, "%s", "");
+        pdist_extend_by_name(document, series, metrics);
         pdist_set_subject(document, series);
-        if (metrics && !pdist_text_is(series, KEY_NAME, pdist_text_or_empty(series, KEY_METRIC)))
-            pdist_extend_span(document, " (%s)", pdist_text_or_empty(series, KEY_METRIC));
         pdist_add_span(document, PLAIN, "%s", pdist_say_count(pdist_get_count(series, KEY_N)).text);
-        pdist_add_span(
-            document, PLAIN, "%s",
-            isnan(median_of_series(series))
-                ? "-"
-                : pdist_say_value(median_of_series(series), pdist_get_text(series, KEY_UNIT)).text);
+        pdist_add_span(document, PLAIN, "%s",
+                       pdist_say_in_column(pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50)),
+                                           pdist_get_text(series, KEY_UNIT), column)
+                           .text);
         pdist_add_note_flags(document, series);
         size_t count = pdist_get_length(series, KEY_FINDINGS);
         pdist_add_span(document, count > 0 ? PLAIN : DIM, "%s",

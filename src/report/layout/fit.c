@@ -5,14 +5,13 @@
 #include "report/layout/fit_plots.h"
 #include "report/layout/layout.h"
 #include "report/layout/models.h"
+#include "report/layout/notes.h"
 #include "report/layout/overview.h"
 #include "report/layout/plots.h"
+#include "report/layout/ranking.h"
 #include "report/layout/series.h"
 #include "result/keys.h"
 #include "result/words.h"
-
-/* How many models are listed: fewer where a second plot needs the lines. */
-enum { MODEL_ROWS = 3, CROWDED_MODEL_ROWS = 2 };
 
 /* A model that passes its test is called a good fit only within this many tolerances. A choice:
  * few samples pass at a distance that a reader would not call good. */
@@ -59,8 +58,24 @@ static void describe_beta(struct document *document, json_object *series, json_o
 static bool shift_is_remote(json_object *series, json_object *params)
 {
     double min = pdist_get_number(series, KEY_MIN);
-    return min - pdist_get_number(params, KEY_SHIFT) >
-           pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P90)) - min;
+    double shift = pdist_get_number(params, pdist_get(params, KEY_MU) ? KEY_MU : KEY_SHIFT);
+    return (shift < 0 && min >= 0) ||
+           min - shift > pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P90)) - min;
+}
+
+/* The parts of a mixture are a device for following a curve. The modes are what can be seen. */
+static void describe_mixture(struct document *document, json_object *series)
+{
+    enum { MOST_MODES_NAMED = 4 };
+    size_t modes = pdist_get_length(series, KEY_MODE_LOCATIONS);
+    if (modes > 1 && modes <= MOST_MODES_NAMED) {
+        pdist_add_span(document, STRONG, "%zu modes, with ", modes);
+        describe_parts(document, series, pdist_get(series, KEY_MODE_LOCATIONS), KEY_SHARE, KEY_AT);
+        pdist_mark_note_said(document, series, NOTE_MULTIMODAL);
+    } else {
+        pdist_add_span(document, STRONG, "About %s, with noise of no simple shape",
+                       say_location(series, series, PATH(KEY_QUANTILES, KEY_P50)).text);
+    }
 }
 
 static void describe_model(struct document *document, json_object *series, json_object *model)
@@ -68,11 +83,11 @@ static void describe_model(struct document *document, json_object *series, json_
     const char *name = pdist_text_or_empty(model, KEY_NAME);
     json_object *params = pdist_get(model, KEY_PARAMS);
     if (pdist_get(params, KEY_COMPONENTS)) {
-        bool overlap =
-            (double)pdist_get_length(params, KEY_COMPONENTS) > pdist_get_number(series, KEY_MODES);
-        pdist_add_span(document, STRONG,
-                       overlap ? "A mixture of overlapping parts, " : "A mixture of ");
-        describe_parts(document, series, pdist_get(params, KEY_COMPONENTS), KEY_WEIGHT, KEY_MEDIAN);
+        describe_mixture(document, series);
+    } else if (shift_is_remote(series, params) &&
+               !(pdist_get_number(params, KEY_A) > pdist_get_number(params, KEY_B))) {
+        pdist_add_span(document, STRONG, "About %s with %s noise",
+                       say_location(series, series, PATH(KEY_QUANTILES, KEY_P50)).text, name);
     } else if (pdist_get(params, KEY_MU)) {
         pdist_add_span(document, STRONG, "%s + normal noise of %s",
                        say_location(series, params, KEY_MU).text,
@@ -82,9 +97,6 @@ static void describe_model(struct document *document, json_object *series, json_
                               say_size(series, params, KEY_TAU).text);
     } else if (pdist_get(params, KEY_A)) {
         describe_beta(document, series, params);
-    } else if (shift_is_remote(series, params)) {
-        pdist_add_span(document, STRONG, "About %s with %s noise",
-                       say_location(series, series, PATH(KEY_QUANTILES, KEY_P50)).text, name);
     } else {
         pdist_add_span(document, STRONG, "%s + %s noise of %s%s",
                        say_location(series, params, KEY_SHIFT).text, name,
@@ -172,7 +184,9 @@ static void add_answer(struct document *document, json_object *root, json_object
         describe_failure(document, series, model);
     } else {
         describe_model(document, series, model);
-        pdist_add_span(document, PLAIN, ": ");
+        pdist_add_span(document, PLAIN,
+                       pdist_get(model, PATH(KEY_PARAMS, KEY_COMPONENTS)) ? ": a mixture is "
+                                                                          : ": ");
         double distance = pdist_get_number(model, PATH(KEY_KS, KEY_D));
         if (judgement.kind == FITS &&
             distance > tolerances_for_good * pdist_get_number(root, KEY_TOLERANCE))
@@ -192,7 +206,7 @@ static void add_samples_needed(struct document *document, json_object *root, jso
     if (isnan(precision) || !(needed > (document->details ? 0 : pdist_get_number(series, KEY_N))))
         return;
     double step = pow(10, greater(floor(log10(needed)) - 1, 0)); /* keeps two digits */
-    pdist_add_span(document, DIM, "; p50 to ±%g%% takes about %s samples", 100 * precision,
+    pdist_add_span(document, DIM, "; p50 to within %g%% takes about %s samples", 100 * precision,
                    pdist_say_whole(ceil(needed / step) * step).text);
 }
 
@@ -225,18 +239,6 @@ static void add_findings(struct document *document, json_object *series)
     }
 }
 
-/* The note's first sentence says what was seen. */
-static void add_movement(struct document *document, json_object *series)
-{
-    const char *note = pdist_text_or_empty(pdist_get_note(series, NOTE_DRIFT), KEY_MESSAGE),
-               *end = strstr(note, ". ");
-    if (!pdist_get_flag(series, KEY_UNSTEADY) || !end)
-        return;
-    pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(document, BAD, "%.*s.", (int)(end - note), note);
-    pdist_add_span(document, PLAIN, " What follows mixes those levels.");
-}
-
 static bool order_matters(json_object *series)
 {
     return pdist_get(series, PATH(KEY_PLOTS, KEY_ORDER)) &&
@@ -247,7 +249,7 @@ static bool order_matters(json_object *series)
 static void add_report(struct document *document, json_object *root, json_object *series)
 {
     bool details = document->details, crowded = !details && order_matters(series);
-    add_movement(document, series);
+
     add_answer(document, root, series);
     pdist_add_compact_verdict(document, series);
     pdist_add_figures(document, series, 1 - pdist_get_number(root, KEY_ALPHA));
@@ -258,10 +260,7 @@ static void add_report(struct document *document, json_object *root, json_object
     if (details || crowded)
         pdist_add_order_plot(document, series, crowded);
     if (pdist_featured_model(series))
-        pdist_add_models(document, root, series,
-                         details   ? SIZE_MAX
-                         : crowded ? CROWDED_MODEL_ROWS
-                                   : MODEL_ROWS);
+        pdist_add_models(document, root, series);
     if (details) {
         pdist_add_components(document, series, pdist_get(series, PATH(KEY_MODELS, WORD_MIXTURE)));
         add_tail_model(document, series);
@@ -285,6 +284,11 @@ static void add_overall_answer(struct document *document, json_object *root)
     pdist_add_span(document, STRONG, "%s%s model fits %s of them", lone ? "The " : "A",
                    lone ? lone : "",
                    pdist_say_how_many(tally[FITS] + tally[FITS_CLOSELY], count).text);
+    for (size_t i = 0, said = 0; i < count && tally[FITS] + tally[FITS_CLOSELY] > 0; i++) {
+        json_object *series = pdist_get_item(root, KEY_SERIES, i);
+        if (pdist_judge_model(root, pdist_featured_model(series)).kind == DOES_NOT_FIT)
+            pdist_name_among(document, series, ", but not ", said++, tally[DOES_NOT_FIT]);
+    }
     if (tally[NOT_RULED_OUT] > 0)
         pdist_add_span(document, PLAIN, "; for %s (marked ?) the test is too weak to tell",
                        pdist_say_count(tally[NOT_RULED_OUT]).text);
@@ -300,8 +304,10 @@ static void add_columns(struct document *document)
     pdist_add_column(document, COLUMN_NUMBER, "d");
 }
 
-static void add_cells(struct document *document, json_object *root, json_object *series)
+static void add_cells(struct document *document, json_object *root, json_object *series,
+                      struct notation notation)
 {
+    (void)notation;
     json_object *model = pdist_featured_model(series);
     struct judgement judgement = pdist_judge_model(root, model);
     if (judgement.kind >= DOES_NOT_FIT)

@@ -38,8 +38,8 @@ static void add_cdf_plot(struct document *document, json_object *cdf, struct plo
     struct mark ends[] = {{.x = at, .y = pdist_get_number(cdf, PATH(KEY_GAP, KEY_SAMPLES))},
                           {.x = at, .y = pdist_get_number(cdf, PATH(KEY_GAP, KEY_MODEL))}};
     struct phrase gap;
-    snprintf(gap.text, sizeof gap.text, "largest gap, %.20s",
-             pdist_say_share(fabs(ends[0].y - ends[1].y)).text);
+    snprintf(gap.text, sizeof gap.text, "distance %.3f, the largest gap",
+             fabs(ends[0].y - ends[1].y));
     pdist_add_plot(document, &plot);
     add_curve(document, &plot.x, PLAIN, "samples", pdist_get(cdf, KEY_SAMPLES));
     add_curve(document, &plot.x, ACCENT, model, pdist_get(cdf, KEY_MODEL));

@@ -180,12 +180,21 @@ static void add_tally(struct document *document, const size_t tally[JUDGEMENTS],
     }
 }
 
-void pdist_add_models(struct document *document, json_object *root, json_object *series,
-                      size_t rows)
+/* The four models that pdist is known for are listed whatever their verdict. */
+static bool is_listed(json_object *series, json_object *model)
 {
-    size_t count = pdist_get_length(series, KEY_MODELS), tally[JUDGEMENTS] = {0};
-    if (count - 1 <= rows) /* the last model takes no more room than its tally */
-        rows = count;
+    return model == pdist_featured_model(series) ||
+           is_one_of(span_of(pdist_text_or_empty(model, KEY_NAME)),
+                     "exponential|exgauss|beta|maxwell|");
+}
+
+void pdist_add_models(struct document *document, json_object *root, json_object *series)
+{
+    size_t count = pdist_get_length(series, KEY_MODELS), tally[JUDGEMENTS] = {0}, unlisted = 0;
+    for (size_t i = 0; i < count; i++)
+        unlisted += !is_listed(series, pdist_get_item(series, KEY_MODELS, i));
+    if (document->details || unlisted == 1) /* one model takes no more room than its tally */
+        unlisted = 0;
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NAME, "model");
     pdist_add_column(document, COLUMN_NUMBER, "distance");
@@ -202,13 +211,13 @@ void pdist_add_models(struct document *document, json_object *root, json_object 
         while (rank_of(series, index) != rank)
             index++;
         json_object *model = pdist_get_item(series, KEY_MODELS, index);
-        if (rank < rows)
+        if (unlisted == 0 || is_listed(series, model))
             add_model_row(document, root, series, model);
         else
             tally[pdist_judge_model(root, model).kind]++;
     }
-    if (rows < count)
-        add_tally(document, tally, count - rows);
+    if (unlisted > 0)
+        add_tally(document, tally, unlisted);
     if (document->details)
         add_reaches(document, series);
 }

@@ -20,9 +20,8 @@ struct judgement pdist_judge_model(json_object *root, json_object *model);
 /* Adds a cell with the model's Kolmogorov-Smirnov distance. */
 void pdist_add_distance(struct document *document, json_object *model);
 
-/* The featured model and the closest others, `rows` in all; the rest are only counted. */
-void pdist_add_models(struct document *document, json_object *root, json_object *series,
-                      size_t rows);
+/* The table of models: the featured one and the classic four, or with details all. */
+void pdist_add_models(struct document *document, json_object *root, json_object *series);
 
 /* Adds a table of the components of `model`, if it is a mixture. */
 void pdist_add_components(struct document *document, json_object *series, json_object *model);

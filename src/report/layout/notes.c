@@ -82,18 +82,74 @@ static const struct note_kind *kind_of(json_object *note)
     return kind;
 }
 
+static const char *after_first_sentence(const char *message)
+{
+    const char *end = strstr(message, ". ");
+    return end ? end + 2 : message + strlen(message);
+}
+
+void pdist_mark_note_said(struct document *document, json_object *owner, enum note_code code)
+{
+    if (document->leads < MAX_LEADS)
+        document->led[document->leads++] = pdist_get_note(owner, code);
+}
+
+bool pdist_lead_with_note(struct document *document, json_object *owner, enum note_code code)
+{
+    const char *message = pdist_get_text(pdist_get_note(owner, code), KEY_MESSAGE);
+    if (!message)
+        return false;
+    const char *rest = after_first_sentence(message);
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, BAD, "%.*s", (int)(rest - message) - (*rest != '\0'), message);
+    pdist_mark_note_said(document, owner, code);
+    return true;
+}
+
+/* Empty if all of it has been said. A warning is given for each series, and a remark only once. */
+static const char *left_to_say(struct document *document, json_object *note)
+{
+    const char *message = pdist_text_or_empty(note, KEY_MESSAGE);
+    for (size_t i = 0; i < document->leads; i++)
+        if (document->led[i] == note)
+            return after_first_sentence(message);
+    size_t known = document->remarks.count, number = known;
+    if (!kind_of(note)->flag)
+        document->failed |= !pdist_dictionary_add(&document->remarks, span_of(message), &number);
+    return number < known ? "" : message;
+}
+
+/* Whether the new side of a comparison has the same note as the old. */
+static bool has_twin(json_object *owner, const char *message, const char *own_side,
+                     const char *other_side)
+{
+    size_t length = strlen(own_side);
+    for (size_t i = 0;
+         strncmp(message, own_side, length) == 0 && i < pdist_get_length(owner, KEY_NOTES); i++) {
+        const char *other = pdist_text_or_empty(pdist_get_item(owner, KEY_NOTES, i), KEY_MESSAGE);
+        if (strncmp(other, other_side, length) == 0 &&
+            strcmp(other + length, message + length) == 0)
+            return true;
+    }
+    return false;
+}
+
 void pdist_add_notes(struct document *document, json_object *owner)
 {
-    size_t count = pdist_get_length(owner, KEY_NOTES);
-    if (count > 0)
-        pdist_add_block(document, BLOCK_NOTES);
-    for (size_t i = 0; i < count; i++) {
+    static const char old[] = "Old: ", new[] = "New: ";
+    for (size_t i = 0, said = 0; i < pdist_get_length(owner, KEY_NOTES); i++) {
         json_object *note = pdist_get_item(owner, KEY_NOTES, i);
         const struct note_kind *kind = kind_of(note);
+        const char *message = left_to_say(document, note);
+        if (!*message || has_twin(owner, message, new, old))
+            continue;
+        bool is_of_both = has_twin(owner, message, old, new);
+        if (said++ == 0)
+            pdist_add_block(document, BLOCK_NOTES);
         pdist_add_span(document, kind->flag ? CAUTION : DIM, "%s",
                        kind->code != NOTE_CODES ? kind->name : pdist_text_or_empty(note, KEY_CODE));
-        pdist_add_span(document, kind->flag ? PLAIN : DIM, "%s",
-                       pdist_text_or_empty(note, KEY_MESSAGE));
+        pdist_add_span(document, kind->flag ? PLAIN : DIM, "%s%s", is_of_both ? "Both: " : "",
+                       message + (is_of_both ? strlen(old) : 0));
     }
 }
 

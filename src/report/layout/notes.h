@@ -5,7 +5,13 @@
 #include "report/document.h"
 #include "result/tree.h"
 
-/* Adds the notes of `owner`, if it has any. */
+/* Adds the first sentence of such a note as a paragraph, and returns whether `owner` has one. */
+bool pdist_lead_with_note(struct document *document, json_object *owner, enum note_code code);
+
+/* Counts that sentence as said, where the report has it in other words. */
+void pdist_mark_note_said(struct document *document, json_object *owner, enum note_code code);
+
+/* Adds what has not been said of the notes of `owner`. */
 void pdist_add_notes(struct document *document, json_object *owner);
 
 /* Adds a cell with a letter for each kind of note that `owner` has. */

@@ -3,6 +3,7 @@
 #include "report/layout/layout.h"
 #include "report/layout/notes.h"
 #include "report/layout/series.h"
+#include "report/layout/suite_news.h"
 #include "result/keys.h"
 #include "result/members.h"
 
@@ -11,13 +12,16 @@ static const char *const label_keys[] = {KEY_METRIC, KEY_FILE};
 
 struct columns {
     bool labels[COUNT_OF(label_keys)];
-    bool notes;
+    bool notes, failures, p99;
+    struct notation notation;
     json_object *first; /* the series whose quantiles head the columns */
 };
 
 static struct columns columns_of(json_object *list)
 {
-    struct columns columns = {.first = pdist_get_item(list, "", 0)};
+    struct columns columns = {
+        .notation = pdist_notation_of_series_column(list, PATH(KEY_QUANTILES, KEY_P50)),
+        .first = pdist_get_item(list, "", 0)};
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
         json_object *series = pdist_get_item(list, "", i);
         for (size_t k = 0; k < COUNT_OF(label_keys); k++) {
@@ -27,16 +31,20 @@ static struct columns columns_of(json_object *list)
         }
         if (!pdist_get(columns.first, KEY_QUANTILES))
             columns.first = series;
+        columns.failures |= pdist_get_number(series, PATH(KEY_FAILURES, KEY_SHARE)) > 0;
+        columns.p99 |= pdist_get(series, PATH(KEY_PLOTS, KEY_P99)) &&
+                       !pdist_get(series, PATH(KEY_QUANTILES, KEY_P99));
         columns.notes |= pdist_get_length(series, KEY_NOTES) > 0;
     }
     return columns;
 }
 
-/* A row has room for the median, p95, and whichever quantiles were asked for. */
-static bool next_quantile(struct members *at)
+/* A row has room for the median, p99 or else p95, and whichever quantiles were asked for. */
+static bool next_quantile(const struct columns *columns, struct members *at)
 {
     while (pdist_next_member(at))
-        if (strcmp(at->key, KEY_P10) != 0 && strcmp(at->key, KEY_P90) != 0)
+        if (strcmp(at->key, KEY_P10) != 0 && strcmp(at->key, KEY_P90) != 0 &&
+            !(columns->p99 && strcmp(at->key, KEY_P95) == 0))
             return true;
     return false;
 }
@@ -49,9 +57,15 @@ static void add_titles(struct document *document, const struct columns *columns,
         if (columns->labels[k])
             pdist_add_column(document, COLUMN_NAME, label_keys[k]);
     pdist_add_column(document, COLUMN_NUMBER, "n");
+    if (columns->failures)
+        pdist_add_column(document, COLUMN_NUMBER, "failed");
     pdist_add_column(document, COLUMN_NUMBER, "min");
-    for (struct members at = pdist_members(columns->first, KEY_QUANTILES); next_quantile(&at);)
+    for (struct members at = pdist_members(columns->first, KEY_QUANTILES);
+         next_quantile(columns, &at);) {
         pdist_add_column(document, COLUMN_NUMBER, pdist_quantile_title(at.key).text);
+        if (columns->p99 && strcmp(at.key, KEY_P50) == 0)
+            pdist_add_column(document, COLUMN_NUMBER, KEY_P99);
+    }
     pdist_add_column(document, COLUMN_NUMBER, "mean");
     pdist_add_column(document, COLUMN_NAME, ""); /* the unit */
     overview->add_columns(document);
@@ -59,9 +73,8 @@ static void add_titles(struct document *document, const struct columns *columns,
 }
 
 static void add_common_cells(struct document *document, const struct columns *columns,
-                             json_object *series)
+                             json_object *series, struct notation notation)
 {
-    struct notation notation = pdist_series_notation(series);
     json_object *quantiles = pdist_get(series, KEY_QUANTILES);
     pdist_add_series_name(document, PLAIN, series);
     pdist_set_subject(document, series);
@@ -69,9 +82,18 @@ static void add_common_cells(struct document *document, const struct columns *co
         if (columns->labels[k])
             pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(series, label_keys[k]));
     pdist_add_span(document, PLAIN, "%s", pdist_say_count(pdist_get_count(series, KEY_N)).text);
+    double failed = pdist_get_number(series, PATH(KEY_FAILURES, KEY_SHARE));
+    if (columns->failures)
+        pdist_add_span(document, failed > 0 ? BAD : DIM, "%s",
+                       isnan(failed) ? "-" : pdist_say_share(failed).text);
     pdist_add_figure(document, notation, pdist_get_number(series, KEY_MIN));
-    for (struct members at = pdist_members(columns->first, KEY_QUANTILES); next_quantile(&at);)
+    for (struct members at = pdist_members(columns->first, KEY_QUANTILES);
+         next_quantile(columns, &at);) {
         pdist_add_figure(document, notation, pdist_get_number(quantiles, at.key));
+        if (columns->p99 && strcmp(at.key, KEY_P50) == 0)
+            pdist_add_figure(document, notation,
+                             pdist_get_number(series, PATH(KEY_PLOTS, KEY_P99)));
+    }
     pdist_add_figure(document, notation, pdist_get_number(series, KEY_MEAN));
     pdist_add_span(document, PLAIN, "%s", notation.unit);
 }
@@ -94,13 +116,19 @@ static void add_opening(struct document *document, json_object *root,
                    pdist_plural(samples));
     if (failed > 0)
         pdist_add_span(document, CAUTION, ", and %s that failed", pdist_say_count(failed).text);
+    pdist_add_suite_news(document, pdist_get(root, KEY_SERIES));
     if (overview->add_answer)
         overview->add_answer(document, root);
+    else
+        pdist_add_extremes(document, pdist_get(root, KEY_SERIES));
     if (judged == 0)
         return;
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_add_span(document, PLAIN, "Two numbers are enough for %s of them.",
                    pdist_say_how_many(adequate, count).text);
+    if (adequate < judged)
+        pdist_extend_span(document, " For %s, quote the percentiles below.",
+                          adequate == 0 ? "each" : "the others");
 }
 
 struct phrase pdist_say_how_many(uint64_t some, uint64_t all)
@@ -120,8 +148,9 @@ static void add_overview(struct document *document, json_object *root,
     add_titles(document, &columns, overview);
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
         json_object *series = pdist_get_item(list, "", i);
-        add_common_cells(document, &columns, series);
-        overview->add_cells(document, root, series);
+        struct notation notation = pdist_in_column(pdist_series_notation(series), columns.notation);
+        add_common_cells(document, &columns, series, notation);
+        overview->add_cells(document, root, series, notation);
         pdist_add_note_flags(document, series);
     }
     pdist_add_flag_key(document, list);

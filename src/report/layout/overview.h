@@ -9,7 +9,8 @@
 struct overview {
     void (*add_answer)(struct document *document, json_object *root); /* may be NULL */
     void (*add_columns)(struct document *document);
-    void (*add_cells)(struct document *document, json_object *root, json_object *series);
+    void (*add_cells)(struct document *document, json_object *root, json_object *series,
+                      struct notation notation);
     /* Between the heading and the notes of a series that has some spread. */
     void (*add_report)(struct document *document, json_object *root, json_object *series);
 };

@@ -33,3 +33,16 @@ void pdist_extend_by_name(struct document *document, json_object *item, bool met
     if (metrics && !pdist_text_is(item, KEY_NAME, pdist_text_or_empty(item, KEY_METRIC)))
         pdist_extend_span(document, " (%s)", pdist_text_or_empty(item, KEY_METRIC));
 }
+
+void pdist_name_among(struct document *document, json_object *item, const char *opening,
+                      size_t place, size_t count)
+{
+    if (place < MOST_NAMED)
+        pdist_add_span(document, PLAIN, "%s%s",
+                       place == 0           ? opening
+                       : place + 1 == count ? " and "
+                                            : ", ",
+                       pdist_text_or_empty(item, KEY_LABEL));
+    else if (place == MOST_NAMED)
+        pdist_extend_span(document, " and %s more", pdist_say_count(count - place).text);
+}

@@ -16,6 +16,14 @@ struct ranked {
 struct ranked *pdist_rank_items(struct document *document, json_object *root, json_object *list,
                                 double (*weigh)(json_object *root, json_object *item));
 
+/* A choice: so many names leave a sentence readable. */
+enum { MOST_NAMED = 3 };
+
+/* Adds item number `place` of `count` to a list of names that `opening` begins: "a, b, c and 4
+ * more". */
+void pdist_name_among(struct document *document, json_object *item, const char *opening,
+                      size_t place, size_t count);
+
 /* Lengthens the latest span by an item's label, with its metric if `metrics` and that says more. */
 void pdist_extend_by_name(struct document *document, json_object *item, bool metrics);
 

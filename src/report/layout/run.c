@@ -50,16 +50,18 @@ static size_t count_subjects(json_object *list)
     return count;
 }
 
-static void add_cost(struct document *document, json_object *series, const struct cost *cost)
+static void add_cost(struct document *document, json_object *series, const struct cost *cost,
+                     struct notation column)
 {
     double value = pdist_get_number(series, cost->path);
     const char *unit = cost->unit ? cost->unit : pdist_text_or_empty(series, KEY_UNIT);
     pdist_add_span(document, PLAIN, "%s",
-                   isnan(value) ? "-" : pdist_say_value(value, *unit ? unit : NULL).text);
+                   pdist_say_in_column(value, *unit ? unit : NULL, column).text);
 }
 
 static void add_costs(struct document *document, json_object *list)
 {
+    struct notation columns[COUNT_OF(costs)];
     bool shown[COUNT_OF(costs)] = {false},
          has_metrics = count_subjects(list) < pdist_get_length(list, "");
     pdist_add_block(document, BLOCK_TABLE);
@@ -69,6 +71,8 @@ static void add_costs(struct document *document, json_object *list)
     for (size_t k = 0; k < COUNT_OF(costs); k++) {
         for (size_t i = 0; i < pdist_get_length(list, ""); i++)
             shown[k] |= pdist_get(pdist_get_item(list, "", i), costs[k].path) != NULL;
+        columns[k] = costs[k].unit ? pdist_notation_of_column(list, costs[k].path, costs[k].unit)
+                                   : pdist_notation_of_series_column(list, costs[k].path);
         if (shown[k])
             pdist_add_column(document, COLUMN_NUMBER, costs[k].title);
     }
@@ -81,7 +85,7 @@ static void add_costs(struct document *document, json_object *list)
             pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(series, KEY_METRIC));
         for (size_t k = 0; k < COUNT_OF(costs); k++)
             if (shown[k])
-                add_cost(document, series, &costs[k]);
+                add_cost(document, series, &costs[k], columns[k]);
         pdist_add_note_flags(document, series);
     }
     pdist_add_flag_key(document, list);

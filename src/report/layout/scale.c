@@ -56,8 +56,8 @@ static void add_answer(struct document *document, json_object *root, json_object
          known = regimes > 0 || pdist_get(series, KEY_BILINEAR);
     bool unclear = pdist_get_note(series, NOTE_AMBIGUOUS_GROWTH) != NULL;
     pdist_add_span(document, known && !poor && !unclear ? STRONG : CAUTION, "%s",
-                   poor      ? "No law fits well; the nearest is "
-                   : unclear ? "The class is unclear; the nearest is "
+                   poor      ? "No law fits well; the best is "
+                   : unclear ? "The class is unclear; the simplest that fits is "
                              : "");
     if (pdist_get(series, KEY_BILINEAR))
         say_bilinear(document, series, false);
@@ -121,6 +121,11 @@ static void add_predictions(struct document *document, json_object *root, json_o
 static void add_points(struct document *document, json_object *root, json_object *series)
 {
     size_t count = pdist_get_length(series, KEY_POINTS), skip = pdist_rows_to_skip(document, count);
+    const char *unit = pdist_get_text(series, KEY_UNIT);
+    struct notation costs =
+                        pdist_notation_of_column(pdist_get(series, KEY_POINTS), KEY_VALUE, unit),
+                    items =
+                        pdist_notation_of_column(pdist_get(series, KEY_POINTS), KEY_PER_ITEM, unit);
     pdist_add_block(document, BLOCK_TABLE);
     for (size_t axis = 0; axis < pdist_get_length(root, KEY_PARAMS); axis++)
         pdist_add_column(document, COLUMN_NUMBER,
@@ -137,10 +142,10 @@ static void add_points(struct document *document, json_object *root, json_object
             pdist_add_span(document, PLAIN, "%s",
                            pdist_say_plain(pdist_get_number(at.value, "")).text);
         pdist_add_span(document, PLAIN, "%s",
-                       pdist_get(point, KEY_VALUE) ? say_cost(series, point, KEY_VALUE).text : "-");
-        pdist_add_span(document, PLAIN, "%s",
-                       pdist_get(point, KEY_PER_ITEM) ? say_cost(series, point, KEY_PER_ITEM).text
-                                                      : "-");
+                       pdist_say_in_column(pdist_get_number(point, KEY_VALUE), unit, costs).text);
+        pdist_add_span(
+            document, PLAIN, "%s",
+            pdist_say_in_column(pdist_get_number(point, KEY_PER_ITEM), unit, items).text);
         pdist_add_span(document, DIM, "%s", pdist_say_count(pdist_get_count(point, KEY_N)).text);
     }
     pdist_add_skipped_rows(document, skip, count);
@@ -148,6 +153,7 @@ static void add_points(struct document *document, json_object *root, json_object
 
 static void add_classes(struct document *document, json_object *series)
 {
+    bool is_one_law = pdist_get_length(series, KEY_REGIMES) == 1;
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NAME, "class");
     pdist_add_column(document, COLUMN_NUMBER, "off by");
@@ -156,7 +162,7 @@ static void add_classes(struct document *document, json_object *series)
         json_object *law = pdist_get_item(series, KEY_CLASSES, i);
         if (!pdist_get(law, KEY_ERROR))
             continue;
-        if (pdist_text_is(series, KEY_BEST, pdist_text_or_empty(law, KEY_NAME)))
+        if (is_one_law && pdist_text_is(series, KEY_BEST, pdist_text_or_empty(law, KEY_NAME)))
             pdist_mark_next_row(document);
         enum emphasis emphasis = pdist_get_flag(law, KEY_PLAUSIBLE) ? PLAIN : DIM;
         pdist_add_span(document, emphasis, "%s", pdist_text_or_empty(law, KEY_NAME));
@@ -165,6 +171,11 @@ static void add_classes(struct document *document, json_object *series)
         pdist_add_span(document, emphasis, "%s", "");
         say_law(document, series, law);
     }
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_add_span(
+        document, DIM,
+        is_one_law ? "The marked class is the simplest that fits about as well as any other."
+                   : "Each of these spans all sizes; the answer above has a law for each regime.");
 }
 
 static void add_report(struct document *document, json_object *root, json_object *series)
@@ -199,7 +210,8 @@ static void add_report(struct document *document, json_object *root, json_object
                               "fitted",
                               "new regime",
                               breaks,
-                              min_size(pdist_get_length(series, KEY_BREAKS), COUNT_OF(breaks))};
+                              min_size(pdist_get_length(series, KEY_BREAKS), COUNT_OF(breaks)),
+                              NULL};
     for (size_t i = 0; i < plot.rule_count; i++)
         breaks[i] = pdist_number_at(pdist_get(series, KEY_BREAKS), i);
     pdist_add_curve_plot(document, series, &plot);
@@ -210,5 +222,6 @@ static void add_report(struct document *document, json_object *root, json_object
 
 void pdist_lay_out_scale(struct document *document, json_object *root)
 {
-    pdist_add_each_curve(document, root, &(struct curve_report){"curves", add_answer, add_report});
+    pdist_add_each_curve(document, root,
+                         &(struct curve_report){"curves", add_answer, add_report, NULL});
 }

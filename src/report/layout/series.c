@@ -1,10 +1,14 @@
 #include "report/layout/series.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/statistic.h"
 #include "report/layout/layout.h"
+#include "report/layout/models.h"
+#include "report/layout/notes.h"
 #include "result/keys.h"
 #include "result/members.h"
 
@@ -18,6 +22,24 @@ struct notation pdist_series_notation(json_object *series)
     double median = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
     double magnitude = min < 0 || median == 0 ? greater(fabs(median), spread) : median;
     return pdist_notation(pdist_get_text(series, KEY_UNIT), greater(magnitude, 0), spread / 4);
+}
+
+struct notation pdist_notation_of_column(json_object *list, const char *path, const char *unit)
+{
+    double least = NAN, greatest = NAN;
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
+        double size = fabs(pdist_get_number(pdist_get_item(list, "", i), path));
+        least = size > 0 ? fmin(least, size) : least;
+        greatest = fmax(greatest, size);
+    }
+    return pdist_column_notation(unit, least, greatest);
+}
+
+struct notation pdist_notation_of_series_column(json_object *list, const char *path)
+{
+    return pdist_items_differ(list, KEY_UNIT)
+               ? (struct notation){1, NULL, 0}
+               : pdist_notation_of_column(list, path, pdist_get_text(list, PATH("0", KEY_UNIT)));
 }
 
 void pdist_add_figure(struct document *document, struct notation notation, double value)
@@ -54,6 +76,24 @@ static void add_left_out(struct document *document, json_object *series, const c
         pdist_extend_span(document, ", %s %s", pdist_say_count(count).text, key);
 }
 
+/* Figures of what succeeded say little while much fails, or while the level moves. */
+static void add_worst_news(struct document *document, json_object *series)
+{
+    double share = pdist_get_number(series, PATH(KEY_FAILURES, KEY_SHARE));
+    bool kept = pdist_get_count(series, KEY_FAILED) == 0;
+    document->leads = 0;
+    if (!pdist_lead_with_note(document, series, NOTE_SLOW_FAILURES) &&
+        pdist_get_count(series, KEY_N) > 0 && share >= (kept ? DBL_MIN : NOTABLE_FAILURES)) {
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, BAD, "%s of the attempts failed.", pdist_say_share(share).text);
+        pdist_add_span(document, PLAIN,
+                       kept ? " The figures include them." : " The figures are of the others.");
+    }
+    pdist_lead_with_note(document, series, NOTE_NEGATIVE_TIME);
+    if (pdist_get_flag(series, KEY_UNSTEADY))
+        pdist_lead_with_note(document, series, NOTE_DRIFT);
+}
+
 void pdist_add_series_heading(struct document *document, json_object *series)
 {
     pdist_add_heading(document, series, NULL);
@@ -71,6 +111,7 @@ void pdist_add_series_heading(struct document *document, json_object *series)
         pdist_extend_span(document, " · higher is better");
     if (document->details && pdist_get_text(series, KEY_FILE))
         pdist_add_span(document, DIM, " · %s", pdist_get_text(series, KEY_FILE));
+    add_worst_news(document, series);
 }
 
 bool pdist_add_flat_answer(struct document *document, json_object *series)
@@ -82,7 +123,10 @@ bool pdist_add_flat_answer(struct document *document, json_object *series)
     const char *unit = pdist_text_or_empty(series, KEY_UNIT);
     pdist_add_block(document, BLOCK_SENTENCE);
     if (n == 0)
-        pdist_add_span(document, BAD, "There are no usable samples.");
+        pdist_add_span(document, BAD, "There are no usable samples%s.",
+                       pdist_get_number(series, PATH(KEY_FAILURES, KEY_SHARE)) == 1
+                           ? ": every attempt failed"
+                           : "");
     else
         pdist_add_span(document, STRONG, "%s sample is %s%s%s.", n == 1 ? "The only" : "Every",
                        pdist_say_exactly(min).text, *unit ? " " : "", unit);
@@ -143,6 +187,29 @@ static const char *why_not_exponential(json_object *series)
     return upper < exponential_upper * lower ? "its tail is shorter" : "it crowds the floor";
 }
 
+/* The shortest summary that does hold: a model of one family if that fits beyond doubt, and
+ * otherwise three percentiles. */
+static void offer_summary(struct document *document, json_object *series, struct notation notation)
+{
+    json_object *best = pdist_get(series, KEY_BEST) ? pdist_featured_model(series) : NULL;
+    bool has_p99 = pdist_get(series, PATH(KEY_PLOTS, KEY_P99));
+    if (best && !pdist_get(best, PATH(KEY_PARAMS, KEY_COMPONENTS)) &&
+        !pdist_get_flag(best, PATH(KEY_KS, KEY_WEAK)) && !pdist_get_flag(best, KEY_AT_BOUNDARY) &&
+        !pdist_get_flag(series, KEY_UNSTEADY) && !pdist_get_note(series, NOTE_TAIL_MISFIT))
+        pdist_extend_span(document, " Quote the %s model's parameters, below.",
+                          pdist_text_or_empty(best, KEY_NAME));
+    else
+        pdist_extend_span(
+            document, " Quote three: p10 %s, p50 %s and %s %s.",
+            pdist_say_bare(notation, pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P10))).text,
+            pdist_say_bare(notation, pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50))).text,
+            has_p99 ? KEY_P99 : KEY_P90,
+            pdist_say_measured(notation,
+                               pdist_get_number(series, has_p99 ? PATH(KEY_PLOTS, KEY_P99)
+                                                                : PATH(KEY_QUANTILES, KEY_P90)))
+                .text);
+}
+
 void pdist_add_compact_verdict(struct document *document, json_object *series)
 {
     if (buckets_hide_compact(series))
@@ -157,7 +224,7 @@ void pdist_add_compact_verdict(struct document *document, json_object *series)
                    pdist_say_measured(notation, least).text,
                    pdist_say_value(scale, pdist_get_text(series, KEY_UNIT)).text);
     if (verdict.emphasis == CAUTION)
-        pdist_extend_span(document, " Use the quantiles.");
+        offer_summary(document, series, notation);
 
     double error = pdist_get_number(series, PATH(KEY_COMPACT, KEY_QUANTILE_ERROR));
     pdist_add_block(document, BLOCK_CAPTION);
@@ -189,7 +256,7 @@ struct figures {
         const char *key;
         double value, low, high;
         json_object *bounds; /* of buckets */
-    } at[MAX_QUANTILES + 3]; /* and min, max and mean */
+    } at[MAX_QUANTILES + 4]; /* and min, p99, max and mean */
     size_t count;
     bool has_intervals;
     struct notation notation;
@@ -212,8 +279,18 @@ static struct figures figures_of(json_object *series)
 {
     struct figures figures = {.notation = pdist_series_notation(series)};
     collect(&figures, series, KEY_MIN, pdist_get(series, KEY_MIN));
-    for (struct members at = pdist_members(series, KEY_QUANTILES); pdist_next_member(&at);)
+    json_object *p99 = pdist_get(series, PATH(KEY_QUANTILES, KEY_P99))
+                           ? NULL
+                           : pdist_get(series, PATH(KEY_PLOTS, KEY_P99));
+    for (struct members at = pdist_members(series, KEY_QUANTILES); pdist_next_member(&at);) {
+        if (p99 && strtod(at.key + 1, NULL) >= 99) {
+            collect(&figures, series, KEY_P99, p99);
+            p99 = NULL;
+        }
         collect(&figures, series, at.key, at.value);
+    }
+    if (p99)
+        collect(&figures, series, KEY_P99, p99);
     collect(&figures, series, KEY_MAX, pdist_get(series, KEY_MAX));
     collect(&figures, series, KEY_MEAN, pdist_get(series, KEY_MEAN));
     return figures;
@@ -238,25 +315,14 @@ static void add_spread(struct document *document, json_object *series)
                           notation.unit);
 }
 
-/* An interval is shown by its ends, or by a margin that covers its longer side. */
-enum interval_row { ROW_LOW, ROW_HIGH, ROW_MARGIN };
-
 static void add_interval_row(struct document *document, const struct figures *figures,
-                             double confidence, enum interval_row row)
+                             double confidence, bool upper)
 {
-    static const char *const titles[] = {"from", "to", "sure"};
-    pdist_add_span(document, DIM, "%g%% %s", 100 * confidence, titles[row]);
-    /* A margin is rounded up, so that it never reads as none. */
-    struct notation notation = figures->notation;
-    double last_digit = notation.decimals < 0 ? 0 : pow(10, -notation.decimals) / notation.factor;
+    pdist_add_span(document, DIM, "%g%% %s", 100 * confidence, upper ? "to" : "from");
     for (const struct figure *at = figures->at; at < figures->at + figures->count; at++) {
-        double margin = greater(at->value - at->low, at->high - at->value);
-        double shown[] = {at->low, at->high, margin > 0 ? greater(margin, last_digit) : margin};
-        if (isnan(shown[row]))
-            pdist_add_span(document, DIM, "%s", "");
-        else
-            pdist_add_span(document, DIM, "%s%s", row == ROW_MARGIN ? "±" : "",
-                           pdist_say_bare(notation, shown[row]).text);
+        double end = upper ? at->high : at->low;
+        pdist_add_span(document, DIM, "%s",
+                       isnan(end) ? "" : pdist_say_bare(figures->notation, end).text);
     }
 }
 
@@ -288,12 +354,9 @@ void pdist_add_figures(struct document *document, json_object *series, double co
         add_bounds_row(document, &figures, true);
     }
 
-    bool intervals = figures.has_intervals && !isnan(confidence);
-    if (intervals && document->details) {
-        add_interval_row(document, &figures, confidence, ROW_LOW);
-        add_interval_row(document, &figures, confidence, ROW_HIGH);
-    } else if (intervals) {
-        add_interval_row(document, &figures, confidence, ROW_MARGIN);
+    if (figures.has_intervals && !isnan(confidence)) {
+        add_interval_row(document, &figures, confidence, false);
+        add_interval_row(document, &figures, confidence, true);
     }
     add_spread(document, series);
 }

@@ -5,8 +5,18 @@
 #include "report/document.h"
 #include "result/tree.h"
 
+/* A lesser share of failures is left to the counts and the notes, unless they are slow. A choice.
+ */
+static const double NOTABLE_FAILURES = 0.01;
+
 /* The notation in which a series' values read well and differ visibly. */
 struct notation pdist_series_notation(json_object *series);
+
+/* For a column with the figure at `path` of each item of `list`, all in `unit`. */
+struct notation pdist_notation_of_column(json_object *list, const char *path, const char *unit);
+
+/* Likewise for items that name their own unit, if they agree on it. */
+struct notation pdist_notation_of_series_column(json_object *list, const char *path);
 
 /* Adds a cell: the bare value, or a dash for NaN. */
 void pdist_add_figure(struct document *document, struct notation notation, double value);
@@ -17,7 +27,7 @@ void pdist_add_series_name(struct document *document, enum emphasis emphasis, js
 /* Starts a heading with the name and the metric, and `against` if that is another name. */
 void pdist_add_heading(struct document *document, json_object *series, const char *against);
 
-/* The same, with the counts of samples. */
+/* The same, with the counts of samples, and then any news that matters more than the figures. */
 void pdist_add_series_heading(struct document *document, json_object *series);
 
 /* If the series has no spread, adds the one sentence that describes it and returns true. */

@@ -11,9 +11,6 @@
 #include "result/keys.h"
 #include "result/words.h"
 
-/* A choice: so many names leave a sentence readable. */
-enum { MOST_NAMED = 3 };
-
 struct suite_report {
     struct document *document;
     json_object *root, *list;
@@ -100,7 +97,8 @@ static void add_verdict_cell(struct document *document, json_object *root, json_
                           more > 1 ? "s" : "");
     for (size_t i = 0, said = 0; verdict <= BETTER && i < COUNT_OF(parts); i++)
         if (pdist_get_flag(pdist_get(pdist_get(comparison, KEY_PARTS), parts[i]), KEY_MOVED))
-            pdist_extend_span(document, "%s%s", said++ ? ", " : "; ", parts[i]);
+            pdist_extend_span(document, "%s%s", said++ ? ", " : "; ",
+                              i == 0 ? "fastest" : parts[i]);
 }
 
 static void add_verdict_key(struct document *document, json_object *root, json_object *list)
@@ -138,6 +136,7 @@ static void add_geometric_means(struct document *document, json_object *root, bo
 static void add_rows(const struct suite_report *r, size_t first, size_t end)
 {
     struct document *document = r->document;
+    struct notation column = pdist_notation_of_series_column(r->list, KEY_OLD);
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NAME, "name");
     if (r->metrics)
@@ -153,7 +152,8 @@ static void add_rows(const struct suite_report *r, size_t first, size_t end)
             pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(comparison, KEY_METRIC));
         if (r->directions && pdist_get_flag(comparison, KEY_HIGHER_IS_BETTER))
             pdist_extend_span(document, " \u2191");
-        pdist_add_ratio_cells(document, comparison);
+        pdist_add_ratio_cells(document, comparison,
+                              pdist_in_column(pdist_comparison_notation(comparison), column));
         add_verdict_cell(document, r->root, comparison);
         pdist_add_note_flags(document, comparison);
     }

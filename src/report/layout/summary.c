@@ -56,10 +56,11 @@ static void add_columns(struct document *document)
     pdist_add_column(document, COLUMN_NAME, "two numbers");
 }
 
-static void add_cells(struct document *document, json_object *root, json_object *series)
+static void add_cells(struct document *document, json_object *root, json_object *series,
+                      struct notation notation)
 {
     (void)root;
-    pdist_add_figure(document, pdist_series_notation(series), pdist_get_number(series, KEY_SD));
+    pdist_add_figure(document, notation, pdist_get_number(series, KEY_SD));
     struct compact_verdict verdict = pdist_compact_verdict(series);
     pdist_add_span(document, verdict.emphasis, "%s", verdict.word);
 }

@@ -7,13 +7,20 @@
 #include "report/layout/nines_plot.h"
 #include "report/layout/notes.h"
 #include "report/layout/series.h"
+#include "report/layout/suite_news.h"
 #include "result/keys.h"
 #include "result/words.h"
 
 /* The percentile that people are most often paid for. */
 static const double USUAL_OBJECTIVE = 99.9;
 
-/* Each value has a unit of its own, as a tail may span several. */
+/* One unit for the whole ladder, unless it spans too many. */
+static struct notation ladder_notation(json_object *series)
+{
+    return pdist_notation_of_column(pdist_get(series, KEY_LADDER), KEY_VALUE,
+                                    pdist_get_text(series, KEY_UNIT));
+}
+
 static struct phrase say_in(json_object *series, double value)
 {
     double median = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
@@ -23,7 +30,7 @@ static struct phrase say_in(json_object *series, double value)
     /* Noise that is slight beside its floor needs more than three digits. */
     if (spread > 0 && fabs(value - median) < fabs(median) / 10 && spread < fabs(median) / 100)
         return pdist_say_measured(pdist_series_notation(series), value);
-    return pdist_say_value(value, pdist_get_text(series, KEY_UNIT));
+    return pdist_say_in_column(value, pdist_get_text(series, KEY_UNIT), ladder_notation(series));
 }
 
 static struct phrase say_percentile(json_object *rung)
@@ -267,8 +274,10 @@ static void add_overview(struct document *document, json_object *list)
 {
     json_object *first = pdist_get(list, PATH("0", KEY_LADDER));
     bool metrics = pdist_items_differ(list, KEY_METRIC);
+    struct notation column = pdist_notation_of_series_column(list, PATH(KEY_QUANTILES, KEY_P50));
     pdist_add_block(document, BLOCK_HEADING);
     pdist_add_span(document, STRONG, "%s series", pdist_say_count(pdist_get_length(list, "")).text);
+    pdist_add_suite_news(document, list);
     add_longest(document, list);
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NAME, "name");
@@ -288,7 +297,9 @@ static void add_overview(struct document *document, json_object *list)
             json_object *rung = pdist_get_item(series, KEY_LADDER, k);
             bool guessed = pdist_text_is(rung, KEY_BASIS, WORD_EXTRAPOLATED);
             pdist_add_span(document, guessed ? DIM : PLAIN, "%s%s", guessed ? "\u2248" : "",
-                           say_in(series, pdist_get_number(rung, KEY_VALUE)).text);
+                           pdist_say_in_column(pdist_get_number(rung, KEY_VALUE),
+                                               pdist_get_text(series, KEY_UNIT), column)
+                               .text);
         }
         pdist_add_note_flags(document, series);
     }

@@ -77,7 +77,9 @@ static void add_answer(struct document *document, json_object *root, json_object
     (void)root;
     json_object *change = last_item(series, KEY_CHANGES), *drift = last_item(series, KEY_DRIFTS);
     uint64_t step = change ? pdist_get_count(change, KEY_INDEX) : 0;
-    if (drift && step <= pdist_get_count(drift, KEY_TO) + 1) {
+    if (pdist_get_note(series, NOTE_NO_SAMPLES)) {
+        pdist_add_span(document, BAD, "Its latest build has no valid sample");
+    } else if (drift && step <= pdist_get_count(drift, KEY_TO) + 1) {
         bool both = step > pdist_get_count(drift, KEY_FROM);
         pdist_add_span(document, emphasis_of(both && emphasis_of(drift) == GOOD ? change : drift),
                        "%s", "");
@@ -97,14 +99,30 @@ static void add_answer(struct document *document, json_object *root, json_object
     }
 }
 
-/* The analysis counts builds from 0, and the plot from 1. */
-static void add_by_build(struct document *document, enum layer_kind kind, enum emphasis emphasis,
-                         const char *label, json_object *pairs)
+/* Where a build, counted from 0, lies on the plot: at its date in days, or at its number from 1.
+ * Only some of a long history's builds are plotted, and the others lie evenly between them. */
+static double place_of(json_object *history, double build)
+{
+    json_object *builds = pdist_get(history, KEY_X), *times = pdist_get(history, KEY_TIMES);
+    size_t last = pdist_get_length(times, "") - 1;
+    if (!times)
+        return build + 1;
+    size_t i =
+        (size_t)clamp(build / pdist_number_at(builds, last) * (double)last, 0, (double)last - 1);
+    double along = (build - pdist_number_at(builds, i)) /
+                   (pdist_number_at(builds, i + 1) - pdist_number_at(builds, i));
+    return (pdist_number_at(times, i) +
+            along * (pdist_number_at(times, i + 1) - pdist_number_at(times, i))) /
+           SECONDS_IN_A_DAY;
+}
+
+static void add_by_build(struct document *document, json_object *history, enum layer_kind kind,
+                         enum emphasis emphasis, const char *label, json_object *pairs)
 {
     size_t count = pdist_get_length(pairs, KEY_X);
     struct mark *marks = pdist_add_layer(document, kind, emphasis, label, count);
     for (size_t i = 0; marks && i < count; i++)
-        marks[i] = (struct mark){pdist_number_at(pdist_get(pairs, KEY_X), i) + 1,
+        marks[i] = (struct mark){place_of(history, pdist_number_at(pdist_get(pairs, KEY_X), i)),
                                  pdist_number_at(pdist_get(pairs, KEY_Y), i), NAN};
 }
 
@@ -112,15 +130,17 @@ static void add_history_plot(struct document *document, json_object *series)
 {
     json_object *history = pdist_get(series, PATH(KEY_PLOTS, KEY_HISTORY));
     double low = pdist_get_number(history, KEY_LOW), high = pdist_get_number(history, KEY_HIGH);
+    bool is_dated = pdist_get(history, KEY_TIMES);
     struct plot plot = {
-        .x = {1, pdist_get_number(series, KEY_N), pdist_notation(NULL, 0, 0), .counts = true},
+        .x = {place_of(history, 0), place_of(history, pdist_get_number(series, KEY_N) - 1),
+              pdist_notation(NULL, 0, 0), .counts = !is_dated, .dates = is_dated},
         .y = {.low = low,
               .high = high,
               .notation = pdist_notation(pdist_get_text(series, KEY_UNIT),
                                          greater(fabs(low), fabs(high)), high - low)},
         .y_matters = true,
         .tall = true,
-        .x_title = {"builds"}};
+        .x_title = is_dated ? (struct phrase){"date (UTC)"} : (struct phrase){"builds"}};
     plot.y_title = pdist_say_quantity(series);
     if (!(plot.x.low < plot.x.high && low < high))
         return;
@@ -132,8 +152,8 @@ static void add_history_plot(struct document *document, json_object *series)
     if (outside > 0)
         snprintf(plot.remark.text, sizeof plot.remark.text, "+%zu outside", outside);
     pdist_add_plot(document, &plot);
-    add_by_build(document, LAYER_POINTS, DIM, "builds", history);
-    add_by_build(document, LAYER_LINE, ACCENT,
+    add_by_build(document, history, LAYER_POINTS, DIM, "builds", history);
+    add_by_build(document, history, LAYER_LINE, ACCENT,
                  pdist_get_length(series, KEY_DRIFTS) > 0 ? "drifting level" : "level",
                  pdist_get(series, PATH(KEY_PLOTS, KEY_CURVE)));
     count = pdist_get_length(series, KEY_CHANGES);
@@ -141,7 +161,9 @@ static void add_history_plot(struct document *document, json_object *series)
         count ? pdist_add_layer(document, LAYER_RULES, CAUTION, "change", count) : NULL;
     for (size_t i = 0; marks && i < count; i++)
         marks[i] = (struct mark){
-            pdist_get_number(pdist_get_item(series, KEY_CHANGES, i), KEY_INDEX) + 0.5, NAN, NAN};
+            place_of(history,
+                     pdist_get_number(pdist_get_item(series, KEY_CHANGES, i), KEY_INDEX) - 0.5),
+            NAN, NAN};
 }
 
 static size_t first_shown(const struct document *document, size_t count)
@@ -243,8 +265,29 @@ static void add_report(struct document *document, json_object *root, json_object
         add_drifts(document, series);
 }
 
+static double size_if_worse(json_object *move)
+{
+    double size = fabs(log(pdist_get_number(move, KEY_RATIO)));
+    return !pdist_text_is(move, KEY_VERDICT, WORD_WORSE) ? 0
+           : isfinite(size)                              ? size / (1 + size)
+                                                         : 1;
+}
+
+/* What regressed comes first, by its size, and then what may just have. */
+static double weight_of_news(json_object *root, json_object *series)
+{
+    (void)root;
+    json_object *change = last_item(series, KEY_CHANGES);
+    double size = greater(size_if_worse(change), size_if_worse(last_item(series, KEY_DRIFTS)));
+    return pdist_get_flag(series, KEY_REGRESSED)     ? 2 + size
+           : pdist_get_note(series, NOTE_NO_SAMPLES) ? 1.5
+           : pdist_get_flag(change, KEY_PROVISIONAL) ? size_if_worse(change)
+                                                     : 0;
+}
+
 void pdist_lay_out_trend(struct document *document, json_object *root)
 {
-    pdist_add_each_curve(document, root,
-                         &(struct curve_report){"histories", add_answer, add_report});
+    pdist_add_each_curve(
+        document, root,
+        &(struct curve_report){"histories", add_answer, add_report, weight_of_news});
 }

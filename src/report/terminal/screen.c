@@ -34,6 +34,25 @@ static void set_emphasis(struct screen *screen, enum emphasis emphasis)
     screen->emphasis = emphasis;
 }
 
+/* CI systems obey a line that starts with "::", and "##" before a word in brackets. This character,
+ * which has no width, breaks either. */
+static void append_inert(struct screen *screen, const char *text, size_t size)
+{
+    static const char word_joiner[] = "\u2060";
+    size_t done = 0;
+    for (size_t i = 0; i < size; i++) {
+        bool starts_command =
+            (text[i] == ':' && !screen->has_text) || pdist_starts_ci_command(text + i);
+        screen->has_text |= text[i] != ' ';
+        if (!starts_command)
+            continue;
+        pdist_append_bytes(screen->out, text + done, i + 1 - done);
+        pdist_append(screen->out, "%s", word_joiner);
+        done = i + 1;
+    }
+    pdist_append_bytes(screen->out, text + done, size - done);
+}
+
 static void put_bytes(struct screen *screen, enum emphasis emphasis, const char *text, size_t size)
 {
     size_t visible = size;
@@ -43,7 +62,7 @@ static void put_bytes(struct screen *screen, enum emphasis emphasis, const char 
         pdist_append(screen->out, "%*s", (int)screen->pending_spaces, "");
         screen->pending_spaces = 0;
         set_emphasis(screen, emphasis);
-        pdist_append_bytes(screen->out, text, visible);
+        append_inert(screen, text, visible);
     }
     screen->pending_spaces += size - visible;
     screen->column += width_of(text, size);
@@ -101,5 +120,6 @@ void pdist_screen_end_line(struct screen *screen)
     set_emphasis(screen, PLAIN);
     pdist_append_bytes(screen->out, "\n", 1);
     screen->line++;
+    screen->has_text = false;
     screen->column = screen->pending_spaces = 0;
 }

@@ -5,11 +5,12 @@
 #include "base/text.h"
 #include "report/document.h"
 
-enum { SCREEN_COLUMNS = 80, SCREEN_LINES = 32, INDENT = 2 };
+enum { SCREEN_COLUMNS = 80, SCREEN_LINES = 44, INDENT = 2 };
 
 struct screen {
     struct buffer *out;
     bool color;
+    bool has_text;          /* on this line, besides spaces */
     size_t line, column;    /* of the cursor, from 0 */
     size_t pending_spaces;  /* written only once text follows, so that no line ends in one */
     enum emphasis emphasis; /* now in force */
