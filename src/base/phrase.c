@@ -59,9 +59,10 @@ struct notation pdist_notation(const char *unit, double magnitude, double detail
 struct notation pdist_column_notation(const char *unit, double least, double greatest)
 {
     const double widest_ratio =
-        1e5; /* a choice: from 1.00 to 100000 a column is still read at a glance */
-    return least > 0 && greatest <= widest_ratio * least ? pdist_notation(unit, least, 0)
-                                                         : (struct notation){1, NULL, 0};
+        1e5; /* a choice: from 0.0100 to 1000 a column is still read at a glance */
+    return least > 0 && greatest <= widest_ratio * least
+               ? pdist_notation(unit, sqrt(least) * sqrt(greatest), 0)
+               : (struct notation){1, NULL, 0};
 }
 
 struct notation pdist_in_column(struct notation own, struct notation column)

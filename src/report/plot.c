@@ -79,13 +79,23 @@ static struct phrase say_nines(double one_in)
     return phrase;
 }
 
-/* Ticks of under a day apart need the time of day. */
+/* As short as ticks `step` days apart allow, so that several fit a phone's width. */
 static struct phrase say_date(double days, double step)
 {
+    enum { DAYS_FOR_YEARS = 100 }; /* a choice: a few such steps cross a new year */
     struct phrase phrase = {""};
     struct tm date;
-    if (gmtime_r(&(time_t){(time_t)round(days * SECONDS_IN_A_DAY)}, &date))
-        strftime(phrase.text, sizeof phrase.text, step < 1 ? "%m-%d %H:%M" : "%Y-%m-%d", &date);
+    if (!gmtime_r(&(time_t){(time_t)round(days * SECONDS_IN_A_DAY)}, &date))
+        return phrase;
+    static const char months[][4] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
+                                     "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
+    const char *month = months[date.tm_mon]; /* strftime() would follow the caller's locale */
+    if (step < 1)
+        snprintf(phrase.text, sizeof phrase.text, "%s %d %02d:%02d", month, date.tm_mday,
+                 date.tm_hour, date.tm_min);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "%s %d", month,
+                 step < DAYS_FOR_YEARS ? date.tm_mday : date.tm_year + 1900);
     return phrase;
 }
 

@@ -100,7 +100,7 @@ OUTCOMES = {
         "zeros.csv": (0, "Every sample is 0 ms."),
         "signs.csv": (0, "The median is 1.00 ms; the middle 80% lie from -6.20 ms to 8.20 ms."),
         "wild.csv": (0, "The median is 1e+17 s; the middle 80% lie from 1e-23 s to 1e+17 s."),
-        "failed.csv": (0, "0 samples, 4 failed There are no usable samples."),
+        "failed.csv": (0, "0 samples, 4 failed There are no usable samples: every attempt"),
     },
     "fit --replicates 20": {
         "one.csv": (0, "The only sample is 5 ms."),
@@ -109,7 +109,7 @@ OUTCOMES = {
         "zeros.csv": (0, "Every sample is 0 ms."),
         "signs.csv": (0, "-8.50 ms + beta noise averaging 9.50 ms"),
         "wild.csv": (0, "Too few samples or distinct values to tell the shape."),
-        "failed.csv": (0, "0 samples, 4 failed There are no usable samples."),
+        "failed.csv": (0, "0 samples, 4 failed There are no usable samples: every attempt"),
     },
     "tail --horizon 100 --interval 1ms": {
         "one.csv": (0, "The only sample is 5 ms."),
@@ -118,7 +118,7 @@ OUTCOMES = {
         "zeros.csv": (0, "Every sample is 0 ms."),
         "signs.csv": (0, "8 times are below zero"),
         "wild.csv": (0, "p90 is 1e+17 s"),
-        "failed.csv": (0, "0 samples, 4 failed There are no usable samples."),
+        "failed.csv": (0, "0 samples, 4 failed There are no usable samples: every attempt"),
     },
     "explain": {
         "one.csv": (0, "The only sample is 5 ms."),
@@ -127,7 +127,7 @@ OUTCOMES = {
         "zeros.csv": (0, "Every sample is 0 ms."),
         "signs.csv": (0, "8 times are below zero"),
         "wild.csv": (0, "This input cannot show why it is slow"),
-        "failed.csv": (0, "0 samples, 4 failed There are no usable samples."),
+        "failed.csv": (0, "0 samples, 4 failed There are no usable samples: every attempt"),
     },
     # A file against itself. Without --strict, an inconclusive comparison passes.
     "compare --gate {}": {

@@ -11,7 +11,7 @@ import unittest
 from command import CommandTest
 
 CHROMIUM = shutil.which("chromium")
-WIDTHS = 320, 1100
+WIDTHS = 320, 375, 1280
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update",
          "--enable-logging=stderr", "--dump-dom"]
@@ -32,6 +32,8 @@ function measure(plot) {
 onload = () => found.textContent = JSON.stringify(
     [...document.querySelectorAll("iframe")].map(({name, contentDocument: page}) => ({
         name, spills: page.documentElement.scrollWidth > page.documentElement.clientWidth,
+        verdicts: [...page.querySelectorAll("td")].filter(cell => /^(worse|missed)/.test(
+            cell.textContent)).map(cell => box(cell).right <= page.documentElement.clientWidth),
         plots: [...page.querySelectorAll("svg[role=img]")].map(measure),
     })));
 </script>"""
@@ -62,6 +64,8 @@ class Browser(CommandTest):
             "scale": (["t.csv", "--param", "n"], 1),
             "capacity": (["t.csv", "--param", "n"], 1),
             "trend": (["a.csv"], 1),
+            "tail": (["a.csv"], 1),
+            "explain": (["a.csv"], 1),
         }
         pages = self.load({name: self.succeeds(name, "--format", "html", *arguments)
                            for name, (arguments, _) in commands.items()})
@@ -73,6 +77,21 @@ class Browser(CommandTest):
                 for plot in page["plots"]:
                     self.assertTrue(plot["width"] > 150 and plot["height"] > 30)
                     self.assertTrue(plot["drawn"] and plot["labels"] > 1 and not plot["crowded"])
+
+
+def test_verdicts_stay_on_a_narrow_screen(self):
+        for side, factor in ("old", 1), ("new", 2):
+            self.write(f"{side}.csv", "name,time_ms\n" + "".join(
+                f"the_benchmark_with_a_long_name_{k},{factor * (10 + i * 37 % 101 / 10)}\n"
+                for k in range(3) for i in range(200)))
+        commands = {"compare": ["old.csv", "new.csv", "--gate"],
+                    "check": ["new.csv", "--ref", "p50<=1ns"]}
+        pages = {name: self.exits(1, name, "--format", "html", "--by", "name", *arguments)
+                 for name, arguments in commands.items()}
+        for page in self.load(pages):
+            with self.subTest(page["name"]):
+                self.assertGreaterEqual(len(page["verdicts"]), 3)
+                self.assertTrue(all(page["verdicts"]) and not page["spills"])
 
 
 if __name__ == "__main__":

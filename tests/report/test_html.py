@@ -65,15 +65,19 @@ class Pages(PageTest):
         path = self.named(names)
         for arguments in ("summary", path), ("fit", path), ("compare", path, path):
             body = self.page(*arguments)
-            sections = {"#" + heading.get("id"): heading[0].text for heading in body.iter("h2")}
-            self.assertEqual([(link.text, sections[link.get("href")]) for link in body.iter("a")],
-                             list(zip(names, names)))
+            sections = {"#" + heading.get("id"): heading for heading in body.iter("h2")}
+            links = body.findall(".//tr//a")
+            self.assertEqual([link.text for link in links], names)
+            for link in links:
+                back, title, *_ = sections[link.get("href")]
+                self.assertEqual((title.text, back.get("href")), (link.text, "#" + link.get("id")))
 
     def test_names_stay_text(self):
         names = ["<script>alert(1)</script>", "</title><img src=x>", "a&amp;'b"]
         path = self.named(names)
         for arguments in ("fit", path), ("compare", path, path):
-            self.assertEqual([link.text for link in self.page(*arguments).iter("a")], names)
+            self.assertEqual([link.text for link in self.page(*arguments).iterfind(".//tr//a")],
+                             names)
         body = self.page("fit", self.write("m.csv", "<img>\n" + "\n".join(map(str, draws(99)))))
         self.assertIn("<img>", [title.text for title in body.iterfind(".//div[@class='x']")])
 

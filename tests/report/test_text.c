@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "report/terminal/screen.h"
 #include "support.h"
 #include "trees.h"
 
@@ -14,9 +15,11 @@
 #define NOTE(code)                                                                                 \
     "{'code': '" code "', 'message': 'The note on " code " says what was seen, in enough words "   \
     "to need a second line, and then goes on to say what could be done about it.'}"
-#define MANY_NOTES                                                                                 \
-    "[" NOTE("warmup") "," NOTE("multimodal") "," NOTE("drift") "," NOTE("outliers") "," NOTE(     \
-        "serial_dependence") "," NOTE("single_run") "]"
+#define SIX_NOTES                                                                                  \
+    NOTE("warmup")                                                                                 \
+    "," NOTE("multimodal") "," NOTE("drift") "," NOTE("outliers") "," NOTE(                        \
+        "serial_dependence") "," NOTE("single_run")
+#define MANY_NOTES "[" SIX_NOTES "]"
 
 /* Characters from `start` to `end`. */
 static size_t characters(const char *start, const char *end)
@@ -56,7 +59,7 @@ static const struct {
     {"No model fits: the closest, maxwell,",
      "▸",
      {{"", "best", "null"}, {"", "closest", "'maxwell'"}}},
-    {"62% near 105.0 ms, 38% near 120.0 ms:\na close fit", "good", {{"", "best", "'mixture'"}}},
+    {"with noise of no simple shape", "good", {{"", "best", "'mixture'"}}},
     {"Too few samples", "verdict", {{"", "best", "null"}, {"", "closest", "null"}}},
     {"Every sample is 101.2 ms.", "p50", {{"", "max", "101.2"}}},
     {"The only sample is 101.2 ms.", "p50", {{"", "max", "101.2"}, {"", "n", "1"}}},
@@ -67,7 +70,7 @@ static const struct {
     {"cannot be judged", "are enough", {{"", "notes", "[" NOTE("too_few_samples") "]"}}},
     {"sd 10.10 MB/s, variance 102.0 (MB/s)²", " ms ", {{"", "unit", "'MB/s'"}}},
     {"≤0.005", "<0.005", {{0}}},
-    {"±0.4", "±0.2", {{0}}},
+    {"95% from                107.8", "±", {{0}}},
     {"takes about 12,000 samples", "in order", {{"", "samples_needed", "11234"}}},
     {"p99.9", "p99_9", {{"quantiles", "p99_9", "170"}}},
     {"in order", "In --details", {{"", "notes", "[" NOTE("drift") "]"}}},
@@ -86,18 +89,18 @@ START_TEST(the_report_states_its_answer)
     const char *text = render(root, NULL);
     assert_has(text, answers[_i].says);
     assert_lacks(text, answers[_i].never);
-    ck_assert_uint_le(tidy_lines(text), 32);
+    ck_assert_uint_le(tidy_lines(text), SCREEN_LINES);
     json_object_put(root);
 }
 
 START_TEST(notes_past_the_screen_are_named)
 {
     json_object *root = fit_tree(1);
-    change(root, "series/0", "notes", MANY_NOTES);
+    change(root, "series/0", "notes", "[" SIX_NOTES "," SIX_NOTES "]");
     const char *text = render(root, NULL);
-    ck_assert_uint_le(tidy_lines(text), 32);
+    ck_assert_uint_le(tidy_lines(text), SCREEN_LINES);
     assert_has(text, "The note on warmup");
-    assert_has(text, "dependence, single run.");
+    assert_has(text, "In --details");
 
     text = render(root, "details");
     tidy_lines(text);

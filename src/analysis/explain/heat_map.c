@@ -106,6 +106,7 @@ void pdist_put_heat_map(struct node plots, const struct heat_map *map, const str
          mark < stalls->worst + min_size(stalls->count, MARKED_STALLS); mark++) {
         pdist_put_number(xs, NULL,
                          map->by_time ? greater(mark->at - map->origin, 0) : (double)mark->index);
-        pdist_put_number(ys, NULL, mark->value);
+        /* A timeout can lie above every sample, and is then marked at the top. */
+        pdist_put_number(ys, NULL, lesser(mark->value, map->high));
     }
 }

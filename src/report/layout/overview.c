@@ -57,9 +57,8 @@ static void add_titles(struct document *document, const struct columns *columns,
         if (columns->labels[k])
             pdist_add_column(document, COLUMN_NAME, label_keys[k]);
     pdist_add_column(document, COLUMN_NUMBER, "n");
-    if (columns->failures)
-        pdist_add_column(document, COLUMN_NUMBER, "failed");
-    pdist_add_column(document, COLUMN_NUMBER, "min");
+    /* There is no room for both. */
+    pdist_add_column(document, COLUMN_NUMBER, columns->failures ? "failed" : "min");
     for (struct members at = pdist_members(columns->first, KEY_QUANTILES);
          next_quantile(columns, &at);) {
         pdist_add_column(document, COLUMN_NUMBER, pdist_quantile_title(at.key).text);
@@ -86,7 +85,8 @@ static void add_common_cells(struct document *document, const struct columns *co
     if (columns->failures)
         pdist_add_span(document, failed > 0 ? BAD : DIM, "%s",
                        isnan(failed) ? "-" : pdist_say_share(failed).text);
-    pdist_add_figure(document, notation, pdist_get_number(series, KEY_MIN));
+    else
+        pdist_add_figure(document, notation, pdist_get_number(series, KEY_MIN));
     for (struct members at = pdist_members(columns->first, KEY_QUANTILES);
          next_quantile(columns, &at);) {
         pdist_add_figure(document, notation, pdist_get_number(quantiles, at.key));

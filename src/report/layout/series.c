@@ -7,7 +7,7 @@
 
 #include "base/statistic.h"
 #include "report/layout/layout.h"
-#include "report/layout/models.h"
+
 #include "report/layout/notes.h"
 #include "result/keys.h"
 #include "result/members.h"
@@ -191,7 +191,9 @@ static const char *why_not_exponential(json_object *series)
  * otherwise three percentiles. */
 static void offer_summary(struct document *document, json_object *series, struct notation notation)
 {
-    json_object *best = pdist_get(series, KEY_BEST) ? pdist_featured_model(series) : NULL;
+    json_object *best = pdist_get(series, KEY_BEST) ? pdist_get(pdist_get(series, KEY_MODELS),
+                                                                pdist_get_text(series, KEY_BEST))
+                                                    : NULL;
     bool has_p99 = pdist_get(series, PATH(KEY_PLOTS, KEY_P99));
     if (best && !pdist_get(best, PATH(KEY_PARAMS, KEY_COMPONENTS)) &&
         !pdist_get_flag(best, PATH(KEY_KS, KEY_WEAK)) && !pdist_get_flag(best, KEY_AT_BOUNDARY) &&

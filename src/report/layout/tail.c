@@ -14,14 +14,10 @@
 /* The percentile that people are most often paid for. */
 static const double USUAL_OBJECTIVE = 99.9;
 
-/* One unit for the whole ladder, unless it spans too many. */
-static struct notation ladder_notation(json_object *series)
-{
-    return pdist_notation_of_column(pdist_get(series, KEY_LADDER), KEY_VALUE,
-                                    pdist_get_text(series, KEY_UNIT));
-}
+/* In a sentence each value has a unit of its own, as a tail may span several. */
+static const struct notation IN_PROSE = {1, NULL, 0};
 
-static struct phrase say_in(json_object *series, double value)
+static struct phrase say_as(json_object *series, double value, struct notation column)
 {
     double median = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
     double spread = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P90)) - median;
@@ -30,7 +26,12 @@ static struct phrase say_in(json_object *series, double value)
     /* Noise that is slight beside its floor needs more than three digits. */
     if (spread > 0 && fabs(value - median) < fabs(median) / 10 && spread < fabs(median) / 100)
         return pdist_say_measured(pdist_series_notation(series), value);
-    return pdist_say_in_column(value, pdist_get_text(series, KEY_UNIT), ladder_notation(series));
+    return pdist_say_in_column(value, pdist_get_text(series, KEY_UNIT), column);
+}
+
+static struct phrase say_in(json_object *series, double value)
+{
+    return say_as(series, value, IN_PROSE);
 }
 
 static struct phrase say_percentile(json_object *rung)
@@ -42,10 +43,10 @@ static struct phrase say_percentile(json_object *rung)
 }
 
 /* Ends that read the same are said once. */
-static struct phrase say_ends(json_object *series, json_object *ends)
+static struct phrase say_ends(json_object *series, json_object *ends, struct notation column)
 {
     double low = pdist_number_at(ends, 0), high = pdist_number_at(ends, 1);
-    struct phrase from = say_in(series, low), to = say_in(series, high), phrase;
+    struct phrase from = say_as(series, low, column), to = say_as(series, high, column), phrase;
     if (strcmp(from.text, to.text) == 0)
         return from;
     if (!isnan(low) && !isnan(high))
@@ -58,7 +59,7 @@ static struct phrase say_ends(json_object *series, json_object *ends)
 
 static struct phrase say_interval(json_object *series, json_object *owner)
 {
-    return say_ends(series, pdist_get(owner, KEY_INTERVAL));
+    return say_ends(series, pdist_get(owner, KEY_INTERVAL), IN_PROSE);
 }
 
 /* In brackets after the value, unless it would only repeat that. Either way it starts a plain
@@ -77,7 +78,8 @@ static struct phrase say_extreme(json_object *series, const char *key)
 {
     json_object *ends = pdist_get(pdist_get(series, KEY_FIGURE_BOUNDS), key);
     bool is_exact = !ends || pdist_number_at(ends, 0) == pdist_number_at(ends, 1);
-    return is_exact ? say_in(series, pdist_get_number(series, key)) : say_ends(series, ends);
+    return is_exact ? say_in(series, pdist_get_number(series, key))
+                    : say_ends(series, ends, IN_PROSE);
 }
 
 static struct phrase say_duration(double seconds)
@@ -192,6 +194,8 @@ static void add_ladder(struct document *document, json_object *root, json_object
                 *corrected = pdist_get(series, KEY_CORRECTED);
     bool failures = any_rung_has(ladder, KEY_WITH_FAILURES),
          needs = any_rung_has(ladder, KEY_SAMPLES_NEEDED);
+    struct notation column =
+        pdist_notation_of_column(ladder, KEY_VALUE, pdist_get_text(series, KEY_UNIT));
     char title[24];
     snprintf(title, sizeof title, "%g%% interval", 100 * (1 - pdist_get_number(root, KEY_ALPHA)));
     pdist_add_block(document, BLOCK_TABLE);
@@ -210,17 +214,20 @@ static void add_ladder(struct document *document, json_object *root, json_object
         json_object *rung = pdist_get_item(ladder, "", i);
         pdist_add_span(document, PLAIN, "%s", say_percentile(rung).text);
         pdist_add_span(document, PLAIN, "%s",
-                       say_in(series, pdist_get_number(rung, KEY_VALUE)).text);
-        pdist_add_span(document, DIM, "%s", say_interval(series, rung).text);
+                       say_as(series, pdist_get_number(rung, KEY_VALUE), column).text);
+        pdist_add_span(document, DIM, "%s",
+                       say_ends(series, pdist_get(rung, KEY_INTERVAL), column).text);
         pdist_add_span(document, pdist_text_is(rung, KEY_BASIS, WORD_OBSERVED) ? PLAIN : CAUTION,
                        "%s", pdist_text_or_empty(rung, KEY_BASIS));
         if (failures)
             pdist_add_span(document, PLAIN, "%s",
-                           say_in(series, pdist_get_number(rung, KEY_WITH_FAILURES)).text);
+                           say_as(series, pdist_get_number(rung, KEY_WITH_FAILURES), column).text);
         if (corrected)
-            pdist_add_span(
-                document, PLAIN, "%s",
-                say_in(series, pdist_get_number(pdist_get_item(corrected, "", i), KEY_VALUE)).text);
+            pdist_add_span(document, PLAIN, "%s",
+                           say_as(series,
+                                  pdist_get_number(pdist_get_item(corrected, "", i), KEY_VALUE),
+                                  column)
+                               .text);
         if (needs)
             pdist_add_span(document, DIM, "%s", say_need(rung).text);
     }
