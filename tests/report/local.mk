@@ -17,4 +17,5 @@ command_tests += tests/report/test_reading.py
 command_tests += tests/report/test_tail.py tests/report/test_explain.py tests/report/test_history.py
 TESTS += $(command_tests)
 EXTRA_DIST += $(command_tests) tests/report/cases.py tests/report/command.py tests/stored
+EXTRA_DIST += tests/report/transcripts.py
 

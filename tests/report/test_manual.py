@@ -6,12 +6,10 @@ import os
 import re
 import subprocess
 import unittest
-from pathlib import Path
 
 from command import ENVIRONMENT, PDIST, SAMPLES, CommandTest
+from transcripts import BLOCK, PAGES, TOP, refreshed
 
-TOP = Path(__file__).resolve().parents[2]
-PAGES = [TOP / "README.md", *sorted(TOP.glob("docs/*.md"))]
 LOADS = (1, 2, 4, 8, 16, 32, 64)
 
 
@@ -34,6 +32,7 @@ FILES = {
                      "tuesday.csv", "old.txt", "new.txt"], SAMPLES),
     **dict.fromkeys(["requests.csv", "log.csv"], REQUESTS),
     **{f"builds/{i:02}.json": json.dumps([noisy(5, i + k) for k in range(9)]) for i in range(20)},
+    "orders.csv": gzip.decompress((TOP / "data/orders.csv.gz").read_bytes()).decode(),
     "refs.json": json.dumps({"pdist_references": 1, "references": [{"at_most": 50}]}),
     "access.jsonl": "".join(json.dumps({"http": {"path": "/"}, "latency_ms": noisy(9, i)}) + "\n"
                             for i in range(30)),
@@ -86,12 +85,42 @@ class Manual(CommandTest):
                                       stdin=subprocess.DEVNULL, text=True, timeout=120)
                 self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout)
 
-    def test_the_readme_shows_what_its_command_prints(self):
-        shown = re.search(r"```text\n(.*?)```", PAGES[0].read_text(), re.S)[1]
-        self.assertEqual(self.succeeds("fit", str(TOP / "data/samples.csv.gz")), shown)
+    def test_every_output_that_is_shown_is_printed_today(self):
+        self.maxDiff = None
+        texts = {page: page.read_text(encoding="utf-8") for page in PAGES}
+        self.assertGreater(len(BLOCK.findall("".join(texts.values()))), 5)
+        for page, text in texts.items():
+            with self.subTest(page.name):
+                self.assertEqual(text, refreshed(text), "run scripts/refresh-manual")
+
+    def test_a_stale_output_and_a_hidden_failure_would_be_found(self):
+        block = "```console\n{}```\n".format
+        self.assertEqual(refreshed(block("$ echo new; false\nold\n$ echo $?\n0\n")),
+                         block("$ echo new; false\nnew\n$ echo $?\n1\n"))
+        with self.assertRaisesRegex(AssertionError, "exited with 2"):
+            refreshed(block("$ pdist fit absent.csv\n"))
+
+    def test_the_tutorial_tells_what_its_commands_find(self):
+        def analysed(command):
+            return json.loads(self.succeeds(command, str(TOP / "data/orders.csv.gz"),
+                                            "--format", "json"))["series"][0]
+
+        fit, why = analysed("fit"), analysed("explain")
+        self.assertGreater(fit["modes"], 1)
+        self.assertFalse(fit["compact"]["adequate"])
+        self.assertAlmostEqual(why["period"]["every"], 2, delta=0.02)
+        self.assertEqual([[(part["field"], part["value"]) for part in factor["conditions"]]
+                          for factor in why["factors"]], [[("cache", "miss")]])
+        tutorial = (TOP / "docs/tutorial.md").read_text(encoding="utf-8")
+        self.assertEqual(re.findall(r"^\$ echo \$\?\n(.*)", tutorial, re.M), ["1", "0"])
+
+    def test_the_index_leads_to_every_page(self):
+        index = (TOP / "docs/README.md").read_text(encoding="utf-8")
+        self.assertEqual([page.name for page in PAGES
+                          if page.name != "README.md" and f"({page.name})" not in index], [])
 
     def test_links_lead_to_a_file_and_a_heading(self):
-        for page in PAGES:
+        for page in [*PAGES, TOP / "data/README.md"]:
             for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
                 with self.subTest(page=page.name, path=path, anchor=anchor):
                     target = page.parent / path if path else page

@@ -1,5 +1,5 @@
 /* What figures are expected to be: from --refs and --ref, as one list in the file's own form.
- * docs/gating.md describes that form. */
+ * docs/check.md describes that form. */
 #ifndef PDIST_ANALYSIS_CHECK_REFERENCES_H
 #define PDIST_ANALYSIS_CHECK_REFERENCES_H
 
