@@ -6,7 +6,7 @@ static pdist_status evaluate(const pdist_result *result, const char *key,
                              double (*function)(struct joined_model model, double at), double at,
                              double *value)
 {
-    json_object *item;
+    const struct datum *item;
     struct model bulk;
     struct tail_model tail;
     bool has_tail = false;

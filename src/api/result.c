@@ -6,40 +6,37 @@
 
 pdist_status pdist_result_number(const pdist_result *result, const char *key, double *value)
 {
-    json_object *found;
+    const struct datum *found;
     pdist_status status = pdist_lookup(result->root, key, &found);
     if (status != PDIST_OK)
         return status;
-    if (isnan(pdist_get_number(found, "")) && !json_object_is_type(found, json_type_boolean))
+    if (isnan(pdist_get_number(found, "")) && !is_of_type(found, DATUM_FLAG))
         return PDIST_WRONG_TYPE;
-    *value = json_object_get_double(found);
+    *value = found->type == DATUM_FLAG ? found->flag : pdist_get_number(found, "");
     return PDIST_OK;
 }
 
 pdist_status pdist_result_text(const pdist_result *result, const char *key, const char **value)
 {
-    json_object *found;
+    const struct datum *found;
     pdist_status status = pdist_lookup(result->root, key, &found);
     if (status != PDIST_OK)
         return status;
-    if (!json_object_is_type(found, json_type_string))
+    if (!is_of_type(found, DATUM_TEXT))
         return PDIST_WRONG_TYPE;
-    *value = json_object_get_string(found);
+    *value = found->text;
     return PDIST_OK;
 }
 
 pdist_status pdist_result_count(const pdist_result *result, const char *key, size_t *count)
 {
-    json_object *found;
+    const struct datum *found;
     pdist_status status = pdist_lookup(result->root, key, &found);
     if (status != PDIST_OK)
         return status;
-    if (json_object_is_type(found, json_type_array))
-        *count = json_object_array_length(found);
-    else if (json_object_is_type(found, json_type_object))
-        *count = (size_t)json_object_object_length(found);
-    else
+    if (!is_of_type(found, DATUM_LIST) && !is_of_type(found, DATUM_OBJECT))
         return PDIST_WRONG_TYPE;
+    *count = found->length;
     return PDIST_OK;
 }
 

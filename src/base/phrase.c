@@ -173,17 +173,6 @@ struct phrase pdist_say_about(double count)
     return pdist_say_whole(ceil(count / step) * step);
 }
 
-struct phrase pdist_say_exactly(double value)
-{
-    struct phrase phrase;
-    for (int digits = SURE_DIGITS; digits <= ALL_DIGITS; digits++) {
-        snprintf(phrase.text, sizeof phrase.text, "%.*g", digits, value);
-        if (strtod(phrase.text, NULL) == value)
-            break;
-    }
-    return phrase;
-}
-
 const char *pdist_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";

@@ -1,6 +1,5 @@
 #include "report/csv.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,16 +30,16 @@ struct column {
  */
 struct column_group {
     const struct column *columns; /* ends with one that has no title */
-    json_object *(*find)(json_object *root, json_object *row);
+    const struct datum *(*find)(const struct datum *root, const struct datum *row);
 };
 
-static json_object *owner_of_rows(json_object *series, json_object *row)
+static const struct datum *owner_of_rows(const struct datum *series, const struct datum *row)
 {
     (void)row;
     return series;
 }
 
-static json_object *corrected_rung(json_object *series, json_object *rung)
+static const struct datum *corrected_rung(const struct datum *series, const struct datum *rung)
 {
     for (size_t i = 0; i < pdist_get_length(series, KEY_LADDER); i++)
         if (pdist_get_item(series, KEY_LADDER, i) == rung)
@@ -48,33 +47,34 @@ static json_object *corrected_rung(json_object *series, json_object *rung)
     return NULL;
 }
 
-static json_object *model_shown(json_object *root, json_object *series)
+static const struct datum *model_shown(const struct datum *root, const struct datum *series)
 {
     (void)root;
     return pdist_featured_model(series);
 }
 
-static json_object *last_change(json_object *root, json_object *series)
+static const struct datum *last_change(const struct datum *root, const struct datum *series)
 {
     (void)root;
     return last_item(series, KEY_CHANGES);
 }
 
-static json_object *last_drift(json_object *root, json_object *series)
+static const struct datum *last_drift(const struct datum *root, const struct datum *series)
 {
     (void)root;
     return last_item(series, KEY_DRIFTS);
 }
 
-static json_object *comparison_with_first(json_object *root, json_object *series)
+static const struct datum *comparison_with_first(const struct datum *root,
+                                                 const struct datum *series)
 {
     for (size_t i = 0; i < pdist_get_length(root, KEY_COMPARISONS); i++) {
-        json_object *comparison = pdist_get_item(root, KEY_COMPARISONS, i);
+        const struct datum *comparison = pdist_get_item(root, KEY_COMPARISONS, i);
         if (series != pdist_get_item(root, KEY_SERIES, 0) &&
             pdist_text_is(comparison, PATH(KEY_SAMPLES, KEY_NEW, KEY_NAME),
                           pdist_text_or_empty(series, KEY_NAME)) &&
-            json_object_equal(pdist_get(comparison, KEY_PARAMETERS),
-                              pdist_get(series, KEY_PARAMETERS)))
+            pdist_same_data(pdist_get(comparison, KEY_PARAMETERS),
+                            pdist_get(series, KEY_PARAMETERS)))
             return comparison;
     }
     return NULL;
@@ -243,28 +243,21 @@ static void append_text(struct buffer *out, const char *text, bool from_user)
 }
 
 /* The text of a string, number or flag, kept in `room` if need be; empty for anything else. */
-static const char *spell(json_object *value, struct phrase *room)
+static const char *spell(const struct datum *value, struct phrase *room)
 {
-    if (json_object_is_type(value, json_type_boolean))
-        return pdist_get_flag(value, "") ? "true" : "false";
-    if (json_object_is_type(value, json_type_int))
-        snprintf(room->text, sizeof room->text, "%" PRIu64, pdist_get_count(value, ""));
-    else if (json_object_is_type(value, json_type_double))
-        *room = pdist_say_exactly(pdist_get_number(value, ""));
-    else
-        return pdist_text_or_empty(value, "");
-    return room->text;
+    const char *text = pdist_spell(value, room);
+    return text ? text : "";
 }
 
 /* A note stands for its code, and a prediction for its value. */
-static json_object *listed_part_of(json_object *item)
+static const struct datum *listed_part_of(const struct datum *item)
 {
-    if (!json_object_is_type(item, json_type_object))
+    if (!is_of_type(item, DATUM_OBJECT))
         return item;
     return pdist_get(item, pdist_get(item, KEY_CODE) ? KEY_CODE : KEY_VALUE);
 }
 
-static void append_value(struct buffer *out, json_object *value, enum cell_kind kind)
+static void append_value(struct buffer *out, const struct datum *value, enum cell_kind kind)
 {
     struct buffer joined = {0};
     struct phrase room;
@@ -273,7 +266,7 @@ static void append_value(struct buffer *out, json_object *value, enum cell_kind 
         pdist_append(&joined, "%zu", pdist_get_length(value, ""));
     } else if (kind == CELL_PAIRS) {
         for (struct members at = pdist_members(value, ""); pdist_next_member(&at);)
-            if (!json_object_is_type(at.value, json_type_array))
+            if (!is_of_type(at.value, DATUM_LIST))
                 pdist_append_parameter(&joined, index++, at.key, spell(at.value, &room));
     } else {
         for (; index < pdist_get_length(value, ""); index++)
@@ -282,16 +275,16 @@ static void append_value(struct buffer *out, json_object *value, enum cell_kind 
     }
     out->failed |= joined.failed;
     append_text(out, joined.text ? joined.text : spell(value, &room),
-                json_object_is_type(value, json_type_string));
+                is_of_type(value, DATUM_TEXT));
     free(joined.text);
 }
 
 /* ---- Rows ---- */
 
-static void append_column(struct buffer *out, const struct column *column, json_object *owner,
-                          bool titles)
+static void append_column(struct buffer *out, const struct column *column,
+                          const struct datum *owner, bool titles)
 {
-    json_object *value = pdist_get(owner, column->path ? column->path : column->title);
+    const struct datum *value = pdist_get(owner, column->path ? column->path : column->title);
     if (column->kind != CELL_MEMBERS && titles)
         append_text(out, column->title, false);
     else if (column->kind != CELL_MEMBERS)
@@ -303,11 +296,11 @@ static void append_column(struct buffer *out, const struct column *column, json_
         }
 }
 
-static void append_row(struct buffer *out, const struct sheet *sheet, json_object *root,
-                       json_object *row, bool titles)
+static void append_row(struct buffer *out, const struct sheet *sheet, const struct datum *root,
+                       const struct datum *row, bool titles)
 {
     for (const struct column_group *group = sheet->groups; group->columns; group++) {
-        json_object *owner = group->find ? group->find(root, row) : row;
+        const struct datum *owner = group->find ? group->find(root, row) : row;
         for (const struct column *column = group->columns; column->title; column++)
             append_column(out, column, owner, titles);
     }
@@ -315,7 +308,7 @@ static void append_row(struct buffer *out, const struct sheet *sheet, json_objec
         out->text[out->length - 1] = '\n';
 }
 
-void pdist_write_csv(json_object *root, struct buffer *out)
+void pdist_write_csv(const struct datum *root, struct buffer *out)
 {
     for (const struct sheet *sheet = sheet_table; sheet < sheet_table + COUNT_OF(sheet_table);
          sheet++) {
@@ -323,7 +316,7 @@ void pdist_write_csv(json_object *root, struct buffer *out)
             continue;
         append_row(out, sheet, root, pdist_get_item(root, sheet->rows, 0), true);
         for (size_t i = 0; i < pdist_get_length(root, sheet->rows); i++) {
-            json_object *row = pdist_get_item(root, sheet->rows, i);
+            const struct datum *row = pdist_get_item(root, sheet->rows, i);
             if (!sheet->nested)
                 append_row(out, sheet, root, row, false);
             for (size_t k = 0; sheet->nested && k < pdist_get_length(row, sheet->nested); k++)

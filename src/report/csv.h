@@ -5,6 +5,6 @@
 #include "base/text.h"
 #include "result/tree.h"
 
-void pdist_write_csv(json_object *root, struct buffer *out);
+void pdist_write_csv(const struct datum *root, struct buffer *out);
 
 #endif

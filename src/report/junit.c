@@ -11,19 +11,19 @@
 #include "result/words.h"
 
 struct test_case {
-    json_object *item;   /* NULL where it stands for a reason alone */
-    json_object *reason; /* the worst, or NULL */
+    const struct datum *item;   /* NULL where it stands for a reason alone */
+    const struct datum *reason; /* the worst, or NULL */
     struct buffer reasons, doubts;
 };
 
 struct test_suite {
-    json_object *root;
+    const struct datum *root;
     struct test_case *cases;
     size_t count;
     struct buffer doubts;
 };
 
-static const char *key_of_items(json_object *root)
+static const char *key_of_items(const struct datum *root)
 {
     return pdist_text_is(root, KEY_COMMAND, WORD_CHECK)   ? KEY_CHECKS
            : pdist_text_is(root, KEY_COMMAND, WORD_TREND) ? KEY_SERIES
@@ -33,7 +33,7 @@ static const char *key_of_items(json_object *root)
                : NULL;
 }
 
-bool pdist_has_verdicts(json_object *root)
+bool pdist_has_verdicts(const struct datum *root)
 {
     return key_of_items(root) != NULL;
 }
@@ -53,7 +53,7 @@ static void append_text(struct buffer *out, const char *text)
     free(printable);
 }
 
-static void append_message(struct buffer *out, json_object *reason)
+static void append_message(struct buffer *out, const struct datum *reason)
 {
     append_text(out, pdist_text_or_empty(reason, KEY_MESSAGE));
     pdist_append(out, "\n");
@@ -61,9 +61,10 @@ static void append_message(struct buffer *out, json_object *reason)
 
 static void deal_out(struct test_suite *suite, size_t items, bool are_doubts)
 {
-    json_object *list = pdist_get(suite->root, are_doubts ? KEY_GATE_DOUBTS : KEY_GATE_REASONS);
+    const struct datum *list =
+        pdist_get(suite->root, are_doubts ? KEY_GATE_DOUBTS : KEY_GATE_REASONS);
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        json_object *reason = pdist_get_item(list, "", i);
+        const struct datum *reason = pdist_get_item(list, "", i);
         bool has_item = pdist_get_number(reason, KEY_INDEX) < (double)items;
         if (are_doubts) {
             append_message(has_item ? &suite->cases[pdist_get_count(reason, KEY_INDEX)].doubts
@@ -148,7 +149,7 @@ static void write_suite(struct buffer *out, const struct test_suite *suite)
     pdist_append(out, "  </testsuite>\n</testsuites>\n");
 }
 
-void pdist_write_junit(json_object *root, struct buffer *out)
+void pdist_write_junit(const struct datum *root, struct buffer *out)
 {
     size_t items = pdist_get_length(root, key_of_items(root));
     struct test_suite suite = {

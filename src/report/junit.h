@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "result/tree.h"
 
-bool pdist_has_verdicts(json_object *root);
-void pdist_write_junit(json_object *root, struct buffer *out);
+bool pdist_has_verdicts(const struct datum *root);
+void pdist_write_junit(const struct datum *root, struct buffer *out);
 
 #endif

@@ -10,6 +10,8 @@ libengine_la_SOURCES += \
 	src/report/html/markup.c \
 	src/report/html/markup.h \
 	src/report/html/ticks.c \
+	src/report/json.c \
+	src/report/json.h \
 	src/report/junit.c \
 	src/report/junit.h \
 	src/report/layout/capacity.c \

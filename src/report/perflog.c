@@ -7,27 +7,27 @@
 #include "result/keys.h"
 #include "result/members.h"
 
-static void append_text(struct buffer *out, json_object *owner, const char *key)
+static void append_text(struct buffer *out, const struct datum *owner, const char *key)
 {
     pdist_append_text_cell(out, pdist_text_or_empty(owner, key));
 }
 
-static void append_number(struct buffer *out, json_object *check, const char *key)
+static void append_number(struct buffer *out, const struct datum *check, const char *key)
 {
     pdist_append_number_cell(out, pdist_get_number(check, key));
 }
 
-static bool agree(json_object *a, json_object *b, const char *key)
+static bool agree(const struct datum *a, const struct datum *b, const char *key)
 {
     return pdist_text_is(a, key, pdist_text_or_empty(b, key));
 }
 
 /* A figure that is held to two bounds is still one sample of the history. */
-static bool is_repeated(json_object *root, size_t index)
+static bool is_repeated(const struct datum *root, size_t index)
 {
-    json_object *check = pdist_get_item(root, KEY_CHECKS, index);
+    const struct datum *check = pdist_get_item(root, KEY_CHECKS, index);
     while (index-- > 0) {
-        json_object *earlier = pdist_get_item(root, KEY_CHECKS, index);
+        const struct datum *earlier = pdist_get_item(root, KEY_CHECKS, index);
         if (!agree(earlier, check, KEY_LABEL) || !agree(earlier, check, KEY_METRIC))
             return false;
         if (agree(earlier, check, KEY_STAT))
@@ -36,12 +36,12 @@ static bool is_repeated(json_object *root, size_t index)
     return false;
 }
 
-void pdist_write_perflog(json_object *root, struct buffer *out)
+void pdist_write_perflog(const struct datum *root, struct buffer *out)
 {
     double now = (double)time(NULL);
     pdist_append(out, "%s\n", PERFLOG_HEADER);
     for (size_t i = 0; i < pdist_get_length(root, KEY_CHECKS); i++) {
-        json_object *check = pdist_get_item(root, KEY_CHECKS, i);
+        const struct datum *check = pdist_get_item(root, KEY_CHECKS, i);
         if (is_repeated(root, i))
             continue;
         pdist_append(out, "%s,", PERFLOG_VERSION);

@@ -6,6 +6,6 @@
 #include "result/tree.h"
 
 /* Writes the header line, and a row for each check, stamped with the present time. */
-void pdist_write_perflog(json_object *root, struct buffer *out);
+void pdist_write_perflog(const struct datum *root, struct buffer *out);
 
 #endif

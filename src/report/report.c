@@ -1,11 +1,11 @@
 #include "report/report.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "report/csv.h"
 #include "report/html/html.h"
+#include "report/json.h"
 #include "report/junit.h"
 #include "report/layout/capacity.h"
 #include "report/layout/check.h"
@@ -27,8 +27,9 @@
 
 static const struct layout {
     const char *command;
-    void (*lay_out)(struct document *document, json_object *root);
-    void (*add_gate)(struct document *document, json_object *root); /* NULL: none, or its own */
+    void (*lay_out)(struct document *document, const struct datum *root);
+    void (*add_gate)(struct document *document,
+                     const struct datum *root); /* NULL: none, or its own */
 } layout_table[] = {
     {WORD_SUMMARY, pdist_lay_out_summary, NULL},
     {WORD_FIT, pdist_lay_out_fit, NULL},
@@ -42,34 +43,15 @@ static const struct layout {
     {WORD_TREND, pdist_lay_out_trend, pdist_add_trend_gate},
 };
 
-static void write_json(json_object *root, struct buffer *out)
+static void write_references(const struct datum *root, struct buffer *out)
 {
-    /* json-c keeps the text inside the object that it writes, and threads may share this one. */
-    json_object *copy = NULL;
-    if (json_object_deep_copy(root, &copy, NULL) != 0) {
-        out->failed = true;
-        return;
-    }
-    /* Where its buffer cannot grow, json-c may leave a piece out and still return the rest. */
-    errno = 0;
-    const char *json = json_object_to_json_string_ext(
-        copy, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
-    out->failed = !json || errno == ENOMEM;
-    if (json)
-        pdist_append_bytes(out, json, strlen(json));
-    pdist_append(out, "\n");
-    json_object_put(copy);
-}
-
-static void write_references(json_object *root, struct buffer *out)
-{
-    write_json(pdist_get(root, KEY_BASELINE), out);
+    pdist_write_json(pdist_get(root, KEY_BASELINE), out);
 }
 
 /* A format for programs writes the tree itself, and one for people writes its document. */
 static const struct format {
     const char *name;
-    void (*write_tree)(json_object *root, struct buffer *out);
+    void (*write_tree)(const struct datum *root, struct buffer *out);
     void (*write_document)(const struct document *document, const struct report_options *options,
                            struct buffer *out);
     const char *needs; /* a key that the result must have, or NULL */
@@ -77,7 +59,7 @@ static const struct format {
     bool is_page; /* it has room for every detail, and for pictures */
 } format_table[] = {
     {"text", .write_document = pdist_write_terminal},
-    {"json", .write_tree = write_json},
+    {"json", .write_tree = pdist_write_json},
     {"csv", .write_tree = pdist_write_csv},
     {"markdown", .write_document = pdist_write_markdown},
     {"html", .write_document = pdist_write_html, .is_page = true},
@@ -87,7 +69,7 @@ static const struct format {
 };
 
 /* The gate's verdict goes where the eye falls first: at the top, but in a terminal at the end. */
-static void lay_out(const struct layout *layout, json_object *root, bool scrolls,
+static void lay_out(const struct layout *layout, const struct datum *root, bool scrolls,
                     struct document *document)
 {
     if (layout->add_gate && !scrolls)
@@ -97,7 +79,7 @@ static void lay_out(const struct layout *layout, json_object *root, bool scrolls
         layout->add_gate(document, root);
 }
 
-static void write_for_people(json_object *root, const struct format *format,
+static void write_for_people(const struct datum *root, const struct format *format,
                              const struct report_options *options, struct buffer *out)
 {
     struct document document = {.details = options->details || format->is_page,
@@ -128,7 +110,7 @@ static pdist_status refuse_format(const char *format, struct failure *failure)
     return status;
 }
 
-pdist_status pdist_report(json_object *root, const char *format,
+pdist_status pdist_report(const struct datum *root, const char *format,
                           const struct report_options *options, char **text,
                           struct failure *failure)
 {

@@ -7,7 +7,7 @@
 #include "result/tree.h"
 
 /* As pdist_render, for the tree at `root`. The caller frees *text. */
-pdist_status pdist_report(json_object *root, const char *format,
+pdist_status pdist_report(const struct datum *root, const char *format,
                           const struct report_options *options, char **text,
                           struct failure *failure);
 

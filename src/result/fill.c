@@ -1,14 +1,18 @@
 #include "result/tree.h"
 
 #include <math.h>
-#include <printbuf.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/phrase.h"
 #include "result/keys.h"
 
 enum { SCHEMA_VERSION = 1 };
+
+enum {
+    FEWEST_CHILDREN = 4,
+    /* No analysis makes so wide an object. A user's file may, but its keys already differ. */
+    MOST_KEYS_SEARCHED = 256,
+};
 
 void pdist_mark_failed(struct node node)
 {
@@ -16,30 +20,75 @@ void pdist_mark_failed(struct node node)
         node.result->failed = true;
 }
 
-/* Takes over `child`; NULL stands for null. */
-static bool attach(struct node parent, const char *key, json_object *child)
+static void *take(struct node owner, size_t size)
 {
-    if (parent.json && (key ? json_object_object_add(parent.json, key, child)
-                            : json_object_array_add(parent.json, child)) == 0)
-        return true;
-    json_object_put(child);
-    pdist_mark_failed(parent);
-    return false;
+    void *room = owner.json ? pdist_arena_take(&owner.result->arena, size) : NULL;
+    if (!room)
+        pdist_mark_failed(owner);
+    return room;
 }
 
-/* Takes over a new `child`; NULL stands for a failed allocation. */
-static struct node put(struct node parent, const char *key, json_object *child)
+static const char *copy_of(struct node owner, const char *text)
 {
-    if (!child)
-        parent.json = NULL;
-    return (struct node){parent.result, attach(parent, key, child) ? child : NULL};
+    const char *copy = owner.json ? pdist_arena_copy(&owner.result->arena, text) : NULL;
+    if (!copy)
+        pdist_mark_failed(owner);
+    return copy;
+}
+
+/* The room for children doubles at each power of two from FEWEST_CHILDREN on. */
+static bool make_room(struct node parent)
+{
+    size_t length = parent.json->length;
+    if (length > 0 && (length < FEWEST_CHILDREN || length & (length - 1)))
+        return true;
+    struct datum **children =
+        take(parent, max_size(2 * length, FEWEST_CHILDREN) * sizeof(struct datum *));
+    if (!children)
+        return false;
+    for (size_t i = 0; i < length; i++)
+        children[i] = parent.json->children[i];
+    parent.json->children = children;
+    return true;
+}
+
+/* The place of `key` among the children, which for a new key is the end. */
+static size_t place_of(const struct datum *parent, const char *key)
+{
+    for (size_t i = 0; key && i < min_size(parent->length, MOST_KEYS_SEARCHED); i++)
+        if (parent->children[i]->key[0] == key[0] && strcmp(parent->children[i]->key, key) == 0)
+            return i;
+    return parent->length;
+}
+
+static struct node put(struct node parent, const char *key, struct datum value)
+{
+    struct node child = {parent.result, take(parent, sizeof value)};
+    value.key = key ? copy_of(parent, key) : NULL;
+    if (!child.json || (key && !value.key) || !make_room(parent))
+        return (struct node){parent.result, NULL};
+    *child.json = value;
+    size_t place = place_of(parent.json, key);
+    parent.json->children[place] = child.json;
+    parent.json->length += place == parent.json->length;
+    return child;
+}
+
+struct node pdist_tree_start(void)
+{
+    struct node root = {calloc(1, sizeof *root.result), NULL};
+    if (root.result)
+        root.json = root.result->root = pdist_arena_take(&root.result->arena, sizeof *root.json);
+    if (root.json)
+        *root.json = (struct datum){.type = DATUM_OBJECT};
+    else
+        pdist_mark_failed(root);
+    return root;
 }
 
 struct node pdist_result_start(const char *command)
 {
-    struct node root = {calloc(1, sizeof *root.result), NULL};
-    if (root.result)
-        root.json = root.result->root = json_object_new_object();
+    struct node root = pdist_tree_start();
     pdist_put_text(root, KEY_PDIST, PACKAGE_VERSION);
     pdist_put_count(root, KEY_SCHEMA, SCHEMA_VERSION);
     pdist_put_text(root, KEY_COMMAND, command);
@@ -59,66 +108,77 @@ pdist_status pdist_result_finish(struct node root, pdist_status status, pdist_re
 void pdist_result_free(pdist_result *result)
 {
     if (result)
-        json_object_put(result->root);
+        pdist_arena_free(&result->arena);
     free(result);
 }
 
 struct node pdist_put_object(struct node parent, const char *key)
 {
-    return put(parent, key, json_object_new_object());
+    return put(parent, key, (struct datum){.type = DATUM_OBJECT});
 }
 
 struct node pdist_put_list(struct node parent, const char *key)
 {
-    return put(parent, key, json_object_new_array_ext(2));
+    return put(parent, key, (struct datum){.type = DATUM_LIST});
 }
 
-void pdist_put_shared(struct node parent, const char *key, json_object *value)
+struct node pdist_node_at(struct node parent, const char *path)
 {
-    attach(parent, key, json_object_get(value));
+    return (struct node){parent.result, (struct datum *)pdist_get(parent.json, path)};
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than the parser lets a file nest
+void pdist_put_copy(struct node parent, const char *key, const struct datum *value)
+{
+    if (value->type == DATUM_TEXT) {
+        pdist_put_text(parent, key, value->text);
+    } else if (value->type == DATUM_SPELLED) {
+        pdist_put_spelled(parent, key, value->spelled->value, value->spelled->text);
+    } else if (value->type == DATUM_LIST || value->type == DATUM_OBJECT) {
+        struct node copy = put(parent, key, (struct datum){.type = value->type});
+        for (size_t i = 0; i < value->length; i++)
+            pdist_put_copy(copy, value->children[i]->key, value->children[i]);
+    } else {
+        put(parent, key, *value);
+    }
+}
+
+void pdist_put_spelled(struct node parent, const char *key, double value, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    struct spelled_number *number = take(parent, sizeof *number + size);
+    if (!number)
+        return;
+    number->value = value;
+    memcpy(number->text, text, size);
+    put(parent, key, (struct datum){.type = DATUM_SPELLED, .spelled = number});
 }
 
 void pdist_put_null(struct node parent, const char *key)
 {
-    attach(parent, key, NULL);
+    put(parent, key, (struct datum){.type = DATUM_NULL});
 }
 
 void pdist_put_flag(struct node parent, const char *key, bool value)
 {
-    put(parent, key, json_object_new_boolean(value));
+    put(parent, key, (struct datum){.type = DATUM_FLAG, .flag = value});
 }
 
 void pdist_put_count(struct node parent, const char *key, uint64_t value)
 {
-    put(parent, key, json_object_new_uint64(value));
-}
-
-/* json-c would print 0.1 as 0.10000000000000001. */
-static int print_shortest(json_object *json, struct printbuf *out, int level, int flags)
-{
-    (void)level;
-    (void)flags;
-    struct phrase number = pdist_say_exactly(json_object_get_double(json));
-    return printbuf_memappend(out, number.text, (int)strlen(number.text));
+    put(parent, key, (struct datum){.type = DATUM_COUNT, .count = value});
 }
 
 void pdist_put_number(struct node parent, const char *key, double value)
 {
-    if (!isfinite(value)) {
-        pdist_put_null(parent, key);
-        return;
-    }
-    struct node number = put(parent, key, json_object_new_double(value));
-    if (number.json)
-        json_object_set_serializer(number.json, print_shortest, NULL, NULL);
+    put(parent, key,
+        (struct datum){.type = isfinite(value) ? DATUM_NUMBER : DATUM_NULL, .number = value});
 }
 
 void pdist_put_text(struct node parent, const char *key, const char *value)
 {
-    if (value)
-        put(parent, key, json_object_new_string(value));
-    else
-        pdist_put_null(parent, key);
+    const char *copy = value ? copy_of(parent, value) : NULL;
+    put(parent, key, (struct datum){.type = copy ? DATUM_TEXT : DATUM_NULL, .text = copy});
 }
 
 void pdist_put_numbers(struct node parent, const char *key, const double *values, size_t count)
@@ -138,8 +198,9 @@ void pdist_put_interval(struct node parent, const char *key, double low, double 
 
 void pdist_put_notes(struct node parent, const struct notes *notes)
 {
-    struct node list =
-        notes->failed ? put(parent, KEY_NOTES, NULL) : pdist_put_list(parent, KEY_NOTES);
+    struct node list = pdist_put_list(parent, KEY_NOTES);
+    if (notes->failed)
+        pdist_mark_failed(parent);
     for (size_t i = 0; i < notes->count; i++) {
         struct node note = pdist_put_object(list, NULL);
         pdist_put_text(note, KEY_CODE, pdist_note_name(notes->items[i].code));

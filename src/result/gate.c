@@ -145,7 +145,7 @@ void pdist_put_gate(struct node root, const struct gate *gate)
     put_reasons(pdist_put_list(root, KEY_GATE_DOUBTS), gate, false);
 }
 
-pdist_gate pdist_get_gate(json_object *root)
+pdist_gate pdist_get_gate(const struct datum *root)
 {
     const char *word = pdist_get_text(root, KEY_GATE);
     for (pdist_gate verdict = PDIST_GATE_PASS; word && verdict <= PDIST_GATE_INVALID; verdict++)
@@ -154,7 +154,7 @@ pdist_gate pdist_get_gate(json_object *root)
     return PDIST_GATE_NONE;
 }
 
-bool pdist_reason_misses(json_object *reason)
+bool pdist_reason_misses(const struct datum *reason)
 {
     const char *code = pdist_get_text(reason, KEY_CODE);
     for (size_t i = 0; code && i < REASON_CODES; i++)

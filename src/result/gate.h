@@ -71,9 +71,9 @@ void pdist_gate_free(struct gate *gate);
 /* Settles the gate, and adds to the root of a result its verdict, the reasons that made it, and the
  * doubts that did not. */
 void pdist_put_gate(struct node root, const struct gate *gate);
-pdist_gate pdist_get_gate(json_object *root);
+pdist_gate pdist_get_gate(const struct datum *root);
 
 /* Whether one of a result's reasons is bad news, rather than something that could not be judged. */
-bool pdist_reason_misses(json_object *reason);
+bool pdist_reason_misses(const struct datum *reason);
 
 #endif

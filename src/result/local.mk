@@ -2,6 +2,8 @@ libengine_la_SOURCES += \
 	src/result/fill.c \
 	src/result/gate.c \
 	src/result/gate.h \
+	src/result/import.c \
+	src/result/import.h \
 	src/result/keys.h \
 	src/result/members.h \
 	src/result/read.c \

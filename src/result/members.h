@@ -5,33 +5,28 @@
 #ifndef PDIST_RESULT_MEMBERS_H
 #define PDIST_RESULT_MEMBERS_H
 
-#include <json_object_iterator.h>
-
 #include "result/tree.h"
 
 struct members {
     const char *key;
-    json_object *value;
-    struct json_object_iterator next, end;
+    const struct datum *value;
+    const struct datum *object;
+    size_t next;
 };
 
 /* What is absent or not an object has no members. */
-static inline struct members pdist_members(json_object *json, const char *path)
+static inline struct members pdist_members(const struct datum *json, const char *path)
 {
-    json_object *object = pdist_get(json, path);
-    if (!json_object_is_type(object, json_type_object))
-        return (struct members){0};
-    return (struct members){.next = json_object_iter_begin(object),
-                            .end = json_object_iter_end(object)};
+    const struct datum *object = pdist_get(json, path);
+    return (struct members){.object = is_of_type(object, DATUM_OBJECT) ? object : NULL};
 }
 
 static inline bool pdist_next_member(struct members *at)
 {
-    if (json_object_iter_equal(&at->next, &at->end))
+    if (!at->object || at->next == at->object->length)
         return false;
-    at->key = json_object_iter_peek_name(&at->next);
-    at->value = json_object_iter_peek_value(&at->next);
-    json_object_iter_next(&at->next);
+    at->key = at->object->children[at->next]->key;
+    at->value = child_of(at->object, at->next++);
     return true;
 }
 

@@ -1,10 +1,10 @@
 #include "result/tree.h"
 
-#include <json_object_iterator.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/exact_digits.h"
 #include "result/keys.h"
 
 /* Whether the first `length` bytes of `step` spell `name`, with ~1 for '/' and ~0 for '~'. */
@@ -22,107 +22,133 @@ static bool step_is(const char *step, size_t length, const char *name)
     return !*name;
 }
 
-static bool find_member(json_object *object, const char *step, size_t length, json_object **found)
+/* An item of a list goes by its name, or else by its code. */
+static const char *label_of(const struct datum *item)
 {
-    struct json_object_iterator at = json_object_iter_begin(object);
-    struct json_object_iterator end = json_object_iter_end(object);
-    for (; !json_object_iter_equal(&at, &end); json_object_iter_next(&at)) {
-        *found = json_object_iter_peek_value(&at);
-        if (step_is(step, length, json_object_iter_peek_name(&at)))
-            return true;
+    const struct datum *label = NULL;
+    for (size_t i = 0; item->type == DATUM_OBJECT && i < item->length; i++) {
+        const struct datum *member = item->children[i];
+        bool is_name = strcmp(member->key, KEY_NAME) == 0;
+        label = is_name || strcmp(member->key, KEY_CODE) == 0 ? member : label;
+        if (is_name)
+            break;
     }
-    return false;
+    return is_of_type(label, DATUM_TEXT) ? label->text : NULL;
 }
 
-static const char *label_of(json_object *item)
+/* The index of the child that the step leads to; `length` of `json` or more if there is none. */
+static size_t find_child(const struct datum *json, const char *step, size_t length)
 {
-    json_object *label = NULL;
-    if (!json_object_object_get_ex(item, KEY_NAME, &label))
-        json_object_object_get_ex(item, KEY_CODE, &label);
-    return json_object_is_type(label, json_type_string) ? json_object_get_string(label) : NULL;
+    bool is_list = json->type == DATUM_LIST;
+    if (!is_list && json->type != DATUM_OBJECT)
+        return SIZE_MAX;
+    if (is_list && length > 0 && strspn(step, "0123456789") == length)
+        return strtoul(step, NULL, 10);
+    size_t i = 0;
+    while (i < json->length &&
+           !step_is(step, length, is_list ? label_of(json->children[i]) : json->children[i]->key))
+        i++;
+    return i;
 }
 
-static bool find_item(json_object *list, const char *step, size_t length, json_object **found)
-{
-    size_t count = json_object_array_length(list);
-    if (length > 0 && strspn(step, "0123456789") == length) {
-        size_t index = strtoul(step, NULL, 10);
-        *found = json_object_array_get_idx(list, index);
-        return index < count;
-    }
-    for (size_t i = 0; i < count; i++) {
-        *found = json_object_array_get_idx(list, i);
-        if (step_is(step, length, label_of(*found)))
-            return true;
-    }
-    return false;
-}
-
-pdist_status pdist_lookup(json_object *json, const char *path, json_object **found)
+pdist_status pdist_lookup(const struct datum *json, const char *path, const struct datum **found)
 {
     while (json && *path) {
         size_t length = strcspn(path, "/");
-        bool known = false;
-        if (json_object_is_type(json, json_type_object))
-            known = find_member(json, path, length, &json);
-        else if (json_object_is_type(json, json_type_array))
-            known = find_item(json, path, length, &json);
-        if (!known)
+        size_t index = find_child(json, path, length);
+        if (index >= json->length)
             return PDIST_UNKNOWN_KEY;
+        json = child_of(json, index);
         path += length + (path[length] == '/');
     }
     *found = json;
     return json ? PDIST_OK : PDIST_NULL_VALUE;
 }
 
-json_object *pdist_get(json_object *json, const char *path)
+const struct datum *pdist_get(const struct datum *json, const char *path)
 {
-    json_object *found;
+    const struct datum *found;
     return pdist_lookup(json, path, &found) == PDIST_OK ? found : NULL;
 }
 
-static json_object *get_typed(json_object *json, const char *path, json_type type)
+const char *pdist_get_text(const struct datum *json, const char *path)
 {
-    json_object *found = pdist_get(json, path);
-    return json_object_is_type(found, type) ? found : NULL;
+    json = pdist_get(json, path);
+    return is_of_type(json, DATUM_TEXT) ? json->text : NULL;
 }
 
-const char *pdist_get_text(json_object *json, const char *path)
+double pdist_get_number(const struct datum *json, const char *path)
 {
-    return json_object_get_string(get_typed(json, path, json_type_string));
+    json = pdist_get(json, path);
+    return is_of_type(json, DATUM_NUMBER)    ? json->number
+           : is_of_type(json, DATUM_COUNT)   ? (double)json->count
+           : is_of_type(json, DATUM_SPELLED) ? json->spelled->value
+                                             : NAN;
 }
 
-double pdist_get_number(json_object *json, const char *path)
+uint64_t pdist_get_count(const struct datum *json, const char *path)
 {
-    json_object *found = pdist_get(json, path);
-    bool numeric =
-        json_object_is_type(found, json_type_double) || json_object_is_type(found, json_type_int);
-    return numeric ? json_object_get_double(found) : NAN;
+    json = pdist_get(json, path);
+    return is_of_type(json, DATUM_COUNT) ? json->count : 0;
 }
 
-uint64_t pdist_get_count(json_object *json, const char *path)
+bool pdist_get_flag(const struct datum *json, const char *path)
 {
-    return json_object_get_uint64(get_typed(json, path, json_type_int));
+    json = pdist_get(json, path);
+    return is_of_type(json, DATUM_FLAG) && json->flag;
 }
 
-bool pdist_get_flag(json_object *json, const char *path)
+size_t pdist_get_length(const struct datum *json, const char *path)
 {
-    return json_object_get_boolean(get_typed(json, path, json_type_boolean));
+    json = pdist_get(json, path);
+    return is_of_type(json, DATUM_LIST) ? json->length : 0;
 }
 
-size_t pdist_get_length(json_object *json, const char *path)
+const struct datum *pdist_get_item(const struct datum *json, const char *path, size_t index)
 {
-    json_object *list = get_typed(json, path, json_type_array);
-    return list ? json_object_array_length(list) : 0;
+    json = pdist_get(json, path);
+    return is_of_type(json, DATUM_LIST) && index < json->length ? child_of(json, index) : NULL;
 }
 
-json_object *pdist_get_item(json_object *json, const char *path, size_t index)
+const char *pdist_spell(const struct datum *json, struct phrase *room)
 {
-    json_object *list = get_typed(json, path, json_type_array);
-    return list ? json_object_array_get_idx(list, index) : NULL;
+    switch (json ? json->type : DATUM_NULL) {
+    case DATUM_FLAG:
+        return json->flag ? "true" : "false";
+    case DATUM_COUNT:
+        *room = pdist_say_digits(json->count);
+        return room->text;
+    case DATUM_NUMBER:
+        *room = pdist_say_exactly(json->number);
+        return room->text;
+    case DATUM_SPELLED:
+        return json->spelled->text;
+    case DATUM_TEXT:
+        return json->text;
+    default:
+        return NULL;
+    }
 }
 
-json_object *pdist_get_note(json_object *owner, enum note_code code)
+static bool same_text(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a result is a few levels deep
+bool pdist_same_data(const struct datum *a, const struct datum *b)
+{
+    if (!a || !b || a->type != b->type || a->length != b->length)
+        return a == b;
+    for (size_t i = 0; i < a->length; i++)
+        if (!same_text(a->children[i]->key, b->children[i]->key) ||
+            !pdist_same_data(a->children[i], b->children[i]))
+            return false;
+    struct phrase rooms[2];
+    return same_text(pdist_spell(a, rooms), pdist_spell(b, rooms + 1));
+}
+
+const struct datum *pdist_get_note(const struct datum *owner, enum note_code code)
 {
     return pdist_get(pdist_get(owner, KEY_NOTES), pdist_note_name(code));
 }

@@ -64,29 +64,55 @@ static struct merged merge(const struct sorted *a, const struct sorted *b)
     return merged;
 }
 
-/* Counts the ways to choose `chosen` of the ranks by their sum; twice the smaller tail is p.
- * Returns a negative number if memory ran out. */
+/* Counts the ways to choose `chosen` of the rising ranks whose sum exceeds the least possible by
+ * less than `observed`, and by just that. Taking rank i as the k-th adds ranks[i] - ranks[k - 1] to
+ * the excess, which so never falls: larger ones need not be followed. False if memory ran out. */
+static bool count_choices(const size_t *ranks, size_t count, size_t chosen, size_t observed,
+                          double *below, double *equal)
+{
+    size_t width = observed + 1, reach[MOST_FOR_EXACT_RANKS + 1] = {0};
+    double *ways = calloc((chosen + 1) * width, sizeof *ways);
+    if (!ways)
+        return false;
+    ways[0] = 1;
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = min_size(i + 1, chosen); k > 0 && k + count - i > chosen; k--) {
+            size_t step = ranks[i] - ranks[k - 1];
+            reach[k] = min_size(reach[k - 1] + step, observed);
+            const double *from = ways + (k - 1) * width;
+            double *to = ways + k * width;
+            for (size_t excess = step; excess <= reach[k]; excess++)
+                to[excess] += from[excess - step];
+        }
+    *below = 0;
+    for (size_t excess = 0; excess < observed; excess++)
+        *below += ways[chosen * width + excess];
+    *equal = ways[chosen * width + observed];
+    free(ways);
+    return true;
+}
+
+/* Twice the smaller tail of the sum of `chosen` ranks; negative if memory ran out. A sum above its
+ * mean is mirrored, and ranks that are all even are halved, so that less is left to count. */
 static double exact_rank_sum(const size_t *twice_ranks, size_t count, size_t chosen,
                              size_t observed)
 {
-    size_t width = 2 * count * chosen + 1;
-    double *ways = calloc((chosen + 1) * width, sizeof *ways);
-    if (!ways)
-        return -1;
-    ways[0] = 1;
+    size_t ranks[MOST_FOR_EXACT_RANKS] = {0}, top = 2 * (count + 1), unit = 2;
+    bool mirrored = 2 * observed > chosen * top;
     for (size_t i = 0; i < count; i++)
-        for (size_t k = min_size(i + 1, chosen); k > 0; k--)
-            for (size_t sum = twice_ranks[i]; sum <= k * twice_ranks[i]; sum++)
-                ways[k * width + sum] += ways[(k - 1) * width + sum - twice_ranks[i]];
-    double all = 0, low = 0, high = 0;
-    for (size_t sum = 0; sum < width; sum++) {
-        double found = ways[chosen * width + sum];
-        all += found;
-        low += sum <= observed ? found : 0;
-        high += sum >= observed ? found : 0;
+        unit = twice_ranks[i] % 2 ? 1 : unit;
+    size_t excess = (mirrored ? chosen * top - observed : observed) / unit;
+    double all = 1, below, equal;
+    for (size_t i = 0; i < count; i++) {
+        ranks[i] = (mirrored ? top - twice_ranks[count - 1 - i] : twice_ranks[i]) / unit;
+        if (i < chosen) {
+            excess -= ranks[i];
+            all = all * (double)(count - i) / (double)(i + 1);
+        }
     }
-    free(ways);
-    return lesser(2 * lesser(low, high) / all, 1);
+    if (!count_choices(ranks, count, chosen, excess, &below, &equal))
+        return -1;
+    return lesser(2 * lesser(below + equal, all - below) / all, 1);
 }
 
 static double mann_whitney(const struct merged *merged, double na, double nb)

@@ -71,14 +71,14 @@ pdist_result *fit_values(const double *values, size_t n, const char *settings)
     return fit_runs(values, n, 1, settings);
 }
 
-json_object *first_series(const pdist_result *result)
+const struct datum *first_series(const pdist_result *result)
 {
     return pdist_get(result->root, "series/0");
 }
 
 double figure(const pdist_result *result, const char *key)
 {
-    json_object *found;
+    const struct datum *found;
     ck_assert_msg(pdist_lookup(first_series(result), key, &found) != PDIST_UNKNOWN_KEY, "no %s",
                   key);
     return pdist_get_number(found, "");

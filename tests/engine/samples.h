@@ -27,7 +27,7 @@ pdist_result *fit_runs(const double *values, size_t n, size_t runs, const char *
 pdist_result *fit_values(const double *values, size_t n, const char *settings);
 
 /* Of a result's first series. */
-json_object *first_series(const pdist_result *result);
+const struct datum *first_series(const pdist_result *result);
 double figure(const pdist_result *result, const char *key);
 bool has_note(const pdist_result *result, const char *code);
 

@@ -62,7 +62,7 @@ static pdist_result *compare(struct side old, struct side new, const char *setti
     return compare_net(old, new, (struct side){0}, settings);
 }
 
-static json_object *first(const pdist_result *result)
+static const struct datum *first(const pdist_result *result)
 {
     return pdist_get(result->root, "comparisons/0");
 }

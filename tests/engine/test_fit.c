@@ -79,7 +79,7 @@ START_TEST(ugly_samples_give_sane_figures)
     assert_between(figure(result, "modes"), 1, 16);
     assert_between(figure(result, "effective_n"), 1, (double)n);
     for (size_t i = 0; i < pdist_get_length(first_series(result), "models"); i++) {
-        json_object *model = pdist_get_item(first_series(result), "models", i);
+        const struct datum *model = pdist_get_item(first_series(result), "models", i);
         if (pdist_get(model, "ks")) {
             assert_between(pdist_get_number(model, "ks/d"), 0, 1);
             ck_assert(isfinite(pdist_get_number(model, "bic")));
@@ -127,7 +127,7 @@ START_TEST(threads_change_nothing)
     double *values = noise(LONG, 0.5, 1);
     pdist_result *one = fit_values(values, LONG, "threads=1"),
                  *five = fit_values(values, LONG, "threads=5");
-    ck_assert(json_object_equal(one->root, five->root));
+    ck_assert(pdist_same_data(one->root, five->root));
     pdist_result_free(one);
     pdist_result_free(five);
     free(values);
@@ -251,7 +251,7 @@ START_TEST(intervals_cover_and_clean_samples_get_few_notes)
         pdist_result *result =
             fit_runs(values, SIZE, _i == 2 ? RUNS : 1, "models=normal replicates=1");
         for (size_t k = 0; k < COUNT_OF(keys); k++) {
-            json_object *interval = pdist_get(first_series(result), keys[k]);
+            const struct datum *interval = pdist_get(first_series(result), keys[k]);
             covered[k] += pdist_get_number(interval, "0") <= wanted[k] &&
                           wanted[k] <= pdist_get_number(interval, "1");
         }

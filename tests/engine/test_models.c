@@ -180,8 +180,8 @@ START_TEST(the_true_family_is_best_and_within_its_errors)
     struct model truth = typical_model((size_t)_i);
     double *values = draw_values(&truth, 40000, 0, 4);
     pdist_result *result = fit_values(values, 40000, "");
-    json_object *series = first_series(result),
-                *fitted = pdist_get_item(series, "models", (size_t)_i);
+    const struct datum *series = first_series(result),
+                       *fitted = pdist_get_item(series, "models", (size_t)_i);
     ck_assert_str_eq(pdist_get_text(series, "best"), pdist_families[_i]->name);
     ck_assert_uint_eq(pdist_get_length(series, "models"), FAMILY_COUNT);
     ck_assert_double_eq(figure(result, "outliers/count"), 0);

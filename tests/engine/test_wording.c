@@ -21,7 +21,7 @@ static pdist_result *fit(double *values, const char *settings)
 
 static bool note_says(const pdist_result *result, const char *code, const char *words)
 {
-    json_object *note = pdist_get(pdist_get(first_series(result), "notes"), code);
+    const struct datum *note = pdist_get(pdist_get(first_series(result), "notes"), code);
     return note && strstr(pdist_get_text(note, "message"), words);
 }
 
@@ -188,8 +188,9 @@ START_TEST(the_report_names_the_shape)
 START_TEST(a_large_distance_is_no_good_fit)
 {
     pdist_result *result = fit(noise(NORMAL, 0, 1), "models=normal");
-    json_object *ks = pdist_get(first_series(result), "models/normal/ks");
-    json_object_object_add(ks, "d", json_object_new_double(_i ? 0.08 : 0.02));
+    struct node ks =
+        pdist_node_at((struct node){result, result->root}, "series/0/models/normal/ks");
+    pdist_put_number(ks, "d", _i ? 0.08 : 0.02);
     assert_report_says(result, _i ? "not ruled out, but misplaces 8" : "a good fit");
 }
 

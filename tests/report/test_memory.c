@@ -29,7 +29,7 @@ static const char *const formats[] = {"text", "json", "csv", "markdown", "html"}
 
 START_TEST(every_failed_allocation_is_reported)
 {
-    json_object *root = fit_tree(2);
+    struct node root = fit_tree(2);
     change(root, "series/0", "notes", "[{'code': 'drift', 'message': 'It drifts.'}]");
     const struct report_options options = {.details = true};
     struct failure failure;
@@ -38,7 +38,7 @@ START_TEST(every_failed_allocation_is_reported)
     for (bool failed = true; failed; failures += failed) {
         char *text;
         countdown = failures;
-        pdist_status status = pdist_report(root, formats[_i], &options, &text, &failure);
+        pdist_status status = pdist_report(root.json, formats[_i], &options, &text, &failure);
         failed = countdown < 0;
         countdown = -1;
         ck_assert_int_eq(status, failed ? PDIST_NO_MEMORY : PDIST_OK);
@@ -46,7 +46,7 @@ START_TEST(every_failed_allocation_is_reported)
         free(text);
     }
     ck_assert_int_gt(failures, 0);
-    json_object_put(root);
+    pdist_result_free(root.result);
 }
 
 void add_tests(TCase *tests)

@@ -1,5 +1,4 @@
 /* The text report, from trees written by hand. */
-#include <json_visit.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,7 +81,7 @@ static const struct {
 
 START_TEST(the_report_states_its_answer)
 {
-    json_object *root = fit_tree(1), *series = pdist_get(root, "series/0");
+    struct node root = fit_tree(1), *series = pdist_get(root, "series/0");
     for (size_t i = 0; i < COUNT_OF(answers[_i].changes) && answers[_i].changes[i].key; i++)
         change(series, answers[_i].changes[i].path, answers[_i].changes[i].key,
                answers[_i].changes[i].json);
@@ -90,12 +89,12 @@ START_TEST(the_report_states_its_answer)
     assert_has(text, answers[_i].says);
     assert_lacks(text, answers[_i].never);
     ck_assert_uint_le(tidy_lines(text), SCREEN_LINES);
-    json_object_put(root);
+    pdist_result_free(root.result);
 }
 
 START_TEST(notes_past_the_screen_are_named)
 {
-    json_object *root = fit_tree(1);
+    struct node root = fit_tree(1);
     change(root, "series/0", "notes", "[" SIX_NOTES "," SIX_NOTES "]");
     const char *text = render(root, NULL);
     ck_assert_uint_le(tidy_lines(text), SCREEN_LINES);
@@ -108,12 +107,12 @@ START_TEST(notes_past_the_screen_are_named)
     assert_has(text, "scale 9.80 ±0.14\n");
     assert_has(text, "untestable");
     assert_lacks(text, "In --details");
-    json_object_put(root);
+    pdist_result_free(root.result);
 }
 
 START_TEST(tiny_noise_shows_on_a_huge_offset)
 {
-    json_object *root = fit_tree(1);
+    struct node root = fit_tree(1);
     change(root, "series/0", "unit", "null");
     change(root, "series/0", "min", "1000000000.001");
     change(root, "series/0", "max", "1000000000.009");
@@ -126,12 +125,12 @@ START_TEST(tiny_noise_shows_on_a_huge_offset)
         snprintf(value, sizeof value, "1000000000.00%c", *last);
         assert_has(text, value);
     }
-    json_object_put(root);
+    pdist_result_free(root.result);
 }
 
 START_TEST(many_series_get_a_row_each_in_order)
 {
-    json_object *root = fit_tree(3);
+    struct node root = fit_tree(3);
     change(root, "series/0", "name", "'zeta'");
     change(root, "series/1", "name", "'日本語'");   /* six columns */
     change(root, "series/2", "name", "'e\u0301a'"); /* two columns */
@@ -149,12 +148,12 @@ START_TEST(many_series_get_a_row_each_in_order)
 
     change(root, "series/2", "file", "'b.csv'");
     assert_has(render(root, NULL), "b.csv");
-    json_object_put(root);
+    pdist_result_free(root.result);
 }
 
 START_TEST(colour_changes_nothing_else)
 {
-    json_object *root = fit_tree((size_t)_i);
+    struct node root = fit_tree((size_t)_i);
     change(root, "series/0", "notes", MANY_NOTES);
     struct buffer bare = {0};
     const char *text = render(root, "color");
@@ -167,49 +166,44 @@ START_TEST(colour_changes_nothing_else)
     }
     ck_assert_str_eq(bare.text, render(root, NULL));
     free(bare.text);
-    json_object_put(root);
+    pdist_result_free(root.result);
 }
 
 static const char *const odd_values[] = {
     "null", "0", "-1", "1e150", "-1e150", "1e-300", "[]", "'\\u001b[2J\\r\\u202e\\u009b%n'",
 };
 
-struct trial {
-    json_object *root;
-    const char *odd_value;
-};
-
-/* Renders the tree with one member replaced. */
-static int try_member(json_object *value, int flags, json_object *parent, const char *key,
-                      size_t *index, void *user) // NOLINT(readability-non-const-parameter)
+/* Renders the tree with each member under `parent` replaced in turn. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static void try_members(struct node root, struct datum *parent, const char *odd_value)
 {
-    (void)index;
-    const struct trial *trial = user;
-    if (!key || flags == JSON_C_VISIT_SECOND)
-        return JSON_C_VISIT_RETURN_CONTINUE;
-    json_object_get(value);
-    change(parent, "", key, trial->odd_value);
-    for (int details = 0; details < 2; details++) {
-        const char *text = render(trial->root, details ? "details" : NULL);
-        ck_assert(pdist_is_utf8(text));
-        ck_assert_msg(!strpbrk(text, "\033\r") && !strstr(text, "\x80\xAE") &&
-                          !strstr(text, "\xC2\x9B") && !strstr(text, "nan") &&
-                          !strstr(text, "inf") && !strstr(text, "(null)"),
-                      "with %s = %s:\n%s", key, trial->odd_value, text);
+    for (size_t i = 0; i < parent->length; i++) {
+        struct datum *child = parent->children[i];
+        try_members(root, child, odd_value);
+        if (!child->key)
+            continue;
+        change((struct node){root.result, parent}, "", child->key, odd_value);
+        for (int details = 0; details < 2; details++) {
+            const char *text = render(root, details ? "details" : NULL);
+            ck_assert(pdist_is_utf8(text));
+            ck_assert_msg(!strpbrk(text, "\033\r") && !strstr(text, "\x80\xAE") &&
+                              !strstr(text, "\xC2\x9B") && !strstr(text, "nan") &&
+                              !strstr(text, "inf") && !strstr(text, "(null)"),
+                          "with %s = %s:\n%s", child->key, odd_value, text);
+        }
+        parent->children[i] = child;
     }
-    json_object_object_add(parent, key, value);
-    return JSON_C_VISIT_RETURN_CONTINUE;
 }
 
 START_TEST(no_odd_value_garbles_a_report)
 {
     for (size_t kind = 0; kind < 4; kind++) {
-        struct trial trial = {fit_tree(1 + kind % 2), odd_values[_i]};
-        change(trial.root, "", "command", kind < 2 ? "'fit'" : "'summary'");
-        change(trial.root, "series/0", "notes", "[" NOTE("serial_dependence") "]");
-        change(trial.root, "series/0/parameters", "size", "'64'");
-        json_c_visit(trial.root, 0, try_member, &trial);
-        json_object_put(trial.root);
+        struct node root = fit_tree(1 + kind % 2);
+        change(root, "", "command", kind < 2 ? "'fit'" : "'summary'");
+        change(root, "series/0", "notes", "[" NOTE("serial_dependence") "]");
+        change(root, "series/0/parameters", "size", "'64'");
+        try_members(root, root.json, odd_values[_i]);
+        pdist_result_free(root.result);
     }
 }
 

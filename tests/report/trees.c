@@ -5,6 +5,7 @@
 
 #include "options/options.h"
 #include "report/report.h"
+#include "result/import.h"
 #include "support.h"
 
 static const char series_json[] =
@@ -42,30 +43,33 @@ static const char series_json[] =
     "  'high': [140, 124, 122, 123]}},"
     " 'notes': []}";
 
-static json_object *parse(const char *json)
+static void put_parsed(struct node parent, const char *key, const char *json)
 {
     enum json_tokener_error error;
-    json_object *tree = json_tokener_parse_verbose(json, &error);
+    json_object *parsed = json_tokener_parse_verbose(json, &error);
     ck_assert_msg(error == json_tokener_success, "bad JSON: %s", json);
-    return tree;
+    pdist_put_json(parent, key, parsed);
+    json_object_put(parsed);
 }
 
-json_object *fit_tree(size_t count)
+struct node fit_tree(size_t count)
 {
-    json_object *root = parse("{'pdist': '0.1.0', 'schema': 1, 'command': 'fit', 'alpha': 0.05,"
-                              " 'tolerance': 0.03, 'precision': 0.01, 'series': []}");
-    while (count-- > 0)
-        json_object_array_add(pdist_get(root, "series"), parse(series_json));
+    struct node root = pdist_result_start("fit");
+    pdist_put_number(root, "alpha", 0.05);
+    pdist_put_number(root, "tolerance", 0.03);
+    pdist_put_number(root, "precision", 0.01);
+    for (struct node list = pdist_put_list(root, "series"); count > 0; count--)
+        put_parsed(list, NULL, series_json);
     return root;
 }
 
-void change(json_object *root, const char *path, const char *key, const char *json)
+void change(struct node root, const char *path, const char *key, const char *json)
 {
-    ck_assert_ptr_nonnull(pdist_get(root, path));
-    json_object_object_add(pdist_get(root, path), key, parse(json));
+    ck_assert_ptr_nonnull(pdist_get(root.json, path));
+    put_parsed(pdist_node_at(root, path), key, json);
 }
 
-const char *render(json_object *root, const char *option)
+const char *render(struct node root, const char *option)
 {
     static char *text;
     struct options options;
@@ -74,6 +78,6 @@ const char *render(json_object *root, const char *option)
     if (option)
         ck_assert_int_eq(pdist_options_set(&options, option, NULL, &failure), PDIST_OK);
     free(text);
-    ck_assert_int_eq(pdist_report(root, "text", &options.report, &text, &failure), PDIST_OK);
+    ck_assert_int_eq(pdist_report(root.json, "text", &options.report, &text, &failure), PDIST_OK);
     return text;
 }

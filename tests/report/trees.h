@@ -5,12 +5,12 @@
 #include "result/tree.h"
 
 /* A result of `fit` with `count` equal series of exponential noise, and every key present. */
-json_object *fit_tree(size_t count);
+struct node fit_tree(size_t count);
 
 /* Sets `key` of the object at `path` to `json`, in which strings may have single quotes. */
-void change(json_object *root, const char *path, const char *key, const char *json);
+void change(struct node root, const char *path, const char *key, const char *json);
 
 /* The text report, with one switch on, or none for NULL. Valid until the next call. */
-const char *render(json_object *root, const char *option);
+const char *render(struct node root, const char *option);
 
 #endif

@@ -84,13 +84,13 @@ void pdist_put_baseline(struct node root, const pdist_data *data, const double *
     }
     for (size_t i = 0; i < references->count; i++)
         if (references->entries[i].from_file && !references->entries[i].replaced)
-            pdist_put_shared(list, NULL, references->entries[i].json);
+            pdist_put_copy(list, NULL, references->entries[i].json);
 }
 
 pdist_status pdist_keep_other_systems(struct node root, const struct gate_options *gating,
                                       struct failure *failure)
 {
-    struct node list = {root.result, pdist_get(root.json, PATH(KEY_BASELINE, KEY_REFERENCES))};
+    struct node list = pdist_node_at(root, PATH(KEY_BASELINE, KEY_REFERENCES));
     if (!list.json || gating->refs || !gating->baseline_replaces)
         return PDIST_OK;
     struct references old = {0};
@@ -98,7 +98,7 @@ pdist_status pdist_keep_other_systems(struct node root, const struct gate_option
         &(struct gate_options){.refs = gating->baseline_replaces}, &old, failure);
     for (size_t i = 0; status == PDIST_OK && i < old.count; i++)
         if (!is_for_system(&old.entries[i], gating->system ? gating->system : "*"))
-            pdist_put_shared(list, NULL, old.entries[i].json);
+            pdist_put_copy(list, NULL, old.entries[i].json);
     pdist_references_free(&old);
     return status;
 }

@@ -18,7 +18,7 @@ struct entry *pdist_next_entry(const struct references *references, const char *
     return last->next || !pdist_get(last->json, KEY_NAME) ? last->next : references->nameless;
 }
 
-int pdist_system_rank(json_object *entry, const char *system)
+int pdist_system_rank(const struct datum *entry, const char *system)
 {
     const char *wanted = pdist_get_text(entry, KEY_SYSTEM);
     if (!wanted || strcmp(wanted, "*") == 0 || strcmp(wanted, "*:*") == 0)
@@ -34,7 +34,7 @@ int pdist_system_rank(json_object *entry, const char *system)
                : -1;
 }
 
-int pdist_series_rank(json_object *entry, const struct series *series)
+int pdist_series_rank(const struct datum *entry, const struct series *series)
 {
     const char *name = pdist_get_text(entry, KEY_NAME), *metric = pdist_get_text(entry, KEY_METRIC);
     if ((name && strcmp(name, series->name) != 0) ||
@@ -43,13 +43,15 @@ int pdist_series_rank(json_object *entry, const struct series *series)
     int rank = (name ? RANK_OF_NAME : 0) + (metric != NULL);
     for (struct members at = pdist_members(entry, KEY_PARAMETERS); pdist_next_member(&at); rank++) {
         const char *value = pdist_parameter_of(series, at.key);
-        if (!value || !at.value || strcmp(value, json_object_get_string(at.value)) != 0)
+        struct phrase room;
+        const char *wanted = pdist_spell(at.value, &room);
+        if (!value || !wanted || strcmp(value, wanted) != 0)
             return -1;
     }
     return rank;
 }
 
-struct reference pdist_bounds_of(json_object *entry, double factor)
+struct reference pdist_bounds_of(const struct datum *entry, double factor)
 {
     struct reference r = pdist_reference_within(pdist_get_number(entry, KEY_VALUE),
                                                 pdist_get_number(entry, KEY_LOWER),

@@ -16,7 +16,7 @@ enum { RANK_OF_COMMAND_LINE = 10000, RANK_OF_SYSTEM = 1000, RANK_OF_NAME = 100 }
 enum { REFERENCES_VERSION = 1 };
 
 struct entry {
-    json_object *json; /* valid, with "stat" spelled as the result's key is */
+    const struct datum *json; /* valid, with "stat" spelled as the result's key is */
     struct figure figure;
     bool in_percent; /* it bounds `failed` in %, and so its share */
     bool from_file;
@@ -32,7 +32,8 @@ struct entry {
 
 /* Starts zeroed. */
 struct references {
-    json_object *list;
+    pdist_result *tree; /* it holds the list */
+    const struct datum *list;
     struct entry *entries; /* the file's first */
     size_t count;
     struct dictionary names;
@@ -50,12 +51,12 @@ struct entry *pdist_next_entry(const struct references *references, const char *
 
 /* How specifically an entry is meant for `system`, which may be NULL: 2 for its system:partition, 1
  * for its system, 0 for any, and -1 if it is for another. */
-int pdist_system_rank(json_object *entry, const char *system);
+int pdist_system_rank(const struct datum *entry, const char *system);
 
 /* How specifically an entry names a series, from 0; or -1 if it is for another. */
-int pdist_series_rank(json_object *entry, const struct series *series);
+int pdist_series_rank(const struct datum *entry, const struct series *series);
 
 /* The entry's absolute bounds, multiplied by `factor`. Its value is NaN if it has only bounds. */
-struct reference pdist_bounds_of(json_object *entry, double factor);
+struct reference pdist_bounds_of(const struct datum *entry, double factor);
 
 #endif

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 
 #include "analysis/check/references.h"
+#include "base/exact_digits.h"
 #include "base/span.h"
+#include "result/import.h"
 #include "result/keys.h"
 #include "result/members.h"
 
@@ -158,12 +160,11 @@ static pdist_status parse_file(const char *path, json_object **root, struct fail
 
 /* The first key that is unknown, or holds the wrong kind of value; or NULL. A misspelt key must not
  * quietly turn a gate off. */
-static const char *bad_key(json_object *entry)
+static const char *bad_key(const struct datum *entry)
 {
     for (struct members at = pdist_members(entry, ""); pdist_next_member(&at);) {
         struct span key = span_of(at.key);
-        bool fine =
-            strcmp(at.key, KEY_PARAMETERS) == 0 && json_object_is_type(at.value, json_type_object);
+        bool fine = strcmp(at.key, KEY_PARAMETERS) == 0 && is_of_type(at.value, DATUM_OBJECT);
         if (is_one_of(key, "name|metric|system|stat|unit|comment|"))
             fine = !at.value || pdist_get_text(at.value, "");
         if (is_one_of(key, "value|lower|upper|at_least|at_most|"))
@@ -175,7 +176,7 @@ static const char *bad_key(json_object *entry)
 }
 
 /* What is wrong with an entry's figures, or NULL. */
-static const char *flaw_in_bounds(json_object *entry)
+static const char *flaw_in_bounds(const struct datum *entry)
 {
     bool relative = pdist_get(entry, KEY_LOWER) || pdist_get(entry, KEY_UPPER);
     bool absolute = pdist_get(entry, KEY_AT_LEAST) || pdist_get(entry, KEY_AT_MOST);
@@ -191,18 +192,18 @@ static const char *flaw_in_bounds(json_object *entry)
                : NULL;
 }
 
-static pdist_status take_entries(const char *path, json_object *root, struct node list,
+static pdist_status take_entries(const char *path, const struct datum *root, struct node list,
                                  struct failure *failure)
 {
-    json_object *entries = pdist_get(root, KEY_REFERENCES);
+    const struct datum *entries = pdist_get(root, KEY_REFERENCES);
     if (pdist_get_count(root, KEY_PDIST_REFERENCES) != REFERENCES_VERSION ||
-        !json_object_is_type(entries, json_type_array))
+        !is_of_type(entries, DATUM_LIST))
         return pdist_fail(failure, PDIST_BAD_INPUT,
                           "%s: this pdist reads {\"pdist_references\": %d, \"references\": [...]}, "
                           "as --write-refs makes it",
                           path, REFERENCES_VERSION);
     for (size_t i = 0; i < pdist_get_length(entries, ""); i++) {
-        json_object *entry = pdist_get_item(entries, "", i);
+        const struct datum *entry = pdist_get_item(entries, "", i);
         const char *key = bad_key(entry), *given = pdist_get_text(entry, KEY_STAT),
                    *flaw = flaw_in_bounds(entry);
         struct phrase stat = stat_key(span_of(given ? given : "p50"));
@@ -214,8 +215,8 @@ static pdist_status take_entries(const char *path, json_object *root, struct nod
         if (flaw || !*stat.text)
             return pdist_fail(failure, PDIST_BAD_INPUT, "%s: reference %zu: %s%s", path, i + 1,
                               flaw ? flaw : "stat is ", flaw ? "" : FIGURES_IN_WORDS);
-        pdist_put_text((struct node){list.result, entry}, KEY_STAT, stat.text);
-        pdist_put_shared(list, NULL, entry);
+        pdist_put_copy(list, NULL, entry);
+        pdist_put_text(pdist_node_at(list, pdist_say_digits(i).text), KEY_STAT, stat.text);
     }
     return PDIST_OK;
 }
@@ -237,7 +238,7 @@ static bool index_entries(struct references *references, size_t from_file)
         return false;
     references->count = count;
     for (size_t i = count, number = 0; i-- > 0;) {
-        json_object *json = pdist_get_item(references->list, "", i);
+        const struct datum *json = pdist_get_item(references->list, "", i);
         const char *name = pdist_get_text(json, KEY_NAME);
         if (name && !pdist_dictionary_add(&references->names, span_of(name), &number))
             return false;
@@ -253,14 +254,18 @@ static bool index_entries(struct references *references, size_t from_file)
 pdist_status pdist_load_references(const struct gate_options *options,
                                    struct references *references, struct failure *failure)
 {
-    pdist_result holder = {.root = references->list = json_object_new_array()};
-    struct node entries = {&holder, holder.root};
-    json_object *root = NULL;
-    pdist_status status = options->refs ? parse_file(options->refs, &root, failure) : PDIST_OK;
-    if (status == PDIST_OK && options->refs)
-        status = take_entries(options->refs, root, entries, failure);
-    json_object_put(root);
-    size_t from_file = pdist_get_length(holder.root, "");
+    struct node tree = pdist_tree_start(), entries = pdist_put_list(tree, KEY_REFERENCES);
+    references->tree = tree.result;
+    references->list = entries.json;
+    if (!entries.json)
+        return pdist_fail_memory(failure);
+    json_object *parsed = NULL;
+    pdist_status status = options->refs ? parse_file(options->refs, &parsed, failure) : PDIST_OK;
+    pdist_put_json(tree, KEY_FILE, parsed);
+    json_object_put(parsed);
+    if (status == PDIST_OK && options->refs && !tree.result->failed)
+        status = take_entries(options->refs, pdist_get(tree.json, KEY_FILE), entries, failure);
+    size_t from_file = entries.json->length;
     for (size_t i = 0; i < options->ref.count && status == PDIST_OK; i++) {
         struct node entry = pdist_put_object(entries, NULL);
         const char *text = options->ref.at[i];
@@ -269,7 +274,7 @@ pdist_status pdist_load_references(const struct gate_options *options,
                                 "--ref takes [NAME:]STAT=VALUE,LOWER,UPPER[,UNIT] or "
                                 "STAT<=BOUND[UNIT], not '%s'; STAT is %s",
                                 text, FIGURES_IN_WORDS);
-        else if (!holder.failed && flaw_in_bounds(entry.json))
+        else if (!tree.result->failed && flaw_in_bounds(entry.json))
             status = pdist_fail(failure, PDIST_BAD_ARGUMENT, "--ref '%s': %s", text,
                                 flaw_in_bounds(entry.json));
     }
@@ -279,8 +284,7 @@ pdist_status pdist_load_references(const struct gate_options *options,
                                 "--slo takes [NAME:]SHARE%%<BOUND[UNIT] with a share between 0 and "
                                 "100, such as '99.9%%<100ms', not '%s'",
                                 options->slo.at[i]);
-    if (holder.failed || !holder.root ||
-        (status == PDIST_OK && !index_entries(references, from_file)))
+    if (tree.result->failed || (status == PDIST_OK && !index_entries(references, from_file)))
         return pdist_fail_memory(failure);
     for (size_t i = 0; status == PDIST_OK && i < options->slo.count; i++)
         references->entries[references->count - options->slo.count + i].objective =
@@ -290,7 +294,7 @@ pdist_status pdist_load_references(const struct gate_options *options,
 
 void pdist_references_free(struct references *references)
 {
-    json_object_put(references->list);
+    pdist_result_free(references->tree);
     pdist_dictionary_free(&references->names);
     free(references->entries);
     free(references->named);

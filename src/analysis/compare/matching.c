@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/dictionary.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "sample/series_meaning.h"
 
@@ -87,29 +88,63 @@ static pdist_status check_units(const struct series *old, const struct series *o
                                                : "name the missing unit with --unit");
 }
 
-/* The control of the same name and metric; or else the first of that metric; or the only one, if it
- * is the same kind of quantity. Nothing is subtracted from a rate. */
-static const struct series *control_for(const struct match *match, const pdist_data *control)
+/* The control's series, by metric and name, and by metric alone under an empty name. */
+struct controls {
+    const pdist_data *data; /* NULL without a control */
+    struct dictionary keys;
+    const struct series **series; /* for each of the first `known` keys */
+    size_t known;
+};
+
+static bool number_control(struct controls *controls, const char *name, const char *metric,
+                           size_t *number)
 {
-    const struct series *series = match->old;
-    const struct series *found = NULL;
-    for (size_t i = control->count; i-- > 0;) {
-        const struct series *candidate = control->series[i];
-        if (strcmp(candidate->metric, series->metric) == 0 &&
-            !(found && strcmp(found->name, series->name) == 0))
-            found = candidate;
+    struct buffer key = {0};
+    pdist_append(&key, "%zu %s%s", strlen(metric), metric, name);
+    bool done = !key.failed && pdist_dictionary_add(&controls->keys, span_of(key.text), number);
+    free(key.text);
+    return done;
+}
+
+static bool index_controls(struct controls *controls)
+{
+    controls->series = calloc(2 * controls->data->count + 1, sizeof(const struct series *));
+    for (size_t i = 0, named, any; controls->series && i < controls->data->count; i++) {
+        const struct series *series = controls->data->series[i];
+        if (!number_control(controls, series->name, series->metric, &named) ||
+            !number_control(controls, "", series->metric, &any))
+            return false;
+        controls->series[any] = controls->series[any] ? controls->series[any] : series;
+        controls->series[named] = series;
     }
+    controls->known = controls->keys.count;
+    return controls->series != NULL;
+}
+
+/* The control of the same name and metric; or else the first of that metric; or the only one, if it
+ * is the same kind of quantity. Nothing is subtracted from a rate. False if memory ran out. */
+static bool find_control(struct controls *controls, struct match *match)
+{
+    const struct series *series = match->old, *found = NULL;
+    size_t named, any;
+    if (!number_control(controls, series->name, series->metric, &named) ||
+        !number_control(controls, "", series->metric, &any))
+        return false;
     double factor;
-    if (!found && control->count == 1 &&
-        pdist_unit_factor(control->series[0]->unit, series->unit, &factor))
-        found = control->series[0];
-    return found && found->length > 0 && !match->meaning.higher_is_better ? found : NULL;
+    if (any < controls->known)
+        found = controls->series[named < controls->known ? named : any];
+    else if (controls->data->count == 1 &&
+             pdist_unit_factor(controls->data->series[0]->unit, series->unit, &factor))
+        found = controls->data->series[0];
+    match->control = found && found->length > 0 && !match->meaning.higher_is_better ? found : NULL;
+    return true;
 }
 
 static pdist_status complete(struct matches *matches, const pdist_data *control,
                              struct failure *failure)
 {
-    pdist_status status = PDIST_OK;
+    struct controls controls = {.data = control};
+    pdist_status status = !control || index_controls(&controls) ? PDIST_OK : pdist_fail_memory(failure);
     bool matched = false, controlled = false;
     for (struct match *m = matches->items;
          m < matches->items + matches->count && status == PDIST_OK; m++) {
@@ -119,12 +154,15 @@ static pdist_status complete(struct matches *matches, const pdist_data *control,
         m->meaning = pdist_join_meanings(pdist_meaning_of(m->old), pdist_meaning_of(m->new));
         if (status == PDIST_OK)
             status = pdist_require_direction(m->new, m->meaning, failure);
-        m->control = control ? control_for(m, control) : NULL;
+        if (status == PDIST_OK && control && !find_control(&controls, m))
+            status = pdist_fail_memory(failure);
         if (status == PDIST_OK && m->control)
             status = check_units(m->old, m->control, failure);
         matched = true;
         controlled |= m->control != NULL;
     }
+    pdist_dictionary_free(&controls.keys);
+    free(controls.series);
     if (status == PDIST_OK && control && matched && !controlled)
         return pdist_fail(failure, PDIST_BAD_INPUT,
                           "the control has no samples of a cost that is compared; give it the same "

@@ -128,7 +128,7 @@ void pdist_put_models(struct node series, const struct model_selection *selectio
         pdist_put_null(series, KEY_TAIL);
 }
 
-static pdist_status get_component(json_object *item, struct component *component)
+static pdist_status get_component(const struct datum *item, struct component *component)
 {
     const char *name = pdist_get_text(item, KEY_NAME);
     const struct family *family = name ? pdist_find_family(name, strlen(name)) : NULL;
@@ -142,9 +142,9 @@ static pdist_status get_component(json_object *item, struct component *component
     return PDIST_OK;
 }
 
-pdist_status pdist_get_model(json_object *item, struct model *model)
+pdist_status pdist_get_model(const struct datum *item, struct model *model)
 {
-    json_object *params;
+    const struct datum *params;
     pdist_status status = pdist_lookup(item, KEY_PARAMS, &params);
     if (status != PDIST_OK)
         return status == PDIST_NULL_VALUE ? status : PDIST_WRONG_TYPE;
@@ -154,18 +154,18 @@ pdist_status pdist_get_model(json_object *item, struct model *model)
         return get_component(item, model->components);
     }
     for (size_t i = 0; i < model->count && status == PDIST_OK; i++) {
-        json_object *component = pdist_get_item(params, KEY_COMPONENTS, i);
+        const struct datum *component = pdist_get_item(params, KEY_COMPONENTS, i);
         status = get_component(component, &model->components[i]);
         model->components[i].weight = pdist_get_number(component, KEY_WEIGHT);
     }
     return status;
 }
 
-pdist_status pdist_get_joined_model(json_object *series, struct model *bulk,
+pdist_status pdist_get_joined_model(const struct datum *series, struct model *bulk,
                                     struct tail_model *tail, bool *has_tail)
 {
     const char *name = pdist_get_text(series, pdist_get(series, KEY_BEST) ? KEY_BEST : KEY_CLOSEST);
-    json_object *found = pdist_get(series, KEY_TAIL);
+    const struct datum *found = pdist_get(series, KEY_TAIL);
     pdist_status status =
         name ? pdist_get_model(pdist_get(pdist_get(series, KEY_MODELS), name), bulk)
              : PDIST_NULL_VALUE;

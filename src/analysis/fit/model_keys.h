@@ -10,10 +10,10 @@ void pdist_put_models(struct node series, const struct model_selection *selectio
 
 /* Reads back an item of `models`. PDIST_NULL_VALUE if it was not fitted, and PDIST_WRONG_TYPE if
  * it is no model. */
-pdist_status pdist_get_model(json_object *item, struct model *model);
+pdist_status pdist_get_model(const struct datum *item, struct model *model);
 
 /* The same for an item of `series`: its featured model, and its tail model if *has_tail. */
-pdist_status pdist_get_joined_model(json_object *series, struct model *bulk,
+pdist_status pdist_get_joined_model(const struct datum *series, struct model *bulk,
                                     struct tail_model *tail, bool *has_tail);
 
 #endif

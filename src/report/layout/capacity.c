@@ -8,19 +8,20 @@
 #include "result/keys.h"
 #include "result/words.h"
 
-static struct phrase say_throughput(json_object *series, json_object *owner, const char *key)
+static struct phrase say_throughput(const struct datum *series, const struct datum *owner,
+                                    const char *key)
 {
     return pdist_say_value(pdist_get_number(owner, key),
                            pdist_get_text(series, KEY_THROUGHPUT_UNIT));
 }
 
-static struct phrase say_figure(json_object *owner, const char *key)
+static struct phrase say_figure(const struct datum *owner, const char *key)
 {
     return pdist_get(owner, key) ? pdist_say_value(pdist_get_number(owner, key), NULL)
                                  : (struct phrase){"-"};
 }
 
-static void add_peak(struct document *document, json_object *series, json_object *usl)
+static void add_peak(struct document *document, const struct datum *series, const struct datum *usl)
 {
     struct phrase throughput = say_throughput(series, usl, KEY_PEAK_THROUGHPUT),
                   load = say_figure(usl, KEY_PEAK_LOAD);
@@ -36,10 +37,11 @@ static void add_peak(struct document *document, json_object *series, json_object
                        pdist_text_or_empty(usl, KEY_PEAK_BASIS), throughput.text, load.text);
 }
 
-static void add_answer(struct document *document, json_object *root, json_object *series)
+static void add_answer(struct document *document, const struct datum *root,
+                       const struct datum *series)
 {
     (void)root;
-    json_object *usl = pdist_get(series, KEY_USL), *amdahl = pdist_get(series, KEY_AMDAHL);
+    const struct datum *usl = pdist_get(series, KEY_USL), *amdahl = pdist_get(series, KEY_AMDAHL);
     if (pdist_get_note(series, NOTE_POOR_FIT))
         pdist_add_span(document, CAUTION, "No law fits these loads well enough to tell");
     else if (pdist_get(usl, PATH(KEY_INTERVALS, KEY_PEAK_LOAD)))
@@ -67,16 +69,16 @@ static void add_answer(struct document *document, json_object *root, json_object
                        pdist_say_plain(pdist_get_number(series, KEY_FAILING_LOAD)).text);
 }
 
-static void add_range(struct document *document, json_object *law, const char *key)
+static void add_range(struct document *document, const struct datum *law, const char *key)
 {
-    json_object *interval = pdist_get(pdist_get(law, KEY_INTERVALS), key);
+    const struct datum *interval = pdist_get(pdist_get(law, KEY_INTERVALS), key);
     pdist_extend_span(document, "%s", say_figure(law, key).text);
     if (interval)
         pdist_extend_span(document, " (%s to %s)", say_figure(interval, "0").text,
                           say_figure(interval, "1").text);
 }
 
-static void add_laws(struct document *document, json_object *series)
+static void add_laws(struct document *document, const struct datum *series)
 {
     static const struct {
         const char *title, *key;
@@ -84,7 +86,7 @@ static void add_laws(struct document *document, json_object *series)
                  {", crosstalk β ", KEY_BETA},
                  {", one alone γ ", KEY_GAMMA},
                  {"; peak at ", KEY_PEAK_LOAD}};
-    json_object *usl = pdist_get(series, KEY_USL), *amdahl = pdist_get(series, KEY_AMDAHL);
+    const struct datum *usl = pdist_get(series, KEY_USL), *amdahl = pdist_get(series, KEY_AMDAHL);
     size_t shown = COUNT_OF(terms) - !pdist_get(usl, PATH(KEY_INTERVALS, KEY_PEAK_LOAD));
     for (size_t i = 0; i < shown && usl; i++) {
         if (i == 0)
@@ -105,7 +107,7 @@ static void add_laws(struct document *document, json_object *series)
             say_figure(amdahl, KEY_HALF_SERIAL_LOAD).text);
 }
 
-static void add_basis(struct document *document, json_object *series)
+static void add_basis(struct document *document, const struct datum *series)
 {
     if (!pdist_text_is(series, KEY_THROUGHPUT_BASIS, WORD_COUNTED))
         return;
@@ -116,7 +118,8 @@ static void add_basis(struct document *document, json_object *series)
                    pdist_say_value(pdist_get_number(series, KEY_PAUSE), "s").text);
 }
 
-static void add_collapse(struct document *document, json_object *series, json_object *arrival)
+static void add_collapse(struct document *document, const struct datum *series,
+                         const struct datum *arrival)
 {
     bool was_served =
         pdist_get_number(arrival, KEY_RATE) <= pdist_get_number(series, KEY_BEST_THROUGHPUT);
@@ -135,7 +138,8 @@ static void add_collapse(struct document *document, json_object *series, json_ob
 }
 
 /* Begins the sentence that add_settled ends. */
-static void add_doubt(struct document *document, json_object *series, json_object *arrival)
+static void add_doubt(struct document *document, const struct datum *series,
+                      const struct datum *arrival)
 {
     pdist_add_span(document, CAUTION, " it is not known to keep up");
     if (pdist_text_is(arrival, KEY_STATE_IF_EVEN, WORD_EXTRAPOLATED))
@@ -146,7 +150,8 @@ static void add_doubt(struct document *document, json_object *series, json_objec
     pdist_extend_span(document, " Only by extrapolation does it settle");
 }
 
-static void add_settled(struct document *document, json_object *series, json_object *arrival)
+static void add_settled(struct document *document, const struct datum *series,
+                        const struct datum *arrival)
 {
     /* The response time is in whatever unit of time the throughput is per. */
     const char *per = strrchr(pdist_text_or_empty(series, KEY_THROUGHPUT_UNIT), '/');
@@ -166,7 +171,8 @@ static void add_settled(struct document *document, json_object *series, json_obj
                           say_figure(arrival, KEY_RECOVERY_LIMIT).text);
 }
 
-static void add_arrival(struct document *document, json_object *series, json_object *arrival)
+static void add_arrival(struct document *document, const struct datum *series,
+                        const struct datum *arrival)
 {
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_add_span(document, PLAIN, "With arrivals at %s",
@@ -185,7 +191,8 @@ static void add_arrival(struct document *document, json_object *series, json_obj
     add_settled(document, series, arrival);
 }
 
-static void add_points(struct document *document, json_object *root, json_object *series)
+static void add_points(struct document *document, const struct datum *root,
+                       const struct datum *series)
 {
     size_t count = pdist_get_length(series, KEY_POINTS), skip = pdist_rows_to_skip(document, count);
     pdist_add_block(document, BLOCK_TABLE);
@@ -204,7 +211,7 @@ static void add_points(struct document *document, json_object *root, json_object
     pdist_add_column(document, COLUMN_NUMBER, "speed-up");
     pdist_add_column(document, COLUMN_NUMBER, "serial (Karp-Flatt)");
     for (size_t i = 0; i < count; i = pdist_next_row(i, skip, count)) {
-        json_object *point = pdist_get_item(series, KEY_POINTS, i);
+        const struct datum *point = pdist_get_item(series, KEY_POINTS, i);
         pdist_add_span(document, PLAIN, "%s",
                        pdist_say_plain(pdist_get_number(point, KEY_LOAD)).text);
         pdist_add_span(document, PLAIN, "%s%s",
@@ -227,7 +234,8 @@ static void add_points(struct document *document, json_object *root, json_object
     pdist_add_skipped_rows(document, skip, count);
 }
 
-static void add_report(struct document *document, json_object *root, json_object *series)
+static void add_report(struct document *document, const struct datum *root,
+                       const struct datum *series)
 {
     size_t count = pdist_get_length(series, KEY_POINTS);
     pdist_add_span(document, PLAIN, " · %s load%s", pdist_say_count(count).text,
@@ -252,10 +260,10 @@ static void add_report(struct document *document, json_object *root, json_object
         add_points(document, root, series);
 }
 
-static void add_row(struct document *document, json_object *root, json_object *series)
+static void add_row(struct document *document, const struct datum *root, const struct datum *series)
 {
     add_answer(document, root, series);
-    json_object *arrival = pdist_get(series, KEY_ARRIVAL);
+    const struct datum *arrival = pdist_get(series, KEY_ARRIVAL);
     if (pdist_text_is(arrival, KEY_STATE, WORD_EXTRAPOLATED))
         pdist_extend_span(document, "; it settles only by extrapolation");
     else if (arrival)
@@ -264,7 +272,7 @@ static void add_row(struct document *document, json_object *root, json_object *s
                                                                            : "settles");
 }
 
-void pdist_lay_out_capacity(struct document *document, json_object *root)
+void pdist_lay_out_capacity(struct document *document, const struct datum *root)
 {
     pdist_add_each_curve(document, root,
                          &(struct curve_report){"curves", add_row, add_report, NULL});

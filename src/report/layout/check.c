@@ -28,13 +28,13 @@ static struct phrase say_number(double value)
 }
 
 /* A threshold is a fraction of the reference; without one, or with 0, it is the bound itself. */
-static struct phrase say_threshold(json_object *check, const char *key)
+static struct phrase say_threshold(const struct datum *check, const char *key)
 {
     double reference = pdist_get_number(check, KEY_REFERENCE), bound = pdist_get_number(check, key);
     return say_number(fabs(reference) > 0 ? (bound - reference) / fabs(reference) : bound);
 }
 
-static void add_figure(struct document *document, json_object *check)
+static void add_figure(struct document *document, const struct datum *check)
 {
     const char *unit = pdist_text_or_empty(check, KEY_UNIT);
     pdist_extend_span(document, " %s: %s%s%s (r:%s, l:%s, u:%s) ",
@@ -44,7 +44,7 @@ static void add_figure(struct document *document, json_object *check)
                       say_threshold(check, KEY_LOWER).text, say_threshold(check, KEY_UPPER).text);
 }
 
-static void add_shape(struct document *document, json_object *check)
+static void add_shape(struct document *document, const struct datum *check)
 {
     pdist_extend_span(document, " shape: %s ", pdist_text_or_empty(check, KEY_MODEL));
     if (pdist_get(check, KEY_VALUE))
@@ -52,7 +52,7 @@ static void add_shape(struct document *document, json_object *check)
                           pdist_say_p(pdist_get_number(check, KEY_P)).text);
 }
 
-static void add_objective(struct document *document, json_object *check)
+static void add_objective(struct document *document, const struct datum *check)
 {
     pdist_extend_span(document, " %s: ", pdist_text_or_empty(check, KEY_STAT));
     if (pdist_get(check, KEY_VALUE))
@@ -60,7 +60,7 @@ static void add_objective(struct document *document, json_object *check)
                           pdist_say_share(pdist_get_number(check, KEY_VALUE)).text);
 }
 
-static double weight_of_status(json_object *root, json_object *check)
+static double weight_of_status(const struct datum *root, const struct datum *check)
 {
     (void)root;
     return pdist_text_is(check, KEY_STATUS, WORD_MISS)      ? 2
@@ -68,7 +68,7 @@ static double weight_of_status(json_object *root, json_object *check)
                                                             : 0;
 }
 
-static void add_status(struct document *document, json_object *check)
+static void add_status(struct document *document, const struct datum *check)
 {
     pdist_add_span(document,
                    pdist_text_is(check, KEY_STATUS, WORD_PASS)      ? GOOD
@@ -79,7 +79,7 @@ static void add_status(struct document *document, json_object *check)
 }
 
 /* As ReFrame prints them, for programs to find. */
-static void add_line(struct document *document, json_object *check, bool metrics)
+static void add_line(struct document *document, const struct datum *check, bool metrics)
 {
     pdist_add_block(document, BLOCK_LINE);
     pdist_add_span(document, PLAIN, "P: %s", pdist_text_or_empty(check, KEY_LABEL));
@@ -91,7 +91,7 @@ static void add_line(struct document *document, json_object *check, bool metrics
     add_status(document, check);
 }
 
-static void add_amount(struct document *document, json_object *check, const char *key)
+static void add_amount(struct document *document, const struct datum *check, const char *key)
 {
     const char *unit = pdist_text_or_empty(check, KEY_UNIT);
     double value = pdist_get_number(check, key);
@@ -136,9 +136,9 @@ static void add_table(struct document *document, const struct ranked *rows, size
     }
 }
 
-static void add_checks(struct document *document, json_object *root)
+static void add_checks(struct document *document, const struct datum *root)
 {
-    json_object *checks = pdist_get(root, KEY_CHECKS);
+    const struct datum *checks = pdist_get(root, KEY_CHECKS);
     struct ranked *rows = pdist_rank_items(document, root, checks, weight_of_status);
     size_t count = rows ? pdist_get_length(checks, "") : 0, shown = 0;
     bool metrics = pdist_items_differ(checks, KEY_METRIC),
@@ -159,7 +159,7 @@ static void add_checks(struct document *document, json_object *root)
     free(rows);
 }
 
-void pdist_lay_out_check(struct document *document, json_object *root)
+void pdist_lay_out_check(struct document *document, const struct datum *root)
 {
     pdist_add_gate(document, root);
     add_checks(document, root);
@@ -171,9 +171,9 @@ void pdist_lay_out_check(struct document *document, json_object *root)
         NOTE_NEGATIVE_TIME,  NOTE_SLOW_FAILURES, NOTE_FAILED_SAMPLES, NOTE_TOTALS_ROW,
         NOTE_MISSING_VALUES, NOTE_SKIPPED,       NOTE_APPROXIMATE};
     for (size_t i = 0; i < pdist_get_length(root, KEY_SERIES); i++) {
-        json_object *series = pdist_get_item(root, KEY_SERIES, i);
+        const struct datum *series = pdist_get_item(root, KEY_SERIES, i);
         for (size_t k = 0; k < COUNT_OF(left_out) && !document->details; k++) {
-            json_object *note = pdist_get_note(series, left_out[k]);
+            const struct datum *note = pdist_get_note(series, left_out[k]);
             if (!note)
                 continue;
             pdist_add_block(document, BLOCK_SENTENCE);

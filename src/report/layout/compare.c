@@ -10,7 +10,8 @@
 #include "result/keys.h"
 #include "result/words.h"
 
-static void add_inconclusive(struct document *document, json_object *root, json_object *comparison)
+static void add_inconclusive(struct document *document, const struct datum *root,
+                             const struct datum *comparison)
 {
     double more = pdist_get_number(comparison, KEY_MORE_RUNS);
     pdist_add_span(document, CAUTION, "Inconclusive");
@@ -34,7 +35,8 @@ static void add_inconclusive(struct document *document, json_object *root, json_
                        pdist_say_whole(more).text, more > 1 ? "s" : "");
 }
 
-static void add_verdict(struct document *document, json_object *root, json_object *comparison)
+static void add_verdict(struct document *document, const struct datum *root,
+                        const struct datum *comparison)
 {
     enum shown_verdict verdict = pdist_verdict_of(comparison);
     pdist_add_block(document, BLOCK_SENTENCE);
@@ -64,12 +66,12 @@ static const struct part {
 };
 
 /* A cause is suggested only where the part alone points to it. Paired sides share their machine. */
-static void add_movement(struct document *document, json_object *comparison, bool paired)
+static void add_movement(struct document *document, const struct datum *comparison, bool paired)
 {
     bool explained = paired;
     const char *unit = pdist_get_text(comparison, KEY_UNIT);
     for (const struct part *part = parts; part < parts + COUNT_OF(parts); part++) {
-        json_object *found = pdist_get(pdist_get(comparison, KEY_PARTS), part->key);
+        const struct datum *found = pdist_get(pdist_get(comparison, KEY_PARTS), part->key);
         if (!pdist_get_flag(found, KEY_MOVED))
             continue;
         double old = pdist_get_number(found, KEY_OLD), new = pdist_get_number(found, KEY_NEW);
@@ -89,7 +91,7 @@ static void add_movement(struct document *document, json_object *comparison, boo
     }
 }
 
-static void add_heading(struct document *document, json_object *comparison)
+static void add_heading(struct document *document, const struct datum *comparison)
 {
     pdist_add_heading(document, comparison,
                       pdist_text_or_empty(comparison, PATH(KEY_SAMPLES, KEY_OLD, KEY_NAME)));
@@ -104,7 +106,8 @@ static void add_heading(struct document *document, json_object *comparison)
                           pdist_say_count(new).text);
 }
 
-static void add_report(struct document *document, json_object *root, json_object *comparison)
+static void add_report(struct document *document, const struct datum *root,
+                       const struct datum *comparison)
 {
     add_heading(document, comparison);
     add_verdict(document, root, comparison);
@@ -158,11 +161,11 @@ static void add_report(struct document *document, json_object *root, json_object
     pdist_add_notes(document, comparison);
 }
 
-static void add_unmatched(struct document *document, json_object *list, const char *side)
+static void add_unmatched(struct document *document, const struct datum *list, const char *side)
 {
     bool metrics = pdist_items_differ(list, KEY_METRIC);
     for (size_t i = 0, said = 0; i < pdist_get_length(list, ""); i++) {
-        json_object *series = pdist_get_item(list, "", i);
+        const struct datum *series = pdist_get_item(list, "", i);
         if (!pdist_text_is(series, KEY_SIDE, side))
             continue;
         if (said++ == 0) {
@@ -176,9 +179,9 @@ static void add_unmatched(struct document *document, json_object *list, const ch
     }
 }
 
-void pdist_add_comparisons(struct document *document, json_object *root)
+void pdist_add_comparisons(struct document *document, const struct datum *root)
 {
-    json_object *list = pdist_get(root, KEY_COMPARISONS);
+    const struct datum *list = pdist_get(root, KEY_COMPARISONS);
     size_t count = pdist_get_length(list, "");
     if (count > 1)
         pdist_add_suite(document, root);
@@ -186,7 +189,7 @@ void pdist_add_comparisons(struct document *document, json_object *root)
         add_report(document, root, pdist_get_item(list, "", i));
 }
 
-void pdist_lay_out_compare(struct document *document, json_object *root)
+void pdist_lay_out_compare(struct document *document, const struct datum *root)
 {
     if (pdist_get_length(root, KEY_COMPARISONS) == 0) {
         pdist_add_block(document, BLOCK_HEADING);

@@ -5,9 +5,9 @@
 #include "report/document.h"
 #include "result/tree.h"
 
-void pdist_lay_out_compare(struct document *document, json_object *root);
+void pdist_lay_out_compare(struct document *document, const struct datum *root);
 
 /* The comparisons alone, for a result that holds more. */
-void pdist_add_comparisons(struct document *document, json_object *root);
+void pdist_add_comparisons(struct document *document, const struct datum *root);
 
 #endif

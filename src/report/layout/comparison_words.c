@@ -14,7 +14,7 @@ static const struct {
 } verdicts[] = {
     {WORD_WORSE, BAD}, {WORD_BETTER, GOOD}, {WORD_SAME, PLAIN}, {WORD_INCONCLUSIVE, CAUTION}};
 
-enum shown_verdict pdist_verdict_of(json_object *comparison)
+enum shown_verdict pdist_verdict_of(const struct datum *comparison)
 {
     enum shown_verdict verdict = WORSE;
     while (verdict < INCONCLUSIVE &&
@@ -23,12 +23,12 @@ enum shown_verdict pdist_verdict_of(json_object *comparison)
     return verdict;
 }
 
-enum emphasis pdist_emphasis_of_verdict(json_object *comparison)
+enum emphasis pdist_emphasis_of_verdict(const struct datum *comparison)
 {
     return verdicts[pdist_verdict_of(comparison)].emphasis;
 }
 
-struct notation pdist_comparison_notation(json_object *comparison)
+struct notation pdist_comparison_notation(const struct datum *comparison)
 {
     double old = pdist_get_number(comparison, KEY_OLD), new = pdist_get_number(comparison, KEY_NEW);
     return pdist_notation(pdist_get_text(comparison, KEY_UNIT),
@@ -42,7 +42,7 @@ struct notation pdist_comparison_notation(json_object *comparison)
 static const double factor_from = 1.1;
 
 /* "1.67 times faster", "4.2% slower", "3 B higher". */
-struct phrase pdist_say_change(json_object *comparison)
+struct phrase pdist_say_change(const struct datum *comparison)
 {
     const char *unit = pdist_get_text(comparison, KEY_UNIT);
     const struct unit *known = unit ? pdist_unit_find(unit, strlen(unit)) : NULL;
@@ -71,14 +71,14 @@ struct phrase pdist_say_change(json_object *comparison)
     return phrase;
 }
 
-bool pdist_fails_more(json_object *comparison)
+bool pdist_fails_more(const struct datum *comparison)
 {
     return pdist_get_flag(comparison, PATH(KEY_FAILED_SHARE, KEY_ROSE));
 }
 
-struct phrase pdist_say_failures(json_object *comparison)
+struct phrase pdist_say_failures(const struct datum *comparison)
 {
-    json_object *share = pdist_get(comparison, KEY_FAILED_SHARE);
+    const struct datum *share = pdist_get(comparison, KEY_FAILED_SHARE);
     struct phrase phrase;
     snprintf(phrase.text, sizeof phrase.text, "%.20s of attempts fail, up from %.20s",
              pdist_say_share(pdist_get_number(share, KEY_NEW)).text,
@@ -100,7 +100,7 @@ struct phrase pdist_say_ratio(double ratio)
  */
 static const double unbounded_from = 1e6;
 
-static struct phrase say_interval(json_object *comparison)
+static struct phrase say_interval(const struct datum *comparison)
 {
     struct phrase phrase = {"-"};
     if (pdist_get_number(comparison, PATH(KEY_INTERVAL, "1")) >
@@ -114,13 +114,13 @@ static struct phrase say_interval(json_object *comparison)
 }
 
 /* In one paired run, another run is as many pairs again. */
-bool pdist_counts_pairs(json_object *root, json_object *comparison)
+bool pdist_counts_pairs(const struct datum *root, const struct datum *comparison)
 {
     return pdist_get_flag(root, KEY_PAIRED) &&
            pdist_get_count(comparison, PATH(KEY_SAMPLES, KEY_OLD, KEY_RUNS)) == 1;
 }
 
-void pdist_add_ratio_columns(struct document *document, json_object *root)
+void pdist_add_ratio_columns(struct document *document, const struct datum *root)
 {
     char title[24];
     snprintf(title, sizeof title, "%g%% interval", 100 * (1 - pdist_get_number(root, KEY_ALPHA)));
@@ -131,7 +131,7 @@ void pdist_add_ratio_columns(struct document *document, json_object *root)
     pdist_add_column(document, COLUMN_NUMBER, title);
 }
 
-void pdist_add_ratio_cells(struct document *document, json_object *comparison,
+void pdist_add_ratio_cells(struct document *document, const struct datum *comparison,
                            struct notation notation)
 {
     pdist_add_figure(document, notation, pdist_get_number(comparison, KEY_OLD));
@@ -142,13 +142,13 @@ void pdist_add_ratio_cells(struct document *document, json_object *comparison,
     pdist_add_span(document, DIM, "%s", say_interval(comparison).text);
 }
 
-const char *pdist_side_title(json_object *root, const char *side)
+const char *pdist_side_title(const struct datum *root, const char *side)
 {
     const char *label = pdist_get_text(pdist_get(pdist_get(root, KEY_SIDES), side), KEY_LABEL);
     return label ? label : side;
 }
 
-static void extend_by_side(struct document *document, json_object *side)
+static void extend_by_side(struct document *document, const struct datum *side)
 {
     size_t files = pdist_get_length(side, KEY_FILES);
     const char *first = pdist_text_or_empty(side, PATH(KEY_FILES, "0"));
@@ -160,11 +160,11 @@ static void extend_by_side(struct document *document, json_object *side)
         pdist_extend_span(document, "%s", first);
 }
 
-void pdist_add_sides(struct document *document, json_object *root)
+void pdist_add_sides(struct document *document, const struct datum *root)
 {
-    json_object *old = pdist_get(root, PATH(KEY_SIDES, KEY_OLD)),
-                *new = pdist_get(root, PATH(KEY_SIDES, KEY_NEW));
-    json_object *list = pdist_get(root, KEY_COMPARISONS);
+    const struct datum *old = pdist_get(root, PATH(KEY_SIDES, KEY_OLD)),
+                       *new = pdist_get(root, PATH(KEY_SIDES, KEY_NEW));
+    const struct datum *list = pdist_get(root, KEY_COMPARISONS);
     size_t count = pdist_get_length(list, ""), higher = 0;
     for (size_t i = 0; i < count; i++)
         higher += pdist_get_flag(pdist_get_item(list, "", i), KEY_HIGHER_IS_BETTER);
@@ -184,9 +184,9 @@ void pdist_add_sides(struct document *document, json_object *root)
                           : "Lower is better, except where \u2191 marks a rate or a score.");
 }
 
-void pdist_add_machine(struct document *document, json_object *root)
+void pdist_add_machine(struct document *document, const struct datum *root)
 {
-    json_object *machine = pdist_get(root, KEY_MACHINE);
+    const struct datum *machine = pdist_get(root, KEY_MACHINE);
     double ratio = pdist_get_number(machine, KEY_RATIO),
            high = pdist_get_number(machine, PATH(KEY_USUAL, "1"));
     if (!machine)
@@ -202,7 +202,7 @@ void pdist_add_machine(struct document *document, json_object *root)
                  : "That is too much to take for the machine, so it stays in the ratios.");
 }
 
-double pdist_unseen_of(json_object *root, json_object *comparison)
+double pdist_unseen_of(const struct datum *root, const struct datum *comparison)
 {
     double size = pdist_get_number(comparison, pdist_get(root, KEY_GATE) ? KEY_GATE_DETECTABLE
                                                                          : KEY_DETECTABLE);

@@ -8,33 +8,33 @@
 /* In the order in which a reader should meet them. */
 enum shown_verdict { WORSE, BETTER, SAME, INCONCLUSIVE, SHOWN_VERDICTS };
 
-enum shown_verdict pdist_verdict_of(json_object *comparison);
-enum emphasis pdist_emphasis_of_verdict(json_object *comparison);
-struct notation pdist_comparison_notation(json_object *comparison);
+enum shown_verdict pdist_verdict_of(const struct datum *comparison);
+enum emphasis pdist_emphasis_of_verdict(const struct datum *comparison);
+struct notation pdist_comparison_notation(const struct datum *comparison);
 
-struct phrase pdist_say_change(json_object *comparison);
+struct phrase pdist_say_change(const struct datum *comparison);
 struct phrase pdist_say_ratio(double ratio);
-bool pdist_fails_more(json_object *comparison);
-struct phrase pdist_say_failures(json_object *comparison);
-bool pdist_counts_pairs(json_object *root, json_object *comparison);
+bool pdist_fails_more(const struct datum *comparison);
+struct phrase pdist_say_failures(const struct datum *comparison);
+bool pdist_counts_pairs(const struct datum *root, const struct datum *comparison);
 
 /* The old and the new figure, their unit, and the ratio with its interval. */
-void pdist_add_ratio_columns(struct document *document, json_object *root);
-void pdist_add_ratio_cells(struct document *document, json_object *comparison,
+void pdist_add_ratio_columns(struct document *document, const struct datum *root);
+void pdist_add_ratio_cells(struct document *document, const struct datum *comparison,
                            struct notation notation);
 
 /* The label of KEY_OLD or KEY_NEW, or else that word. */
-const char *pdist_side_title(json_object *root, const char *side);
+const char *pdist_side_title(const struct datum *root, const char *side);
 
 /* A caption on what was compared, and which way is better. */
-void pdist_add_sides(struct document *document, json_object *root);
+void pdist_add_sides(struct document *document, const struct datum *root);
 
 /* A sentence on how the whole suite moved, if that is known. */
-void pdist_add_machine(struct document *document, json_object *root);
+void pdist_add_machine(struct document *document, const struct datum *root);
 
 /* The change for the worse that may have gone unseen, by the gate if there is one. It may be
  * infinite. */
-double pdist_unseen_of(json_object *root, json_object *comparison);
+double pdist_unseen_of(const struct datum *root, const struct datum *comparison);
 struct phrase pdist_say_unseen(double size); /* "up to 12%", "any size" */
 
 #endif

@@ -33,11 +33,11 @@ static void widen(struct axis *axis, double value)
     axis->high = fmax(axis->high, value);
 }
 
-void pdist_add_curve_plot(struct document *document, json_object *series,
+void pdist_add_curve_plot(struct document *document, const struct datum *series,
                           const struct curve_plot *keys)
 {
-    json_object *points = pdist_get(series, KEY_POINTS),
-                *curve = pdist_get(series, PATH(KEY_PLOTS, KEY_CURVE));
+    const struct datum *points = pdist_get(series, KEY_POINTS),
+                       *curve = pdist_get(series, PATH(KEY_PLOTS, KEY_CURVE));
     size_t count = pdist_get_length(points, "");
     struct plot plot = {.x = {.low = NAN, .high = NAN},
                         .y = {.low = NAN, .high = NAN},
@@ -103,7 +103,7 @@ void pdist_add_skipped_rows(struct document *document, size_t skip, size_t count
                    document->pictures ? "--format json" : "--details", pdist_say_count(count).text);
 }
 
-static double weight_of_notes(json_object *root, json_object *series)
+static double weight_of_notes(const struct datum *root, const struct datum *series)
 {
     (void)root;
     return pdist_get_note(series, NOTE_FAILING_LOAD) ? 2
@@ -111,10 +111,10 @@ static double weight_of_notes(json_object *root, json_object *series)
                                                      : 0;
 }
 
-static void add_headline(struct document *document, json_object *root,
+static void add_headline(struct document *document, const struct datum *root,
                          const struct curve_report *report, const struct ranked *rows)
 {
-    json_object *list = pdist_get(root, KEY_SERIES);
+    const struct datum *list = pdist_get(root, KEY_SERIES);
     size_t news = 0;
     while (news < pdist_get_length(list, "") && rows[news].weight > 0)
         news++;
@@ -133,10 +133,10 @@ static void add_headline(struct document *document, json_object *root,
     pdist_extend_span(document, "%s", news > 1 ? "." : "");
 }
 
-static void add_overview(struct document *document, json_object *root,
+static void add_overview(struct document *document, const struct datum *root,
                          const struct curve_report *report)
 {
-    json_object *list = pdist_get(root, KEY_SERIES);
+    const struct datum *list = pdist_get(root, KEY_SERIES);
     size_t count = pdist_get_length(list, "");
     bool metrics = pdist_items_differ(list, KEY_METRIC);
     struct ranked *rows =
@@ -164,10 +164,10 @@ static void add_overview(struct document *document, json_object *root,
     free(rows);
 }
 
-void pdist_add_each_curve(struct document *document, json_object *root,
+void pdist_add_each_curve(struct document *document, const struct datum *root,
                           const struct curve_report *report)
 {
-    json_object *list = pdist_get(root, KEY_SERIES);
+    const struct datum *list = pdist_get(root, KEY_SERIES);
     size_t count = pdist_get_length(list, "");
     if (count > 1)
         add_overview(document, root, report);
@@ -176,7 +176,7 @@ void pdist_add_each_curve(struct document *document, json_object *root,
         pdist_add_span(document, DIM, "--details gives the full report of each.");
     }
     for (size_t i = 0; i < count && (count == 1 || document->details); i++) {
-        json_object *series = pdist_get_item(list, "", i);
+        const struct datum *series = pdist_get_item(list, "", i);
         pdist_add_heading(document, series, NULL);
         report->add_report(document, root, series);
         pdist_add_notes(document, series);

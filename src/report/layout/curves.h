@@ -11,15 +11,17 @@ struct phrase pdist_say_plain(double value);
 struct curve_report {
     const char *plural;
     /* Adds one span, for a cell of the table of many. */
-    void (*add_answer)(struct document *document, json_object *root, json_object *series);
+    void (*add_answer)(struct document *document, const struct datum *root,
+                       const struct datum *series);
     /* Continues the heading, and ends before the notes. */
-    void (*add_report)(struct document *document, json_object *root, json_object *series);
+    void (*add_report)(struct document *document, const struct datum *root,
+                       const struct datum *series);
     /* How bad its news is, or 0 for none. NULL where only notes make news. */
-    double (*weigh)(json_object *root, json_object *series);
+    double (*weigh)(const struct datum *root, const struct datum *series);
 };
 
 /* As pdist_add_all_series, for curves and histories. */
-void pdist_add_each_curve(struct document *document, json_object *root,
+void pdist_add_each_curve(struct document *document, const struct datum *root,
                           const struct curve_report *report);
 
 struct curve_plot {
@@ -30,7 +32,7 @@ struct curve_plot {
     const char *y_title; /* NULL for the series' own quantity */
 };
 
-void pdist_add_curve_plot(struct document *document, json_object *series,
+void pdist_add_curve_plot(struct document *document, const struct datum *series,
                           const struct curve_plot *keys);
 
 /* A long table of points shows every few, and always the last. */

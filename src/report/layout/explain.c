@@ -9,7 +9,7 @@
 #include "result/keys.h"
 #include "result/words.h"
 
-static void add_heat(struct document *document, const struct plot *plot, json_object *rows)
+static void add_heat(struct document *document, const struct plot *plot, const struct datum *rows)
 {
     size_t height = pdist_get_length(rows, ""), width = strlen(pdist_text_or_empty(rows, "0"));
     struct mark *marks = pdist_add_layer(document, LAYER_HEAT, ACCENT, "samples", height * width);
@@ -23,9 +23,9 @@ static void add_heat(struct document *document, const struct plot *plot, json_ob
     }
 }
 
-static void add_heat_map(struct document *document, json_object *series)
+static void add_heat_map(struct document *document, const struct datum *series)
 {
-    json_object *heat = pdist_get(series, PATH(KEY_PLOTS, KEY_HEAT));
+    const struct datum *heat = pdist_get(series, PATH(KEY_PLOTS, KEY_HEAT));
     if (!heat)
         return;
     const char *clock = pdist_get_text(heat, KEY_UNIT);
@@ -58,7 +58,7 @@ static void add_heat_map(struct document *document, json_object *series)
 }
 
 /* It claims only what could be looked for. */
-static void add_nothing_found(struct document *document, json_object *series)
+static void add_nothing_found(struct document *document, const struct datum *series)
 {
     bool has_order = pdist_get(series, KEY_STALLS),
          has_fields = !pdist_get_note(series, NOTE_NO_FIELDS) &&
@@ -77,13 +77,13 @@ static void add_nothing_found(struct document *document, json_object *series)
                    has_fields ? "no field marks the slow samples" : "");
 }
 
-static void add_findings(struct document *document, json_object *series)
+static void add_findings(struct document *document, const struct datum *series)
 {
     size_t count = pdist_get_length(series, KEY_FINDINGS);
     if (count == 0)
         add_nothing_found(document, series);
     for (size_t i = 0; i < count; i++) {
-        json_object *finding = pdist_get_item(series, KEY_FINDINGS, i);
+        const struct datum *finding = pdist_get_item(series, KEY_FINDINGS, i);
         pdist_add_block(document, BLOCK_SENTENCE);
         pdist_add_span(document, i == 0 ? STRONG : PLAIN, "%s",
                        pdist_text_or_empty(finding, KEY_MESSAGE));
@@ -97,9 +97,9 @@ static void add_findings(struct document *document, json_object *series)
 }
 
 /* Where it does follow the load, that is a finding. */
-static void add_idle_load(struct document *document, json_object *series)
+static void add_idle_load(struct document *document, const struct datum *series)
 {
-    json_object *load = pdist_get(series, KEY_LOAD);
+    const struct datum *load = pdist_get(series, KEY_LOAD);
     if (!load || pdist_get_flag(load, KEY_FOLLOWS))
         return;
     const char *unit = pdist_get_text(series, KEY_UNIT),
@@ -115,9 +115,9 @@ static void add_idle_load(struct document *document, json_object *series)
         pdist_say_exactly(pdist_get_number(load, KEY_TO)).text);
 }
 
-static void add_stall_table(struct document *document, json_object *series)
+static void add_stall_table(struct document *document, const struct datum *series)
 {
-    json_object *worst = pdist_get(series, PATH(KEY_STALLS, KEY_WORST));
+    const struct datum *worst = pdist_get(series, PATH(KEY_STALLS, KEY_WORST));
     double origin = pdist_get_number(series, PATH(KEY_TIMES, "0"));
     bool has_times = pdist_get(worst, PATH("0", KEY_AT));
     if (pdist_get_length(worst, "") < 2)
@@ -129,7 +129,7 @@ static void add_stall_table(struct document *document, json_object *series)
         pdist_add_column(document, COLUMN_NUMBER, "into the run");
     pdist_add_column(document, COLUMN_NUMBER, "samples caught");
     for (size_t i = 0; i < pdist_get_length(worst, ""); i++) {
-        json_object *stall = pdist_get_item(worst, "", i);
+        const struct datum *stall = pdist_get_item(worst, "", i);
         pdist_add_span(
             document, PLAIN, "%s",
             pdist_say_value(pdist_get_number(stall, KEY_VALUE), pdist_get_text(series, KEY_UNIT))
@@ -144,7 +144,7 @@ static void add_stall_table(struct document *document, json_object *series)
     }
 }
 
-static void add_phase_table(struct document *document, json_object *series)
+static void add_phase_table(struct document *document, const struct datum *series)
 {
     size_t count = pdist_get_length(series, KEY_PHASES);
     if (count < 2)
@@ -155,7 +155,7 @@ static void add_phase_table(struct document *document, json_object *series)
     pdist_add_column(document, COLUMN_NUMBER, "samples");
     pdist_add_column(document, COLUMN_NUMBER, "level");
     for (size_t i = 0; i < count; i++) {
-        json_object *phase = pdist_get_item(series, KEY_PHASES, i);
+        const struct datum *phase = pdist_get_item(series, KEY_PHASES, i);
         pdist_add_span(document, PLAIN, "%s",
                        pdist_text_is(phase, KEY_KIND, WORD_WARMUP)
                            ? "warm-up"
@@ -171,7 +171,7 @@ static void add_phase_table(struct document *document, json_object *series)
     }
 }
 
-static void add_report(struct document *document, json_object *series)
+static void add_report(struct document *document, const struct datum *series)
 {
     pdist_add_series_heading(document, series);
     if (!pdist_add_flat_answer(document, series)) {
@@ -186,7 +186,7 @@ static void add_report(struct document *document, json_object *series)
     pdist_add_notes(document, series);
 }
 
-static bool any_has_order(json_object *list)
+static bool any_has_order(const struct datum *list)
 {
     for (size_t i = 0; i < pdist_get_length(list, ""); i++)
         if (pdist_get(pdist_get_item(list, "", i), KEY_STALLS))
@@ -195,13 +195,13 @@ static bool any_has_order(json_object *list)
 }
 
 /* The one whose first finding is the greatest share of its total; or NULL. */
-static json_object *most_affected(json_object *list)
+static const struct datum *most_affected(const struct datum *list)
 {
-    json_object *found = NULL;
+    const struct datum *found = NULL;
     double most = -1;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        json_object *series = pdist_get_item(list, "", i),
-                    *first = pdist_get_item(series, KEY_FINDINGS, 0);
+        const struct datum *series = pdist_get_item(list, "", i),
+                           *first = pdist_get_item(series, KEY_FINDINGS, 0);
         double share = fmax(pdist_get_number(first, KEY_SHARE_OF_TOTAL), 0);
         if (first && share > most) {
             found = series;
@@ -211,7 +211,8 @@ static json_object *most_affected(json_object *list)
     return found;
 }
 
-static void add_overview(struct document *document, json_object *list, json_object *featured)
+static void add_overview(struct document *document, const struct datum *list,
+                         const struct datum *featured)
 {
     pdist_add_block(document, BLOCK_HEADING);
     pdist_add_span(document, STRONG, "%s series", pdist_say_count(pdist_get_length(list, "")).text);
@@ -235,7 +236,7 @@ static void add_overview(struct document *document, json_object *list, json_obje
     pdist_add_column(document, COLUMN_NAME, "notes");
     pdist_add_column(document, COLUMN_LIST, "found, with its share of the total");
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        json_object *series = pdist_get_item(list, "", i);
+        const struct datum *series = pdist_get_item(list, "", i);
         pdist_add_span(document, PLAIN, "%s", "");
         pdist_extend_by_name(document, series, metrics);
         pdist_set_subject(document, series);
@@ -251,7 +252,7 @@ static void add_overview(struct document *document, json_object *list, json_obje
                        : pdist_get(series, KEY_STALLS) ? "nothing"
                                                        : "cannot tell");
         for (size_t k = 0; k < count; k++) {
-            json_object *finding = pdist_get_item(series, KEY_FINDINGS, k);
+            const struct datum *finding = pdist_get_item(series, KEY_FINDINGS, k);
             bool has_beat =
                 pdist_text_is(finding, KEY_KIND, WORD_STALLS) && pdist_get(series, KEY_PERIOD);
             pdist_extend_span(document, "%s%s%s", k > 0 ? ", " : "", has_beat ? "periodic " : "",
@@ -269,14 +270,14 @@ static void add_overview(struct document *document, json_object *list, json_obje
     }
 }
 
-void pdist_lay_out_explain(struct document *document, json_object *root)
+void pdist_lay_out_explain(struct document *document, const struct datum *root)
 {
-    json_object *list = pdist_get(root, KEY_SERIES), *featured = most_affected(list);
+    const struct datum *list = pdist_get(root, KEY_SERIES), *featured = most_affected(list);
     size_t count = pdist_get_length(list, "");
     if (count != 1)
         add_overview(document, list, featured);
     for (size_t i = 0; i < count; i++) {
-        json_object *series = pdist_get_item(list, "", i);
+        const struct datum *series = pdist_get_item(list, "", i);
         if (count == 1 || document->details ||
             series == (featured ? featured : pdist_get_item(list, "", 0)))
             add_report(document, series);

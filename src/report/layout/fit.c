@@ -20,22 +20,25 @@ static const double tolerances_for_good = 2;
 /* Beyond this many series, a page gives each only its histogram and its order. */
 enum { MOST_FULLY_PICTURED = 30 };
 
-static struct phrase say_location(json_object *series, json_object *owner, const char *path)
+static struct phrase say_location(const struct datum *series, const struct datum *owner,
+                                  const char *path)
 {
     return pdist_say_measured(pdist_series_notation(series), pdist_get_number(owner, path));
 }
 
-static struct phrase say_size(json_object *series, json_object *owner, const char *path)
+static struct phrase say_size(const struct datum *series, const struct datum *owner,
+                              const char *path)
 {
     return pdist_say_value(pdist_get_number(owner, path), pdist_get_text(series, KEY_UNIT));
 }
 
 /* "62% near 1.75 ms, 38% near 2.35 ms" */
-static void describe_parts(struct document *document, json_object *series, json_object *parts,
-                           const char *share_key, const char *location_key)
+static void describe_parts(struct document *document, const struct datum *series,
+                           const struct datum *parts, const char *share_key,
+                           const char *location_key)
 {
     for (size_t i = 0; i < pdist_get_length(parts, ""); i++) {
-        json_object *part = pdist_get_item(parts, "", i);
+        const struct datum *part = pdist_get_item(parts, "", i);
         pdist_extend_span(document, "%s%s near %s", i > 0 ? ", " : "",
                           pdist_say_share(pdist_get_number(part, share_key)).text,
                           say_location(series, part, location_key).text);
@@ -43,7 +46,8 @@ static void describe_parts(struct document *document, json_object *series, json_
 }
 
 /* A beta's scale is its whole range, which may be far beyond any sample. */
-static void describe_beta(struct document *document, json_object *series, json_object *params)
+static void describe_beta(struct document *document, const struct datum *series,
+                          const struct datum *params)
 {
     double a = pdist_get_number(params, KEY_A), b = pdist_get_number(params, KEY_B);
     double shift = pdist_get_number(params, KEY_SHIFT), scale = pdist_get_number(params, KEY_SCALE);
@@ -55,7 +59,7 @@ static void describe_beta(struct document *document, json_object *series, json_o
 }
 
 /* Such a shift places the curve, but is no floor that the samples come near. */
-static bool shift_is_remote(json_object *series, json_object *params)
+static bool shift_is_remote(const struct datum *series, const struct datum *params)
 {
     double min = pdist_get_number(series, KEY_MIN);
     double shift = pdist_get_number(params, pdist_get(params, KEY_MU) ? KEY_MU : KEY_SHIFT);
@@ -64,7 +68,7 @@ static bool shift_is_remote(json_object *series, json_object *params)
 }
 
 /* The parts of a mixture are a device for following a curve. The modes are what can be seen. */
-static void describe_mixture(struct document *document, json_object *series)
+static void describe_mixture(struct document *document, const struct datum *series)
 {
     enum { MOST_MODES_NAMED = 4 };
     size_t modes = pdist_get_length(series, KEY_MODE_LOCATIONS);
@@ -78,10 +82,11 @@ static void describe_mixture(struct document *document, json_object *series)
     }
 }
 
-static void describe_model(struct document *document, json_object *series, json_object *model)
+static void describe_model(struct document *document, const struct datum *series,
+                           const struct datum *model)
 {
     const char *name = pdist_text_or_empty(model, KEY_NAME);
-    json_object *params = pdist_get(model, KEY_PARAMS);
+    const struct datum *params = pdist_get(model, KEY_PARAMS);
     if (pdist_get(params, KEY_COMPONENTS)) {
         describe_mixture(document, series);
     } else if (shift_is_remote(series, params) &&
@@ -106,14 +111,15 @@ static void describe_model(struct document *document, json_object *series, json_
 }
 
 /* The name of the only model that was tried, or NULL. */
-static const char *lone_model(json_object *series)
+static const char *lone_model(const struct datum *series)
 {
     return pdist_get(series, PATH(KEY_MODELS, "1"))
                ? NULL
                : pdist_get_text(series, PATH(KEY_MODELS, "0", KEY_NAME));
 }
 
-static void describe_failure(struct document *document, json_object *series, json_object *closest)
+static void describe_failure(struct document *document, const struct datum *series,
+                             const struct datum *closest)
 {
     const char *name = pdist_text_or_empty(closest, KEY_NAME);
     if (lone_model(series)) {
@@ -131,7 +137,8 @@ static void describe_failure(struct document *document, json_object *series, jso
 }
 
 /* The verdict is on the bulk, and must not be taken for one on the tail. */
-static void add_reach(struct document *document, json_object *series, json_object *model)
+static void add_reach(struct document *document, const struct datum *series,
+                      const struct datum *model)
 {
     double holds_to = pdist_get_number(model, KEY_HOLDS_TO);
     if (!pdist_get_note(series, NOTE_TAIL_MISFIT))
@@ -142,9 +149,9 @@ static void add_reach(struct document *document, json_object *series, json_objec
         pdist_add_span(document, CAUTION, ", but wrong beyond p%g", holds_to);
 }
 
-static void add_tail_model(struct document *document, json_object *series)
+static void add_tail_model(struct document *document, const struct datum *series)
 {
-    json_object *tail = pdist_get(series, KEY_TAIL), *model = pdist_get(tail, KEY_MODEL);
+    const struct datum *tail = pdist_get(series, KEY_TAIL), *model = pdist_get(tail, KEY_MODEL);
     if (!tail)
         return;
     pdist_add_block(document, BLOCK_SENTENCE);
@@ -161,14 +168,15 @@ static void add_tail_model(struct document *document, json_object *series)
                           pdist_get_number(model, PATH(KEY_PARAMS, KEY_SHAPE)));
 }
 
-static void add_answer(struct document *document, json_object *root, json_object *series)
+static void add_answer(struct document *document, const struct datum *root,
+                       const struct datum *series)
 {
     static const char *const endings[] = {
         [FITS] = "a good fit",
         [FITS_CLOSELY] = "a close fit",
         [NOT_RULED_OUT] = "not ruled out, but the test is weak",
     };
-    json_object *model = pdist_featured_model(series);
+    const struct datum *model = pdist_featured_model(series);
     struct judgement judgement = pdist_judge_model(root, model);
     pdist_add_block(document, BLOCK_SENTENCE);
     if (judgement.kind == NOT_TESTED) {
@@ -199,7 +207,8 @@ static void add_answer(struct document *document, json_object *root, json_object
     pdist_extend_span(document, ".");
 }
 
-static void add_samples_needed(struct document *document, json_object *root, json_object *series)
+static void add_samples_needed(struct document *document, const struct datum *root,
+                               const struct datum *series)
 {
     double needed = pdist_get_number(series, KEY_SAMPLES_NEEDED);
     double precision = pdist_get_number(root, KEY_PRECISION);
@@ -211,7 +220,7 @@ static void add_samples_needed(struct document *document, json_object *root, jso
 }
 
 /* What the analysis found even where it was not worth a note. */
-static void add_findings(struct document *document, json_object *series)
+static void add_findings(struct document *document, const struct datum *series)
 {
     static const struct {
         const char *path, *title;
@@ -239,14 +248,15 @@ static void add_findings(struct document *document, json_object *series)
     }
 }
 
-static bool order_matters(json_object *series)
+static bool order_matters(const struct datum *series)
 {
     return pdist_get(series, PATH(KEY_PLOTS, KEY_ORDER)) &&
            (pdist_get_note(series, NOTE_WARMUP) || pdist_get_note(series, NOTE_DRIFT) ||
             pdist_get_note(series, NOTE_SERIAL_DEPENDENCE));
 }
 
-static void add_report(struct document *document, json_object *root, json_object *series)
+static void add_report(struct document *document, const struct datum *root,
+                       const struct datum *series)
 {
     bool details = document->details, crowded = !details && order_matters(series);
 
@@ -268,11 +278,11 @@ static void add_report(struct document *document, json_object *root, json_object
     }
 }
 
-static void add_overall_answer(struct document *document, json_object *root)
+static void add_overall_answer(struct document *document, const struct datum *root)
 {
     size_t count = pdist_get_length(root, KEY_SERIES), tally[JUDGEMENTS] = {0};
     for (size_t i = 0; i < count; i++) {
-        json_object *model = pdist_featured_model(pdist_get_item(root, KEY_SERIES, i));
+        const struct datum *model = pdist_featured_model(pdist_get_item(root, KEY_SERIES, i));
         tally[pdist_judge_model(root, model).kind]++;
     }
     pdist_add_block(document, BLOCK_SENTENCE);
@@ -285,7 +295,7 @@ static void add_overall_answer(struct document *document, json_object *root)
                    lone ? lone : "",
                    pdist_say_how_many(tally[FITS] + tally[FITS_CLOSELY], count).text);
     for (size_t i = 0, said = 0; i < count && tally[FITS] + tally[FITS_CLOSELY] > 0; i++) {
-        json_object *series = pdist_get_item(root, KEY_SERIES, i);
+        const struct datum *series = pdist_get_item(root, KEY_SERIES, i);
         if (pdist_judge_model(root, pdist_featured_model(series)).kind == DOES_NOT_FIT)
             pdist_name_among(document, series, ", but not ", said++, tally[DOES_NOT_FIT]);
     }
@@ -304,11 +314,11 @@ static void add_columns(struct document *document)
     pdist_add_column(document, COLUMN_NUMBER, "d");
 }
 
-static void add_cells(struct document *document, json_object *root, json_object *series,
-                      struct notation notation)
+static void add_cells(struct document *document, const struct datum *root,
+                      const struct datum *series, struct notation notation)
 {
     (void)notation;
-    json_object *model = pdist_featured_model(series);
+    const struct datum *model = pdist_featured_model(series);
     struct judgement judgement = pdist_judge_model(root, model);
     if (judgement.kind >= DOES_NOT_FIT)
         pdist_add_span(document, judgement.emphasis,
@@ -321,7 +331,7 @@ static void add_cells(struct document *document, json_object *root, json_object 
     pdist_add_distance(document, model);
 }
 
-void pdist_lay_out_fit(struct document *document, json_object *root)
+void pdist_lay_out_fit(struct document *document, const struct datum *root)
 {
     static const struct overview overview = {add_overall_answer, add_columns, add_cells,
                                              add_report};

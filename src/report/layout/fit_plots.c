@@ -15,7 +15,7 @@ static const double logarithmic_from = 3;
 
 /* Joins `values` from one end of the x axis to the other. */
 static void add_curve(struct document *document, const struct axis *x, enum emphasis emphasis,
-                      const char *label, json_object *values)
+                      const char *label, const struct datum *values)
 {
     size_t count = pdist_get_length(values, "");
     struct mark *marks = pdist_add_layer(document, LAYER_LINE, emphasis, label, count);
@@ -24,7 +24,7 @@ static void add_curve(struct document *document, const struct axis *x, enum emph
                                  pdist_number_at(values, i), NAN};
 }
 
-static void add_cdf_plot(struct document *document, json_object *cdf, struct plot plot,
+static void add_cdf_plot(struct document *document, const struct datum *cdf, struct plot plot,
                          const char *model)
 {
     plot.x.low = pdist_get_number(cdf, KEY_LOW);
@@ -46,10 +46,10 @@ static void add_cdf_plot(struct document *document, json_object *cdf, struct plo
     pdist_add_marks(document, LAYER_MARKERS, BAD, gap.text, ends, COUNT_OF(ends));
 }
 
-static void add_qq_plot(struct document *document, json_object *qq, struct plot plot,
+static void add_qq_plot(struct document *document, const struct datum *qq, struct plot plot,
                         const char *model)
 {
-    json_object *expected = pdist_get(qq, KEY_MODEL), *found = pdist_get(qq, KEY_SAMPLES);
+    const struct datum *expected = pdist_get(qq, KEY_MODEL), *found = pdist_get(qq, KEY_SAMPLES);
     double low = pdist_extreme(expected, fmin), high = pdist_extreme(expected, fmax),
            span = high - low;
     if (!(span > 0))
@@ -70,10 +70,10 @@ static void add_qq_plot(struct document *document, json_object *qq, struct plot 
     pdist_add_pairs_of(document, LAYER_POINTS, PLAIN, "samples", expected, found);
 }
 
-static void add_tail_plot(struct document *document, json_object *tail, struct plot plot,
+static void add_tail_plot(struct document *document, const struct datum *tail, struct plot plot,
                           const char *model)
 {
-    json_object *x = pdist_get(tail, KEY_X), *shares = pdist_get(tail, KEY_SAMPLES);
+    const struct datum *x = pdist_get(tail, KEY_X), *shares = pdist_get(tail, KEY_SAMPLES);
     plot.x.low = pdist_extreme(x, fmin);
     plot.x.high = pdist_extreme(x, fmax);
     plot.x.logarithmic = plot.x.low > 0 && plot.x.high > logarithmic_from * plot.x.low;
@@ -87,7 +87,7 @@ static void add_tail_plot(struct document *document, json_object *tail, struct p
     pdist_add_pairs_of(document, LAYER_POINTS, PLAIN, "samples", x, shares);
 }
 
-void pdist_add_fit_plots(struct document *document, json_object *series)
+void pdist_add_fit_plots(struct document *document, const struct datum *series)
 {
     if (!document->pictures)
         return;

@@ -6,6 +6,6 @@
 #include "result/tree.h"
 
 /* With pictures: the CDFs, the Q-Q plot and the tail of the featured model. */
-void pdist_add_fit_plots(struct document *document, json_object *series);
+void pdist_add_fit_plots(struct document *document, const struct datum *series);
 
 #endif

@@ -7,7 +7,7 @@
 /* Without details. A choice: together they stay within a screen. */
 enum { REASONS_SHOWN = 10, DOUBTS_SHOWN = 3 };
 
-static void add_messages(struct document *document, json_object *list, size_t most,
+static void add_messages(struct document *document, const struct datum *list, size_t most,
                          enum emphasis emphasis, const char *mark)
 {
     size_t count = pdist_get_length(list, ""),
@@ -25,7 +25,7 @@ static void add_messages(struct document *document, json_object *list, size_t mo
                    pdist_say_count(count - shown).text);
 }
 
-static void add_verdict(struct document *document, json_object *root)
+static void add_verdict(struct document *document, const struct datum *root)
 {
     size_t doubts = pdist_get_length(root, KEY_GATE_DOUBTS);
     pdist_add_block(document, BLOCK_SENTENCE);
@@ -40,14 +40,14 @@ static void add_verdict(struct document *document, json_object *root)
         pdist_add_span(document, GOOD, "Gate passed.");
 }
 
-static void add_reasons(struct document *document, json_object *root)
+static void add_reasons(struct document *document, const struct datum *root)
 {
     add_messages(document, pdist_get(root, KEY_GATE_REASONS), REASONS_SHOWN, BAD, "Reason:");
     add_messages(document, pdist_get(root, KEY_GATE_DOUBTS), DOUBTS_SHOWN, CAUTION, "Doubt:");
 }
 
 /* A run that failed says so in its own heading. */
-void pdist_add_gate(struct document *document, json_object *root)
+void pdist_add_gate(struct document *document, const struct datum *root)
 {
     if (pdist_get_gate(root) == PDIST_GATE_NONE || pdist_get(root, KEY_FAILURE))
         return;
@@ -55,7 +55,7 @@ void pdist_add_gate(struct document *document, json_object *root)
     add_reasons(document, root);
 }
 
-void pdist_add_trend_gate(struct document *document, json_object *root)
+void pdist_add_trend_gate(struct document *document, const struct datum *root)
 {
     if (pdist_get_gate(root) == PDIST_GATE_NONE)
         return;

@@ -6,7 +6,7 @@
 #include "result/tree.h"
 
 /* Each adds nothing if the result has no gate. */
-void pdist_add_gate(struct document *document, json_object *root);
-void pdist_add_trend_gate(struct document *document, json_object *root);
+void pdist_add_gate(struct document *document, const struct datum *root);
+void pdist_add_trend_gate(struct document *document, const struct datum *root);
 
 #endif

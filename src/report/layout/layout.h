@@ -13,24 +13,24 @@
  */
 #define ALL_DIGITS_BELOW 1e15
 
-static inline const char *pdist_text_or_empty(json_object *json, const char *path)
+static inline const char *pdist_text_or_empty(const struct datum *json, const char *path)
 {
     const char *text = pdist_get_text(json, path);
     return text ? text : "";
 }
 
-static inline bool pdist_text_is(json_object *json, const char *path, const char *text)
+static inline bool pdist_text_is(const struct datum *json, const char *path, const char *text)
 {
     return strcmp(pdist_text_or_empty(json, path), text) == 0;
 }
 
-static inline double pdist_number_at(json_object *list, size_t index)
+static inline double pdist_number_at(const struct datum *list, size_t index)
 {
     return pdist_get_number(pdist_get_item(list, "", index), "");
 }
 
 /* The least or the greatest of a list, as `pick` is fmin or fmax; NaN if it has no numbers. */
-static inline double pdist_extreme(json_object *list, double (*pick)(double, double))
+static inline double pdist_extreme(const struct datum *list, double (*pick)(double, double))
 {
     double found = NAN;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++)
@@ -39,7 +39,7 @@ static inline double pdist_extreme(json_object *list, double (*pick)(double, dou
 }
 
 /* Whether the items of a list do not all have the same text under `key`. */
-static inline bool pdist_items_differ(json_object *list, const char *key)
+static inline bool pdist_items_differ(const struct datum *list, const char *key)
 {
     const char *first = pdist_text_or_empty(pdist_get_item(list, "", 0), key);
     for (size_t i = 1; i < pdist_get_length(list, ""); i++)
@@ -49,7 +49,7 @@ static inline bool pdist_items_differ(json_object *list, const char *key)
 }
 
 /* NULL where the list is empty. */
-static inline json_object *last_item(json_object *owner, const char *path)
+static inline const struct datum *last_item(const struct datum *owner, const char *path)
 {
     size_t count = pdist_get_length(owner, path);
     return count > 0 ? pdist_get_item(owner, path, count - 1) : NULL;

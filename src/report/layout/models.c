@@ -9,7 +9,7 @@
 #include "result/members.h"
 #include "result/words.h"
 
-json_object *pdist_featured_model(json_object *series)
+const struct datum *pdist_featured_model(const struct datum *series)
 {
     const char *name = pdist_get_text(series, pdist_get(series, KEY_BEST) ? KEY_BEST : KEY_CLOSEST);
     return name ? pdist_get(pdist_get(series, KEY_MODELS), name) : NULL;
@@ -21,7 +21,7 @@ static const struct judgement judgements[JUDGEMENTS] = {
     {NOT_TESTED, DIM, WORD_UNTESTABLE},
 };
 
-struct judgement pdist_judge_model(json_object *root, json_object *model)
+struct judgement pdist_judge_model(const struct datum *root, const struct datum *model)
 {
     if (pdist_text_is(model, KEY_VERDICT, WORD_CONSISTENT) &&
         pdist_get_flag(model, PATH(KEY_KS, KEY_WEAK)) &&
@@ -33,7 +33,7 @@ struct judgement pdist_judge_model(json_object *root, json_object *model)
     return judgements[NOT_TESTED];
 }
 
-static void add_p_value(struct document *document, json_object *ks)
+static void add_p_value(struct document *document, const struct datum *ks)
 {
     double p = pdist_get_number(ks, KEY_P), replicates = pdist_get_number(ks, KEY_REPLICATES);
     /* The least p of a bootstrap, 1 / (replicates + 1), means that no replicate was as far. */
@@ -61,14 +61,15 @@ static struct phrase say_parameter(struct notation notation, const char *key, do
     return pdist_say_value(value * factor_of(notation, key), NULL);
 }
 
-static void add_parameters(struct document *document, struct notation notation, json_object *model)
+static void add_parameters(struct document *document, struct notation notation,
+                           const struct datum *model)
 {
     size_t components = pdist_get_length(model, PATH(KEY_PARAMS, KEY_COMPONENTS));
     if (components > 0) {
         pdist_add_span(document, PLAIN, "%zu components", components);
         return;
     }
-    json_object *errors = document->details ? pdist_get(model, KEY_STANDARD_ERRORS) : NULL;
+    const struct datum *errors = document->details ? pdist_get(model, KEY_STANDARD_ERRORS) : NULL;
     const char *separator = "";
     pdist_add_span(document, PLAIN, "%s", "");
     for (struct members at = pdist_members(model, KEY_PARAMS); pdist_next_member(&at);) {
@@ -91,7 +92,7 @@ static void add_parameters_column(struct document *document, struct notation not
         pdist_extend_span(document, " (%s)", notation.unit);
 }
 
-static struct phrase say_reach(json_object *model)
+static struct phrase say_reach(const struct datum *model)
 {
     double holds_to = pdist_get_number(model, KEY_HOLDS_TO);
     return isnan(holds_to) ? (struct phrase){"-"}
@@ -99,10 +100,10 @@ static struct phrase say_reach(json_object *model)
 }
 
 /* The table of details has no room for another column. */
-static void add_reaches(struct document *document, json_object *series)
+static void add_reaches(struct document *document, const struct datum *series)
 {
     for (size_t i = 0, said = 0; i < pdist_get_length(series, KEY_MODELS); i++) {
-        json_object *model = pdist_get_item(series, KEY_MODELS, i);
+        const struct datum *model = pdist_get_item(series, KEY_MODELS, i);
         if (!pdist_get(model, KEY_HOLDS_TO))
             continue;
         if (said++ == 0)
@@ -113,8 +114,8 @@ static void add_reaches(struct document *document, json_object *series)
     }
 }
 
-static void add_model_row(struct document *document, json_object *root, json_object *series,
-                          json_object *model)
+static void add_model_row(struct document *document, const struct datum *root,
+                          const struct datum *series, const struct datum *model)
 {
     const char *name = pdist_text_or_empty(model, KEY_NAME);
     bool best = pdist_text_is(series, KEY_BEST, name);
@@ -135,7 +136,7 @@ static void add_model_row(struct document *document, json_object *root, json_obj
 }
 
 /* Three decimals, and a fourth where the distance is below 0.001 at four. */
-void pdist_add_distance(struct document *document, json_object *model)
+void pdist_add_distance(struct document *document, const struct datum *model)
 {
     double distance = pdist_get_number(model, PATH(KEY_KS, KEY_D));
     pdist_add_figure(document, (struct notation){1, "", distance < 0.00095 ? 4 : 3}, distance);
@@ -143,7 +144,7 @@ void pdist_add_distance(struct document *document, json_object *model)
 
 /* Lower for a model that is listed earlier. A distance is at most 1, so 2 puts a missing one last.
  */
-static double precedence(json_object *series, json_object *model)
+static double precedence(const struct datum *series, const struct datum *model)
 {
     return model == pdist_featured_model(series)
                ? -1
@@ -151,7 +152,7 @@ static double precedence(json_object *series, json_object *model)
 }
 
 /* Where the model at `index` is listed, from 0. */
-static size_t rank_of(json_object *series, size_t index)
+static size_t rank_of(const struct datum *series, size_t index)
 {
     double own = precedence(series, pdist_get_item(series, KEY_MODELS, index));
     size_t rank = 0;
@@ -181,14 +182,15 @@ static void add_tally(struct document *document, const size_t tally[JUDGEMENTS],
 }
 
 /* The four models that pdist is known for are listed whatever their verdict. */
-static bool is_listed(json_object *series, json_object *model)
+static bool is_listed(const struct datum *series, const struct datum *model)
 {
     return model == pdist_featured_model(series) ||
            is_one_of(span_of(pdist_text_or_empty(model, KEY_NAME)),
                      "exponential|exgauss|beta|maxwell|");
 }
 
-void pdist_add_models(struct document *document, json_object *root, json_object *series)
+void pdist_add_models(struct document *document, const struct datum *root,
+                      const struct datum *series)
 {
     size_t count = pdist_get_length(series, KEY_MODELS), tally[JUDGEMENTS] = {0}, unlisted = 0;
     for (size_t i = 0; i < count; i++)
@@ -210,7 +212,7 @@ void pdist_add_models(struct document *document, json_object *root, json_object 
         size_t index = 0;
         while (rank_of(series, index) != rank)
             index++;
-        json_object *model = pdist_get_item(series, KEY_MODELS, index);
+        const struct datum *model = pdist_get_item(series, KEY_MODELS, index);
         if (unlisted == 0 || is_listed(series, model))
             add_model_row(document, root, series, model);
         else
@@ -222,7 +224,8 @@ void pdist_add_models(struct document *document, json_object *root, json_object 
         add_reaches(document, series);
 }
 
-void pdist_add_components(struct document *document, json_object *series, json_object *model)
+void pdist_add_components(struct document *document, const struct datum *series,
+                          const struct datum *model)
 {
     size_t count = pdist_get_length(model, PATH(KEY_PARAMS, KEY_COMPONENTS));
     if (count == 0)
@@ -234,7 +237,7 @@ void pdist_add_components(struct document *document, json_object *series, json_o
     pdist_add_column(document, COLUMN_NUMBER, "median");
     add_parameters_column(document, notation);
     for (size_t i = 0; i < count; i++) {
-        json_object *component = pdist_get_item(model, PATH(KEY_PARAMS, KEY_COMPONENTS), i);
+        const struct datum *component = pdist_get_item(model, PATH(KEY_PARAMS, KEY_COMPONENTS), i);
         pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(component, KEY_NAME));
         pdist_add_span(document, PLAIN, "%s",
                        pdist_say_share(pdist_get_number(component, KEY_WEIGHT)).text);

@@ -6,7 +6,7 @@
 #include "result/tree.h"
 
 /* The best model, or else the closest; NULL if there is neither. */
-json_object *pdist_featured_model(json_object *series);
+const struct datum *pdist_featured_model(const struct datum *series);
 
 struct judgement {
     enum { FITS, FITS_CLOSELY, NOT_RULED_OUT, DOES_NOT_FIT, NOT_TESTED, JUDGEMENTS } kind;
@@ -15,15 +15,17 @@ struct judgement {
 };
 
 /* A model's verdict, but with a pass that only a weak test allowed set apart. */
-struct judgement pdist_judge_model(json_object *root, json_object *model);
+struct judgement pdist_judge_model(const struct datum *root, const struct datum *model);
 
 /* Adds a cell with the model's Kolmogorov-Smirnov distance. */
-void pdist_add_distance(struct document *document, json_object *model);
+void pdist_add_distance(struct document *document, const struct datum *model);
 
 /* The table of models: the featured one and the classic four, or with details all. */
-void pdist_add_models(struct document *document, json_object *root, json_object *series);
+void pdist_add_models(struct document *document, const struct datum *root,
+                      const struct datum *series);
 
 /* Adds a table of the components of `model`, if it is a mixture. */
-void pdist_add_components(struct document *document, json_object *series, json_object *model);
+void pdist_add_components(struct document *document, const struct datum *series,
+                          const struct datum *model);
 
 #endif

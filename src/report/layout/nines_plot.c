@@ -11,20 +11,22 @@ static const double logarithmic_from = 100;
 /* A far interval may take up to this many times the height of the values. */
 static const double most_overshoot = 3;
 
-static double one_in(json_object *rung)
+static double one_in(const struct datum *rung)
 {
     return 100 / (100 - pdist_get_number(rung, KEY_PERCENTILE));
 }
 
-static struct axis value_axis(json_object *series, json_object *nines)
+static struct axis value_axis(const struct datum *series, const struct datum *nines)
 {
-    json_object *samples = pdist_get(nines, KEY_SAMPLES), *model = pdist_get(nines, KEY_MODEL);
+    const struct datum *samples = pdist_get(nines, KEY_SAMPLES),
+                       *model = pdist_get(nines, KEY_MODEL);
     double low = fmin(pdist_extreme(samples, fmin), pdist_extreme(model, fmin)),
            high = fmax(pdist_extreme(samples, fmax), pdist_extreme(model, fmax));
     struct axis axis = {
         .low = low, .high = high, .logarithmic = low > 0 && high > logarithmic_from * low};
     for (size_t i = 0; i < pdist_get_length(series, KEY_LADDER); i++) {
-        json_object *interval = pdist_get(pdist_get_item(series, KEY_LADDER, i), KEY_INTERVAL);
+        const struct datum *interval =
+            pdist_get(pdist_get_item(series, KEY_LADDER, i), KEY_INTERVAL);
         if (isnan(pdist_number_at(interval, 0) + pdist_number_at(interval, 1)))
             continue;
         axis.low =
@@ -40,14 +42,14 @@ static struct axis value_axis(json_object *series, json_object *nines)
 }
 
 /* A mark for each rung: its interval as a band, or else its value. */
-static void add_rungs(struct document *document, json_object *ladder, enum layer_kind kind,
+static void add_rungs(struct document *document, const struct datum *ladder, enum layer_kind kind,
                       enum emphasis emphasis, const char *label)
 {
     size_t count = pdist_get_length(ladder, "");
     struct mark *marks = count > 0 ? pdist_add_layer(document, kind, emphasis, label, count) : NULL;
     for (size_t i = 0; marks && i < count; i++) {
-        json_object *rung = pdist_get_item(ladder, "", i),
-                    *interval = pdist_get(rung, KEY_INTERVAL);
+        const struct datum *rung = pdist_get_item(ladder, "", i),
+                           *interval = pdist_get(rung, KEY_INTERVAL);
         double low = pdist_number_at(interval, 0),
                high = isnan(low) ? NAN : pdist_number_at(interval, 1);
         marks[i] = kind == LAYER_BAND
@@ -56,10 +58,10 @@ static void add_rungs(struct document *document, json_object *ladder, enum layer
     }
 }
 
-void pdist_add_nines_plot(struct document *document, json_object *series)
+void pdist_add_nines_plot(struct document *document, const struct datum *series)
 {
-    json_object *nines = pdist_get(series, PATH(KEY_PLOTS, KEY_NINES)),
-                *xs = pdist_get(nines, KEY_X), *model = pdist_get(nines, KEY_MODEL);
+    const struct datum *nines = pdist_get(series, PATH(KEY_PLOTS, KEY_NINES)),
+                       *xs = pdist_get(nines, KEY_X), *model = pdist_get(nines, KEY_MODEL);
     struct plot plot = {.x = {.low = pdist_extreme(xs, fmin),
                               .high = pdist_extreme(xs, fmax),
                               .notation = {1, "", 0},

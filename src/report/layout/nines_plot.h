@@ -6,6 +6,6 @@
 #include "result/tree.h"
 
 /* Adds nothing where the series has no spread. */
-void pdist_add_nines_plot(struct document *document, json_object *series);
+void pdist_add_nines_plot(struct document *document, const struct datum *series);
 
 #endif

@@ -74,7 +74,7 @@ static const struct note_kind {
     {NOTE_CODES, '*', "other notes"},
 };
 
-static const struct note_kind *kind_of(json_object *note)
+static const struct note_kind *kind_of(const struct datum *note)
 {
     const struct note_kind *kind = kind_table;
     while (kind->code != NOTE_CODES && !pdist_text_is(note, KEY_CODE, pdist_note_name(kind->code)))
@@ -88,13 +88,13 @@ static const char *after_first_sentence(const char *message)
     return end ? end + 2 : message + strlen(message);
 }
 
-void pdist_mark_note_said(struct document *document, json_object *owner, enum note_code code)
+void pdist_mark_note_said(struct document *document, const struct datum *owner, enum note_code code)
 {
     if (document->leads < MAX_LEADS)
         document->led[document->leads++] = pdist_get_note(owner, code);
 }
 
-bool pdist_lead_with_note(struct document *document, json_object *owner, enum note_code code)
+bool pdist_lead_with_note(struct document *document, const struct datum *owner, enum note_code code)
 {
     const char *message = pdist_get_text(pdist_get_note(owner, code), KEY_MESSAGE);
     if (!message)
@@ -107,7 +107,7 @@ bool pdist_lead_with_note(struct document *document, json_object *owner, enum no
 }
 
 /* Empty if all of it has been said. A warning is given for each series, and a remark only once. */
-static const char *left_to_say(struct document *document, json_object *note)
+static const char *left_to_say(struct document *document, const struct datum *note)
 {
     const char *message = pdist_text_or_empty(note, KEY_MESSAGE);
     for (size_t i = 0; i < document->leads; i++)
@@ -120,7 +120,7 @@ static const char *left_to_say(struct document *document, json_object *note)
 }
 
 /* Whether the new side of a comparison has the same note as the old. */
-static bool has_twin(json_object *owner, const char *message, const char *own_side,
+static bool has_twin(const struct datum *owner, const char *message, const char *own_side,
                      const char *other_side)
 {
     size_t length = strlen(own_side);
@@ -134,11 +134,11 @@ static bool has_twin(json_object *owner, const char *message, const char *own_si
     return false;
 }
 
-void pdist_add_notes(struct document *document, json_object *owner)
+void pdist_add_notes(struct document *document, const struct datum *owner)
 {
     static const char old[] = "Old: ", new[] = "New: ";
     for (size_t i = 0, said = 0; i < pdist_get_length(owner, KEY_NOTES); i++) {
-        json_object *note = pdist_get_item(owner, KEY_NOTES, i);
+        const struct datum *note = pdist_get_item(owner, KEY_NOTES, i);
         const struct note_kind *kind = kind_of(note);
         const char *message = left_to_say(document, note);
         if (!*message || has_twin(owner, message, new, old))
@@ -154,7 +154,7 @@ void pdist_add_notes(struct document *document, json_object *owner)
 }
 
 /* Sets the flag, by its row in the table, of each warning that `owner` has. */
-static void raise_flags(json_object *owner, bool raised[COUNT_OF(kind_table)])
+static void raise_flags(const struct datum *owner, bool raised[COUNT_OF(kind_table)])
 {
     for (size_t i = 0; i < pdist_get_length(owner, KEY_NOTES); i++) {
         const struct note_kind *kind = kind_of(pdist_get_item(owner, KEY_NOTES, i));
@@ -162,7 +162,7 @@ static void raise_flags(json_object *owner, bool raised[COUNT_OF(kind_table)])
     }
 }
 
-void pdist_add_note_flags(struct document *document, json_object *owner)
+void pdist_add_note_flags(struct document *document, const struct datum *owner)
 {
     bool raised[COUNT_OF(kind_table)] = {false};
     raise_flags(owner, raised);
@@ -174,13 +174,13 @@ void pdist_add_note_flags(struct document *document, json_object *owner)
 
 /* A flag would not tell which option was at fault. Inputs mostly agree, so the first series that
  * has such notes speaks for all. */
-static void add_unknown_parameters(struct document *document, json_object *list)
+static void add_unknown_parameters(struct document *document, const struct datum *list)
 {
     bool found = false;
     for (size_t i = 0; i < pdist_get_length(list, "") && !found; i++) {
-        json_object *owner = pdist_get_item(list, "", i);
+        const struct datum *owner = pdist_get_item(list, "", i);
         for (size_t j = 0; j < pdist_get_length(owner, KEY_NOTES); j++) {
-            json_object *note = pdist_get_item(owner, KEY_NOTES, j);
+            const struct datum *note = pdist_get_item(owner, KEY_NOTES, j);
             if (kind_of(note)->code != NOTE_UNKNOWN_PARAMETER)
                 continue;
             pdist_add_block(document, BLOCK_SENTENCE);
@@ -190,7 +190,7 @@ static void add_unknown_parameters(struct document *document, json_object *list)
     }
 }
 
-void pdist_add_flag_key(struct document *document, json_object *list)
+void pdist_add_flag_key(struct document *document, const struct datum *list)
 {
     bool raised[COUNT_OF(kind_table)] = {false}, started = false;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++)

@@ -14,16 +14,16 @@ struct columns {
     bool labels[COUNT_OF(label_keys)];
     bool notes, failures, p99;
     struct notation notation;
-    json_object *first; /* the series whose quantiles head the columns */
+    const struct datum *first; /* the series whose quantiles head the columns */
 };
 
-static struct columns columns_of(json_object *list)
+static struct columns columns_of(const struct datum *list)
 {
     struct columns columns = {
         .notation = pdist_notation_of_series_column(list, PATH(KEY_QUANTILES, KEY_P50)),
         .first = pdist_get_item(list, "", 0)};
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        json_object *series = pdist_get_item(list, "", i);
+        const struct datum *series = pdist_get_item(list, "", i);
         for (size_t k = 0; k < COUNT_OF(label_keys); k++) {
             const char *label = pdist_text_or_empty(series, label_keys[k]);
             columns.labels[k] |= !pdist_text_is(columns.first, label_keys[k], label) &&
@@ -72,9 +72,9 @@ static void add_titles(struct document *document, const struct columns *columns,
 }
 
 static void add_common_cells(struct document *document, const struct columns *columns,
-                             json_object *series, struct notation notation)
+                             const struct datum *series, struct notation notation)
 {
-    json_object *quantiles = pdist_get(series, KEY_QUANTILES);
+    const struct datum *quantiles = pdist_get(series, KEY_QUANTILES);
     pdist_add_series_name(document, PLAIN, series);
     pdist_set_subject(document, series);
     for (size_t k = 0; k < COUNT_OF(label_keys); k++)
@@ -98,7 +98,7 @@ static void add_common_cells(struct document *document, const struct columns *co
     pdist_add_span(document, PLAIN, "%s", notation.unit);
 }
 
-static void add_opening(struct document *document, json_object *root,
+static void add_opening(struct document *document, const struct datum *root,
                         const struct overview *overview)
 {
     uint64_t count = pdist_get_length(root, KEY_SERIES), samples = 0, failed = 0, adequate = 0,
@@ -138,16 +138,16 @@ struct phrase pdist_say_how_many(uint64_t some, uint64_t all)
     return some == all ? (struct phrase){"all"} : pdist_say_count(some);
 }
 
-static void add_overview(struct document *document, json_object *root,
+static void add_overview(struct document *document, const struct datum *root,
                          const struct overview *overview)
 {
-    json_object *list = pdist_get(root, KEY_SERIES);
+    const struct datum *list = pdist_get(root, KEY_SERIES);
     struct columns columns = columns_of(list);
     add_opening(document, root, overview);
     pdist_add_block(document, BLOCK_TABLE);
     add_titles(document, &columns, overview);
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        json_object *series = pdist_get_item(list, "", i);
+        const struct datum *series = pdist_get_item(list, "", i);
         struct notation notation = pdist_in_column(pdist_series_notation(series), columns.notation);
         add_common_cells(document, &columns, series, notation);
         overview->add_cells(document, root, series, notation);
@@ -160,14 +160,14 @@ static void add_overview(struct document *document, json_object *root,
     }
 }
 
-void pdist_add_all_series(struct document *document, json_object *root,
+void pdist_add_all_series(struct document *document, const struct datum *root,
                           const struct overview *overview)
 {
     size_t count = pdist_get_length(root, KEY_SERIES);
     if (count != 1)
         add_overview(document, root, overview);
     for (size_t i = 0; i < count && (count == 1 || document->details); i++) {
-        json_object *series = pdist_get_item(root, KEY_SERIES, i);
+        const struct datum *series = pdist_get_item(root, KEY_SERIES, i);
         pdist_add_series_heading(document, series);
         if (!pdist_add_flat_answer(document, series))
             overview->add_report(document, root, series);

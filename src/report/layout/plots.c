@@ -9,8 +9,8 @@
 #include "result/keys.h"
 
 /* Spreads `values` over equal parts of the x axis. `bases` may be NULL. */
-static void fill_marks(struct mark *marks, const struct axis *x, json_object *values,
-                       json_object *bases)
+static void fill_marks(struct mark *marks, const struct axis *x, const struct datum *values,
+                       const struct datum *bases)
 {
     size_t count = marks ? pdist_get_length(values, "") : 0;
     for (size_t i = 0; i < count; i++)
@@ -19,7 +19,7 @@ static void fill_marks(struct mark *marks, const struct axis *x, json_object *va
 }
 
 static void add_values(struct document *document, const struct plot *plot, enum layer_kind kind,
-                       const char *label, json_object *values)
+                       const char *label, const struct datum *values)
 {
     size_t count = pdist_get_length(values, "");
     enum emphasis emphasis = kind == LAYER_BARS ? PLAIN : ACCENT;
@@ -28,7 +28,7 @@ static void add_values(struct document *document, const struct plot *plot, enum 
 }
 
 void pdist_add_pairs_of(struct document *document, enum layer_kind kind, enum emphasis emphasis,
-                        const char *label, json_object *xs, json_object *ys)
+                        const char *label, const struct datum *xs, const struct datum *ys)
 {
     size_t count = pdist_get_length(xs, "");
     struct mark *marks = pdist_add_layer(document, kind, emphasis, label, count);
@@ -36,7 +36,7 @@ void pdist_add_pairs_of(struct document *document, enum layer_kind kind, enum em
         marks[i] = (struct mark){pdist_number_at(xs, i), pdist_number_at(ys, i), NAN};
 }
 
-static struct phrase say_outside(json_object *histogram)
+static struct phrase say_outside(const struct datum *histogram)
 {
     uint64_t below = pdist_get_count(histogram, KEY_BELOW);
     uint64_t above = pdist_get_count(histogram, KEY_ABOVE);
@@ -49,7 +49,7 @@ static struct phrase say_outside(json_object *histogram)
     return phrase;
 }
 
-struct phrase pdist_say_quantity(json_object *owner)
+struct phrase pdist_say_quantity(const struct datum *owner)
 {
     const char *unit = pdist_text_or_empty(owner, KEY_UNIT);
     const struct unit *known = pdist_unit_find(unit, strlen(unit));
@@ -62,11 +62,11 @@ struct phrase pdist_say_quantity(json_object *owner)
 }
 
 /* `plot` says how to show it. */
-static void add_bars(struct document *document, json_object *histogram, struct plot plot,
+static void add_bars(struct document *document, const struct datum *histogram, struct plot plot,
                      const char *label)
 {
-    json_object *counts = pdist_get(histogram, KEY_COUNTS);
-    json_object *expected = pdist_get(histogram, KEY_EXPECTED);
+    const struct datum *counts = pdist_get(histogram, KEY_COUNTS);
+    const struct datum *expected = pdist_get(histogram, KEY_EXPECTED);
     /* A model with a spike may rise a little above the bars, but must not flatten them. */
     const double most_overshoot = 1.25; /* a choice, which leaves the bars 80% of the height */
     double tallest = pdist_extreme(counts, fmax);
@@ -82,7 +82,7 @@ static void add_bars(struct document *document, json_object *histogram, struct p
     pdist_add_plot(document, &plot);
     add_values(document, &plot, LAYER_BARS, label, counts);
     add_values(document, &plot, LAYER_LINE, pdist_text_or_empty(histogram, KEY_MODEL), expected);
-    json_object *rival = pdist_get(histogram, PATH(KEY_RIVAL, KEY_EXPECTED));
+    const struct datum *rival = pdist_get(histogram, PATH(KEY_RIVAL, KEY_EXPECTED));
     if (document->pictures && rival)
         fill_marks(pdist_add_layer(document, LAYER_LINE, CAUTION,
                                    pdist_text_or_empty(histogram, PATH(KEY_RIVAL, KEY_MODEL)),
@@ -90,7 +90,7 @@ static void add_bars(struct document *document, json_object *histogram, struct p
                    &plot.x, rival, NULL);
 }
 
-void pdist_add_histogram(struct document *document, json_object *series, bool small)
+void pdist_add_histogram(struct document *document, const struct datum *series, bool small)
 {
     struct plot plot = {
         .x.notation = pdist_series_notation(series), .small = small, .title = {"Histogram"}};
@@ -99,7 +99,7 @@ void pdist_add_histogram(struct document *document, json_object *series, bool sm
     add_bars(document, pdist_get(series, PATH(KEY_PLOTS, KEY_HISTOGRAM)), plot, "samples");
 }
 
-void pdist_add_both_histograms(struct document *document, json_object *comparison,
+void pdist_add_both_histograms(struct document *document, const struct datum *comparison,
                                struct notation notation)
 {
     struct plot plot = {
@@ -114,7 +114,7 @@ void pdist_add_both_histograms(struct document *document, json_object *compariso
 }
 
 /* All the medians, and as much of the band as does not flatten them. */
-static struct axis order_axis(json_object *order, struct notation notation)
+static struct axis order_axis(const struct datum *order, struct notation notation)
 {
     double low = pdist_extreme(pdist_get(order, KEY_LOW), fmin);
     double high = pdist_extreme(pdist_get(order, KEY_HIGH), fmax);
@@ -124,10 +124,10 @@ static struct axis order_axis(json_object *order, struct notation notation)
     return (struct axis){low, high, notation, .counts = false};
 }
 
-void pdist_add_order_plot(struct document *document, json_object *series, bool small)
+void pdist_add_order_plot(struct document *document, const struct datum *series, bool small)
 {
-    json_object *order = pdist_get(series, PATH(KEY_PLOTS, KEY_ORDER));
-    json_object *middle = pdist_get(order, KEY_MIDDLE), *high = pdist_get(order, KEY_HIGH);
+    const struct datum *order = pdist_get(series, PATH(KEY_PLOTS, KEY_ORDER));
+    const struct datum *middle = pdist_get(order, KEY_MIDDLE), *high = pdist_get(order, KEY_HIGH);
     struct plot plot = {
         .x = {0, pdist_get_number(order, KEY_COUNT), pdist_notation(NULL, 0, 0), .counts = true},
         .y = order_axis(order, pdist_series_notation(series)),

@@ -12,8 +12,9 @@ static int heaviest_first(const void *left, const void *right)
                                   : (a->place > b->place) - (a->place < b->place);
 }
 
-struct ranked *pdist_rank_items(struct document *document, json_object *root, json_object *list,
-                                double (*weigh)(json_object *root, json_object *item))
+struct ranked *pdist_rank_items(struct document *document, const struct datum *root,
+                                const struct datum *list,
+                                double (*weigh)(const struct datum *root, const struct datum *item))
 {
     size_t count = pdist_get_length(list, "");
     struct ranked *ranked = calloc(count + 1, sizeof *ranked);
@@ -27,14 +28,14 @@ struct ranked *pdist_rank_items(struct document *document, json_object *root, js
     return ranked;
 }
 
-void pdist_extend_by_name(struct document *document, json_object *item, bool metrics)
+void pdist_extend_by_name(struct document *document, const struct datum *item, bool metrics)
 {
     pdist_extend_span(document, "%s", pdist_text_or_empty(item, KEY_LABEL));
     if (metrics && !pdist_text_is(item, KEY_NAME, pdist_text_or_empty(item, KEY_METRIC)))
         pdist_extend_span(document, " (%s)", pdist_text_or_empty(item, KEY_METRIC));
 }
 
-void pdist_name_among(struct document *document, json_object *item, const char *opening,
+void pdist_name_among(struct document *document, const struct datum *item, const char *opening,
                       size_t place, size_t count)
 {
     if (place < MOST_NAMED)

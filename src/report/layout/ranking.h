@@ -6,25 +6,26 @@
 #include "result/tree.h"
 
 struct ranked {
-    json_object *item;
+    const struct datum *item;
     double weight;
     size_t place; /* in the list */
 };
 
 /* The heaviest first, and equals in their own order; for free(). NULL if memory ran out, which
  * fails the document. `weigh` never gives NaN. */
-struct ranked *pdist_rank_items(struct document *document, json_object *root, json_object *list,
-                                double (*weigh)(json_object *root, json_object *item));
+struct ranked *
+pdist_rank_items(struct document *document, const struct datum *root, const struct datum *list,
+                 double (*weigh)(const struct datum *root, const struct datum *item));
 
 /* A choice: so many names leave a sentence readable. */
 enum { MOST_NAMED = 3 };
 
 /* Adds item number `place` of `count` to a list of names that `opening` begins: "a, b, c and 4
  * more". */
-void pdist_name_among(struct document *document, json_object *item, const char *opening,
+void pdist_name_among(struct document *document, const struct datum *item, const char *opening,
                       size_t place, size_t count);
 
 /* Lengthens the latest span by an item's label, with its metric if `metrics` and that says more. */
-void pdist_extend_by_name(struct document *document, json_object *item, bool metrics);
+void pdist_extend_by_name(struct document *document, const struct datum *item, bool metrics);
 
 #endif

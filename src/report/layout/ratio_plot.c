@@ -6,7 +6,7 @@
 #include "report/layout/layout.h"
 #include "result/keys.h"
 
-static bool has_ratio(json_object *comparison)
+static bool has_ratio(const struct datum *comparison)
 {
     return pdist_get_number(comparison, KEY_RATIO) > 0;
 }
@@ -17,11 +17,11 @@ static const double margin_share = 0.05;  /* of the logarithmic axis, at each en
 static const double least_margin = 1.001; /* gives the axis a length where all ratios are 1 */
 
 /* Holds every ratio and the threshold, and each interval within its reach. */
-static struct axis ratio_axis(json_object *list, double threshold)
+static struct axis ratio_axis(const struct datum *list, double threshold)
 {
     double low = greater(1 - threshold, 1 / reach), high = 1 + threshold;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        json_object *comparison = pdist_get_item(list, "", i);
+        const struct datum *comparison = pdist_get_item(list, "", i);
         double ratio = pdist_get_number(comparison, KEY_RATIO);
         if (!has_ratio(comparison))
             continue;
@@ -35,10 +35,10 @@ static struct axis ratio_axis(json_object *list, double threshold)
                          .logarithmic = true};
 }
 
-void pdist_add_ratio_plot(struct document *document, json_object *root,
-                          enum emphasis (*emphasis_of)(json_object *comparison))
+void pdist_add_ratio_plot(struct document *document, const struct datum *root,
+                          enum emphasis (*emphasis_of)(const struct datum *comparison))
 {
-    json_object *list = pdist_get(root, KEY_COMPARISONS);
+    const struct datum *list = pdist_get(root, KEY_COMPARISONS);
     size_t count = pdist_get_length(list, ""), rows = 0;
     for (size_t i = 0; i < count; i++)
         rows += has_ratio(pdist_get_item(list, "", i));
@@ -57,7 +57,7 @@ void pdist_add_ratio_plot(struct document *document, json_object *root,
     struct mark *mark = pdist_add_layer(document, LAYER_INTERVALS, PLAIN, interval.text, rows);
     bool metrics = pdist_items_differ(list, KEY_METRIC);
     for (size_t i = 0; mark && i < count; i++) {
-        json_object *comparison = pdist_get_item(list, "", i);
+        const struct datum *comparison = pdist_get_item(list, "", i);
         if (!has_ratio(comparison))
             continue;
         *mark++ = (struct mark){.x = pdist_get_number(comparison, KEY_RATIO),

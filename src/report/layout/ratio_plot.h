@@ -6,7 +6,7 @@
 #include "result/tree.h"
 
 /* With pictures: a row for each of the result's comparisons, in the emphasis that it is given. */
-void pdist_add_ratio_plot(struct document *document, json_object *root,
-                          enum emphasis (*emphasis_of)(json_object *comparison));
+void pdist_add_ratio_plot(struct document *document, const struct datum *root,
+                          enum emphasis (*emphasis_of)(const struct datum *comparison));
 
 #endif

@@ -12,7 +12,7 @@
 /* Of a failed command. A choice: enough for an error with a short trace, on half a terminal. */
 enum { OUTPUT_LINES = 12 };
 
-static void add_failure(struct document *document, json_object *failure)
+static void add_failure(struct document *document, const struct datum *failure)
 {
     size_t count = pdist_get_length(failure, KEY_OUTPUT);
     pdist_add_block(document, BLOCK_HEADING);
@@ -42,7 +42,7 @@ static const struct cost {
 };
 
 /* The series of a --metric have no measurement. */
-static size_t count_subjects(json_object *list)
+static size_t count_subjects(const struct datum *list)
 {
     size_t count = 0;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++)
@@ -50,7 +50,7 @@ static size_t count_subjects(json_object *list)
     return count;
 }
 
-static void add_cost(struct document *document, json_object *series, const struct cost *cost,
+static void add_cost(struct document *document, const struct datum *series, const struct cost *cost,
                      struct notation column)
 {
     double value = pdist_get_number(series, cost->path);
@@ -59,7 +59,7 @@ static void add_cost(struct document *document, json_object *series, const struc
                    pdist_say_in_column(value, *unit ? unit : NULL, column).text);
 }
 
-static void add_costs(struct document *document, json_object *list)
+static void add_costs(struct document *document, const struct datum *list)
 {
     struct notation columns[COUNT_OF(costs)];
     bool shown[COUNT_OF(costs)] = {false},
@@ -78,7 +78,7 @@ static void add_costs(struct document *document, json_object *list)
     }
     pdist_add_column(document, COLUMN_NAME, "");
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        json_object *series = pdist_get_item(list, "", i);
+        const struct datum *series = pdist_get_item(list, "", i);
         pdist_add_series_name(document, PLAIN, series);
         pdist_set_subject(document, series);
         if (has_metrics)
@@ -92,14 +92,14 @@ static void add_costs(struct document *document, json_object *list)
 }
 
 /* These qualify the figures themselves, so the first of each kind is said in full. */
-static void add_caveats(struct document *document, json_object *list)
+static void add_caveats(struct document *document, const struct datum *list)
 {
     static const enum note_code codes[] = {NOTE_NEAR_OVERHEAD, NOTE_BATCHED};
     for (size_t k = 0; k < COUNT_OF(codes); k++) {
         size_t i = 0, count = pdist_get_length(list, "");
         while (i < count && !pdist_get_note(pdist_get_item(list, "", i), codes[k]))
             i++;
-        json_object *series = pdist_get_item(list, "", i);
+        const struct datum *series = pdist_get_item(list, "", i);
         if (!series)
             continue;
         pdist_add_block(document, BLOCK_SENTENCE);
@@ -109,9 +109,9 @@ static void add_caveats(struct document *document, json_object *list)
     }
 }
 
-void pdist_lay_out_run(struct document *document, json_object *root)
+void pdist_lay_out_run(struct document *document, const struct datum *root)
 {
-    json_object *list = pdist_get(root, KEY_SERIES);
+    const struct datum *list = pdist_get(root, KEY_SERIES);
     if (pdist_get(root, KEY_FAILURE)) {
         add_failure(document, pdist_get(root, KEY_FAILURE));
         return;

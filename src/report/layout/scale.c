@@ -10,13 +10,14 @@
 #include "result/members.h"
 #include "result/words.h"
 
-static struct phrase say_cost(json_object *series, json_object *owner, const char *key)
+static struct phrase say_cost(const struct datum *series, const struct datum *owner,
+                              const char *key)
 {
     return pdist_say_value(pdist_get_number(owner, key), pdist_get_text(series, KEY_UNIT));
 }
 
 /* "2.7 s of overhead plus 95 ms an item", "1.2 µs of overhead plus 3.1 ns × n log n". */
-static void say_law(struct document *document, json_object *series, json_object *law)
+static void say_law(struct document *document, const struct datum *series, const struct datum *law)
 {
     pdist_extend_span(document, "%s", say_cost(series, law, KEY_OVERHEAD).text);
     if (pdist_text_is(law, KEY_NAME, "1")) {
@@ -37,10 +38,10 @@ static void say_law(struct document *document, json_object *series, json_object 
         pdist_extend_span(document, " × %s", pdist_text_or_empty(law, KEY_NAME));
 }
 
-static void say_bilinear(struct document *document, json_object *series, bool with_errors)
+static void say_bilinear(struct document *document, const struct datum *series, bool with_errors)
 {
-    json_object *bilinear = pdist_get(series, KEY_BILINEAR),
-                *terms = pdist_get(bilinear, with_errors ? KEY_TERMS_SE : KEY_TERMS);
+    const struct datum *bilinear = pdist_get(series, KEY_BILINEAR),
+                       *terms = pdist_get(bilinear, with_errors ? KEY_TERMS_SE : KEY_TERMS);
     pdist_extend_span(document, "%s%s",
                       say_cost(series, bilinear, with_errors ? KEY_OVERHEAD_SE : KEY_OVERHEAD).text,
                       with_errors ? "" : " of overhead");
@@ -49,7 +50,8 @@ static void say_bilinear(struct document *document, json_object *series, bool wi
                           say_cost(series, at.value, "").text, at.key);
 }
 
-static void add_answer(struct document *document, json_object *root, json_object *series)
+static void add_answer(struct document *document, const struct datum *root,
+                       const struct datum *series)
 {
     size_t regimes = pdist_get_length(series, KEY_REGIMES);
     bool poor = pdist_get_note(series, NOTE_POOR_FIT) != NULL,
@@ -64,7 +66,7 @@ static void add_answer(struct document *document, json_object *root, json_object
     else if (regimes == 0)
         pdist_extend_span(document, "Too few points to tell");
     for (size_t i = 0; i < regimes; i++) {
-        json_object *regime = pdist_get_item(series, KEY_REGIMES, i);
+        const struct datum *regime = pdist_get_item(series, KEY_REGIMES, i);
         if (i > 0)
             pdist_extend_span(document, "; from %s = %s, ",
                               pdist_text_or_empty(root, PATH(KEY_PARAMS, "0")),
@@ -73,9 +75,9 @@ static void add_answer(struct document *document, json_object *root, json_object
     }
 }
 
-static void add_line(struct document *document, json_object *series)
+static void add_line(struct document *document, const struct datum *series)
 {
-    json_object *linear = pdist_get(series, KEY_LINEAR);
+    const struct datum *linear = pdist_get(series, KEY_LINEAR);
     pdist_add_block(document, BLOCK_CAPTION);
     pdist_add_span(document, DIM, "As a straight line: %s",
                    say_cost(series, linear, KEY_OVERHEAD).text);
@@ -95,10 +97,11 @@ static void add_line(struct document *document, json_object *series)
                           pdist_say_p(pdist_get_number(linear, PATH(KEY_NORMALITY, KEY_P))).text);
 }
 
-static void add_predictions(struct document *document, json_object *root, json_object *series)
+static void add_predictions(struct document *document, const struct datum *root,
+                            const struct datum *series)
 {
     for (size_t i = 0; i < pdist_get_length(series, KEY_PREDICTIONS); i++) {
-        json_object *prediction = pdist_get_item(series, KEY_PREDICTIONS, i);
+        const struct datum *prediction = pdist_get_item(series, KEY_PREDICTIONS, i);
         pdist_add_block(document, BLOCK_SENTENCE);
         pdist_add_span(document, PLAIN, "At");
         for (struct members at = pdist_members(prediction, KEY_AT); pdist_next_member(&at);)
@@ -118,7 +121,8 @@ static void add_predictions(struct document *document, json_object *root, json_o
     }
 }
 
-static void add_points(struct document *document, json_object *root, json_object *series)
+static void add_points(struct document *document, const struct datum *root,
+                       const struct datum *series)
 {
     size_t count = pdist_get_length(series, KEY_POINTS), skip = pdist_rows_to_skip(document, count);
     const char *unit = pdist_get_text(series, KEY_UNIT);
@@ -137,7 +141,7 @@ static void add_points(struct document *document, json_object *root, json_object
     pdist_add_column(document, COLUMN_NUMBER, "an item");
     pdist_add_column(document, COLUMN_NUMBER, "samples");
     for (size_t i = 0; i < count; i = pdist_next_row(i, skip, count)) {
-        json_object *point = pdist_get_item(series, KEY_POINTS, i);
+        const struct datum *point = pdist_get_item(series, KEY_POINTS, i);
         for (struct members at = pdist_members(point, KEY_AT); pdist_next_member(&at);)
             pdist_add_span(document, PLAIN, "%s",
                            pdist_say_plain(pdist_get_number(at.value, "")).text);
@@ -151,7 +155,7 @@ static void add_points(struct document *document, json_object *root, json_object
     pdist_add_skipped_rows(document, skip, count);
 }
 
-static void add_classes(struct document *document, json_object *series)
+static void add_classes(struct document *document, const struct datum *series)
 {
     bool is_one_law = pdist_get_length(series, KEY_REGIMES) == 1;
     pdist_add_block(document, BLOCK_TABLE);
@@ -159,7 +163,7 @@ static void add_classes(struct document *document, json_object *series)
     pdist_add_column(document, COLUMN_NUMBER, "off by");
     pdist_add_column(document, COLUMN_LIST, "law");
     for (size_t i = 0; i < pdist_get_length(series, KEY_CLASSES); i++) {
-        json_object *law = pdist_get_item(series, KEY_CLASSES, i);
+        const struct datum *law = pdist_get_item(series, KEY_CLASSES, i);
         if (!pdist_get(law, KEY_ERROR))
             continue;
         if (is_one_law && pdist_text_is(series, KEY_BEST, pdist_text_or_empty(law, KEY_NAME)))
@@ -178,7 +182,8 @@ static void add_classes(struct document *document, json_object *series)
                    : "Each of these spans all sizes; the answer above has a law for each regime.");
 }
 
-static void add_report(struct document *document, json_object *root, json_object *series)
+static void add_report(struct document *document, const struct datum *root,
+                       const struct datum *series)
 {
     size_t count = pdist_get_length(series, KEY_POINTS);
     pdist_add_span(document, PLAIN, " · %s size%s", pdist_say_count(count).text,
@@ -220,7 +225,7 @@ static void add_report(struct document *document, json_object *root, json_object
         add_classes(document, series);
 }
 
-void pdist_lay_out_scale(struct document *document, json_object *root)
+void pdist_lay_out_scale(struct document *document, const struct datum *root)
 {
     pdist_add_each_curve(document, root,
                          &(struct curve_report){"curves", add_answer, add_report, NULL});

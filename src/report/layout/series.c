@@ -12,7 +12,7 @@
 #include "result/keys.h"
 #include "result/members.h"
 
-struct notation pdist_series_notation(json_object *series)
+struct notation pdist_series_notation(const struct datum *series)
 {
     double min = pdist_get_number(series, KEY_MIN), max = pdist_get_number(series, KEY_MAX);
     double p10 = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P10));
@@ -24,7 +24,8 @@ struct notation pdist_series_notation(json_object *series)
     return pdist_notation(pdist_get_text(series, KEY_UNIT), greater(magnitude, 0), spread / 4);
 }
 
-struct notation pdist_notation_of_column(json_object *list, const char *path, const char *unit)
+struct notation pdist_notation_of_column(const struct datum *list, const char *path,
+                                         const char *unit)
 {
     double least = NAN, greatest = NAN;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
@@ -35,7 +36,7 @@ struct notation pdist_notation_of_column(json_object *list, const char *path, co
     return pdist_column_notation(unit, least, greatest);
 }
 
-struct notation pdist_notation_of_series_column(json_object *list, const char *path)
+struct notation pdist_notation_of_series_column(const struct datum *list, const char *path)
 {
     return pdist_items_differ(list, KEY_UNIT)
                ? (struct notation){1, NULL, 0}
@@ -50,14 +51,15 @@ void pdist_add_figure(struct document *document, struct notation notation, doubl
         pdist_add_span(document, PLAIN, "%s", pdist_say_bare(notation, value).text);
 }
 
-void pdist_add_series_name(struct document *document, enum emphasis emphasis, json_object *series)
+void pdist_add_series_name(struct document *document, enum emphasis emphasis,
+                           const struct datum *series)
 {
     pdist_add_span(
         document, emphasis, "%s",
         pdist_text_or_empty(series, pdist_get(series, KEY_LABEL) ? KEY_LABEL : KEY_NAME));
 }
 
-void pdist_add_heading(struct document *document, json_object *series, const char *against)
+void pdist_add_heading(struct document *document, const struct datum *series, const char *against)
 {
     pdist_add_block(document, BLOCK_HEADING);
     pdist_add_series_name(document, STRONG, series);
@@ -69,7 +71,7 @@ void pdist_add_heading(struct document *document, json_object *series, const cha
         pdist_add_span(document, PLAIN, " · %s", metric);
 }
 
-static void add_left_out(struct document *document, json_object *series, const char *key)
+static void add_left_out(struct document *document, const struct datum *series, const char *key)
 {
     uint64_t count = pdist_get_count(series, key);
     if (count > 0)
@@ -77,7 +79,7 @@ static void add_left_out(struct document *document, json_object *series, const c
 }
 
 /* Figures of what succeeded say little while much fails, or while the level moves. */
-static void add_worst_news(struct document *document, json_object *series)
+static void add_worst_news(struct document *document, const struct datum *series)
 {
     double share = pdist_get_number(series, PATH(KEY_FAILURES, KEY_SHARE));
     bool kept = pdist_get_count(series, KEY_FAILED) == 0;
@@ -94,7 +96,7 @@ static void add_worst_news(struct document *document, json_object *series)
         pdist_lead_with_note(document, series, NOTE_DRIFT);
 }
 
-void pdist_add_series_heading(struct document *document, json_object *series)
+void pdist_add_series_heading(struct document *document, const struct datum *series)
 {
     pdist_add_heading(document, series, NULL);
     uint64_t n = pdist_get_count(series, KEY_N), runs = pdist_get_count(series, KEY_RUNS);
@@ -114,7 +116,7 @@ void pdist_add_series_heading(struct document *document, json_object *series)
     add_worst_news(document, series);
 }
 
-bool pdist_add_flat_answer(struct document *document, json_object *series)
+bool pdist_add_flat_answer(struct document *document, const struct datum *series)
 {
     uint64_t n = pdist_get_count(series, KEY_N);
     double min = pdist_get_number(series, KEY_MIN);
@@ -133,13 +135,13 @@ bool pdist_add_flat_answer(struct document *document, json_object *series)
     return true;
 }
 
-static bool buckets_hide_compact(json_object *series)
+static bool buckets_hide_compact(const struct datum *series)
 {
     return pdist_get(series, KEY_QUANTILE_BOUNDS) &&
            !pdist_get(series, PATH(KEY_COMPACT, KEY_SD_RATIO));
 }
 
-struct compact_verdict pdist_compact_verdict(json_object *series)
+struct compact_verdict pdist_compact_verdict(const struct datum *series)
 {
     /* An error this large passes only because so few samples could not have shown it. A choice,
      * which changes only the wording. */
@@ -163,7 +165,7 @@ static const double least_symmetric_upper = 0.7, most_symmetric_upper = 1.3; /* 
 static const double most_sharp_floor = 0.3;                                  /* well above 0.18 */
 
 /* How the samples most plainly differ from a floor plus exponential noise. */
-static const char *why_not_exponential(json_object *series)
+static const char *why_not_exponential(const struct datum *series)
 {
     double p10 = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P10));
     double p50 = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
@@ -189,11 +191,13 @@ static const char *why_not_exponential(json_object *series)
 
 /* The shortest summary that does hold: a model of one family if that fits beyond doubt, and
  * otherwise three percentiles. */
-static void offer_summary(struct document *document, json_object *series, struct notation notation)
+static void offer_summary(struct document *document, const struct datum *series,
+                          struct notation notation)
 {
-    json_object *best = pdist_get(series, KEY_BEST) ? pdist_get(pdist_get(series, KEY_MODELS),
-                                                                pdist_get_text(series, KEY_BEST))
-                                                    : NULL;
+    const struct datum *best =
+        pdist_get(series, KEY_BEST)
+            ? pdist_get(pdist_get(series, KEY_MODELS), pdist_get_text(series, KEY_BEST))
+            : NULL;
     bool has_p99 = pdist_get(series, PATH(KEY_PLOTS, KEY_P99));
     if (best && !pdist_get(best, PATH(KEY_PARAMS, KEY_COMPONENTS)) &&
         !pdist_get_flag(best, PATH(KEY_KS, KEY_WEAK)) && !pdist_get_flag(best, KEY_AT_BOUNDARY) &&
@@ -212,7 +216,7 @@ static void offer_summary(struct document *document, json_object *series, struct
                 .text);
 }
 
-void pdist_add_compact_verdict(struct document *document, json_object *series)
+void pdist_add_compact_verdict(struct document *document, const struct datum *series)
 {
     if (buckets_hide_compact(series))
         return;
@@ -257,18 +261,18 @@ struct figures {
     struct figure {
         const char *key;
         double value, low, high;
-        json_object *bounds; /* of buckets */
-    } at[MAX_QUANTILES + 4]; /* and min, p99, max and mean */
+        const struct datum *bounds; /* of buckets */
+    } at[MAX_QUANTILES + 4];        /* and min, p99, max and mean */
     size_t count;
     bool has_intervals;
     struct notation notation;
 };
 
-static void collect(struct figures *figures, json_object *series, const char *key,
-                    json_object *value)
+static void collect(struct figures *figures, const struct datum *series, const char *key,
+                    const struct datum *value)
 {
-    json_object *interval = pdist_get(pdist_get(series, KEY_INTERVALS), key);
-    json_object *bounds = pdist_get(pdist_get(series, KEY_QUANTILE_BOUNDS), key);
+    const struct datum *interval = pdist_get(pdist_get(series, KEY_INTERVALS), key);
+    const struct datum *bounds = pdist_get(pdist_get(series, KEY_QUANTILE_BOUNDS), key);
     bounds = bounds ? bounds : pdist_get(pdist_get(series, KEY_FIGURE_BOUNDS), key);
     figures->has_intervals |= interval != NULL;
     if (figures->count < COUNT_OF(figures->at))
@@ -277,13 +281,13 @@ static void collect(struct figures *figures, json_object *series, const char *ke
                             pdist_get_number(interval, "1"), bounds};
 }
 
-static struct figures figures_of(json_object *series)
+static struct figures figures_of(const struct datum *series)
 {
     struct figures figures = {.notation = pdist_series_notation(series)};
     collect(&figures, series, KEY_MIN, pdist_get(series, KEY_MIN));
-    json_object *p99 = pdist_get(series, PATH(KEY_QUANTILES, KEY_P99))
-                           ? NULL
-                           : pdist_get(series, PATH(KEY_PLOTS, KEY_P99));
+    const struct datum *p99 = pdist_get(series, PATH(KEY_QUANTILES, KEY_P99))
+                                  ? NULL
+                                  : pdist_get(series, PATH(KEY_PLOTS, KEY_P99));
     for (struct members at = pdist_members(series, KEY_QUANTILES); pdist_next_member(&at);) {
         if (p99 && strtod(at.key + 1, NULL) >= 99) {
             collect(&figures, series, KEY_P99, p99);
@@ -299,7 +303,7 @@ static struct figures figures_of(json_object *series)
 }
 
 /* "sd 9.75 ms, variance 95.1 ms²", in a unit of their own: noise may be far below the values. */
-static void add_spread(struct document *document, json_object *series)
+static void add_spread(struct document *document, const struct datum *series)
 {
     double sd = pdist_get_number(series, KEY_SD);
     if (isnan(sd) && pdist_get_note(series, NOTE_OPEN_BUCKET)) {
@@ -338,7 +342,7 @@ static void add_bounds_row(struct document *document, const struct figures *figu
     }
 }
 
-void pdist_add_figures(struct document *document, json_object *series, double confidence)
+void pdist_add_figures(struct document *document, const struct datum *series, double confidence)
 {
     struct figures figures = figures_of(series);
     pdist_add_block(document, BLOCK_TABLE);

@@ -13,14 +13,14 @@
 
 struct suite_report {
     struct document *document;
-    json_object *root, *list;
+    const struct datum *root, *list;
     struct ranked *rows;
     size_t count, tally[SHOWN_VERDICTS];
     bool metrics, directions; /* they differ among the rows */
 };
 
 /* Failures come first, then what is worse and what is better by its size, and then the rest. */
-static double weight_of_news(json_object *root, json_object *comparison)
+static double weight_of_news(const struct datum *root, const struct datum *comparison)
 {
     (void)root;
     enum shown_verdict verdict = pdist_verdict_of(comparison);
@@ -66,7 +66,7 @@ static void add_headline(const struct suite_report *r)
     if (r->tally[WORSE] == 0 && changed > 0)
         pdist_add_span(r->document, GOOD, " Better: ");
     for (size_t i = 0; i < min_size(changed, MOST_NAMED); i++) {
-        json_object *c = r->rows[i].item;
+        const struct datum *c = r->rows[i].item;
         pdist_extend_span(r->document, "%s", i > 0 ? "; " : "");
         pdist_extend_by_name(r->document, c, r->metrics);
         pdist_extend_span(r->document, pdist_fails_more(c) ? ", where %s" : " is %s",
@@ -77,7 +77,8 @@ static void add_headline(const struct suite_report *r)
     pdist_extend_span(r->document, "%s", changed > 0 ? "." : "");
 }
 
-static void add_verdict_cell(struct document *document, json_object *root, json_object *comparison)
+static void add_verdict_cell(struct document *document, const struct datum *root,
+                             const struct datum *comparison)
 {
     static const char *const parts[] = {KEY_FLOOR, KEY_NOISE, KEY_TAIL, KEY_MODE};
     enum shown_verdict verdict = pdist_verdict_of(comparison);
@@ -101,11 +102,12 @@ static void add_verdict_cell(struct document *document, json_object *root, json_
                               i == 0 ? "fastest" : parts[i]);
 }
 
-static void add_verdict_key(struct document *document, json_object *root, json_object *list)
+static void add_verdict_key(struct document *document, const struct datum *root,
+                            const struct datum *list)
 {
     bool decided = false, undecided = false, own = false;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        json_object *comparison = pdist_get_item(list, "", i);
+        const struct datum *comparison = pdist_get_item(list, "", i);
         decided |= pdist_verdict_of(comparison) <= BETTER && pdist_get(comparison, KEY_PARTS);
         undecided |= pdist_get(comparison, KEY_MORE_RUNS) != NULL;
         own |= pdist_get_number(comparison, KEY_THRESHOLD) != pdist_get_number(root, KEY_THRESHOLD);
@@ -118,10 +120,11 @@ static void add_verdict_key(struct document *document, json_object *root, json_o
                    undecided ? " In brackets is about what would decide it." : "");
 }
 
-static void add_geometric_means(struct document *document, json_object *root, bool name_metrics)
+static void add_geometric_means(struct document *document, const struct datum *root,
+                                bool name_metrics)
 {
     for (size_t i = 0; i < pdist_get_length(root, KEY_GEOMETRIC_MEANS); i++) {
-        json_object *mean = pdist_get_item(root, KEY_GEOMETRIC_MEANS, i);
+        const struct datum *mean = pdist_get_item(root, KEY_GEOMETRIC_MEANS, i);
         if (pdist_get_count(mean, KEY_COUNT) < 2)
             continue;
         pdist_add_block(document, BLOCK_CAPTION);
@@ -145,7 +148,7 @@ static void add_rows(const struct suite_report *r, size_t first, size_t end)
     pdist_add_column(document, COLUMN_NAME, "verdict");
     pdist_add_column(document, COLUMN_NAME, "");
     for (size_t i = first; i < end; i++) {
-        json_object *comparison = r->rows[i].item;
+        const struct datum *comparison = r->rows[i].item;
         pdist_add_series_name(document, PLAIN, comparison);
         pdist_set_subject(document, comparison);
         if (r->metrics)
@@ -174,7 +177,7 @@ static void add_tables(const struct suite_report *r)
 }
 
 /* Of what is not worse, so that a pass says what it could not have seen. */
-static double weight_of_blindness(json_object *root, json_object *comparison)
+static double weight_of_blindness(const struct datum *root, const struct datum *comparison)
 {
     return pdist_verdict_of(comparison) == WORSE ? -1 : pdist_unseen_of(root, comparison);
 }
@@ -207,9 +210,9 @@ static void add_blind_spots(const struct suite_report *r)
     free(rows);
 }
 
-void pdist_add_suite(struct document *document, json_object *root)
+void pdist_add_suite(struct document *document, const struct datum *root)
 {
-    json_object *list = pdist_get(root, KEY_COMPARISONS);
+    const struct datum *list = pdist_get(root, KEY_COMPARISONS);
     struct suite_report r = {document,
                              root,
                              list,
@@ -220,7 +223,7 @@ void pdist_add_suite(struct document *document, json_object *root)
     if (!r.rows)
         return;
     for (size_t i = 0; i < r.count; i++) {
-        json_object *comparison = r.rows[i].item;
+        const struct datum *comparison = r.rows[i].item;
         r.tally[pdist_verdict_of(comparison)]++;
         r.directions |= pdist_get_flag(comparison, KEY_HIGHER_IS_BETTER) !=
                         pdist_get_flag(r.rows->item, KEY_HIGHER_IS_BETTER);

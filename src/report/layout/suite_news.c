@@ -8,18 +8,18 @@
 /* Series differ enough to say so if one median is this many times another. A choice. */
 static const double STANDS_OUT = 1.5;
 
-static double failed_share_of(json_object *series)
+static double failed_share_of(const struct datum *series)
 {
     return fmax(pdist_get_number(series, PATH(KEY_FAILURES, KEY_SHARE)), 0);
 }
 
-static bool add_failures(struct document *document, json_object *list)
+static bool add_failures(struct document *document, const struct datum *list)
 {
     double attempts = 0, failed = 0, slow = 0;
-    json_object *worst = NULL;
+    const struct datum *worst = NULL;
     bool kept = false;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        json_object *series = pdist_get_item(list, "", i);
+        const struct datum *series = pdist_get_item(list, "", i);
         double own = (double)(pdist_get_count(series, KEY_N) + pdist_get_count(series, KEY_FAILED)),
                share = failed_share_of(series);
         attempts += own;
@@ -41,7 +41,7 @@ static bool add_failures(struct document *document, json_object *list)
     return true;
 }
 
-static bool add_unsteady(struct document *document, json_object *list)
+static bool add_unsteady(struct document *document, const struct datum *list)
 {
     size_t count = 0;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++)
@@ -57,26 +57,26 @@ static bool add_unsteady(struct document *document, json_object *list)
     return true;
 }
 
-bool pdist_add_suite_news(struct document *document, json_object *list)
+bool pdist_add_suite_news(struct document *document, const struct datum *list)
 {
     bool failures = add_failures(document, list);
     return add_unsteady(document, list) || failures;
 }
 
-static double median_of_series(json_object *series)
+static double median_of_series(const struct datum *series)
 {
     return pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
 }
 
 /* The names of series are a field too, as a log's labels are. */
-bool pdist_add_extremes(struct document *document, json_object *list)
+bool pdist_add_extremes(struct document *document, const struct datum *list)
 {
-    json_object *slowest = NULL, *fastest = NULL;
+    const struct datum *slowest = NULL, *fastest = NULL;
     if (pdist_items_differ(list, KEY_METRIC) || pdist_items_differ(list, KEY_UNIT) ||
         pdist_get_flag(list, PATH("0", KEY_HIGHER_IS_BETTER)))
         return false;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        json_object *series = pdist_get_item(list, "", i);
+        const struct datum *series = pdist_get_item(list, "", i);
         slowest =
             median_of_series(series) > (slowest ? median_of_series(slowest) : 0) ? series : slowest;
         fastest = median_of_series(series) < (fastest ? median_of_series(fastest) : INFINITY)

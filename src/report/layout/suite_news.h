@@ -7,10 +7,10 @@
 
 /* Adds a sentence on failures and one on levels that move, where there are any. Returns whether it
  * added either. */
-bool pdist_add_suite_news(struct document *document, json_object *list);
+bool pdist_add_suite_news(struct document *document, const struct datum *list);
 
 /* Adds a sentence that names the slowest series and the fastest, if they are of one kind and differ
  * much. */
-bool pdist_add_extremes(struct document *document, json_object *list);
+bool pdist_add_extremes(struct document *document, const struct datum *list);
 
 #endif

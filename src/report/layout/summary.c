@@ -8,13 +8,13 @@
 #include "report/layout/series.h"
 #include "result/keys.h"
 
-static struct phrase say_quantile(json_object *series, const char *path)
+static struct phrase say_quantile(const struct datum *series, const char *path)
 {
     return pdist_say_measured(pdist_series_notation(series), pdist_get_number(series, path));
 }
 
 /* Buckets give a median only to within its bounds. */
-static void add_bounded_median(struct document *document, json_object *series)
+static void add_bounded_median(struct document *document, const struct datum *series)
 {
     const char *low = PATH(KEY_QUANTILE_BOUNDS, KEY_P50, "0"),
                *high = PATH(KEY_QUANTILE_BOUNDS, KEY_P50, "1");
@@ -31,7 +31,7 @@ static void add_bounded_median(struct document *document, json_object *series)
     }
 }
 
-static void add_median(struct document *document, json_object *series)
+static void add_median(struct document *document, const struct datum *series)
 {
     pdist_add_span(document, STRONG, "The median is %s",
                    say_quantile(series, PATH(KEY_QUANTILES, KEY_P50)).text);
@@ -40,7 +40,8 @@ static void add_median(struct document *document, json_object *series)
                    say_quantile(series, PATH(KEY_QUANTILES, KEY_P90)).text);
 }
 
-static void add_report(struct document *document, json_object *root, json_object *series)
+static void add_report(struct document *document, const struct datum *root,
+                       const struct datum *series)
 {
     (void)root;
     pdist_add_block(document, BLOCK_SENTENCE);
@@ -56,8 +57,8 @@ static void add_columns(struct document *document)
     pdist_add_column(document, COLUMN_NAME, "two numbers");
 }
 
-static void add_cells(struct document *document, json_object *root, json_object *series,
-                      struct notation notation)
+static void add_cells(struct document *document, const struct datum *root,
+                      const struct datum *series, struct notation notation)
 {
     (void)root;
     pdist_add_figure(document, notation, pdist_get_number(series, KEY_SD));
@@ -65,7 +66,7 @@ static void add_cells(struct document *document, json_object *root, json_object 
     pdist_add_span(document, verdict.emphasis, "%s", verdict.word);
 }
 
-void pdist_lay_out_summary(struct document *document, json_object *root)
+void pdist_lay_out_summary(struct document *document, const struct datum *root)
 {
     static const struct overview overview = {NULL, add_columns, add_cells, add_report};
     pdist_add_all_series(document, root, &overview);

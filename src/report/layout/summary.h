@@ -5,6 +5,6 @@
 #include "report/document.h"
 #include "result/tree.h"
 
-void pdist_lay_out_summary(struct document *document, json_object *root);
+void pdist_lay_out_summary(struct document *document, const struct datum *root);
 
 #endif

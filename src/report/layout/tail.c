@@ -17,7 +17,7 @@ static const double USUAL_OBJECTIVE = 99.9;
 /* In a sentence each value has a unit of its own, as a tail may span several. */
 static const struct notation IN_PROSE = {1, NULL, 0};
 
-static struct phrase say_as(json_object *series, double value, struct notation column)
+static struct phrase say_as(const struct datum *series, double value, struct notation column)
 {
     double median = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
     double spread = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P90)) - median;
@@ -29,12 +29,12 @@ static struct phrase say_as(json_object *series, double value, struct notation c
     return pdist_say_in_column(value, pdist_get_text(series, KEY_UNIT), column);
 }
 
-static struct phrase say_in(json_object *series, double value)
+static struct phrase say_in(const struct datum *series, double value)
 {
     return say_as(series, value, IN_PROSE);
 }
 
-static struct phrase say_percentile(json_object *rung)
+static struct phrase say_percentile(const struct datum *rung)
 {
     struct phrase phrase;
     snprintf(phrase.text, sizeof phrase.text, "p%.40s",
@@ -43,7 +43,8 @@ static struct phrase say_percentile(json_object *rung)
 }
 
 /* Ends that read the same are said once. */
-static struct phrase say_ends(json_object *series, json_object *ends, struct notation column)
+static struct phrase say_ends(const struct datum *series, const struct datum *ends,
+                              struct notation column)
 {
     double low = pdist_number_at(ends, 0), high = pdist_number_at(ends, 1);
     struct phrase from = say_as(series, low, column), to = say_as(series, high, column), phrase;
@@ -57,14 +58,15 @@ static struct phrase say_ends(json_object *series, json_object *ends, struct not
     return phrase;
 }
 
-static struct phrase say_interval(json_object *series, json_object *owner)
+static struct phrase say_interval(const struct datum *series, const struct datum *owner)
 {
     return say_ends(series, pdist_get(owner, KEY_INTERVAL), IN_PROSE);
 }
 
 /* In brackets after the value, unless it would only repeat that. Either way it starts a plain
  * span, in which the sentence goes on. */
-static void add_interval(struct document *document, json_object *series, json_object *owner)
+static void add_interval(struct document *document, const struct datum *series,
+                         const struct datum *owner)
 {
     struct phrase interval = say_interval(series, owner);
     if (strcmp(interval.text, say_in(series, pdist_get_number(owner, KEY_VALUE)).text) == 0)
@@ -74,9 +76,9 @@ static void add_interval(struct document *document, json_object *series, json_ob
 }
 
 /* Of buckets, only its bounds may be known. */
-static struct phrase say_extreme(json_object *series, const char *key)
+static struct phrase say_extreme(const struct datum *series, const char *key)
 {
-    json_object *ends = pdist_get(pdist_get(series, KEY_FIGURE_BOUNDS), key);
+    const struct datum *ends = pdist_get(pdist_get(series, KEY_FIGURE_BOUNDS), key);
     bool is_exact = !ends || pdist_number_at(ends, 0) == pdist_number_at(ends, 1);
     return is_exact ? say_in(series, pdist_get_number(series, key))
                     : say_ends(series, ends, IN_PROSE);
@@ -97,7 +99,7 @@ static struct phrase say_duration(double seconds)
     return phrase;
 }
 
-static struct phrase say_need(json_object *rung)
+static struct phrase say_need(const struct datum *rung)
 {
     double samples = pdist_get_number(rung, KEY_SAMPLES_NEEDED),
            seconds = pdist_get_number(rung, KEY_SECONDS_NEEDED);
@@ -110,20 +112,20 @@ static struct phrase say_need(json_object *rung)
 }
 
 /* The rung nearest to the usual objective, from below, that has a value; or NULL. */
-static json_object *featured_rung(json_object *ladder)
+static const struct datum *featured_rung(const struct datum *ladder)
 {
-    json_object *found = NULL;
+    const struct datum *found = NULL;
     for (size_t i = 0; i < pdist_get_length(ladder, ""); i++) {
-        json_object *rung = pdist_get_item(ladder, "", i);
+        const struct datum *rung = pdist_get_item(ladder, "", i);
         if (pdist_get(rung, KEY_VALUE) && pdist_get_number(rung, KEY_PERCENTILE) <= USUAL_OBJECTIVE)
             found = rung;
     }
     return found;
 }
 
-static void add_answer(struct document *document, json_object *series)
+static void add_answer(struct document *document, const struct datum *series)
 {
-    json_object *rung = featured_rung(pdist_get(series, KEY_LADDER));
+    const struct datum *rung = featured_rung(pdist_get(series, KEY_LADDER));
     double value = pdist_get_number(rung, KEY_VALUE),
            median = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
     bool mirrored = pdist_get_flag(series, KEY_HIGHER_IS_BETTER);
@@ -143,7 +145,7 @@ static void add_answer(struct document *document, json_object *series)
     if (pdist_get_note(series, NOTE_OMISSION) && pdist_get(series, KEY_RATE) &&
         !pdist_get(series, KEY_CORRECTED))
         pdist_add_span(document, BAD, " These figures hide a stall: see the note.");
-    json_object *corrected = featured_rung(pdist_get(series, KEY_CORRECTED));
+    const struct datum *corrected = featured_rung(pdist_get(series, KEY_CORRECTED));
     if (pdist_get_number(series, KEY_UNSENT) > 0)
         pdist_add_span(document, CAUTION,
                        " With the %s requests that a waiting sender held back, %s would be %s.",
@@ -152,9 +154,9 @@ static void add_answer(struct document *document, json_object *series)
                        say_in(series, pdist_get_number(corrected, KEY_VALUE)).text);
 }
 
-static void add_worst(struct document *document, json_object *series)
+static void add_worst(struct document *document, const struct datum *series)
 {
-    json_object *worst = pdist_get(series, KEY_WORST);
+    const struct datum *worst = pdist_get(series, KEY_WORST);
     if (!pdist_get(worst, KEY_VALUE))
         return;
     pdist_add_block(document, BLOCK_SENTENCE);
@@ -165,10 +167,10 @@ static void add_worst(struct document *document, json_object *series)
     pdist_extend_span(document, ".");
 }
 
-static void add_time_shares(struct document *document, json_object *series)
+static void add_time_shares(struct document *document, const struct datum *series)
 {
     for (size_t i = 0; i < pdist_get_length(series, KEY_TIME_SHARES); i++) {
-        json_object *share = pdist_get_item(series, KEY_TIME_SHARES, i);
+        const struct datum *share = pdist_get_item(series, KEY_TIME_SHARES, i);
         if (!pdist_get(share, KEY_SHARE_OF_TOTAL))
             break;
         if (i == 0)
@@ -180,7 +182,7 @@ static void add_time_shares(struct document *document, json_object *series)
     }
 }
 
-static bool any_rung_has(json_object *ladder, const char *key)
+static bool any_rung_has(const struct datum *ladder, const char *key)
 {
     for (size_t i = 0; i < pdist_get_length(ladder, ""); i++)
         if (pdist_get(pdist_get_item(ladder, "", i), key))
@@ -188,10 +190,11 @@ static bool any_rung_has(json_object *ladder, const char *key)
     return false;
 }
 
-static void add_ladder(struct document *document, json_object *root, json_object *series)
+static void add_ladder(struct document *document, const struct datum *root,
+                       const struct datum *series)
 {
-    json_object *ladder = pdist_get(series, KEY_LADDER),
-                *corrected = pdist_get(series, KEY_CORRECTED);
+    const struct datum *ladder = pdist_get(series, KEY_LADDER),
+                       *corrected = pdist_get(series, KEY_CORRECTED);
     bool failures = any_rung_has(ladder, KEY_WITH_FAILURES),
          needs = any_rung_has(ladder, KEY_SAMPLES_NEEDED);
     struct notation column =
@@ -211,7 +214,7 @@ static void add_ladder(struct document *document, json_object *root, json_object
     if (needs)
         pdist_add_column(document, COLUMN_NUMBER, "would take");
     for (size_t i = 0; i < pdist_get_length(ladder, ""); i++) {
-        json_object *rung = pdist_get_item(ladder, "", i);
+        const struct datum *rung = pdist_get_item(ladder, "", i);
         pdist_add_span(document, PLAIN, "%s", say_percentile(rung).text);
         pdist_add_span(document, PLAIN, "%s",
                        say_as(series, pdist_get_number(rung, KEY_VALUE), column).text);
@@ -238,7 +241,8 @@ static void add_ladder(struct document *document, json_object *root, json_object
     }
 }
 
-static void add_report(struct document *document, json_object *root, json_object *series)
+static void add_report(struct document *document, const struct datum *root,
+                       const struct datum *series)
 {
     pdist_add_series_heading(document, series);
     if (!pdist_add_flat_answer(document, series)) {
@@ -253,22 +257,22 @@ static void add_report(struct document *document, json_object *root, json_object
 
 /* How many times its median a series' featured percentile is, or the inverse where higher is
  * better. */
-static double stretch_of(json_object *series)
+static double stretch_of(const struct datum *series)
 {
     double ratio = pdist_get_number(featured_rung(pdist_get(series, KEY_LADDER)), KEY_VALUE) /
                    pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
     return pdist_get_flag(series, KEY_HIGHER_IS_BETTER) ? 1 / ratio : ratio;
 }
 
-static void add_longest(struct document *document, json_object *list)
+static void add_longest(struct document *document, const struct datum *list)
 {
-    json_object *longest = NULL;
+    const struct datum *longest = NULL;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++)
         if (stretch_of(pdist_get_item(list, "", i)) > (longest ? stretch_of(longest) : 1))
             longest = pdist_get_item(list, "", i);
     if (!longest)
         return;
-    json_object *rung = featured_rung(pdist_get(longest, KEY_LADDER));
+    const struct datum *rung = featured_rung(pdist_get(longest, KEY_LADDER));
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_add_span(document, STRONG, "%s has the longest tail",
                    pdist_text_or_empty(longest, KEY_LABEL));
@@ -277,9 +281,9 @@ static void add_longest(struct document *document, json_object *list)
                    say_in(longest, pdist_get_number(longest, PATH(KEY_QUANTILES, KEY_P50))).text);
 }
 
-static void add_overview(struct document *document, json_object *list)
+static void add_overview(struct document *document, const struct datum *list)
 {
-    json_object *first = pdist_get(list, PATH("0", KEY_LADDER));
+    const struct datum *first = pdist_get(list, PATH("0", KEY_LADDER));
     bool metrics = pdist_items_differ(list, KEY_METRIC);
     struct notation column = pdist_notation_of_series_column(list, PATH(KEY_QUANTILES, KEY_P50));
     pdist_add_block(document, BLOCK_HEADING);
@@ -294,14 +298,14 @@ static void add_overview(struct document *document, json_object *list)
                          say_percentile(pdist_get_item(first, "", k)).text);
     pdist_add_column(document, COLUMN_NAME, "notes");
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        json_object *series = pdist_get_item(list, "", i);
+        const struct datum *series = pdist_get_item(list, "", i);
         pdist_add_series_name(document, PLAIN, series);
         pdist_set_subject(document, series);
         if (metrics && !pdist_text_is(series, KEY_NAME, pdist_text_or_empty(series, KEY_METRIC)))
             pdist_extend_span(document, " (%s)", pdist_text_or_empty(series, KEY_METRIC));
         pdist_add_span(document, PLAIN, "%s", pdist_say_count(pdist_get_count(series, KEY_N)).text);
         for (size_t k = 0; k < pdist_get_length(first, ""); k++) {
-            json_object *rung = pdist_get_item(series, KEY_LADDER, k);
+            const struct datum *rung = pdist_get_item(series, KEY_LADDER, k);
             bool guessed = pdist_text_is(rung, KEY_BASIS, WORD_EXTRAPOLATED);
             pdist_add_span(document, guessed ? DIM : PLAIN, "%s%s", guessed ? "\u2248" : "",
                            pdist_say_in_column(pdist_get_number(rung, KEY_VALUE),
@@ -317,9 +321,9 @@ static void add_overview(struct document *document, json_object *list)
     pdist_add_flag_key(document, list);
 }
 
-void pdist_lay_out_tail(struct document *document, json_object *root)
+void pdist_lay_out_tail(struct document *document, const struct datum *root)
 {
-    json_object *list = pdist_get(root, KEY_SERIES);
+    const struct datum *list = pdist_get(root, KEY_SERIES);
     size_t count = pdist_get_length(list, "");
     if (count != 1)
         add_overview(document, list);

@@ -13,7 +13,7 @@
 enum { CHANGES_SHOWN = 8 };
 
 /* By its label if it has one, and else by its number. */
-static void say_build(struct document *document, json_object *owner, const char *label_key,
+static void say_build(struct document *document, const struct datum *owner, const char *label_key,
                       const char *index_key)
 {
     if (pdist_get(owner, label_key))
@@ -23,7 +23,7 @@ static void say_build(struct document *document, json_object *owner, const char 
                           pdist_say_count(pdist_get_count(owner, index_key) + 1).text);
 }
 
-static struct phrase say_size(json_object *series, json_object *change)
+static struct phrase say_size(const struct datum *series, const struct datum *change)
 {
     struct phrase phrase;
     double ratio = pdist_get_number(change, KEY_RATIO),
@@ -35,16 +35,16 @@ static struct phrase say_size(json_object *series, json_object *change)
     return phrase;
 }
 
-static enum emphasis emphasis_of(json_object *change)
+static enum emphasis emphasis_of(const struct datum *change)
 {
     return pdist_get_flag(change, KEY_PROVISIONAL)          ? CAUTION
            : pdist_text_is(change, KEY_VERDICT, WORD_WORSE) ? BAD
                                                             : GOOD;
 }
 
-static void say_change(struct document *document, json_object *series, const char *opening)
+static void say_change(struct document *document, const struct datum *series, const char *opening)
 {
-    json_object *last = last_item(series, KEY_CHANGES);
+    const struct datum *last = last_item(series, KEY_CHANGES);
     size_t count = pdist_get_length(series, KEY_CHANGES);
     pdist_extend_span(document, "%s %s %s (%s) at ", opening,
                       pdist_get_flag(last, KEY_PROVISIONAL) ? "may have got" : "got",
@@ -54,9 +54,9 @@ static void say_change(struct document *document, json_object *series, const cha
         pdist_extend_span(document, ", the last of %s changes", pdist_say_count(count).text);
 }
 
-static void say_drift(struct document *document, json_object *series)
+static void say_drift(struct document *document, const struct datum *series)
 {
-    json_object *last = last_item(series, KEY_DRIFTS);
+    const struct datum *last = last_item(series, KEY_DRIFTS);
     size_t count = pdist_get_length(series, KEY_DRIFTS);
     bool goes_on = pdist_get_count(last, KEY_TO) + 1 == pdist_get_count(series, KEY_N);
     pdist_extend_span(document, "It %s steadily %s (%s) %s ", goes_on ? "has drifted" : "drifted",
@@ -72,10 +72,12 @@ static void say_drift(struct document *document, json_object *series)
 }
 
 /* Tells of the latest step or drift, or of both where the step lies within the drift. */
-static void add_answer(struct document *document, json_object *root, json_object *series)
+static void add_answer(struct document *document, const struct datum *root,
+                       const struct datum *series)
 {
     (void)root;
-    json_object *change = last_item(series, KEY_CHANGES), *drift = last_item(series, KEY_DRIFTS);
+    const struct datum *change = last_item(series, KEY_CHANGES),
+                       *drift = last_item(series, KEY_DRIFTS);
     uint64_t step = change ? pdist_get_count(change, KEY_INDEX) : 0;
     if (pdist_get_note(series, NOTE_NO_SAMPLES)) {
         pdist_add_span(document, BAD, "Its latest build has no valid sample");
@@ -101,9 +103,9 @@ static void add_answer(struct document *document, json_object *root, json_object
 
 /* Where a build, counted from 0, lies on the plot: at its date in days, or at its number from 1.
  * Only some of a long history's builds are plotted, and the others lie evenly between them. */
-static double place_of(json_object *history, double build)
+static double place_of(const struct datum *history, double build)
 {
-    json_object *builds = pdist_get(history, KEY_X), *times = pdist_get(history, KEY_TIMES);
+    const struct datum *builds = pdist_get(history, KEY_X), *times = pdist_get(history, KEY_TIMES);
     size_t last = pdist_get_length(times, "") - 1;
     if (!times)
         return build + 1;
@@ -116,8 +118,9 @@ static double place_of(json_object *history, double build)
            SECONDS_IN_A_DAY;
 }
 
-static void add_by_build(struct document *document, json_object *history, enum layer_kind kind,
-                         enum emphasis emphasis, const char *label, json_object *pairs)
+static void add_by_build(struct document *document, const struct datum *history,
+                         enum layer_kind kind, enum emphasis emphasis, const char *label,
+                         const struct datum *pairs)
 {
     size_t count = pdist_get_length(pairs, KEY_X);
     struct mark *marks = pdist_add_layer(document, kind, emphasis, label, count);
@@ -126,9 +129,9 @@ static void add_by_build(struct document *document, json_object *history, enum l
                                  pdist_number_at(pdist_get(pairs, KEY_Y), i), NAN};
 }
 
-static void add_history_plot(struct document *document, json_object *series)
+static void add_history_plot(struct document *document, const struct datum *series)
 {
-    json_object *history = pdist_get(series, PATH(KEY_PLOTS, KEY_HISTORY));
+    const struct datum *history = pdist_get(series, PATH(KEY_PLOTS, KEY_HISTORY));
     double low = pdist_get_number(history, KEY_LOW), high = pdist_get_number(history, KEY_HIGH);
     bool is_dated = pdist_get(history, KEY_TIMES);
     struct plot plot = {
@@ -189,7 +192,8 @@ static void add_level_columns(struct document *document)
 }
 
 /* Of a change or a drift. */
-static void add_level_cells(struct document *document, json_object *series, json_object *move)
+static void add_level_cells(struct document *document, const struct datum *series,
+                            const struct datum *move)
 {
     double before = pdist_get_number(move, KEY_BEFORE), after = pdist_get_number(move, KEY_AFTER);
     struct notation notation = pdist_notation(
@@ -202,7 +206,7 @@ static void add_level_cells(struct document *document, json_object *series, json
                                                          : "");
 }
 
-static void add_drifts(struct document *document, json_object *series)
+static void add_drifts(struct document *document, const struct datum *series)
 {
     size_t count = pdist_get_length(series, KEY_DRIFTS), first = first_shown(document, count);
     pdist_add_block(document, BLOCK_TABLE);
@@ -210,7 +214,7 @@ static void add_drifts(struct document *document, json_object *series)
     pdist_add_column(document, COLUMN_NAME, "to");
     add_level_columns(document);
     for (size_t i = first; i < count; i++) {
-        json_object *drift = pdist_get_item(series, KEY_DRIFTS, i);
+        const struct datum *drift = pdist_get_item(series, KEY_DRIFTS, i);
         pdist_add_span(document, PLAIN, "%s", "");
         say_build(document, drift, KEY_FROM_AT, KEY_FROM);
         pdist_add_span(document, PLAIN, "%s", "");
@@ -220,7 +224,7 @@ static void add_drifts(struct document *document, json_object *series)
     add_hidden_rows(document, first);
 }
 
-static void add_changes(struct document *document, json_object *series)
+static void add_changes(struct document *document, const struct datum *series)
 {
     size_t count = pdist_get_length(series, KEY_CHANGES), first = first_shown(document, count);
     pdist_add_block(document, BLOCK_TABLE);
@@ -235,7 +239,7 @@ static void add_changes(struct document *document, json_object *series)
     pdist_add_column(document, COLUMN_NAME, "from");
     add_level_columns(document);
     for (size_t i = first; i < count; i++) {
-        json_object *change = pdist_get_item(series, KEY_CHANGES, i);
+        const struct datum *change = pdist_get_item(series, KEY_CHANGES, i);
         if (labelled)
             pdist_add_span(document, PLAIN, "%s",
                            pdist_say_count(pdist_get_count(change, KEY_INDEX) + 1).text);
@@ -248,7 +252,8 @@ static void add_changes(struct document *document, json_object *series)
     add_hidden_rows(document, first);
 }
 
-static void add_report(struct document *document, json_object *root, json_object *series)
+static void add_report(struct document *document, const struct datum *root,
+                       const struct datum *series)
 {
     uint64_t n = pdist_get_count(series, KEY_N);
     pdist_add_span(document, PLAIN, " · %s build%s", pdist_say_count(n).text, pdist_plural(n));
@@ -265,7 +270,7 @@ static void add_report(struct document *document, json_object *root, json_object
         add_drifts(document, series);
 }
 
-static double size_if_worse(json_object *move)
+static double size_if_worse(const struct datum *move)
 {
     double size = fabs(log(pdist_get_number(move, KEY_RATIO)));
     return !pdist_text_is(move, KEY_VERDICT, WORD_WORSE) ? 0
@@ -274,10 +279,10 @@ static double size_if_worse(json_object *move)
 }
 
 /* What regressed comes first, by its size, and then what may just have. */
-static double weight_of_news(json_object *root, json_object *series)
+static double weight_of_news(const struct datum *root, const struct datum *series)
 {
     (void)root;
-    json_object *change = last_item(series, KEY_CHANGES);
+    const struct datum *change = last_item(series, KEY_CHANGES);
     double size = greater(size_if_worse(change), size_if_worse(last_item(series, KEY_DRIFTS)));
     return pdist_get_flag(series, KEY_REGRESSED)     ? 2 + size
            : pdist_get_note(series, NOTE_NO_SAMPLES) ? 1.5
@@ -285,7 +290,7 @@ static double weight_of_news(json_object *root, json_object *series)
                                                      : 0;
 }
 
-void pdist_lay_out_trend(struct document *document, json_object *root)
+void pdist_lay_out_trend(struct document *document, const struct datum *root)
 {
     pdist_add_each_curve(
         document, root,
