@@ -39,7 +39,7 @@ static bool is_plausible(const struct law *law, const struct law *best, double a
 void pdist_find_growth(const struct point *points, size_t count, double alpha,
                        struct regression *workspace, struct growth *growth)
 {
-    struct stretch s = {points, count, workspace, false};
+    struct stretch s = {points, count, workspace};
     struct law *laws = growth->laws;
     for (enum growth_class c = CONSTANT; c < POWER; c++)
         laws[c] = pdist_fit_law(s, c, 0);
@@ -83,7 +83,7 @@ struct interval pdist_predict_growth(const struct point *points, size_t count,
     const struct law *power = &growth->laws[POWER];
     for (int side = -1; side <= 1 && growth->best == POWER; side += 2) {
         for (int doubling = NEAREST_DOUBLING; doubling <= FARTHEST_DOUBLING; doubling++) {
-            struct law law = pdist_fit_law((struct stretch){points, count, workspace, false}, POWER,
+            struct law law = pdist_fit_law((struct stretch){points, count, workspace}, POWER,
                                            power->exponent + side * ldexp(EXPONENT_STEP, doubling));
             if (!is_plausible(&law, power, alpha))
                 break;

@@ -16,6 +16,10 @@ enum { GRID_STEPS = 5, EXPONENT_HALVINGS = 24 };
 /* Choices: a lower power passes for a logarithm, and no program is run at a higher one. */
 static const double LEAST_EXPONENT = 0.1, MOST_EXPONENT = 6;
 
+/* Choices for a long curve, whose exponent is known to about 0.001 at best. */
+enum { SCOUTING_POINTS = 512, MOST_POLISHES = 12 };
+static const double POLISHED = 1e-4;
+
 /* No fit is believed to be closer than this, so exact points do not divide by zero. */
 static const double LEAST_ERROR = 1e-9;
 
@@ -98,7 +102,7 @@ struct law pdist_fit_law(struct stretch s, enum growth_class growth_class, doubl
 {
     struct law law = {.growth_class = growth_class, .exponent = exponent};
     bool solved = improve(s, &law);
-    if (solved && !s.quick && law.solution.squares > (double)s.count * square(ROUGH))
+    if (solved && law.solution.squares > (double)s.count * square(ROUGH))
         refine(s, &law);
     law.solution.squares =
         solved ? greater(law.solution.squares, (double)s.count * square(LEAST_ERROR)) : INFINITY;
@@ -106,7 +110,7 @@ struct law pdist_fit_law(struct stretch s, enum growth_class growth_class, doubl
 }
 
 /* The best exponent on a grid, refined by halving the step. */
-struct law pdist_fit_power(struct stretch s)
+static struct law search_exponent(struct stretch s)
 {
     const double coarse = GRID_STEPS * EXPONENT_STEP;
     struct law best = pdist_fit_law(s, POWER, LEAST_EXPONENT);
@@ -124,6 +128,43 @@ struct law pdist_fit_power(struct stretch s)
         }
     }
     return best;
+}
+
+/* Steps to the lowest point of a parabola through the squares, or outwards where that is far. */
+static struct law polish_exponent(struct stretch s, double exponent)
+{
+    struct law best = pdist_fit_law(s, POWER, exponent);
+    double step = EXPONENT_STEP / GRID_STEPS;
+    for (int round = 0; round < MOST_POLISHES && step > POLISHED; round++) {
+        double centre = clamp(best.exponent, LEAST_EXPONENT + step, MOST_EXPONENT - step);
+        struct law laws[] = {pdist_fit_law(s, POWER, centre - step),
+                             centre == best.exponent ? best : pdist_fit_law(s, POWER, centre),
+                             pdist_fit_law(s, POWER, centre + step), best};
+        double left = laws[0].solution.squares, right = laws[2].solution.squares;
+        double bend = left + right - 2 * laws[1].solution.squares;
+        double move =
+            clamp(bend > 0 ? step * (left - right) / (2 * bend) : copysign(1, left - right),
+                  -GRID_STEPS * EXPONENT_STEP, GRID_STEPS * EXPONENT_STEP);
+        if (isfinite(bend))
+            laws[3] = pdist_fit_law(s, POWER, clamp(centre + move, LEAST_EXPONENT, MOST_EXPONENT));
+        for (size_t i = 0; i < COUNT_OF(laws); i++)
+            best = laws[i].solution.squares < best.solution.squares ? laws[i] : best;
+        step = lesser(fabs(best.exponent - exponent) / 4, EXPONENT_STEP);
+        exponent = best.exponent;
+    }
+    return best;
+}
+
+/* Of many points, evenly spaced ones find the neighbourhood, and all of them the exponent. */
+struct law pdist_fit_power(struct stretch s)
+{
+    if (s.count <= (size_t)4 * SCOUTING_POINTS)
+        return search_exponent(s);
+    struct point few[SCOUTING_POINTS];
+    for (size_t i = 0; i < SCOUTING_POINTS; i++)
+        few[i] = s.points[i * (s.count - 1) / (SCOUTING_POINTS - 1)];
+    return polish_exponent(
+        s, search_exponent((struct stretch){few, SCOUTING_POINTS, s.workspace}).exponent);
 }
 
 /* With more degrees of freedom than this, only their product with the gain matters. */

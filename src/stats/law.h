@@ -34,7 +34,6 @@ struct stretch {
     const struct point *points;
     size_t count;
     struct regression *workspace;
-    bool quick; /* rough fits are not refined */
 };
 
 /* `exponent` counts only for a POWER; pdist_fit_power finds the best one. */

@@ -138,6 +138,31 @@ START_TEST(breaks_are_found_and_not_invented)
 }
 END_TEST
 
+START_TEST(a_long_curve_keeps_its_exponent_and_its_break)
+{
+    enum { LONG = 6000 };
+    static struct point points[LONG];
+    struct regression *room = pdist_regression_new(LONG);
+    struct random random = pdist_random_start(1, 0);
+    for (size_t i = 0; i < LONG; i++) {
+        double x = (double)i + 1;
+        points[i] = (struct point){x, (50 + pow(x, 1.37)) * exp(0.1 * normal(&random))};
+    }
+    struct stretch all = {points, LONG, room};
+    struct law power = pdist_fit_power(all);
+    assert_between(power.exponent, 1.36, 1.38);
+    for (int side = -1; side <= 1; side += 2)
+        ck_assert(pdist_fit_law(all, POWER, power.exponent + side * 5e-4).solution.squares >
+                  power.solution.squares);
+
+    size_t starts[MAX_BREAKS], start = _i ? 4321 : 17;
+    for (size_t i = 0; i < LONG; i++)
+        points[i].y = (5 + points[i].x) * (i < start ? 1 : 3) * exp(0.05 * normal(&random));
+    ck_assert_uint_eq(pdist_find_breaks(points, LONG, room, starts), 1);
+    ck_assert_uint_eq(starts[0], start);
+    free(room);
+}
+
 static struct usl fit_sdm91(void)
 {
     struct usl usl;
@@ -223,6 +248,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_steep_ragged_rise_is_not_level);
     tcase_add_test(tests, predictions_cover_new_points);
     tcase_add_loop_test(tests, breaks_are_found_and_not_invented, 0, 3);
+    tcase_add_loop_test(tests, a_long_curve_keeps_its_exponent_and_its_break, 0, 2);
     tcase_add_test(tests, sdm91_gives_the_published_fit);
     tcase_add_test(tests, even_arrivals_balance_at_the_roots_of_a_quadratic);
     add_table_test(tests, groups_agree_with_direct_integration, sdm91_groups);

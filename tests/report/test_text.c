@@ -81,7 +81,7 @@ static const struct {
 
 START_TEST(the_report_states_its_answer)
 {
-    struct node root = fit_tree(1), *series = pdist_get(root, "series/0");
+    struct node root = fit_tree(1), series = pdist_node_at(root, "series/0");
     for (size_t i = 0; i < COUNT_OF(answers[_i].changes) && answers[_i].changes[i].key; i++)
         change(series, answers[_i].changes[i].path, answers[_i].changes[i].key,
                answers[_i].changes[i].json);

@@ -144,7 +144,8 @@ static pdist_status complete(struct matches *matches, const pdist_data *control,
                              struct failure *failure)
 {
     struct controls controls = {.data = control};
-    pdist_status status = !control || index_controls(&controls) ? PDIST_OK : pdist_fail_memory(failure);
+    pdist_status status =
+        !control || index_controls(&controls) ? PDIST_OK : pdist_fail_memory(failure);
     bool matched = false, controlled = false;
     for (struct match *m = matches->items;
          m < matches->items + matches->count && status == PDIST_OK; m++) {

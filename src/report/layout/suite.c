@@ -98,8 +98,7 @@ static void add_verdict_cell(struct document *document, const struct datum *root
                           more > 1 ? "s" : "");
     for (size_t i = 0, said = 0; verdict <= BETTER && i < COUNT_OF(parts); i++)
         if (pdist_get_flag(pdist_get(pdist_get(comparison, KEY_PARTS), parts[i]), KEY_MOVED))
-            pdist_extend_span(document, "%s%s", said++ ? ", " : "; ",
-                              i == 0 ? "fastest" : parts[i]);
+            pdist_extend_span(document, "%s%s", said++ ? ", " : "; ", parts[i]);
 }
 
 static void add_verdict_key(struct document *document, const struct datum *root,
@@ -116,7 +115,9 @@ static void add_verdict_key(struct document *document, const struct datum *root,
     pdist_add_span(document, DIM, "Within %g%% counts as the same%s.%s%s",
                    100 * pdist_get_number(root, KEY_THRESHOLD),
                    own ? ", unless a benchmark has its own threshold" : "",
-                   decided ? " After a semicolon is what moved." : "",
+                   decided ? " After a semicolon is what moved: the floor (the fastest samples), "
+                             "the noise above it, the tail or a mode."
+                           : "",
                    undecided ? " In brackets is about what would decide it." : "");
 }
 
