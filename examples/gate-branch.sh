@@ -20,8 +20,12 @@ shift
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# A benchmark that fails has judged nothing, and must not become history.
+# A benchmark that fails or prints nothing has judged nothing, and must not become history.
 "$@" >"$work/new" || exit 3
+if ! grep -q '[^[:space:]]' "$work/new"; then
+    echo "$0: '$1' printed no results; have it write them to standard output" >&2
+    exit 3
+fi
 if [ "$action" = record ]; then
     git notes --ref "$notes" add --force -C "$(git hash-object -w "$work/new")" HEAD
     exit
