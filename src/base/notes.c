@@ -24,6 +24,7 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_UNIT_UNKNOWN] = "unit_unknown",
         [NOTE_SHORT_HISTORY] = "short_history",
         [NOTE_BORROWED_NOISE] = "borrowed_noise",
+        [NOTE_SPLIT_SUITE] = "split_suite",
         [NOTE_UNMATCHED] = "unmatched",
         [NOTE_UNKNOWN_PARAMETER] = "unknown_parameter",
         [NOTE_NO_RATIO] = "no_ratio",

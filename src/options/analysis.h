@@ -17,6 +17,8 @@ struct skip {
 struct own_thresholds {
     struct text_list names;
     double at[MAX_LIST_ITEMS];
+    /* Of the benchmark of each name, or NULL. An analysis sets them in its own copy. */
+    const char *main_metrics[MAX_LIST_ITEMS];
 };
 
 struct analysis_options {
@@ -49,21 +51,6 @@ static inline double threshold_of(const struct analysis_options *options)
 {
     const double usual_threshold = 0.02;
     return options->threshold < 0 ? usual_threshold : options->threshold;
-}
-
-/* The latest that was given for this name; or a negative number. */
-static inline double own_threshold(const struct analysis_options *options, const char *name)
-{
-    for (size_t i = options->own_thresholds.names.count; i-- > 0;)
-        if (strcmp(options->own_thresholds.names.at[i], name) == 0)
-            return options->own_thresholds.at[i];
-    return -1;
-}
-
-/* For the series of this name. */
-static inline double threshold_for(const struct analysis_options *options, const char *name)
-{
-    return own_threshold(options, name) < 0 ? threshold_of(options) : own_threshold(options, name);
 }
 
 #endif

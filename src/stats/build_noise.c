@@ -12,21 +12,50 @@ static const double LEAST_SUITE_DF = 2, MOST_SUITE_DF = 12, BORROWED_PERCENT = 8
  * 1941). */
 static const double DF_A_MOVE = 2.0 / 3;
 
+/* So many moves are left at least to show that a build stands out. */
+enum { FEWEST_BESIDE_SPIKE = 3 };
+
+static struct uncertainty mean_square(double sum, size_t count)
+{
+    return (struct uncertainty){sum / (double)count, greater(DF_A_MOVE * (double)count, 1)};
+}
+
+/* One odd build makes two moves, there and back. Without it, they are one: their sum. The variance
+ * is NaN where no build stands out so. */
+static struct uncertainty variance_without_spike(const double *moves, size_t count, double usual)
+{
+    for (size_t at = 1; count > FEWEST_BESIDE_SPIKE && at < count; at++) {
+        double sum = square(moves[at - 1] + moves[at]);
+        for (size_t i = 0; i < count; i++)
+            sum += i + 1 == at || i == at ? 0 : square(moves[i]);
+        struct uncertainty rest = mean_square(sum, count - 1);
+        if (-moves[at - 1] * moves[at] > square(STANDS_OUT) * greater(rest.variance, square(usual)))
+            return rest;
+    }
+    return (struct uncertainty){NAN, 0};
+}
+
 struct uncertainty pdist_variance_of_moves(const double *moves, size_t count, double usual)
 {
+    size_t most_odd = (count + 1) / MOVES_AN_ODD_ONE;
+    if (most_odd < 2) {
+        struct uncertainty rest = variance_without_spike(moves, count, usual);
+        if (!isnan(rest.variance))
+            return rest;
+    }
     double squares[MAX_MOVES], sum = 0;
     for (size_t i = 0, at; i < count; i++) {
         for (at = i; at > 0 && squares[at - 1] > square(moves[i]); at--)
             squares[at] = squares[at - 1];
         squares[at] = square(moves[i]);
     }
-    size_t kept = 0, fewest = count - (count + 1) / MOVES_AN_ODD_ONE;
+    size_t kept = 0, fewest = count - most_odd;
     for (; kept < count &&
            (kept < fewest ||
             squares[kept] <= square(STANDS_OUT) * greater(sum / (double)kept, square(usual)));
          kept++)
         sum += squares[kept];
-    return (struct uncertainty){sum / (double)kept, greater(DF_A_MOVE * (double)kept, 1)};
+    return mean_square(sum, kept);
 }
 
 /* The logarithm of an estimate with v degrees of freedom has a variance of about 2 / (v - 1). What

@@ -19,6 +19,11 @@ def codes(owner):
     return [note["code"] for note in owner["notes"]]
 
 
+def go_results(benchmarks):
+    return "".join(f"Benchmark{name} 1000 {time + i / 10:.1f} ns/op {size} B/op 3 allocs/op\n"
+                   for name, (time, size) in benchmarks.items() for i in range(6))
+
+
 class Builds(CommandTest):
     def setUp(self):
         super().setUp()
@@ -52,12 +57,15 @@ class History(Builds):
         self.record(self.build() for _ in range(15))
         false = [self.judge(self.build(), self.build())[0]["gate"] for _ in range(30)]
         self.assertLessEqual(false.count("miss"), 3)
-        found, each = self.judge(self.build(1), self.build(0.85, s3=1.2))
+        found, each = self.judge(self.build(1), self.build(0.85, s3=1.4))
         self.assertEqual([r["name"] for r in found["gate_reasons"]], ["s3"])
         self.assertAlmostEqual(found["machine"]["ratio"], 0.85, delta=0.03)
-        self.assertAlmostEqual(each["s3"]["ratio"], 1.2, delta=0.08)
+        self.assertAlmostEqual(each["s3"]["ratio"], 1.4, delta=0.08)
         # Two builds differ by 2% times the root of 2, and (1.96 + 0.84) of those are seen.
-        self.assertAlmostEqual(each["s0"]["detectable"], 2.8 * 0.02 * math.sqrt(2), delta=0.03)
+        # A faster machine hides as much again as it is faster.
+        self.assertAlmostEqual((1 + each["s0"]["detectable"]) * found["machine"]["ratio"],
+                               1 + 2.8 * 0.02 * math.sqrt(2), delta=0.03)
+        self.assertFalse(each["s0"]["too_noisy"])
 
     def test_a_move_of_the_whole_suite_misses_only_beyond_the_history(self):
         self.record(self.build() for _ in range(15))
@@ -71,17 +79,78 @@ class History(Builds):
     def test_the_machine_moves_rates_the_other_way(self):
         rates = {"header": "name,rate (MB/s)"}
         self.record(self.build(**rates) for _ in range(15))
-        found, each = self.judge(self.build(1, **rates), self.build(1.15, s3=0.8, **rates))
+        found, each = self.judge(self.build(1, **rates), self.build(1.15, s3=0.7, **rates))
         self.assertAlmostEqual(found["machine"]["ratio"], 1 / 1.15, delta=0.03)
         self.assertEqual([r["name"] for r in found["gate_reasons"]], ["s3"])
 
     def test_old_steps_spikes_gaps_and_names_do_not_spoil_it(self):
         self.record(self.build(s1=3 if i < 6 else 1, s2=9 if i == 4 else 1, s3=i % 3 > 0,
                                s4=i > 7, former=i <= 7) for i in range(14))
-        _, each = self.judge(self.build(fresh=1), self.build(fresh=1))
+        _, each = self.judge(self.build(1, fresh=1), self.build(1, fresh=1))
         self.assertLess(max(c["detectable"] for c in each.values()), 0.16)
         self.assertEqual({name for name, c in each.items() if "borrowed_noise" in codes(c)},
                          {"fresh"})
+
+    def test_a_spike_is_left_out_of_the_shortest_histories(self):
+        for builds in range(5, 9):
+            for spike in (0, 2, builds - 1):
+                with self.subTest(builds=builds, spike=spike):
+                    self.record(self.build(3 if i == spike else 1) for i in range(builds))
+                    self.assertEqual(self.judge(self.build(1), self.build(1.5))[0]["gate"], "miss")
+                    self.record(self.build(1, s0=3 if i == spike else 1) for i in range(builds))
+                    found, _ = self.judge(self.build(1), self.build(1, s0=1.5))
+                    self.assertIn("s0", [r["name"] for r in found["gate_reasons"]])
+
+    def test_a_move_of_part_of_the_suite_is_not_the_machine(self):
+        self.record(self.build(count=8) for _ in range(15))
+        for factor, verdict, gate in [(1.25, "worse", "miss"), (0.8, "better", "pass")]:
+            moved = {f"s{i}": factor for i in range(5)}
+            found, each = self.judge(self.build(1, 8), self.build(1, 8, **moved))
+            self.assertEqual({name: c["verdict"] for name, c in each.items()
+                              if c["verdict"] in ("worse", "better")}, dict.fromkeys(moved, verdict))
+            self.assertEqual((found["gate"], codes(found)), (gate, ["split_suite"]))
+
+    def test_a_benchmark_that_did_not_move_is_a_doubt_at_most(self):
+        self.record(self.build() for _ in range(15))
+        for factor, word in [(1.2, "slower"), (0.83, "faster")]:
+            found, each = self.judge(self.build(1), self.build(factor, s0=1 / factor))
+            self.assertEqual((found["gate"], each["s0"]["verdict"]), ("pass", "inconclusive"))
+            self.assertRegex(str(found["gate_doubts"]), f"s0 is undecided[^']*suite got {word}")
+
+    def test_only_a_lone_one_in_a_large_suite_is_worse_for_standing_still(self):
+        self.record(self.build(count=30) for _ in range(15))
+        for factor, still, verdict in [(0.83, 1, "worse"), (0.83, 3, "inconclusive"),
+                                       (1.2, 1, "inconclusive")]:
+            _, each = self.judge(self.build(1, 30), self.build(
+                factor, 30, **{f"s{i}": 1 / factor for i in range(still)}))
+            self.assertEqual(each["s0"]["verdict"], verdict)
+
+    def test_the_history_of_another_suite_is_not_used(self):
+        self.record(self.build().replace("\ns", "\nother") for _ in range(15))
+        found, each = self.judge(self.build(1), self.build(1.15))
+        self.assertEqual((found["gate"], found["machine"], each["s0"]["builds"]),
+                         ("miss", None, None))
+        for said in (found["notes"], found["gate_doubts"]):
+            self.assertIn("none of the benchmarks", said[0]["message"])
+
+    def test_builds_in_other_units_are_converted(self):
+        spellings = [(1, "time_ms"), (1000, "time_us"), (0.001, "Time (s)")]
+        for used in (spellings, spellings[1:2] * 3):
+            self.record(self.build(scale, header=f"name,{metric}") for scale, metric in used * 4)
+            _, each = self.judge(self.build(1), self.build(1))
+            self.assertEqual({c["builds"] for c in each.values()}, {12})
+            self.assertLess(max(c["detectable"] for c in each.values()), 0.16)
+        self.record(self.build(1, header="name,cpu_ms") for _ in range(12))
+        self.assertEqual(codes(self.judge(self.build(1), self.build(1))[0]), ["short_history"])
+
+    def test_exact_metrics_do_not_set_what_could_have_gone_unseen(self):
+        def build():
+            return go_results({f"B{i}": (self.random.lognormvariate(7, 0.3), 64) for i in range(8)})
+
+        self.record(build() for _ in range(10))
+        text = self.succeeds("compare", self.write("old.txt", build()),
+                             self.write("new.txt", build()), "--history", "past")
+        self.assertRegex(" ".join(text.split()), r"typical benchmark, [a-z ]+ up to \d{3}%")
 
     def test_a_noisy_benchmark_is_named(self):
         self.record(self.build(s5=self.random.lognormvariate(0, 0.3)) for _ in range(15))
@@ -145,6 +214,28 @@ class Thresholds(Builds):
         self.assertEqual((each["n=1"]["threshold"], each["s1"]["threshold"]), (0.8, 0.05))
         self.assertIn("'typo'", found["gate_doubts"][0]["message"])
         self.refuses("NAME=5%", "compare", "old.csv", "new.csv", "--threshold", "s1=5")
+
+    def test_a_name_stands_for_the_main_metric_unless_another_is_named(self):
+        self.write("old.txt", go_results({"A": (1000, 64), "B": (1000, 64)}))
+        for given, expected in [
+                (["BenchmarkA=50%"], [0.5, 0.02, 0.02, 0.02]),
+                (["BenchmarkA:B/op=50%"], [0.02, 0.5, 0.02, 0.02]),
+                (["B/op=50%"], [0.02, 0.5, 0.02, 0.5]),
+                (["BenchmarkA:B/op=1%", "BenchmarkA=3%", "B/op=4%", "ns/op=5%"],
+                 [0.03, 0.01, 0.05, 0.04])]:
+            found = json.loads(self.succeeds("compare", "old.txt", "old.txt", "--format", "json",
+                                             *(f"--threshold={each}" for each in given)))
+            self.assertEqual([c["threshold"] for c in found["comparisons"]
+                              if c["metric"] != "allocs/op"], expected)
+            self.assertNotIn("unknown_parameter", codes(found))
+
+    def test_so_may_a_metric_that_a_command_prints(self):
+        found = json.loads(self.succeeds(
+            "run", "echo score 100", "echo score 90", "--metric", "score=score ([0-9]+)",
+            "--max-samples", "10", "--threshold", "score=20%", "--format", "json"))
+        self.assertEqual({c["metric"]: c["threshold"] for c in found["comparisons"]},
+                         {"time": 0.02, "score": 0.2})
+        self.assertNotIn("unknown_parameter", codes(found))
 
     def test_so_may_a_history(self):
         self.record(self.build(1, s1=1.5 if i > 20 else 1) for i in range(30))
@@ -235,7 +326,9 @@ class Recipe(Builds):
         self.assertEqual(slower.returncode, 1)
         self.assertIn("s4 is worse", slower.stdout)
         self.assertIn("11 earlier builds", slower.stdout)
-        self.assertEqual(self.call(TOP / "examples/gate-branch.sh", "record", "false").returncode, 3)
+        for broken in ("false", "true", "echo"):
+            self.assertEqual(self.call(TOP / "examples/gate-branch.sh", "record", broken).returncode, 3)
+        self.assertNotEqual(self.call("git", "notes", "--ref", "pdist", "list", "HEAD").returncode, 0)
 
 
 if __name__ == "__main__":

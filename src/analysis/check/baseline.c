@@ -1,6 +1,7 @@
 #include "analysis/check/baseline.h"
 
 #include "analysis/shared/identity.h"
+#include "analysis/shared/own_thresholds.h"
 #include "result/keys.h"
 #include "sample/series_meaning.h"
 
@@ -10,9 +11,9 @@ static const double USUAL_ALLOWANCE = 0.1;
 static void put_entry(struct node entry, const struct series *series, double value,
                       const struct analysis_options *options, const char *system)
 {
-    double allowance = options->threshold < 0 && own_threshold(options, series->name) < 0
+    double allowance = options->threshold < 0 && pdist_own_threshold(options, series) < 0
                            ? USUAL_ALLOWANCE
-                           : threshold_for(options, series->name);
+                           : pdist_threshold_for(options, series);
     pdist_put_text(entry, KEY_SYSTEM, system);
     pdist_put_text(entry, KEY_NAME, series->name);
     pdist_put_text(entry, KEY_METRIC, series->metric);
@@ -72,6 +73,7 @@ void pdist_put_baseline(struct node root, const pdist_data *data, const double *
                         const struct references *references, const struct analysis_options *options,
                         const char *system)
 {
+    struct analysis_options own = pdist_with_main_metrics(options, data);
     struct node file = pdist_put_object(root, KEY_BASELINE);
     pdist_put_count(file, KEY_PDIST_REFERENCES, REFERENCES_VERSION);
     struct node list = pdist_put_list(file, KEY_REFERENCES);
@@ -80,7 +82,7 @@ void pdist_put_baseline(struct node root, const pdist_data *data, const double *
             continue;
         replace_entries(references, data->series[i], pdist_figure_of(options->stat),
                         system ? system : "*");
-        put_entry(pdist_put_object(list, NULL), data->series[i], figures[i], options, system);
+        put_entry(pdist_put_object(list, NULL), data->series[i], figures[i], &own, system);
     }
     for (size_t i = 0; i < references->count; i++)
         if (references->entries[i].from_file && !references->entries[i].replaced)

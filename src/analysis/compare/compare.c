@@ -150,11 +150,12 @@ static void judge_inputs(const pdist_data *const sides[3], struct gate *gate)
                              sides[side]->notes.items[i].message);
 }
 
-pdist_status pdist_analyse_compare(struct compared_data data,
-                                   const struct analysis_options *options,
+pdist_status pdist_analyse_compare(struct compared_data data, const struct analysis_options *given,
                                    const struct gate_options *gating, pdist_result **result,
                                    struct failure *failure)
 {
+    const pdist_data *judged = data.new ? data.new : data.old;
+    const struct analysis_options own = pdist_with_main_metrics(given, judged), *options = &own;
     const pdist_data *const sides[] = {data.old, data.new, data.control};
     struct node root = pdist_result_start(WORD_COMPARE);
     struct notes notes = {0};
@@ -173,7 +174,7 @@ pdist_status pdist_analyse_compare(struct compared_data data,
     struct past past = {0};
     struct gate own_gate = {.strict = gating->strict}, *gate = is_gated(gating) ? &own_gate : NULL;
     judge_inputs(sides, &own_gate);
-    pdist_doubt_unused_thresholds(options, data.new ? data.new : data.old, &notes, gate);
+    pdist_doubt_unused_thresholds(options, judged, &notes, gate);
     pdist_status status = pdist_match_series(data.old, data.new, data.control, &matches, failure);
     if (status == PDIST_OK && data.history && !data.new)
         status = pdist_fail(

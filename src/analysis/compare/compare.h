@@ -15,8 +15,7 @@ struct compared_data {
 };
 
 /* As pdist_compare_with_history. */
-pdist_status pdist_analyse_compare(struct compared_data data,
-                                   const struct analysis_options *options,
+pdist_status pdist_analyse_compare(struct compared_data data, const struct analysis_options *given,
                                    const struct gate_options *gating, pdist_result **result,
                                    struct failure *failure);
 

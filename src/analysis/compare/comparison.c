@@ -4,6 +4,7 @@
 #include "analysis/shared/description.h"
 #include "analysis/shared/each_series.h"
 #include "analysis/shared/identity.h"
+#include "analysis/shared/own_thresholds.h"
 #include "result/keys.h"
 #include "result/words.h"
 #include "sample/series_meaning.h"
@@ -58,7 +59,7 @@ static pdist_status study(struct sides sides, const struct analysis_options *opt
     if (options->paired && !can_pair(sides))
         return PDIST_BAD_INPUT;
     pdist_count_histograms(&sides.old->sorted, &sides.new->sorted, c->histograms);
-    double threshold = threshold_for(options, sides.new->series->name);
+    double threshold = pdist_threshold_for(options, sides.new->series);
     done = pdist_contrast(sides, options, &c->contrast, &c->notes);
     /* These need the samples' places within a bucket, and would take a layout for a shape. */
     if (done && !has_buckets(sides))
@@ -71,7 +72,7 @@ void pdist_make_comparison(struct comparison *comparison, const struct analysis_
 {
     struct comparison *c = comparison;
     c->contrast = unknown_contrast();
-    c->contrast.design.threshold = threshold_for(options, c->match.new->name);
+    c->contrast.design.threshold = pdist_threshold_for(options, c->match.new);
     c->tests = (struct textbook_tests){NAN, NAN, NAN, NAN};
     struct series old = *c->match.old; /* shares all that it points to with the original */
     pdist_set_meaning(&old, c->match.meaning);
@@ -134,7 +135,7 @@ void pdist_put_comparison(struct node node, const struct comparison *comparison)
     pdist_put_number(node, KEY_THRESHOLD, c->contrast.design.threshold);
     pdist_put_number(node, KEY_DETECTABLE, c->detectable);
     pdist_put_number(node, KEY_GATE_DETECTABLE, c->gate_detectable);
-    pdist_put_flag(node, KEY_TOO_NOISY, is_too_noisy(c));
+    pdist_put_flag(node, KEY_TOO_NOISY, c->is_too_noisy);
     pdist_put_number(node, KEY_BUILDS,
                      c->contrast.change.estimate.basis == FROM_HISTORY ? (double)c->builds : NAN);
     pdist_put_number(node, KEY_MACHINE_RATIO, exp(c->contrast.shared));

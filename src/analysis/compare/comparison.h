@@ -17,7 +17,8 @@ struct comparison {
     struct contrast contrast;
     double p_adjusted;
     double detectable, gate_detectable; /* the second after the correction for the whole suite */
-    size_t builds;                      /* of its own history, from which its noise was learnt */
+    bool is_too_noisy;
+    size_t builds; /* of its own history, from which its noise was learnt */
     struct attempts attempts;
     struct textbook_tests tests;
     struct movement movement;
@@ -28,13 +29,6 @@ struct comparison {
 
 /* Fills a zeroed comparison whose match is set. */
 void pdist_make_comparison(struct comparison *comparison, const struct analysis_options *options);
-
-/* It could miss a change that anyone would mind. A choice: a quarter, or twice its threshold. */
-static inline bool is_too_noisy(const struct comparison *c)
-{
-    return c->n[0] > 0 && c->n[1] > 0 &&
-           !(c->detectable <= greater(0.25, 2 * c->contrast.design.threshold));
-}
 
 void pdist_put_comparison(struct node node, const struct comparison *comparison);
 

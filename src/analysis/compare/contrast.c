@@ -7,6 +7,7 @@
 #include "base/phrase.h"
 
 #include "analysis/compare/verdict.h"
+#include "analysis/shared/own_thresholds.h"
 #include "sample/ticks.h"
 #include "stats/segments.h"
 
@@ -227,7 +228,7 @@ bool pdist_contrast(struct sides sides, const struct analysis_options *options,
     contrast->overhead = sides.control ? overhead.value : NAN;
     contrast->design = (struct design){{(double)sides.old->sorted.n, (double)sides.new->sorted.n},
                                        (double)min_size(sides.old->run_count, sides.new->run_count),
-                                       threshold_for(options, sides.new->series->name),
+                                       pdist_threshold_for(options, sides.new->series),
                                        sides.old->series->higher_is_better};
     if (!has_buckets(sides) &&
         pdist_contrast_exactly(sides, contrast->design.threshold, contrast)) {

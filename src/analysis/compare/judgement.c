@@ -65,6 +65,13 @@ static void judge_statistic(const struct judging *j)
                          "%s looks worse: its %s went from %s to %s. Among so many comparisons, "
                          "that may be chance.",
                          j->subject, stat.text, old.text, new.text);
+    else if (contrast->rests_on_machine)
+        pdist_add_reason(j->gate, REASON_UNDECIDED, j->name,
+                         "%s is undecided: its %s went from %s to %s, while the suite got %s. "
+                         "Either the machine hides a change in it, or the code changed the others.",
+                         j->subject, stat.text, old.text, new.text,
+                         (contrast->shared > 0) == contrast->design.higher_is_better ? "faster"
+                                                                                     : "slower");
     else if (contrast->is_unresolved)
         pdist_add_reason(j->gate, REASON_UNDECIDED, j->name,
                          "%s is undecided: its buckets are too wide to tell whether its %s moved.",
@@ -175,6 +182,8 @@ static void judge_machine(const struct suite *suite, struct gate *gate)
 void pdist_judge_suite(struct suite *suite, struct gate *gate)
 {
     bool compared = false;
+    if (suite->past_is_foreign)
+        pdist_add_reason(gate, REASON_LEFT_OUT, NULL, FOREIGN_PAST);
     judge_machine(suite, gate);
     for (const struct comparison *c = suite->items; c < suite->items + suite->count; c++) {
         gate->item = (size_t)(c - suite->items) + 1;

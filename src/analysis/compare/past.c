@@ -179,7 +179,10 @@ pdist_status pdist_study_past(const pdist_data *data, const struct analysis_opti
                               struct past *past, struct failure *failure)
 {
     *past = (struct past){.machine = {NAN, 0}};
-    pdist_status status = pdist_make_histories(data, options, &past->histories, failure);
+    if (!pdist_name_quantities(data, &past->quantities))
+        return pdist_fail_memory(failure);
+    pdist_status status =
+        pdist_make_histories(&past->quantities.data, options, &past->histories, failure);
     if (status != PDIST_OK)
         return status;
     size_t count = past->histories.count, moves = 1;
@@ -201,6 +204,7 @@ pdist_status pdist_study_past(const pdist_data *data, const struct analysis_opti
 void pdist_past_free(struct past *past)
 {
     pdist_histories_free(&past->histories);
+    pdist_quantities_free(&past->quantities);
     free(past->benchmarks);
     pdist_dictionary_free(&past->identities);
 }
@@ -209,6 +213,8 @@ bool pdist_find_in_past(const struct past *past, const struct series *series,
                         const struct past_benchmark **found)
 {
     struct series_facts facts = pdist_facts_of(series);
+    struct phrase room;
+    facts.metric = pdist_quantity_of(series, &room);
     struct buffer key = {0};
     size_t number;
     pdist_identity_key(&key, &facts);

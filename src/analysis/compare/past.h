@@ -2,6 +2,7 @@
 #ifndef PDIST_ANALYSIS_COMPARE_PAST_H
 #define PDIST_ANALYSIS_COMPARE_PAST_H
 
+#include "analysis/compare/quantities.h"
 #include "analysis/shared/histories.h"
 #include "stats/build_noise.h"
 
@@ -16,7 +17,8 @@ struct past_benchmark {
 };
 
 struct past {
-    struct histories histories;
+    struct quantities quantities;
+    struct histories histories;        /* of those */
     struct past_benchmark *benchmarks; /* numbered as the histories are */
     struct dictionary identities;      /* likewise */
 

@@ -41,14 +41,16 @@ struct contrast {
     struct design design;
     struct change change;
     double shared; /* the part of a logarithmic change that was the machine's, and was taken out */
+    double masked; /* how much of a logarithmic change for the worse a faster machine hides */
 
     /* These follow from the above. */
     double ratio, p;
     struct interval interval; /* of the ratio */
     enum outcome outcome;
-    double more_runs;   /* a side, to decide an inconclusive one */
-    bool is_exact;      /* chance has no part in it, so p is 0 or 1 */
-    bool is_unresolved; /* inconclusive because buckets are too wide, which no more runs cure */
+    double more_runs;      /* a side, to decide an inconclusive one */
+    bool is_exact;         /* chance has no part in it, so p is 0 or 1 */
+    bool is_unresolved;    /* inconclusive because buckets are too wide, which no more runs cure */
+    bool rests_on_machine; /* inconclusive because it shows only with `shared` taken out */
 };
 
 static inline struct contrast unknown_contrast(void)

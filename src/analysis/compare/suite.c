@@ -41,6 +41,16 @@ static pdist_status adjust_p_values(struct suite *suite, struct failure *failure
     return done ? PDIST_OK : pdist_fail_memory(failure);
 }
 
+/* On any machine, it could miss a change that anyone would mind. A choice: a quarter, or twice its
+ * threshold. */
+static bool is_too_noisy(const struct comparison *c, double alpha)
+{
+    struct contrast unmasked = c->contrast;
+    unmasked.masked = 0;
+    return c->n[0] > 0 && c->n[1] > 0 &&
+           !(pdist_detectable(&unmasked, alpha) <= greater(0.25, 2 * unmasked.design.threshold));
+}
+
 pdist_status pdist_compare_suite(const struct matches *matches, const struct past *past,
                                  const struct analysis_options *options, struct suite *suite,
                                  struct notes *notes, struct failure *failure)
@@ -68,12 +78,12 @@ pdist_status pdist_compare_suite(const struct matches *matches, const struct pas
                               c->match.new->name, pdist_say_count(c->n[0]).text,
                               pdist_say_count(c->n[1]).text);
     }
-    if (past &&
-        !pdist_judge_by_past(past, options, suite->items, suite->count, &suite->machine, notes))
+    if (past && !pdist_judge_by_past(past, suite, notes))
         return pdist_fail_memory(failure);
     for (struct comparison *c = suite->items; c < suite->items + suite->count; c++) {
         c->detectable = pdist_detectable(&c->contrast, options->alpha);
         c->gate_detectable = pdist_detectable(&c->contrast, options->alpha / (double)suite->count);
+        c->is_too_noisy = is_too_noisy(c, options->alpha);
     }
     return adjust_p_values(suite, failure);
 }

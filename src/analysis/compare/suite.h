@@ -12,6 +12,7 @@ struct suite {
     size_t count;
     struct labels labels, unmatched_labels;
     struct machine_move machine;
+    bool past_is_foreign; /* a history was given, and has none of these benchmarks */
 };
 
 /* `past` may be NULL. The arguments must outlive the suite. Free it even after a failure. */

@@ -116,7 +116,7 @@ double pdist_detectable(const struct contrast *c, double alpha)
                     (falls ? change->slack.up : change->slack.down);
     if (isnan(margin) || (change->estimate.error == 0 && p_without_spread(c->design) >= alpha))
         return NAN;
-    double size = greater(margin, least) +
+    double size = greater(margin, least) + c->masked +
                   change->estimate.error * pdist_student_quantile(POWER, change->estimate.df);
     return !change->is_logarithm ? size / unit
            : falls               ? -expm1(-size)

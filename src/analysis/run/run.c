@@ -188,7 +188,7 @@ static pdist_status put_figures(struct node root, struct outcome *outcome,
                                 const struct gate_options *gating, struct failure *failure)
 {
     const pdist_experiment *experiment = outcome->experiment;
-    struct analysis_options options = *given;
+    struct analysis_options options = pdist_with_main_metrics(given, &outcome->data);
     options.paired = true;
     options.allow_negative = true; /* an overhead has been subtracted */
     options.skip = (struct skip){0};

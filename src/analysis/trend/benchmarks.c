@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/shared/blind_spots.h"
+#include "analysis/shared/own_thresholds.h"
 #include "stats/failure_share.h"
 #include "stats/multiplicity.h"
 
@@ -16,7 +17,7 @@ bool pdist_is_beyond_threshold(const struct benchmarks *suite, const struct hist
                                double before, double after)
 {
     return loss_between(history, before, after) >
-           threshold_for(suite->options, history->first->name) * fabs(before);
+           pdist_threshold_for(suite->options, history->first) * fabs(before);
 }
 
 /* ---- Levels ---- */

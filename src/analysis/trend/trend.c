@@ -165,10 +165,11 @@ static pdist_status gather_benchmarks(const pdist_data *data, struct benchmarks 
     return suite->at || status != PDIST_OK ? status : pdist_fail_memory(failure);
 }
 
-pdist_status pdist_analyse_trend(const pdist_data *data, const struct analysis_options *options,
+pdist_status pdist_analyse_trend(const pdist_data *data, const struct analysis_options *given,
                                  const struct gate_options *gating, pdist_result **result,
                                  struct failure *failure)
 {
+    const struct analysis_options own = pdist_with_main_metrics(given, data), *options = &own;
     struct benchmarks suite = {.options = options, .recent = gating->recent};
     pdist_status status = gather_benchmarks(data, &suite, failure);
     if (status == PDIST_OK && !pdist_examine_benchmarks(&suite))

@@ -8,7 +8,7 @@
 #include "result/tree.h"
 
 /* As pdist_trend. */
-pdist_status pdist_analyse_trend(const pdist_data *data, const struct analysis_options *options,
+pdist_status pdist_analyse_trend(const pdist_data *data, const struct analysis_options *given,
                                  const struct gate_options *gating, pdist_result **result,
                                  struct failure *failure);
 

@@ -71,6 +71,7 @@ static const struct note_kind {
     {NOTE_THINNED, 0, "part of the samples"},
     {NOTE_SHORT_HISTORY, 'h', "history not used"},
     {NOTE_BORROWED_NOISE, 'n', "noise borrowed from the suite"},
+    {NOTE_SPLIT_SUITE, 0, "part of the suite moved"},
     {NOTE_CODES, '*', "other notes"},
 };
 

@@ -183,6 +183,18 @@ static double weight_of_blindness(const struct datum *root, const struct datum *
     return pdist_verdict_of(comparison) == WORSE ? -1 : pdist_unseen_of(root, comparison);
 }
 
+/* Exact metrics hide nothing, so they count only where there are no others. */
+static double typical_blindness(const struct ranked *rows, size_t count)
+{
+    size_t inexact = 0;
+    for (size_t i = 0; i < count; i++)
+        inexact += !pdist_get_flag(rows[i].item, KEY_EXACT);
+    for (size_t i = 0, seen = 0; i < count; i++)
+        if (!pdist_get_flag(rows[i].item, KEY_EXACT) && seen++ == inexact / 2)
+            return rows[i].weight;
+    return rows[count / 2].weight;
+}
+
 static void add_blind_spots(const struct suite_report *r)
 {
     size_t others = r->count - r->tally[WORSE], noisy = 0;
@@ -193,7 +205,7 @@ static void add_blind_spots(const struct suite_report *r)
     pdist_add_block(r->document, BLOCK_SENTENCE);
     pdist_add_span(r->document, PLAIN,
                    "In a typical benchmark, a change for the worse of %s could have gone unseen%s.",
-                   pdist_say_unseen(rows[others / 2].weight).text,
+                   pdist_say_unseen(typical_blindness(rows, others)).text,
                    pdist_get(r->root, KEY_GATE) ? " by the gate" : "");
     for (size_t i = 0; i < others; i++) {
         if (!pdist_get_flag(rows[i].item, KEY_TOO_NOISY) ||
