@@ -107,7 +107,8 @@ class History(Builds):
             moved = {f"s{i}": factor for i in range(5)}
             found, each = self.judge(self.build(1, 8), self.build(1, 8, **moved))
             self.assertEqual({name: c["verdict"] for name, c in each.items()
-                              if c["verdict"] in ("worse", "better")}, dict.fromkeys(moved, verdict))
+                              if c["verdict"] in ("worse", "better")},
+                             dict.fromkeys(moved, verdict))
             self.assertEqual((found["gate"], codes(found)), (gate, ["split_suite"]))
 
     def test_a_benchmark_that_did_not_move_is_a_doubt_at_most(self):
@@ -187,7 +188,8 @@ class History(Builds):
         def compare(factor):
             return json.loads(self.succeeds(
                 "compare", self.write("old.csv", suite(1)), self.write("new.csv", suite(factor)),
-                "--run", "run", "--by", "name", "--stat", "mean", "--format", "json"))["comparisons"]
+                "--run", "run", "--by", "name", "--stat", "mean",
+                "--format", "json"))["comparisons"]
 
         least = sum(c["detectable"] for c in compare(1)) / 300
         found = sum(c["verdict"] == "worse" for c in compare(1 + least)) / 300
@@ -283,8 +285,8 @@ class JUnit(CasesTest):
     def test_every_gate_has_a_case_for_each_verdict(self):
         self.assertEqual(self.cases(1, "compare", "old.csv", "new.csv", "--strict"),
                          {"a time_ms": ["failure"], "b time_ms": ["failure"], "c": ["error"]})
-        self.assertEqual(self.cases(3, "check", "old.csv", "--ref", "a:p50<=1", "--ref", "a:p90<=99",
-                                    "--ref", "z:p50<=1", "--match", "a|z"),
+        self.assertEqual(self.cases(3, "check", "old.csv", "--ref", "a:p50<=1",
+                                    "--ref", "a:p90<=99", "--ref", "z:p50<=1", "--match", "a|z"),
                          {"a time_ms p50": ["failure"], "a time_ms p90": [], "z p50": ["error"]})
         self.assertEqual(self.cases(1, "trend", "history.csv", "--gate"), {"time_ms": ["failure"]})
         self.assertEqual(self.cases(0, "trend", "history.csv"), {"time_ms": ["failure"]})
@@ -327,8 +329,9 @@ class Recipe(Builds):
         self.assertIn("s4 is worse", slower.stdout)
         self.assertIn("11 earlier builds", slower.stdout)
         for broken in ("false", "true", "echo"):
-            self.assertEqual(self.call(TOP / "examples/gate-branch.sh", "record", broken).returncode, 3)
-        self.assertNotEqual(self.call("git", "notes", "--ref", "pdist", "list", "HEAD").returncode, 0)
+            recorded = self.call(TOP / "examples/gate-branch.sh", "record", broken)
+            self.assertEqual(recorded.returncode, 3)
+        self.assertEqual(self.call("git", "notes", "--ref", "pdist", "list", "HEAD").stdout, "")
 
 
 if __name__ == "__main__":
