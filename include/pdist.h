@@ -44,7 +44,8 @@ typedef enum pdist_status {
     PDIST_OVER_LIMIT = 5,  /* the input is past a documented limit */
     PDIST_UNKNOWN_KEY = 6, /* the result has no such key */
     PDIST_NULL_VALUE = 7,  /* the key exists, but its value could not be computed */
-    PDIST_WRONG_TYPE = 8   /* the key holds another kind of value */
+    PDIST_WRONG_TYPE = 8,  /* the key holds another kind of value */
+    PDIST_CANCELLED = 9    /* pdist_cancel ended the call */
 } pdist_status;
 
 /* The library's version, such as "0.1.0". */
@@ -96,6 +97,12 @@ typedef void pdist_progress_function(void *user, const char *stage, double fract
 PDIST_API void pdist_set_progress(pdist_context *context, pdist_progress_function *function,
                                   void *user);
 
+/* Asks for the context's read or analysis to end early, with PDIST_CANCELLED. One that is nearly
+ * done, or is not divided into steps, may still succeed, and its result is then whole. A read that
+ * waits for a pipe goes on waiting. The request holds for later calls too, so free the context
+ * afterwards. It may be called from a signal handler or another thread. */
+PDIST_API void pdist_cancel(pdist_context *context);
+
 /* ---- Data ---- */
 
 typedef struct pdist_data pdist_data;
@@ -123,6 +130,33 @@ PDIST_API pdist_status pdist_add_values(pdist_context *context, pdist_data *data
 PDIST_API pdist_status pdist_add_values_at(pdist_context *context, pdist_data *data,
                                            const char *name, const double *at, const double *values,
                                            size_t n);
+
+/* ---- Tables in memory: samples with times, runs, fields and failures ---- */
+
+typedef enum pdist_column_type {
+    PDIST_COLUMN_REALS = 0,    /* double; NaN is missing */
+    PDIST_COLUMN_INTEGERS = 1, /* int64_t; INT64_MIN is missing */
+    PDIST_COLUMN_TEXTS = 2,    /* int32_t, an index into `texts`; a negative one is missing */
+    PDIST_COLUMN_TIMES = 3     /* double, in seconds since 1970; NaN is missing */
+} pdist_column_type;
+
+/* This layout is frozen. */
+typedef struct pdist_column {
+    const char *name;
+    pdist_column_type type;
+    const void *cells;        /* one for each row */
+    const char *unit;         /* of reals or integers; NULL leaves it to the name or to "unit" */
+    const char *const *texts; /* only for PDIST_COLUMN_TEXTS */
+    size_t text_count;
+} pdist_column;
+
+/* Adds the series that a CSV file with these columns would give. So "column", "by", "run", "time",
+ * "param", "count" and "where" name columns, "fields" keeps the others, and a column such as
+ * "failed" or "status" marks failed samples. Messages count rows from 1. Nothing refers to the
+ * columns afterwards, and on failure `data` is as it was. */
+PDIST_API pdist_status pdist_add_table(pdist_context *context, pdist_data *data,
+                                       const pdist_column *columns, size_t column_count,
+                                       size_t row_count, const char *label);
 
 /* ---- Sketches ----
  *
@@ -330,6 +364,18 @@ PDIST_API pdist_status pdist_model_survival(const pdist_result *result, const ch
 /* The inverse of pdist_model_cdf, for 0 < share < 1. */
 PDIST_API pdist_status pdist_model_quantile(const pdist_result *result, const char *key,
                                             double share, double *x);
+
+typedef enum pdist_model_function {
+    PDIST_MODEL_CDF = 0,
+    PDIST_MODEL_SURVIVAL = 1,
+    PDIST_MODEL_QUANTILE = 2
+} pdist_model_function;
+
+/* One of those three at each of `n` points, which is much faster than `n` calls. A point that is
+ * NaN gives NaN. `values` may be `at`. */
+PDIST_API pdist_status pdist_model_evaluate(const pdist_result *result, const char *key,
+                                            pdist_model_function function, const double *at,
+                                            double *values, size_t n);
 
 /* ---- Reports ---- */
 

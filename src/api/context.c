@@ -19,6 +19,7 @@ const char *pdist_status_text(pdist_status status)
         [PDIST_UNKNOWN_KEY] = "no such key",
         [PDIST_NULL_VALUE] = "the value could not be computed",
         [PDIST_WRONG_TYPE] = "the key holds another kind of value",
+        [PDIST_CANCELLED] = "the call was cancelled",
     };
     return (size_t)status < COUNT_OF(texts) ? texts[status] : "unknown status";
 }
@@ -34,6 +35,7 @@ pdist_context *pdist_context_new(void)
         return NULL;
     }
     pdist_options_init(&context->options);
+    pdist_options_set_cancelled(&context->options, &context->cancelled);
     return context;
 }
 
@@ -60,7 +62,10 @@ void pdist_enter(pdist_context *context)
 
 pdist_status pdist_leave(pdist_context *context, pdist_status status)
 {
-    if (status == PDIST_OK)
+    if (status != PDIST_OK && context->cancelled)
+        status = pdist_fail(&context->failure, PDIST_CANCELLED, "%s",
+                            pdist_status_text(PDIST_CANCELLED));
+    else if (status == PDIST_OK)
         context->failure.message[0] = '\0';
     else if (!context->failure.message[0])
         pdist_fail(&context->failure, status, "%s", pdist_status_text(status));
@@ -83,6 +88,11 @@ const char *pdist_error_message(const pdist_context *context)
 void pdist_set_progress(pdist_context *context, pdist_progress_function *function, void *user)
 {
     pdist_options_set_progress(&context->options, function, user);
+}
+
+void pdist_cancel(pdist_context *context)
+{
+    context->cancelled = true;
 }
 
 pdist_status pdist_hand_over(struct buffer buffer, char **bytes, size_t *size)

@@ -11,6 +11,7 @@ struct pdist_context {
     struct options options;
     struct failure failure;
     locale_t c_locale, callers_locale;
+    atomic_bool cancelled;
 };
 
 /* Every public function that takes a context brackets its work with these two. In between, this

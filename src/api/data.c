@@ -6,6 +6,7 @@
 
 #include "api/context.h"
 #include "base/text.h"
+#include "input/frame/frame.h"
 #include "input/merge.h"
 #include "input/read.h"
 #include "sample/sketch.h"
@@ -52,6 +53,13 @@ pdist_status pdist_read_memory(pdist_context *context, pdist_data *data, const v
 {
     struct origin origin = {.label = label, .bytes = size ? bytes : "", .size = size};
     return read_origin(context, data, origin);
+}
+
+pdist_status pdist_add_table(pdist_context *context, pdist_data *data, const pdist_column *columns,
+                             size_t column_count, size_t row_count, const char *label)
+{
+    struct frame frame = {columns, column_count, row_count};
+    return read_origin(context, data, (struct origin){.label = label, .frame = &frame});
 }
 
 static pdist_status check_values(const char *name, const double *values, size_t n,

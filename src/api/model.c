@@ -2,10 +2,21 @@
 #include "analysis/fit/model_keys.h"
 #include "result/keys.h"
 
-static pdist_status evaluate(const pdist_result *result, const char *key,
-                             double (*function)(struct joined_model model, double at), double at,
-                             double *value)
+static double (*const functions[])(struct joined_model model, double at) = {
+    [PDIST_MODEL_CDF] = pdist_joined_cdf,
+    [PDIST_MODEL_SURVIVAL] = pdist_joined_survival,
+    [PDIST_MODEL_QUANTILE] = pdist_joined_quantile,
+};
+
+pdist_status pdist_model_evaluate(const pdist_result *result, const char *key,
+                                  pdist_model_function function, const double *at, double *values,
+                                  size_t n)
 {
+    if ((size_t)function >= COUNT_OF(functions))
+        return PDIST_BAD_ARGUMENT;
+    for (size_t i = 0; function == PDIST_MODEL_QUANTILE && i < n; i++)
+        if (at[i] <= 0 || at[i] >= 1)
+            return PDIST_BAD_ARGUMENT;
     const struct datum *item;
     struct model bulk;
     struct tail_model tail;
@@ -14,25 +25,32 @@ static pdist_status evaluate(const pdist_result *result, const char *key,
     if (status == PDIST_OK)
         status = pdist_get(item, KEY_MODELS) ? pdist_get_joined_model(item, &bulk, &tail, &has_tail)
                                              : pdist_get_model(item, &bulk);
-    if (status == PDIST_OK)
-        *value = function((struct joined_model){&bulk, has_tail ? &tail : NULL}, at);
+    struct joined_model model = {&bulk, has_tail ? &tail : NULL};
+    for (size_t i = 0; status == PDIST_OK && i < n; i++)
+        values[i] = isnan(at[i]) ? NAN : functions[function](model, at[i]);
     return status;
+}
+
+static pdist_status evaluate_one(const pdist_result *result, const char *key,
+                                 pdist_model_function function, double at, double *value)
+{
+    return isnan(at) ? PDIST_BAD_ARGUMENT
+                     : pdist_model_evaluate(result, key, function, &at, value, 1);
 }
 
 pdist_status pdist_model_cdf(const pdist_result *result, const char *key, double x, double *share)
 {
-    return isnan(x) ? PDIST_BAD_ARGUMENT : evaluate(result, key, pdist_joined_cdf, x, share);
+    return evaluate_one(result, key, PDIST_MODEL_CDF, x, share);
 }
 
 pdist_status pdist_model_survival(const pdist_result *result, const char *key, double x,
                                   double *share)
 {
-    return isnan(x) ? PDIST_BAD_ARGUMENT : evaluate(result, key, pdist_joined_survival, x, share);
+    return evaluate_one(result, key, PDIST_MODEL_SURVIVAL, x, share);
 }
 
 pdist_status pdist_model_quantile(const pdist_result *result, const char *key, double share,
                                   double *x)
 {
-    return share > 0 && share < 1 ? evaluate(result, key, pdist_joined_quantile, share, x)
-                                  : PDIST_BAD_ARGUMENT;
+    return evaluate_one(result, key, PDIST_MODEL_QUANTILE, share, x);
 }

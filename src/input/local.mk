@@ -57,6 +57,12 @@ libengine_la_SOURCES += \
 	src/input/formats/sketch.c \
 	src/input/formats/stored.c \
 	src/input/formats/tables.h \
+	src/input/frame/cells.c \
+	src/input/frame/cells.h \
+	src/input/frame/frame.c \
+	src/input/frame/frame.h \
+	src/input/frame/head.c \
+	src/input/frame/head.h \
 	src/input/gzip.c \
 	src/input/gzip.h \
 	src/input/json.c \

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "input/format_table.h"
+#include "input/frame/frame.h"
 #include "input/merge.h"
 #include "input/parameters.h"
 
@@ -24,8 +25,10 @@ static pdist_status read_source(struct source *source, struct builder *builder)
 static pdist_status build(struct origin origin, struct builder *builder)
 {
     struct source *source = NULL;
-    pdist_status status = pdist_source_open(origin, &source, builder->failure);
-    if (status == PDIST_OK)
+    origin.workers = &builder->options->workers;
+    pdist_status status = origin.frame ? pdist_read_frame(origin.frame, builder)
+                                       : pdist_source_open(origin, &source, builder->failure);
+    if (status == PDIST_OK && source)
         status = read_source(source, builder);
     pdist_source_close(source);
     return status == PDIST_OK ? pdist_builder_finish(builder) : status;

@@ -44,6 +44,8 @@ static pdist_status take(struct source *source, char *bytes, size_t size, size_t
 {
     const struct origin *origin = &source->origin;
     *got = 0;
+    if (origin->workers && is_cancelled(origin->workers))
+        return PDIST_CANCELLED;
     if (origin->bytes) {
         struct span rest = {origin->bytes + source->taken, origin->size - (size_t)source->taken};
         *got = move_bytes(&rest, bytes, size);

@@ -5,6 +5,7 @@
 #include "base/failure.h"
 #include "base/span.h"
 #include "input/sanity.h"
+#include "options/workers.h"
 
 /* How much of an input can be looked at before it is read. */
 enum { HEAD_BYTES = 512 << 10 };
@@ -14,7 +15,9 @@ struct origin {
     const char *bytes; /* NULL where `fd` is to be read */
     size_t size;
     int fd;
-    struct sanity *sanity; /* sees all the bytes; may be NULL */
+    struct sanity *sanity;         /* sees all the bytes; may be NULL */
+    const struct workers *workers; /* whose cancelling ends the read; may be NULL */
+    const struct frame *frame;     /* columns in memory, in place of any bytes; or NULL */
 };
 
 struct source;

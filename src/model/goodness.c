@@ -192,6 +192,8 @@ static double scaled_distance(const struct bootstrap *bootstrap, double distance
 static void run_replicate(void *shared, size_t index, size_t worker)
 {
     struct bootstrap *bootstrap = shared;
+    if (is_cancelled(&bootstrap->options->workers))
+        return;
     struct workspace *workspace = &bootstrap->workspaces[worker];
     struct random random = pdist_random_start(bootstrap->options->seed, bootstrap->done + index);
     pdist_draw_scores(&bootstrap->copula, &random, workspace->scores, bootstrap->size);
@@ -286,7 +288,7 @@ static bool run_bootstrap(struct ks_test *const *tests, size_t count,
         free(bootstrap->workspaces[i].buckets);
     }
     free(bootstrap);
-    return ready;
+    return ready && !is_cancelled(&options->workers);
 }
 
 bool pdist_test_models(struct ks_test *const *tests, size_t count,

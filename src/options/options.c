@@ -453,6 +453,12 @@ pdist_status pdist_options_set(struct options *options, const char *name, const 
     return status == PDIST_OK ? status : pdist_fail_memory(failure);
 }
 
+void pdist_options_set_cancelled(struct options *options, const atomic_bool *cancelled)
+{
+    options->analysis.workers.cancelled = cancelled;
+    share_among_groups(options);
+}
+
 void pdist_options_set_progress(struct options *options, pdist_progress_function *function,
                                 void *user)
 {

@@ -31,6 +31,9 @@ void pdist_options_free(struct options *options);
 pdist_status pdist_options_set(struct options *options, const char *name, const char *value,
                                struct failure *failure);
 
+/* The flag that pdist_cancel sets. */
+void pdist_options_set_cancelled(struct options *options, const atomic_bool *cancelled);
+
 /* As pdist_set_progress. */
 void pdist_options_set_progress(struct options *options, pdist_progress_function *function,
                                 void *user);

@@ -93,6 +93,18 @@ static pdist_status add_values(struct job *job)
                             COUNT_OF(values));
 }
 
+static pdist_status add_table(struct job *job)
+{
+    static const char *const names[] = {"first", "\"second\""};
+    static const int32_t indices[] = {0, 1, -1};
+    static const double times[] = {1.7e9, 1.7e9 + 0.5, 1.7e9 + 1};
+    const pdist_column columns[] = {{"date", PDIST_COLUMN_TIMES, .cells = times},
+                                    {"took", PDIST_COLUMN_REALS, values, .unit = "ms"},
+                                    {"name", PDIST_COLUMN_TEXTS, indices, NULL, names, 2}};
+    return pdist_add_table(job->session.context, job->session.data, columns, COUNT_OF(columns),
+                           COUNT_OF(indices), "table");
+}
+
 static pdist_status read_plain(struct job *job)
 {
     return read_text(&job->session, job->csv);
@@ -261,6 +273,7 @@ static const struct scenario {
     {{NULL}, summarize, {add_values, describe, render_json}},
     {{NULL}, set_unit, {add_values, describe, render_json}},
     {{set_unit}, add_values, {describe, render_json}},
+    {{NULL}, add_table, {describe, render_json}},
     {{NULL}, read_plain, {describe, render_json}},
     {{add_values}, read_gzip, {describe, render_json}},
     {{read_gzip}, describe, {render_json}},

@@ -1,6 +1,7 @@
 # These see pdist as its users do: through pdist.h, and as installed files.
 unit_tests += \
 	tests/product/allocation \
+	tests/product/columns \
 	tests/product/guest \
 	tests/product/keys \
 	tests/product/measure \

@@ -14,7 +14,8 @@ static void compare_one(void *shared, size_t index, size_t worker)
     options.workers.threads = suite->count == 1 ? options.workers.threads : 1;
     if (worker == 0)
         pdist_report_progress(&options.workers, "comparing", (double)index / (double)suite->count);
-    pdist_make_comparison(&suite->items[index], &options);
+    if (!is_cancelled(&options.workers))
+        pdist_make_comparison(&suite->items[index], &options);
 }
 
 /* Failures are a family of tests of their own, which most suites never need. */
@@ -67,6 +68,8 @@ pdist_status pdist_compare_suite(const struct matches *matches, const struct pas
             suite->items[suite->count++].match = *m;
     }
     pdist_parallel(suite->options->workers.threads, suite->count, compare_one, suite);
+    if (is_cancelled(&options->workers))
+        return PDIST_CANCELLED;
     for (const struct comparison *c = suite->items; c < suite->items + suite->count; c++) {
         if (c->status == PDIST_NO_MEMORY)
             return pdist_fail_memory(failure);

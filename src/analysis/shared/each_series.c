@@ -45,6 +45,8 @@ struct batch {
 
 static void analyse_one(struct batch *batch, size_t index, const struct analysis_options *options)
 {
+    if (is_cancelled(&options->workers))
+        batch->failed = true;
     if (batch->failed)
         return;
     struct evidence evidence;

@@ -106,7 +106,7 @@ pdist_status pdist_open_surveyed_table(const struct record_survey *survey, struc
                             .body = csv.text + header_length,
                             .end = csv.text + length,
                             .is_sparse = true};
-    pdist_status status = pdist_open_table(&layout, builder, table);
+    pdist_status status = pdist_open_table(&layout, NULL, builder, table);
     free(csv.text);
     return status;
 }

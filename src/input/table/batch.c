@@ -186,7 +186,9 @@ static pdist_status take_values(const struct plan *plan, const struct details *d
     const struct span *cells = batch->row.cells;
     double *values = batch->row_values;
     pdist_status status = PDIST_OK;
-    for (size_t i = 0; status == PDIST_OK && i < plan->measure_count; i++)
+    if (batch->given_value)
+        values[0] = *batch->given_value;
+    for (size_t i = batch->given_value != NULL; status == PDIST_OK && i < plan->measure_count; i++)
         status = pdist_read_value(&plan->measures[i], cells, &values[i], &batch->failure);
     if (status == PDIST_OK && plan->divisor != NO_COLUMN)
         status = pdist_divide_value(plan, cells, values, &batch->failure);
@@ -235,7 +237,8 @@ pdist_status pdist_take_cells(const struct plan *plan, struct batch *batch)
     bool is_sample = true;
     pdist_status status = PDIST_OK;
     if (plan->mark_count > 0 || batch->details)
-        status = pdist_read_details(plan, row->cells, &details, &is_sample, &batch->failure);
+        status = pdist_read_details(plan, row->cells, batch->given_time, &details, &is_sample,
+                                    &batch->failure);
     /* "Total" in a column of dates is better called a totals row than a bad date. */
     if (status != PDIST_OK && plan->label_is_numeric && plan->label == plan->time)
         check_label(plan, NAN, batch);

@@ -82,6 +82,10 @@ struct batch {
     pdist_status status;
     struct failure failure; /* without the place */
 
+    /* Where the row at hand comes from memory: its one value and its time in seconds, which then
+     * stand in for their cells. Either may be NULL. */
+    const double *given_value, *given_time;
+
     /* Workspaces */
     double *sorted, *row_values;
     size_t group_capacity;

@@ -6,8 +6,8 @@
 #include "input/table/cell.h"
 #include "input/table/heading.h"
 
-/* Choices: enough rows to see what a column holds, and as many names as a message has room for. */
-enum { PROFILED_ROWS = 1000, LISTED_COLUMNS = 20 };
+/* A choice: as many names as a message has room for. */
+enum { LISTED_COLUMNS = 20 };
 
 void pdist_profile_cell(struct column *column, struct span content)
 {

@@ -7,6 +7,9 @@
 /* Seconds since 1970 have been above this since 2001. */
 #define EPOCH_FLOOR 1e9
 
+/* A choice: enough rows to see what a column holds. */
+enum { PROFILED_ROWS = 1000 };
+
 struct column {
     struct span heading, first; /* `first` is the first cell that is not missing */
     bool is_index;              /* it only numbers or dates the rows */

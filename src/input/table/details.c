@@ -77,16 +77,21 @@ static bool read_bare_time(struct span content, double *number)
     return is_bare_number(cell) && !(cell.mark == ',' && cell.may_be_grouped);
 }
 
+double pdist_time_of_number(const struct plan *plan, double number)
+{
+    if (plan->ticks_a_second > 0)
+        return number / plan->ticks_a_second;
+    double time = pdist_epoch_seconds(number);
+    /* A small number may count from the start of a test, in a unit that nothing tells. */
+    return plan->time_is_optional && time < EPOCH_FLOOR ? NAN : time;
+}
+
 /* Returns why the cell is refused, or NULL. */
 static const char *read_time(const struct plan *plan, struct span content, double *time)
 {
     double number;
     if (read_bare_time(content, &number)) {
-        bool has_unit = plan->ticks_a_second > 0;
-        *time = has_unit ? number / plan->ticks_a_second : pdist_epoch_seconds(number);
-        /* A small number may count from the start of a test, in a unit that nothing tells. */
-        if (plan->time_is_optional && !has_unit && *time < EPOCH_FLOOR)
-            *time = NAN;
+        *time = pdist_time_of_number(plan, number);
         return NULL;
     }
     enum date_order order = plan->date_order;
@@ -98,7 +103,8 @@ static const char *read_time(const struct plan *plan, struct span content, doubl
 }
 
 pdist_status pdist_read_details(const struct plan *plan, const struct span *cells,
-                                struct details *details, bool *is_sample, struct failure *failure)
+                                const double *given_time, struct details *details, bool *is_sample,
+                                struct failure *failure)
 {
     enum row_kind kind = ROW_SAMPLE;
     struct span content = {0};
@@ -135,6 +141,10 @@ pdist_status pdist_read_details(const struct plan *plan, const struct span *cell
     }
     if (!*is_sample || plan->time == NO_COLUMN)
         return PDIST_OK;
+    if (given_time) {
+        details->time = *given_time;
+        return PDIST_OK;
+    }
     content = cell_content(cells[plan->time]);
     const char *why = read_time(plan, content, &details->time);
     if (why)

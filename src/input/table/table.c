@@ -296,14 +296,14 @@ static bool is_text(const struct format *format, struct span head)
 static const struct preset plain;
 const struct format pdist_table_format = {"table", is_text, pdist_read_table, &plain, true};
 
-pdist_status pdist_open_table(const struct layout *layout, struct builder *builder,
-                              struct table **table)
+pdist_status pdist_open_table(const struct layout *layout, const struct preset *preset,
+                              struct builder *builder, struct table **table)
 {
     *table = calloc(1, sizeof **table);
     if (!*table)
         return pdist_fail_memory(builder->failure);
     struct plan *plan = &(*table)->plan;
-    plan->preset = &plain;
+    plan->preset = preset ? preset : &plain;
     (*table)->builder = builder;
     (*table)->committer = (struct committer){.plan = plan, .builder = builder};
     struct row row = {.cells = malloc(MAX_COLUMNS * sizeof *row.cells), .capacity = MAX_COLUMNS};

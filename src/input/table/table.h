@@ -13,13 +13,13 @@ pdist_status pdist_read_table(const struct format *format, struct source *source
                               struct builder *builder);
 bool pdist_recognise_preset(const struct format *format, struct span head);
 
-/* ---- A plain table whose rows come as cells, in batches that the caller fills ---- */
+/* ---- A table whose rows come as cells, in batches that the caller fills ---- */
 
 struct table;
 
-/* Makes the plan. Close *table even after a failure. */
-pdist_status pdist_open_table(const struct layout *layout, struct builder *builder,
-                              struct table **table);
+/* Makes the plan. `preset` is NULL for a plain table. Close *table even after a failure. */
+pdist_status pdist_open_table(const struct layout *layout, const struct preset *preset,
+                              struct builder *builder, struct table **table);
 struct plan *pdist_table_plan(struct table *table);
 pdist_status pdist_commit_rows(struct table *table, struct batch *batch);
 
