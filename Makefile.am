@@ -16,6 +16,8 @@ pkgconfig_DATA = pdist.pc
 dist_pkgdata_DATA = docs/result.schema.json
 EXTRA_DIST = README.md src/api/libpdist.map bench data docs examples scripts \
 	.ci .clang-format .clang-tidy .flake8
+# The Python package is built by pip, never by make.
+EXTRA_DIST += pyproject.toml setup.py MANIFEST.in python
 CLEANFILES =
 bin_PROGRAMS =
 check_PROGRAMS =
@@ -50,6 +52,7 @@ include tests/local.mk
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
+	rm -rf $(distdir)/python/*.egg-info $(distdir)/python/pdist/libpdist.so
 
 # For scripts/lint, so that clang-tidy sees what the compiler sees.
 .PHONY: print-flags

@@ -1,0 +1,150 @@
+"""The functions of pdist.h, and the lifetime of its handles. ctypes releases the GIL in each call.
+"""
+import ctypes
+import threading
+import weakref
+from collections.abc import Callable
+from ctypes import POINTER, c_char_p, c_int, c_size_t, c_void_p
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# A choice: long enough for a cancelled call to give back its memory, and short for a person.
+SECONDS_TO_STOP = 0.3
+# A signal that another thread of the process received wakes nobody, so a wait must end by itself.
+SECONDS_BETWEEN_LOOKS = 0.1
+
+
+class Error(Exception):
+    """Bad samples or options. Where the command has a message for the fault, this is it."""
+
+    __module__ = "pdist"
+
+
+class CColumn(ctypes.Structure):
+    _fields_ = [("name", c_char_p), ("type", c_int), ("cells", c_void_p), ("unit", c_char_p),
+                ("texts", POINTER(c_char_p)), ("text_count", c_size_t)]
+
+
+OUT = POINTER(c_void_p)
+ANALYSES = "describe", "fit", "tail", "explain", "check", "scale", "capacity", "trend"
+# The type that each function returns, and then those of its arguments.
+SIGNATURES: dict[str, list[Any]] = {
+    "version": [c_char_p],
+    "status_text": [c_char_p, c_int],
+    "context_new": [c_void_p],
+    "context_free": [None, c_void_p],
+    "set_option": [c_int, c_void_p, c_char_p, c_char_p],
+    "error_message": [c_char_p, c_void_p],
+    "cancel": [None, c_void_p],
+    "data_new": [c_void_p],
+    "data_free": [None, c_void_p],
+    "read_file": [c_int, c_void_p, c_void_p, c_char_p],
+    "read_memory": [c_int, c_void_p, c_void_p, c_char_p, c_size_t, c_char_p],
+    "add_table": [c_int, c_void_p, c_void_p, POINTER(CColumn), c_size_t, c_size_t, c_char_p],
+    "export_sketches": [c_int, c_void_p, c_void_p, OUT, POINTER(c_size_t)],
+    **dict.fromkeys(ANALYSES, [c_int, c_void_p, c_void_p, OUT]),
+    "compare_with_history": [c_int, c_void_p, c_void_p, c_void_p, c_void_p, c_void_p, OUT],
+    "result_free": [None, c_void_p],
+    "model_evaluate": [c_int, c_void_p, c_char_p, c_int, c_void_p, c_void_p, c_size_t],
+    "render": [c_int, c_void_p, c_void_p, c_char_p, OUT],
+    "text_free": [None, c_void_p],
+}
+
+
+def load() -> ctypes.CDLL:
+    try:
+        library = ctypes.CDLL(str(Path(__file__).with_name("libpdist.so")))
+    except OSError as error:
+        raise ImportError(f"pdist cannot load its library: {error}. Install the package with pip, "
+                          "on a system that has GSL, json-c, expat and zlib.") from None
+    for name, types in SIGNATURES.items():
+        function = getattr(library, f"pdist_{name}")
+        function.restype, function.argtypes = types[0], types[1:]
+    return library
+
+
+lib = load()
+
+
+def version() -> str:
+    return str(lib.pdist_version().decode())
+
+
+def encode(text: str) -> bytes:
+    """C would take a NUL for the end of the text."""
+    if "\0" in text:
+        raise Error(f"{text[:60]!r} has a NUL character; remove it")
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:
+        raise Error(f"{text[:60]!r} is not valid Unicode; correct it") from None
+
+
+class Handle:
+    """A pointer that is freed with its last reference, and so never while a call uses it."""
+
+    def __init__(self, pointer: int | None, free: Callable[[int], None]) -> None:
+        if not pointer:
+            raise MemoryError
+        self._as_parameter_ = c_void_p(pointer)
+        # At exit, an interrupted call may still be using it.
+        weakref.finalize(self, free, pointer).atexit = False
+
+    def __reduce__(self) -> Any:
+        raise TypeError("a result of pdist cannot be pickled or copied; use its to_dict()")
+
+
+class Context(Handle):
+    def __init__(self) -> None:
+        super().__init__(lib.pdist_context_new(), lib.pdist_context_free)
+
+    def call(self, function: str, *arguments: object) -> None:
+        if getattr(lib, f"pdist_{function}")(self, *arguments) != 0:
+            raise Error(lib.pdist_error_message(self).decode(errors="replace"))
+
+    def set(self, name: str, value: str | None) -> None:
+        self.call("set_option", encode(name), None if value is None else encode(value))
+
+    def take_bytes(self, function: str, *arguments: object, sized: bool = False) -> bytes:
+        """Calls a function whose last arguments receive text, or bytes and their number."""
+        text, size = c_void_p(), c_size_t()
+        try:
+            self.call(function, *arguments, *([text, size] if sized else [text]))
+            return ctypes.string_at(text, size.value if sized else -1)
+        finally:
+            lib.pdist_text_free(text)
+
+    def interruptibly(self, work: Callable[[], T]) -> T:
+        """Does work with this context so that Ctrl-C, or any handler that raises, stops it.
+
+        Python handles signals only on the main thread, and only between calls into C. So that
+        thread waits while another works. The worker holds all that the library is using, and may
+        safely be left to end by itself.
+        """
+        if threading.current_thread() is not threading.main_thread():
+            return work()
+        answers: list[T] = []
+        errors: list[BaseException] = []
+        done = threading.Event()
+
+        def run() -> None:
+            try:
+                answers.append(work())
+            except BaseException as error:
+                errors.append(error)
+            finally:
+                done.set()
+
+        try:
+            threading.Thread(target=run, name="pdist", daemon=True).start()
+            while not done.wait(SECONDS_BETWEEN_LOOKS):
+                pass
+        except BaseException:
+            lib.pdist_cancel(self)
+            done.wait(SECONDS_TO_STOP)
+            raise
+        if errors:
+            raise errors.pop()
+        return answers.pop()

@@ -1,0 +1,139 @@
+"""The package gives the command's answers, and takes its options."""
+import datetime
+import re
+from importlib.metadata import version
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from support import answer, command, first, noise, renamed, report, requests
+
+import pdist
+from pdist._inputs import version_key
+from pdist._options import OPTIONS, SWITCHES
+
+QUESTIONS = [
+    ("summary", dict(by=["host", "status"], quantiles=[99, 99.9]),
+     "--by host --by status --quantiles 99,99.9"),
+    ("summary", dict(where={"host": ["a", "b"]}, stream=True),
+     "--where host=a --where host=b --stream"),
+    ("summary", dict(count="users", column=2, keep_failed=True, skip_bad=False, unit=None),
+     "--count users --column 2 --keep-failed"),
+    ("fit", dict(models=["exponential", "gamma"], run="run", higher_is_better=True, details=True),
+     "--models exponential,gamma --run run --higher-is-better --details"),
+    ("tail", dict(horizon=datetime.timedelta(hours=1)), "--horizon 1h"),
+    ("explain", {}, ""),
+    ("compare", dict(by="host", gate=True, threshold=0.05), "--by host --gate --threshold 0.05"),
+    ("check", dict(ref=["p50<=1ms", "failed<=5%"]), "--ref p50<=1ms --ref failed<=5%"),
+    ("scale", dict(param="users", predict=[64, 1e3]), "--param users --predict 64 --predict 1000"),
+    ("capacity", dict(param="users"), "--param users"),
+    ("trend", dict(run="run", from_="table"), "--run run --from table"),
+]
+
+
+@pytest.mark.parametrize("name, options, flags", QUESTIONS)
+def test_a_path_and_a_data_frame_give_the_commands_answer(name, options, flags):
+    frame = requests()
+    frame.to_csv("samples", index=False)  # the label of a table in memory
+    arguments = name, "samples", *flags.split()
+    want, text = answer(*arguments), report(*arguments)
+    for samples in Path("samples"), frame:
+        result = getattr(pdist, name)(samples, **options)
+        assert result.to_dict() == want
+        assert str(result) == text
+        assert result.gate == want.get("gate")
+    assert result.render("csv") == report(*arguments, "--format", "csv")
+
+
+def test_a_tools_columns_are_recognised():
+    log = requests().dropna()
+    frame = pd.DataFrame({"timeStamp": 1700000000000 + 125 * log.index,
+                          "elapsed": log.latency_ms.astype(int), "label": log.host,
+                          "responseCode": log.status, "success": log.status == 200,
+                          "allThreads": log.users, "Latency": log.latency_ms.astype(int) - 1})
+    frame.to_csv("samples", index=False)
+    assert first(pdist.summary(frame))["unit"] == "ms"
+    assert pdist.explain(frame).to_dict() == answer("explain", "samples")
+
+
+def test_runs_history_and_control():
+    def save(path, values):
+        pd.DataFrame({"value": values}).to_csv(path, index=False)
+        return values
+
+    old, new = ([save(f"{side} {i}", noise(seed=i + shift) + shift) for i in (1, 2, 3)]
+                for side, shift in (("old", 0), ("new", 20)))
+    control = save("control", noise() / 10)
+    assert pdist.compare(old, new, control=control, gate=True).to_dict() == answer(
+        "compare", "old 1", "old 2", "old 3", "--vs", "new 1", "new 2", "new 3",
+        "--control", "control", "--gate")
+    Path("builds").mkdir()
+    builds = [save(f"builds/{i}.csv", noise(seed=i) + i % 5) for i in range(1, 13)]
+    want = answer("compare", "old 1", "new 1", "--history", "builds")
+    assert pdist.compare("old 1", "new 1", history="builds").to_dict() == want
+    got = pdist.compare(old[0], new[0], history=builds).to_dict()
+    assert renamed(got, old="old 1", new="new 1")["comparisons"] == want["comparisons"]
+
+
+def test_builds_are_in_the_order_of_strverscmp():
+    names = ["000", "00", "01", "010", "09", "0", "1", "9", "10", "a2.csv", "a10.csv", "b"]
+    assert sorted(reversed(names), key=version_key) == names
+
+
+def test_sketches_are_the_commands_and_merge():
+    requests().to_csv("log.csv", index=False)
+    assert pdist.sketch("log.csv") == command("sketch", "log.csv").stdout
+    merged = pdist.sketch(pdist.sketch(noise(100)), pdist.sketch(noise(50)))
+    assert first(pdist.summary(merged))["n"] == 150
+
+
+def test_references_can_be_written_and_checked():
+    Path("refs.json").write_text(pdist.check(noise(), baseline=True).render("references"))
+    assert pdist.check(noise(), refs=Path("refs.json")).gate == "pass"
+    assert pdist.check(2 * noise(), refs="refs.json").gate == "miss"
+
+
+def test_a_gate_without_samples_is_invalid():
+    assert pdist.check([], ref="p50<=5").gate == "invalid"
+    assert pdist.compare(noise(), [float("nan")] * 9, gate=True).gate == "invalid"
+
+
+def test_the_version_is_the_commands():
+    assert report("--version").split()[1] == pdist.__version__ == version("pdist")
+
+
+def test_there_is_a_function_for_each_command_but_run():
+    assert set(re.findall(r"^  ([a-z]+)  ", report("--help"), re.M)) - {"run"} == set(OPTIONS)
+    assert set(OPTIONS) < set(pdist.__all__)
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+def test_the_keywords_are_the_commands_options(name):
+    listed = dict(re.findall(r"^ +(?:-\w, )?--([\w-]+)( \S)?", report(name, "--help"), re.M))
+    own = "format output color quiet help log write-refs vs control history".split()
+    assert set(listed) - set(own) <= set(OPTIONS[name])
+    for option in set(OPTIONS[name]) & set(listed):
+        assert (option in SWITCHES) == (not listed[option]), option
+    for option in set(OPTIONS[name]) - set(listed) - {"baseline"}:
+        assert b"does not take" not in command(name, f"--{option}", "1", "absent").stderr
+
+
+@pytest.mark.parametrize("options, flags", [
+    (dict(models="nonesuch"), "--models nonesuch"), (dict(alpha=2), "--alpha 2"),
+    (dict(by="nonesuch"), "--by nonesuch"), (dict(column="host"), "--column host")])
+def test_an_error_has_the_commands_message(options, flags):
+    requests().to_csv("log.csv", index=False)
+    with pytest.raises(pdist.Error) as caught:
+        pdist.fit("log.csv", **options)
+    assert command("fit", "log.csv", *flags.split()).stderr.decode() == f"pdist: {caught.value}\n"
+
+
+@pytest.mark.parametrize("options, message", [
+    (dict(gate=True), "does not take 'gate'"), (dict(modles="x"), "did you mean 'models'"),
+    (dict(format="json"), "render"), (dict(stream="no"), "True or False"),
+    (dict(unit=True), "text or a number"), (dict(unit=["ms", "s"]), "one value"),
+    (dict(unit="m\0s"), "NUL"), (dict(unit="\ud800"), "Unicode"), (dict(extract="(.)"), "file"),
+    (dict(from_="go"), "not the columns of go"), (dict(seed=object()), "text or a number")])
+def test_a_bad_option_raises(options, message):
+    with pytest.raises(pdist.Error, match=message):
+        pdist.fit(noise(), **options)

@@ -1,0 +1,68 @@
+"""Arrow, Parquet and Polars give what pandas gives."""
+import datetime
+from pathlib import Path
+
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet
+import pytest
+from support import first, requests
+
+import pdist
+
+
+def chunked(table):
+    return pa.concat_tables([table.slice(0, 333), table.slice(333)])
+
+
+def parquet(table):
+    pyarrow.parquet.write_table(table, "samples", row_group_size=500)
+    return "samples"
+
+
+@pytest.mark.parametrize("convert", [
+    chunked, parquet, pl.from_arrow, lambda table: pl.from_arrow(table).lazy(),
+    lambda table: table.to_batches()[0], lambda table: table.to_pandas(types_mapper=pd.ArrowDtype)])
+@pytest.mark.parametrize("types", [{}, {"host": "category"}])
+def test_tables(convert, types):
+    frame = requests().astype(types)
+    frame.loc[5, "host"] = None
+    samples = convert(pa.Table.from_pandas(frame))
+    assert pdist.explain(samples).to_dict() == pdist.explain(frame).to_dict()
+    options = dict(by="host", run="run", time="timestamp")
+    assert pdist.summary(samples, **options).to_dict() == pdist.summary(frame, **options).to_dict()
+
+
+@pytest.mark.parametrize("kind, unit", [
+    (pa.int8(), None), (pa.uint64(), None), (pa.float32(), None), (pa.decimal128(5, 1), None),
+    (pa.duration("ms"), "ms"), (pa.duration("ns"), "ns")])
+def test_columns_with_nulls(kind, unit):
+    column = pa.array([9, 1, None, 3], kind).slice(1)
+    for samples in column, pa.chunked_array([column[:1], column[1:]]), pl.Series(column):
+        series = first(pdist.summary(samples))
+        assert [series[key] for key in ("n", "missing", "mean", "unit")] == [2, 1, 2, unit]
+
+
+def test_nested_columns_zones_and_large_integers():
+    noon = datetime.datetime(2024, 3, 1, 12, tzinfo=datetime.timezone.utc)
+    table = pa.table({"ms": [1.0], "http": [{"path": "/a"}], "tags": [["x"]], "key": [2**62 + 1],
+                      "at": pa.array([noon], pa.timestamp("us", "Asia/Tokyo"))})
+    for samples in table, pl.from_arrow(table):
+        assert (first(pdist.summary(samples, by=["http.path", "key", "at"]))["name"]
+                == f"/a / {2**62 + 1} / 2024-03-01 12:00:00")
+
+
+def test_an_unnamed_index_in_parquet_is_no_column():
+    pd.DataFrame({"score": [1.0, 2, 3]}, index=[7, 3, 9]).to_parquet("x.parquet")
+    assert first(pdist.summary("x.parquet"))["mean"] == 2
+
+
+def test_empty_and_damaged_tables_raise():
+    table = pa.Table.from_pandas(requests())
+    for empty in table.slice(0, 0), table.schema.empty_table(), pl.from_arrow(table).clear():
+        with pytest.raises(pdist.Error, match="no samples"):
+            pdist.summary(empty)
+    Path("cut").write_bytes(Path(parquet(table)).read_bytes()[:999])
+    with pytest.raises(pdist.Error, match="cut: cannot read this Parquet file"):
+        pdist.summary("cut")

@@ -1,0 +1,126 @@
+"""Python's, NumPy's and pandas' containers."""
+import array
+import datetime
+import decimal
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import first, noise, requests
+
+import pdist
+
+MS = datetime.timedelta(milliseconds=1)
+
+
+def figures(samples, **options):
+    series = first(pdist.summary(samples, **options))
+    return series["n"], series["missing"], series["mean"], series["unit"]
+
+
+def misaligned():
+    return np.frombuffer(b"x" + np.array([1.0, 2, 3]).tobytes(), offset=1)
+
+
+@pytest.mark.parametrize("samples", [
+    [1, 2, 3], (1.0, 2, decimal.Decimal(3)), range(1, 4), iter([1, 2, 3]),
+    array.array("f", [1, 2, 3]),
+    np.arange(4)[:0:-1], np.array([1, 2, 3], ">f4"), np.array([1, 2, 3], "u1"), misaligned(),
+    np.array([1, 2, 3], object), list(np.arange(1, 4)), np.array([[1.0, 9], [2, 9], [3, 9]])[:, 0],
+    np.array([(1,), (2,), (3,)], [("t", "f8")]), pd.Index([1, 2, 3]), pd.array([1, 2, 3]),
+    pd.Series([1, 2, 3], dtype="category"), pd.Series([1, 2, 3], list("abc")), {"t": [1, 2, 3]},
+    [{"a": {"t": i}} for i in (1, 2, 3)], b"1\n2\n3\n"], ids=lambda samples: type(samples).__name__)
+def test_containers(samples):
+    assert figures(samples, unit="ms") == (3, 0, 2, "ms")
+
+
+@pytest.mark.parametrize("samples", [
+    [1, None, 3], [1, float("nan"), 3], [pd.NA, 1, 3], np.array([1, np.nan, 3]),
+    np.ma.array([1, 99, 3], mask=[0, 1, 0]), pd.Series([1, None, 3], dtype="Int64"),
+    pd.Series([1, None, 3], dtype="Float64"), pd.Series(["1", None, "3"]),
+    [{"t": 1}, {}, {"t": 3}]], ids=repr)
+def test_missing_samples_are_counted(samples):
+    assert figures(samples) == (2, 1, 2, None)
+
+
+@pytest.mark.parametrize("samples, seconds", [
+    ([MS, None, 3 * MS], 2e-3), (np.array([1, "NaT", 3], "m8[ms]"), 2e-3),
+    (np.array([1, "NaT", 3], "m8[h]"), 7200), (np.array([1, "NaT", 3], "m8[10us]"), 2e-5),
+    (np.array([1, "NaT", 3], ">m8[s]"), 2), ([pd.Timedelta(1), pd.NaT, pd.Timedelta(3)], 2e-9),
+    ([np.timedelta64(1, "s"), None, np.timedelta64(3000, "ms")], 2),
+    (pd.Series([MS, None, 3 * MS], name="time_s"), 2e-3),
+    (pd.DataFrame({"size": [5, 6, 7], "took": [MS, None, 3 * MS]}), 2e-3)], ids=repr)
+def test_durations_carry_their_unit(samples, seconds):
+    n, missing, mean, unit = figures(samples, unit="min")
+    assert (n, missing) == (2, 1)
+    assert mean * {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1}[unit] == pytest.approx(seconds)
+
+
+def test_values_lose_no_digit_and_are_not_changed():
+    values = np.ma.array([0.1 + 0.2, 5, 1e-300], mask=[0, 1, 0])
+    series = first(pdist.summary(values))
+    assert (series["min"], series["max"], values.data[1]) == (1e-300, 0.1 + 0.2, 5)
+    assert first(pdist.summary(np.array([2**64 - 1], "u8")))["max"] == 2.0**64
+
+
+def test_times_in_any_form_are_the_same_times():
+    frame = requests()
+    want = pdist.explain(frame).to_dict()
+    assert want["series"][0]["factors"][0]["conditions"][0]["field"] == "host"
+    zoned = frame.timestamp.dt.tz_localize("UTC").dt.tz_convert(datetime.timezone(3_600_000 * MS))
+    for same in (frame.assign(timestamp=zoned), frame.set_index("timestamp"),
+                 frame.set_index("timestamp").rename_axis(None), frame.to_dict("records"),
+                 frame.astype({"host": "category", "status": "Int16"})):
+        assert pdist.explain(same).to_dict() == want
+
+
+def test_elapsed_durations_serve_as_times():
+    frame = pd.DataFrame({"since": pd.to_timedelta(np.arange(300), unit="s"), "ms": noise()})
+    seconds = frame.assign(since=np.arange(300))
+    assert (pdist.tail(frame, time="since", horizon="1h").to_dict()
+            == pdist.tail(seconds, time="since", horizon="1h").to_dict())
+
+
+def test_flags_and_dates_name_series_and_mark_failures():
+    day = datetime.date(2024, 3, 1)
+    table = {"ms": [1, 2, 3], "ok": [True, True, False], "warm": np.ones(3, bool), "day": [day] * 3}
+    series = first(pdist.summary(table, by=["day", "warm"], where={"warm": True}))
+    assert (series["name"], series["n"], series["failed"]) == ("2024-03-01 / true", 2, 1)
+
+
+@pytest.mark.parametrize("samples, message", [
+    (None, "no column of samples"), (5, "no column of samples"), ([], "no samples"),
+    ({}, "no samples"), (pd.DataFrame(), "no samples"), ("absent.csv", "absent.csv"),
+    ("a\0b", "NUL"), (np.ones((2, 2)), "2 dimensions"), (np.array(1.0), "0 dimensions"),
+    ([1, float("inf")], "samples:2: 'inf' is infinite"), ([1, 10**400], "infinite"),
+    ([1, "oops"], "samples:2: 'oops' is not a number"), ([True, False], "not a number"),
+    (np.array([1j]), "not a number"), ([1, [2]], "not a number"), ([1, MS], "not a number"),
+    ({"ms": [1, 2], "b": [1]}, "one length"), ({"ms": 5}, "no column of samples"),
+    ({"a": [1], "b": [2]}, "several columns"), (np.array([1], "m8[M]"), "no fixed length"),
+    ([{"t": 1}, 2], "one kind"), ({"ms": [1], "name": ["a\0b"]}, "NUL"),
+    (np.array(["2024-03-01"], "M8[D]"), "not a number")], ids=lambda value: repr(value)[:30])
+def test_bad_samples_raise(samples, message):
+    with pytest.raises(pdist.Error, match=message):
+        pdist.summary(samples)
+
+
+def test_nothing_but_the_standard_library_is_needed():
+    program = """import sys
+sys.modules.update(dict.fromkeys(["numpy", "pandas", "pyarrow", "polars"]))
+import pdist
+result = pdist.fit([100 + i * 37 % 101 for i in range(200)], models="normal")
+model = result.model()
+assert len(model.rvs(3)) == 3 and model.cdf([model.ppf(0.5)]) == [0.5]
+open("x.parquet", "wb").write(b"PAR1\\x15")
+for call in result.to_pandas, lambda: pdist.fit("x.parquet"):
+    try:
+        call()
+    except pdist.Error as error:
+        print(error)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env={
+        **os.environ, "PYTHONPATH": os.path.dirname(pdist.__path__[0])})
+    assert "needs pandas" in done.stdout and "needs pyarrow" in done.stdout, done.stderr
