@@ -8,7 +8,7 @@ import decimal
 import math
 import numbers
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,7 +47,8 @@ def column_of(values: Any) -> Column:
         return from_arrow(values)
     if is_from("numpy", values, "ndarray"):
         return from_numpy(values)
-    if not isinstance(values, Iterable) or isinstance(values, (str, bytes)):
+    if (not isinstance(values, Iterable) or isinstance(values, (str, bytes, Mapping, Set))
+            or getattr(values, "ndim", 1) != 1):
         raise Error(f"{values!r:.60} is no column of samples; give a path, a sequence, an array "
                     "or a table")
     return from_objects(list(values))

@@ -1,4 +1,5 @@
 """What the caller hands in as samples, read into the library's data."""
+import io
 import os
 import re
 import sys
@@ -68,10 +69,11 @@ def is_parquet(path: str) -> bool:
         return False
     try:
         with open(path, "rb") as file:
-            return file.read(5) == b"PAR1\x15" or path.endswith(".parquet") and (
-                file.seek(0) == 0 and file.read(4) == b"PAR1")
+            start = file.read(5)
     except OSError:
         return False  # the library says why
+    # After the magic word comes a page header, unless the file has no rows.
+    return start == b"PAR1\x15" or (start[:4] == b"PAR1" and path.endswith(".parquet"))
 
 
 def read_parquet(path: str) -> Any:
@@ -158,6 +160,9 @@ def named_columns(samples: Any) -> Iterable[tuple[object, Any]]:
 
 
 def input_of(samples: Any, label: str) -> Input:
+    if isinstance(samples, io.IOBase):
+        content = samples.read()
+        samples = content.encode(errors="surrogateescape") if isinstance(content, str) else content
     if isinstance(samples, (bytes, bytearray)):
         return Content(label, bytes(samples))
     if isinstance(samples, (str, os.PathLike)):
@@ -180,7 +185,7 @@ def is_input(item: object) -> bool:
 def each_input(arguments: Iterable[Any]) -> Iterator[Any]:
     """A list of paths, columns or tables stands for several inputs."""
     for samples in arguments:
-        if isinstance(samples, Iterator):
+        if isinstance(samples, Iterator) and not isinstance(samples, io.IOBase):
             samples = list(samples)
         if isinstance(samples, (list, tuple)) and samples and is_input(samples[0]):
             yield from samples

@@ -60,6 +60,14 @@ def is_collection(value: object) -> bool:
             and getattr(value, "ndim", 1) > 0)
 
 
+def items_of(name: str, collection: Iterable[Any]) -> list[Any]:
+    """An empty list of references would pass any gate, and one of values would choose every row."""
+    items = list(collection)
+    if not items:
+        raise Error(f"{keyword_of(name)} has an empty list; give an item, or None for no option")
+    return items
+
+
 def spell_cell(name: str, value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else spell(name, value)
 
@@ -72,16 +80,17 @@ def spell_all(name: str, value: Any) -> list[str]:
         return ["true"] if value else []
     if isinstance(value, Mapping) and name in ("where", "threshold"):
         return [f"{key}={spell_cell(name, item)}" for key, items in value.items()
-                for item in (items if is_collection(items) else [items])]
+                for item in (items_of(name, items) if is_collection(items) else [items])]
     if not is_collection(value) or isinstance(value, Mapping):
         return [spell(name, value)]
     if name in JOINED:
-        return [",".join(spell(name, item) for item in value)]
+        return [",".join(spell(name, item) for item in items_of(name, value))]
     if name not in REPEATED:
         raise Error(f"{keyword_of(name)} takes one value, not several")
     # A point of two parameters is a pair.
     return [",".join(spell(name, part) for part in item)
-            if name == "predict" and is_collection(item) else spell(name, item) for item in value]
+            if name == "predict" and is_collection(item) else spell(name, item)
+            for item in items_of(name, value)]
 
 
 def keyword_of(name: str) -> str:

@@ -133,6 +133,7 @@ def test_an_error_has_the_commands_message(options, flags):
     (dict(format="json"), "render"), (dict(stream="no"), "True or False"),
     (dict(unit=True), "text or a number"), (dict(unit=["ms", "s"]), "one value"),
     (dict(unit="m\0s"), "NUL"), (dict(unit="\ud800"), "Unicode"), (dict(extract="(.)"), "file"),
+    (dict(where={"a": []}), "empty list"), (dict(by=[]), "empty list"),
     (dict(from_="go"), "not the columns of go"), (dict(seed=object()), "text or a number")])
 def test_a_bad_option_raises(options, message):
     with pytest.raises(pdist.Error, match=message):

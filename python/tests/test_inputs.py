@@ -2,6 +2,7 @@
 import array
 import datetime
 import decimal
+import io
 import os
 import subprocess
 import sys
@@ -32,7 +33,8 @@ def misaligned():
     np.array([1, 2, 3], object), list(np.arange(1, 4)), np.array([[1.0, 9], [2, 9], [3, 9]])[:, 0],
     np.array([(1,), (2,), (3,)], [("t", "f8")]), pd.Index([1, 2, 3]), pd.array([1, 2, 3]),
     pd.Series([1, 2, 3], dtype="category"), pd.Series([1, 2, 3], list("abc")), {"t": [1, 2, 3]},
-    [{"a": {"t": i}} for i in (1, 2, 3)], b"1\n2\n3\n"], ids=lambda samples: type(samples).__name__)
+    [{"a": {"t": i}} for i in (1, 2, 3)], b"1\n2\n3\n", io.StringIO("1\n2\n3\n"),
+    io.BytesIO(b"1\n2\n3\n")], ids=lambda samples: type(samples).__name__)
 def test_containers(samples):
     assert figures(samples, unit="ms") == (3, 0, 2, "ms")
 
@@ -93,6 +95,8 @@ def test_flags_and_dates_name_series_and_mark_failures():
 
 @pytest.mark.parametrize("samples, message", [
     (None, "no column of samples"), (5, "no column of samples"), ([], "no samples"),
+    ({1, 2}, "no column of samples"), ({"ms": {7: 1.5}}, "no column of samples"),
+    (memoryview(np.ones((2, 2))), "no column of samples"),
     ({}, "no samples"), (pd.DataFrame(), "no samples"), ("absent.csv", "absent.csv"),
     ("a\0b", "NUL"), (np.ones((2, 2)), "2 dimensions"), (np.array(1.0), "0 dimensions"),
     ([1, float("inf")], "samples:2: 'inf' is infinite"), ([1, 10**400], "infinite"),
