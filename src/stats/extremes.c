@@ -106,17 +106,22 @@ static double survival(double shape, double scale, double excess)
 
 struct question {
     const struct pareto_fit *fit;
-    double share, count, least_shape;
+    const double *levels; /* for each cell, the excess that the share asked about passes */
+    double count, least_shape;
 };
 
-/* The chance that the level of `share` lies above `excess`. */
+/* An upper bound does not rely on the tail having an end. */
+static double least_shape_for(double chance_above)
+{
+    return chance_above < 0.5 ? NEARLY_EXPONENTIAL : LEAST_SHAPE;
+}
+
+/* The chance that the level lies above `excess`. */
 static double level_above(const struct question *q, double excess)
 {
     double chance = 0;
-    for (const struct pareto_cell *c = q->fit->cells; c < q->fit->cells + q->fit->count; c++)
-        chance += survival(greater(c->shape, q->least_shape), c->scale, excess) > q->share
-                      ? c->weight
-                      : 0;
+    for (size_t i = 0; i < q->fit->count; i++)
+        chance += q->fit->cells[i].weight * (q->levels[i] > excess);
     return chance;
 }
 
@@ -135,7 +140,7 @@ static double solve(double (*above)(const struct question *, double), struct que
                     double chance)
 {
     const double below_any = 1e-6, beyond_any = 1e30;
-    q.least_shape = chance < 0.5 ? NEARLY_EXPONENTIAL : LEAST_SHAPE;
+    q.least_shape = least_shape_for(chance);
     double low = q.fit->cells->scale * below_any, high = q.fit->cells->scale * beyond_any;
     if (above(&q, low) <= chance)
         return 0;
@@ -148,7 +153,12 @@ static double solve(double (*above)(const struct question *, double), struct que
 
 double pdist_pareto_level(const struct pareto_fit *fit, double share, double confidence)
 {
-    return solve(level_above, (struct question){fit, .share = share}, 1 - confidence);
+    double levels[PARETO_CELLS], rarity = -log(share);
+    for (size_t i = 0; i < fit->count; i++) {
+        double shape = greater(fit->cells[i].shape, least_shape_for(1 - confidence));
+        levels[i] = fit->cells[i].scale * expm1(shape * rarity) / shape;
+    }
+    return solve(level_above, (struct question){fit, .levels = levels}, 1 - confidence);
 }
 
 double pdist_pareto_chance_above(const struct pareto_fit *fit, double count, double excess)
