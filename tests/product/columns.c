@@ -147,6 +147,7 @@ START_TEST(cancelling_ends_this_call_and_later_ones)
     assert_status(read_text(&s, csv), PDIST_CANCELLED);
     assert_status(add(&s, &refusals[0].column, 1, 1), PDIST_CANCELLED);
     assert_status(pdist_compare(s.context, s.data, s.data, NULL, &s.result), PDIST_CANCELLED);
+    assert_status(analyse(&s, pdist_trend), PDIST_CANCELLED);
     end_session(&s);
     free(csv);
 }

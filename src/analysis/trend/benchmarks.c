@@ -286,7 +286,7 @@ static bool find_usual_inflation(struct benchmarks *suite)
 bool pdist_examine_benchmarks(struct benchmarks *suite)
 {
     for (struct benchmark *b = suite->at; b < suite->at + suite->count; b++)
-        if (!chart(b))
+        if (is_cancelled(&suite->options->workers) || !chart(b))
             return false;
     if (!find_usual_inflation(suite))
         return false;
