@@ -75,7 +75,7 @@ START_TEST(a_unit_outranks_the_name_even_after_many_missing_rows)
 {
     static int64_t ticks[ROWS];
     for (int i = 0; i < ROWS; i++)
-        ticks[i] = i < ROWS - 2 ? INT64_MIN : 1000 * (ROWS - i);
+        ticks[i] = i < ROWS - 2 ? INT64_MIN : INT64_C(1000) * (ROWS - i);
     struct session s = start_session();
     assert_ok(
         add(&s, &(pdist_column){"time_ms", PDIST_COLUMN_INTEGERS, ticks, .unit = "ns"}, 1, ROWS));

@@ -68,7 +68,7 @@ static void give_numbers(struct reader *reader, size_t row)
     reader->time = reader->times ? number_in(reader->times, row) : NAN;
     reader->batch.given_value = fabs(reader->value) <= MAX_MAGNITUDE ? &reader->value : NULL;
     reader->batch.given_time = fabs(reader->time) <= MAX_MAGNITUDE ? &reader->time : NULL;
-    if (reader->batch.given_time && holds_numbers(reader->times))
+    if (reader->times && holds_numbers(reader->times))
         reader->time = pdist_time_of_number(reader->plan, reader->time);
 }
 
