@@ -4,7 +4,7 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src $(DEPS_CFLAGS) $(ISAL_CFLAGS)
 # Fused multiply-adds would make results depend on the processor.
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off -fno-math-errno \
-	-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
+	-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wno-psabi
 # Every call must fit a stack of 128 KiB. This finds a large frame early; tests/product/stack.c
 # measures whole calls.
 AM_CFLAGS += -Wframe-larger-than=32768
@@ -21,6 +21,7 @@ EXTRA_DIST += pyproject.toml setup.py MANIFEST.in python
 CLEANFILES =
 bin_PROGRAMS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 TESTS =
 
 # The tests link the engine directly, to reach what libpdist hides.

@@ -47,6 +47,21 @@ def named_rows(random: np.random.Generator, count: int) -> list[str]:
     return [f"case{name},{time:.4f}" for name, time in zip(names, 50 + random.gamma(2, 3, count))]
 
 
+def clean_suite_rows(random: np.random.Generator, count: int) -> list[str]:
+    """Series of 200 independent values, from each of the four classic models in turn."""
+    noises = (random.exponential(10, count),
+              random.normal(0, 3, count) + random.exponential(10, count),
+              60 * random.beta(2, 5, count), 10 * np.sqrt(random.chisquare(3, count)))
+    return [f"case{i // 200},{100 + noises[i // 200 % 4][i]:.17g}" for i in range(count)]
+
+
+def real_suite_rows(random: np.random.Generator, count: int) -> list[str]:
+    """Series that are each a stretch of 400 real timings."""
+    real = np.loadtxt(DATA / "samples.csv.gz", skiprows=1)
+    starts = random.integers(len(real) - 400, size=count // 400 + 1)
+    return [f"case{i // 400},{real[starts[i // 400] + i % 400]}" for i in range(count)]
+
+
 class Input(NamedTuple):
     header: str
     draw: Callable[[np.random.Generator, int], list[str]]
@@ -60,6 +75,8 @@ INPUTS = {
                     "success,failureMessage,bytes,sentBytes,grpThreads,allThreads,URL,Latency,"
                     "IdleTime,Connect", jmeter_rows),
     "named": Input("name,time_us", named_rows),
+    "clean suite": Input("name,time_ms", clean_suite_rows),
+    "real suite": Input("name,time_us", real_suite_rows),
 }
 
 

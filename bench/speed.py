@@ -44,6 +44,7 @@ for (family in c("exp", "norm", "lnorm", "gamma", "weibull")) gofstat(fitdist(x,
 class Bench:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.pdist: Path = arguments.pdist.resolve()
+        self.earlier: Path = arguments.earlier
         self.cache: Path = arguments.cache
         self.rows: int = arguments.rows
         self.rounds: int = arguments.rounds
@@ -108,6 +109,13 @@ class Bench:
         self.against(f"{rows:,} smooth, plain", self.seconds(self.fit(bare)), "`ministat -n`",
                      ["ministat", "-n", bare], 2)
 
+    def suites(self) -> None:
+        for name, count, length in (("clean", 200, 200), ("real", 100, 400)):
+            path = cached_input(self.cache, f"{name} suite", count * length)
+            work, ours = f"{count} {name} series of {length}", self.seconds(self.fit(path))
+            self.against(work, ours, "`--replicates 99`", self.fit(path, "--replicates", "99"), 2)
+            self.against(work, ours, "an earlier pdist", [self.earlier, "fit", "--quiet", path], 2)
+
     def threads(self) -> None:
         path = cached_input(self.cache, "named", self.rows // 100)
         self.against("101 series, one long, two threads",
@@ -153,9 +161,11 @@ def row(work: str, ours: float, peer: str, theirs: float | None) -> None:
 
 
 def main() -> None:
-    parts = ["gzipped", "plain", "bootstrap", "small", "threads", "large"]
+    parts = ["gzipped", "plain", "bootstrap", "small", "suites", "threads", "large"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pdist", type=Path, default=TOP / "build" / "pdist")
+    parser.add_argument("--earlier", type=Path, default=TOP / "build" / "pdist-earlier",
+                        help="another release of pdist, to compare suites with")
     parser.add_argument("--cache", type=Path, default=TOP / "build" / "inputs")
     parser.add_argument("--rows", type=int, default=10_000_000)
     parser.add_argument("--rounds", type=int, default=5)

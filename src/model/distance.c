@@ -70,3 +70,48 @@ struct gap pdist_largest_gap(const struct model *model, const struct sorted *sor
     }
     return search.largest;
 }
+
+/* ---- The same search in rounds, each of which takes its CDFs in one call ---- */
+
+static size_t middle_of(struct unprobed stretch)
+{
+    return (stretch.left + stretch.right) / 2;
+}
+
+/* Here `left` and `right` count entries from 1, so that 0 and length + 1 are the open ends. */
+double pdist_quick_gap(const struct component *component, const struct sorted *sorted,
+                       struct gap_room *room)
+{
+    struct unprobed *open = room->open, *halves = room->halves;
+    double per_sample = 1 / (double)sorted->n, largest = 0;
+    size_t second = is_grouped(sorted), count = 1;
+    open[0] = (struct unprobed){0, sorted->length + 1, 0, 1};
+    while (count > 0) {
+        for (size_t i = 0; i < count; i++) {
+            struct bucket extent = extent_of(sorted, middle_of(open[i]) - 1);
+            room->points[i] = extent.low;
+            room->points[i + second * count] = extent.high;
+        }
+        component->family->densities(component, room->points, count << second, room->cdf,
+                                     room->pdf);
+        for (size_t i = 0; i < count; i++) {
+            size_t middle = middle_of(open[i]);
+            double lower = room->cdf[i], upper = room->cdf[i + second * count];
+            largest = greater(
+                largest, greater(lower - (double)samples_before(sorted, middle - 1) * per_sample,
+                                 (double)samples_before(sorted, middle) * per_sample - upper));
+            halves[2 * i] = (struct unprobed){open[i].left, middle, open[i].from, lower};
+            halves[2 * i + 1] = (struct unprobed){middle, open[i].right, upper, open[i].to};
+        }
+        size_t kept = 0;
+        for (const struct unprobed *s = halves; s < halves + 2 * count; s++) {
+            double bound =
+                greater(s->to - (double)samples_before(sorted, s->left) * per_sample,
+                        (double)samples_before(sorted, s->right - 1) * per_sample - s->from);
+            open[kept] = *s;
+            kept += (size_t)(s->right - s->left > 1) & (size_t)(bound > largest);
+        }
+        count = kept;
+    }
+    return largest;
+}

@@ -6,10 +6,10 @@
  * 1980). */
 void pdist_tabulate_quantiles(const struct component *component, struct quantile_table *table)
 {
-    double last_z = NAN, last_slope = NAN;
+    double last_z = NAN, last_slope = NAN, guess = NAN;
     for (size_t node = 0; node < QUANTILE_NODES; node++) {
         double score = (double)node / NODES_A_SCORE - MOST_SCORE;
-        double z = greater(last_z, pdist_standard_quantile(component, score, last_z + last_slope));
+        double z = greater(last_z, pdist_standard_quantile(component, score, guess));
         double slope = pdist_normal_pdf(score) / standard_density(component, z).pdf / NODES_A_SCORE;
         if (node > 0) {
             double rise = z - last_z, *piece = table->pieces[node - 1];
@@ -21,6 +21,8 @@ void pdist_tabulate_quantiles(const struct component *component, struct quantile
         double *piece = table->pieces[node];
         piece[0] = z;
         piece[1] = piece[2] = piece[3] = 0;
+        /* The slope changes by nearly the same factor at each node. */
+        guess = z + slope * (node > 0 ? sqrt(slope / last_slope) : 1);
         last_z = z;
         last_slope = slope;
     }

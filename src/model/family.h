@@ -20,6 +20,8 @@ struct shape {
     double anchor, spread;
 };
 
+struct component;
+
 struct family {
     const char *name;
     const char *location_key, *scale_key, *shape_keys[MAX_SHAPES];
@@ -37,6 +39,15 @@ struct family {
     void (*prepare)(struct shape *shape);
     /* Both are for z strictly within the support. */
     struct density (*density)(const struct shape *shape, double z);
+    /* The same for the estimator, from DEFINE_DENSITIES: at `count` values anywhere, in the units
+     * of the component, to about 1e-11. `pdf` is that of the standard form. Both results need room
+     * for a multiple of four. */
+    void (*densities)(const struct component *c, const double *x, size_t count, double *cdf,
+                      double *pdf);
+    /* May be NULL, and otherwise saves a second call of `densities`. From its `pdf`, gives the
+     * derivative of the CDF in the first shape, at a fixed z. */
+    void (*shape_slopes)(const struct component *c, const double *x, size_t count,
+                         const double *pdf, double *slopes);
     /* The share above z. It must keep its relative accuracy however small it is, which 1 - cdf does
      * not: that is rounding noise below 1e-16. */
     double (*survival)(const struct shape *shape, double z);

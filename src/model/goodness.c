@@ -1,23 +1,22 @@
 /* A parametric bootstrap. A replicate is drawn from the fitted model, with the samples' dependence
  * and ticks or buckets; the model is fitted to it again; and p is the share of replicates that end
  * as far from their model as the samples did. All models share each replicate's sorted normal
- * scores. */
+ * scores. For continuous, independent samples, that has been done beforehand, in a table. */
 #include "model/goodness.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/threads.h"
-#include "model/draw.h"
-#include "model/estimate.h"
-#include "sample/moments.h"
+#include "model/cells.h"
+#include "model/null_table.h"
+#include "model/replicate.h"
 #include "sample/sort.h"
 #include "stats/copula.h"
 
 /* These are choices that trade time for the accuracy of p. bench/calibration.py measures how often
  * true models are rejected under them. */
 enum {
-    LARGEST_REPLICATE = 2500,
     WORTH_OF_A_REPLICATE = 50, /* independent samples that a dependent replicate should hold */
     MOST_ROUNDS = 4
 };
@@ -27,6 +26,17 @@ static const double ROUND_ENDS[MOST_ROUNDS] = {5, 10, 20, 50}, USUAL_ALPHA = 0.0
 /* A verdict is plain this many standard deviations from what p = alpha would give. At USUAL_ALPHA,
  * no exceedance in 99 replicates is 2.28 away, so a clear rejection takes one round. */
 static const double PLAIN_VERDICT_SCORE = 2.25;
+/* A distance far beyond those of the first few replicates is rejected without the rest. It is
+ * looked at after 6, 12, 24 and 48. */
+enum { FIRST_LOOK = 6, LAST_LOOK = 48 };
+/* The standard deviation of log d among replicates is about this for independent samples, and more
+ * for dependent ones. A few replicates that happen to agree are not believed. */
+static const double LEAST_LOG_SPREAD = 0.25;
+/* A smaller alpha lies too far out for the table or for a few replicates. */
+static const double LEAST_QUICK_ALPHA = 0.01;
+/* Up to this many dependent samples, the error of their copula moves a p of 0.05 by about as much
+ * as stopping after these rounds does, so more replicates would add little. */
+enum { FEW_DEPENDENT_SAMPLES = 500, ROUNDS_FOR_FEW = 2 };
 /* No bootstrap is run where a bound puts p this many times below alpha: under the least p that the
  * last round could give. */
 static const double BOUND_MARGIN = 50;
@@ -38,13 +48,10 @@ static const double LEAST_P = 1e-300; /* so that a bound never underflows to a p
 /* Choices that change no result: more threads would have only three replicates each at first. */
 enum { MOST_BOOTSTRAP_THREADS = 32, REPLICATES_A_REPORT = 64 };
 
-/* One model under test. Its replicates are in its standard form, which loses no digits. */
 struct tested_model {
     struct ks_test *test;
-    struct model standard;
-    struct ticks ticks;
-    const struct sorted *layout; /* the samples, if they are in buckets */
-    struct quantile_table quantiles;
+    struct parent parent;
+    double first_distances[LAST_LOOK];
     bool settled;
 };
 
@@ -53,9 +60,8 @@ struct tally {
 };
 
 struct workspace {
-    double scores[LARGEST_REPLICATE], values[LARGEST_REPLICATE];
-    uint64_t cumulative[LARGEST_REPLICATE];
-    struct bucket *buckets; /* for a replicate, if the samples are in buckets */
+    double scores[LARGEST_REPLICATE];
+    struct replicate_room room;
     struct sorter *sorter;
     struct tally tallies[FAMILY_COUNT];
 };
@@ -65,7 +71,8 @@ struct bootstrap {
     struct copula copula;
     size_t size;      /* of a replicate */
     double stand_for; /* the number of samples whose distance a replicate's is scaled to */
-    size_t done, target;
+    bool grouped;     /* on ticks or in buckets */
+    size_t rounds, done, target;
     struct tested_model models[FAMILY_COUNT];
     size_t model_count;
     struct workspace workspaces[];
@@ -78,6 +85,11 @@ double pdist_testable_size(const struct sorted *sorted)
                greater(square(TOLERATED_RANK_ERROR / pdist_rank_error(sorted)), REFERENCE_SIZE)));
 }
 
+static bool has_groups(const struct conditions *conditions)
+{
+    return conditions->ticks.size > 0 || conditions->evidence->buckets;
+}
+
 /* sqrt(n) * d settles as n grows, so a replicate need only be long enough to hold the dependence.
  * Where even the largest is not, it stands for every stride-th sample, which overstates p. */
 static void plan_replicates(struct bootstrap *bootstrap, const struct conditions *conditions)
@@ -87,104 +99,17 @@ static void plan_replicates(struct bootstrap *bootstrap, const struct conditions
     double stride = ceil(lesser(wanted, n) / LARGEST_REPLICATE);
     bootstrap->stand_for = floor(n / stride);
     bootstrap->size = (size_t)lesser(lesser(wanted, LARGEST_REPLICATE), bootstrap->stand_for);
+    bootstrap->grouped = has_groups(conditions);
+    bootstrap->rounds =
+        conditions->dependence > 1 && n <= FEW_DEPENDENT_SAMPLES ? ROUNDS_FOR_FEW : MOST_ROUNDS;
     if (conditions->dependence > 1)
         pdist_fit_copula(conditions->evidence, (size_t)stride, &bootstrap->copula);
 }
 
-static void start_tested_model(struct tested_model *tested, struct ks_test *test,
-                               const struct conditions *conditions)
+/* A replicate's distance as that of `stand_for` samples. */
+static double scaled_distance(const struct bootstrap *bootstrap, double distance)
 {
-    struct ticks ticks = conditions->ticks;
-    const struct component *fitted = test->model.components;
-    tested->test = test;
-    tested->layout = conditions->evidence->buckets ? &conditions->evidence->sorted : NULL;
-    tested->standard =
-        (struct model){{pdist_standard_form(fitted->family, fitted->shape.value)}, 1};
-    tested->ticks = (struct ticks){ticks.size / fitted->scale,
-                                   (ticks.origin - fitted->location) / fitted->scale};
-    pdist_tabulate_quantiles(fitted, &tested->quantiles);
-}
-
-/* The bucket for `x`, of which `next` is the first entry that does not end below it. Empty buckets
- * are not kept, so where there are no samples they are taken to be as wide as their neighbour. */
-static struct bucket bucket_for(const struct sorted *layout, size_t next, double x)
-{
-    double limit = next < layout->length ? layout->buckets[next].low : INFINITY;
-    if (x >= limit)
-        return layout->buckets[next];
-    struct bucket neighbour = layout->buckets[next > 0 ? next - 1 : 0];
-    double width = neighbour.high - neighbour.low, from = next > 0 ? neighbour.high : neighbour.low;
-    double low = from + width * floor((x - from) / width);
-    return isfinite(low) ? (struct bucket){low, lesser(low + width, limit)} : (struct bucket){x, x};
-}
-
-static struct sorted put_in_buckets(const struct tested_model *tested, struct workspace *workspace,
-                                    size_t size)
-{
-    const struct component *fitted = tested->test->model.components;
-    const struct sorted *layout = tested->layout;
-    double *values = workspace->values;
-    struct sorted replicate = {values, workspace->cumulative, .n = size,
-                               .buckets = workspace->buckets};
-    for (size_t i = 0, next = 0; i < size;) {
-        double x = fitted->location + fitted->scale * values[i++];
-        while (next < layout->length && layout->buckets[next].high < x)
-            next++;
-        struct bucket bucket = bucket_for(layout, next, x);
-        bucket = (struct bucket){(bucket.low - fitted->location) / fitted->scale,
-                                 (bucket.high - fitted->location) / fitted->scale};
-        while (i < size && values[i] <= bucket.high)
-            i++;
-        values[replicate.length] = value_of_bucket(bucket);
-        replicate.buckets[replicate.length] = bucket;
-        replicate.cumulative[replicate.length++] = i;
-    }
-    return replicate;
-}
-
-static struct sorted draw_replicate(const struct tested_model *tested, struct workspace *workspace,
-                                    size_t size)
-{
-    double *values = workspace->values;
-    pdist_values_of_scores(&tested->quantiles, workspace->scores, values, size);
-    if (tested->layout)
-        return put_in_buckets(tested, workspace, size);
-    struct sorted replicate = plain_sorted(values, size);
-    replicate.tick = tested->ticks.size;
-    if (replicate.tick == 0)
-        return replicate;
-    replicate.cumulative = workspace->cumulative;
-    replicate.length = 0;
-    for (size_t i = 0; i < size;) {
-        double tick = nearest_tick(tested->ticks, values[i++]);
-        while (i < size && values[i] < tick + replicate.tick / 2)
-            i++;
-        values[replicate.length] = tick;
-        replicate.cumulative[replicate.length++] = i;
-    }
-    return replicate;
-}
-
-static double refitted_distance(const struct tested_model *tested, const struct sorted *replicate)
-{
-    const struct fences none = {-INFINITY, INFINITY};
-    struct model model = tested->standard;
-    if (model.components->family->has_closed_form && !is_grouped(replicate)) {
-        double excess = pdist_sum_of_ranks(replicate, 0, replicate->n, replicate->values[0]);
-        model = pdist_estimate_exponential(replicate, none, excess / (double)replicate->n);
-    } else {
-        struct cells cells;
-        pdist_cut_cells(replicate, none, COARSE_EDGES, &cells);
-        pdist_refine(&cells, &model, STEPS_TO_CONVERGE);
-    }
-    return pdist_largest_gap(&model, replicate).size;
-}
-
-/* A replicate's distance as that of `stand_for` samples. For continuous values, Bolshev's (1963)
- * d + 1 / (6 n) takes out most of what still depends on n. */
-static double scaled_distance(const struct bootstrap *bootstrap, double distance, bool grouped)
-{
-    double size = (double)bootstrap->size, bias = grouped ? 0 : 1.0 / 6;
+    double size = (double)bootstrap->size, bias = bootstrap->grouped ? 0 : BOLSHEV_BIAS;
     return (distance + bias / size) * sqrt(size / bootstrap->stand_for) -
            bias / bootstrap->stand_for;
 }
@@ -199,12 +124,14 @@ static void run_replicate(void *shared, size_t index, size_t worker)
     pdist_draw_scores(&bootstrap->copula, &random, workspace->scores, bootstrap->size);
     pdist_sort_in_place(workspace->sorter, workspace->scores, bootstrap->size);
     for (size_t i = 0; i < bootstrap->model_count; i++) {
-        const struct tested_model *tested = &bootstrap->models[i];
+        struct tested_model *tested = &bootstrap->models[i];
         if (tested->settled)
             continue;
-        struct sorted replicate = draw_replicate(tested, workspace, bootstrap->size);
-        double distance = scaled_distance(bootstrap, refitted_distance(tested, &replicate),
-                                          is_grouped(&replicate));
+        double distance =
+            scaled_distance(bootstrap, pdist_replicate_distance(&tested->parent, workspace->scores,
+                                                                bootstrap->size, &workspace->room));
+        if (bootstrap->done + index < LAST_LOOK)
+            tested->first_distances[bootstrap->done + index] = distance;
         workspace->tallies[i].as_far += distance >= tested->test->gap.size;
         workspace->tallies[i].as_far_as_weak += distance >= WEAK_DISTANCE;
     }
@@ -229,6 +156,7 @@ static bool update_tests(struct bootstrap *bootstrap, size_t threads)
         }
         tested->test->p = (1 + as_far) / (1 + done);
         tested->test->weak = (1 + as_far_as_weak) / (1 + done) >= alpha;
+        tested->test->method = BY_BOOTSTRAP;
         tested->test->replicates = bootstrap->done;
         tested->settled =
             fabs(as_far - alpha * done) > PLAIN_VERDICT_SCORE * sqrt(alpha * (1 - alpha) * done);
@@ -237,18 +165,74 @@ static bool update_tests(struct bootstrap *bootstrap, size_t threads)
     return all_settled;
 }
 
+/* The chance that one more replicate would be as far, by Student's prediction interval for log d.
+ * The true upper tail is shorter than a lognormal's, so this errs high. */
+static double predicted_p(const double *distances, size_t count, double distance)
+{
+    double k = (double)count, logs[LAST_LOOK], mean = 0, squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        logs[i] = log(distances[i]);
+        mean += logs[i] / k;
+    }
+    for (size_t i = 0; i < count; i++)
+        squares += square(logs[i] - mean);
+    double spread = greater(sqrt(squares / (k - 1)), LEAST_LOG_SPREAD);
+    double t = (log(distance) - mean) / (spread * sqrt(1 + 1 / k));
+    return isfinite(mean) && t > 0 ? pdist_student_two_sided_p(t, k - 1) / 2 : 1;
+}
+
+/* Settles each test in which no replicate was as far, and a whole first round is predicted to give
+ * its least p. Returns whether all are settled. */
+static bool reject_far_models(struct bootstrap *bootstrap)
+{
+    double alpha = bootstrap->options->alpha, least_p = lesser(alpha, USUAL_ALPHA) / ROUND_ENDS[0];
+    bool all_settled = true;
+    for (struct tested_model *tested = bootstrap->models;
+         tested < bootstrap->models + bootstrap->model_count; tested++) {
+        struct ks_test *test = tested->test;
+        bool far = !tested->settled;
+        for (size_t i = 0; far && i < bootstrap->done; i++)
+            far = tested->first_distances[i] < test->gap.size;
+        if (far &&
+            predicted_p(tested->first_distances, bootstrap->done, test->gap.size) <= least_p) {
+            test->p = least_p;
+            test->method = BY_EXTRAPOLATION;
+            test->replicates = bootstrap->done;
+            test->weak =
+                predicted_p(tested->first_distances, bootstrap->done, WEAK_DISTANCE) >= alpha;
+            tested->settled = true;
+        }
+        all_settled &= tested->settled;
+    }
+    return all_settled;
+}
+
+static void run_up_to(struct bootstrap *bootstrap, size_t threads, size_t target)
+{
+    bootstrap->target = target;
+    pdist_parallel(threads, target - bootstrap->done, run_replicate, bootstrap);
+    bootstrap->done = target;
+}
+
 static void run_rounds(struct bootstrap *bootstrap, size_t threads)
 {
     const struct analysis_options *options = bootstrap->options;
-    for (size_t i = 0; i < MOST_ROUNDS; i++) {
-        bootstrap->target =
-            options->replicates > 0
-                ? options->replicates
-                : (size_t)round(ROUND_ENDS[i] / lesser(options->alpha, USUAL_ALPHA)) - 1;
-        pdist_parallel(threads, bootstrap->target - bootstrap->done, run_replicate, bootstrap);
-        bootstrap->done = bootstrap->target;
-        if (update_tests(bootstrap, threads) || options->replicates > 0)
-            break;
+    if (options->replicates > 0) {
+        run_up_to(bootstrap, threads, options->replicates);
+        update_tests(bootstrap, threads);
+        return;
+    }
+    for (size_t look = FIRST_LOOK; look <= LAST_LOOK && options->alpha >= LEAST_QUICK_ALPHA;
+         look *= 2) {
+        run_up_to(bootstrap, threads, look);
+        if (reject_far_models(bootstrap))
+            return;
+    }
+    for (size_t i = 0; i < bootstrap->rounds; i++) {
+        run_up_to(bootstrap, threads,
+                  (size_t)round(ROUND_ENDS[i] / lesser(options->alpha, USUAL_ALPHA)) - 1);
+        if (update_tests(bootstrap, threads))
+            return;
     }
 }
 
@@ -270,38 +254,64 @@ static bool run_bootstrap(struct ks_test *const *tests, size_t count,
     bootstrap->options = options;
     plan_replicates(bootstrap, conditions);
     bootstrap->model_count = count;
-    for (size_t i = 0; i < count; i++)
-        start_tested_model(&bootstrap->models[i], tests[i], conditions);
+    for (size_t i = 0; i < count; i++) {
+        bootstrap->models[i].test = tests[i];
+        pdist_start_parent(&bootstrap->models[i].parent, tests[i]->model.components,
+                           conditions->ticks,
+                           conditions->evidence->buckets ? &conditions->evidence->sorted : NULL);
+    }
     bool ready = true;
     for (size_t i = 0; i < threads; i++) {
         struct workspace *workspace = &bootstrap->workspaces[i];
         workspace->sorter = pdist_sorter_new(bootstrap->size);
         if (conditions->evidence->buckets)
-            workspace->buckets = calloc(bootstrap->size, sizeof *workspace->buckets);
-        ready =
-            ready && workspace->sorter && (workspace->buckets || !conditions->evidence->buckets);
+            workspace->room.buckets = calloc(bootstrap->size, sizeof *workspace->room.buckets);
+        ready = ready && workspace->sorter &&
+                (workspace->room.buckets || !conditions->evidence->buckets);
     }
     if (ready)
         run_rounds(bootstrap, threads);
     for (size_t i = 0; i < threads; i++) {
         free(bootstrap->workspaces[i].sorter);
-        free(bootstrap->workspaces[i].buckets);
+        free(bootstrap->workspaces[i].room.buckets);
     }
     free(bootstrap);
     return ready && !is_cancelled(&options->workers);
+}
+
+/* Past the table's end, its last p is a bound. */
+static void look_up(struct ks_test *test, double n, double alpha)
+{
+    struct null_quantiles null = pdist_null_quantiles(test->model.components, n);
+    double p = pdist_null_p(&null, test->gap.size);
+    test->weak = pdist_null_p(&null, WEAK_DISTANCE) >= alpha;
+    if (p > NULL_LEVELS[NULL_LEVEL_COUNT - 1]) {
+        test->p = p;
+        test->method = BY_TABLE;
+        test->replicates = NULL_REPLICATES;
+    } else {
+        test->p = lesser(p, test->p);
+    }
 }
 
 bool pdist_test_models(struct ks_test *const *tests, size_t count,
                        const struct conditions *conditions, const struct analysis_options *options)
 {
     double worth = pdist_testable_size(&conditions->evidence->sorted) / conditions->dependence;
+    bool may_look_up = options->replicates == 0 && options->alpha >= LEAST_QUICK_ALPHA &&
+                       !has_groups(conditions) && conditions->dependence <= 1;
     struct ks_test *undecided[FAMILY_COUNT];
     size_t undecided_count = 0;
     for (size_t i = 0; i < count; i++) {
         tests[i]->p = bound_on_p(tests[i]->gap.size, worth);
+        tests[i]->method = BY_BOUND;
         tests[i]->replicates = 0;
         tests[i]->weak = false;
-        if (options->replicates > 0 || tests[i]->p > options->alpha / BOUND_MARGIN)
+        if (options->replicates == 0 && tests[i]->p <= options->alpha / BOUND_MARGIN)
+            continue;
+        if (may_look_up && pdist_null_is_tabulated(tests[i]->model.components, worth))
+            look_up(tests[i], worth, options->alpha);
+        else
             undecided[undecided_count++] = tests[i];
     }
     return undecided_count == 0 || run_bootstrap(undecided, undecided_count, conditions, options);

@@ -8,12 +8,16 @@
 #include "sample/evidence.h"
 #include "sample/ticks.h"
 
+/* By a bound or by extrapolation, p is an upper limit. */
+enum p_method { BY_BOUND, BY_TABLE, BY_EXTRAPOLATION, BY_BOOTSTRAP };
+
 struct ks_test {
     struct model model; /* of one component */
     struct gap gap;
 
     double p;
-    size_t replicates; /* 0 where p is an upper bound */
+    enum p_method method;
+    size_t replicates; /* that p rests on; by the table, those behind each of its rows */
     bool weak;         /* WEAK_DISTANCE would not have been rejected */
 };
 

@@ -26,11 +26,16 @@ static inline size_t unknowns_of(const struct model *model, size_t component)
 /* The model after adding `step` to its unknowns. Shapes stop at their bounds. */
 struct model pdist_move_model(const struct model *model, const double *step);
 
+/* Room for a row of cells or of edges, which are worked on four at a time. */
+enum { CELL_ROOM = (MAX_EDGES + 4) / 4 * 4 };
+
 struct evaluation {
     struct model model;
     double log_likelihood; /* minus infinity if the support leaves out samples that it must cover */
-    double probabilities[MAX_EDGES + 1];
-    struct density at_edges[MAX_COMPONENTS][MAX_EDGES];
+    double probabilities[CELL_ROOM];
+    double padded[CELL_ROOM]; /* with the second term above */
+    /* At the edges: the model's CDF, and each component's standard form. */
+    double cdf[CELL_ROOM], cdfs[MAX_COMPONENTS][CELL_ROOM], pdfs[MAX_COMPONENTS][CELL_ROOM];
 };
 
 /* Fills in the rest of an evaluation from its model. */

@@ -17,6 +17,7 @@ libengine_la_SOURCES += \
 	src/model/families/weibull.c \
 	src/model/family.c \
 	src/model/family.h \
+	src/model/family_lanes.h \
 	src/model/goodness.c \
 	src/model/goodness.h \
 	src/model/likelihood.c \
@@ -25,9 +26,18 @@ libengine_la_SOURCES += \
 	src/model/mixture.h \
 	src/model/model.c \
 	src/model/model.h \
+	src/model/null_rows.c \
+	src/model/null_table.c \
+	src/model/null_table.h \
 	src/model/overlap.c \
 	src/model/overlap.h \
+	src/model/replicate.c \
+	src/model/replicate.h \
 	src/model/standard_errors.c \
 	src/model/standard_errors.h \
 	src/model/tail_model.c \
 	src/model/tail_model.h
+
+# Prints null_rows.c. It is built only when asked for.
+EXTRA_PROGRAMS += scripts/null_rows
+scripts_null_rows_LDADD = libengine.la

@@ -33,21 +33,27 @@ struct stretch {
     double seen, expected;
 };
 
-/* What giving a stretch its true share would gain in log likelihood, per sample. */
-static double likelihood_gain(struct stretch s)
+/* What giving a stretch its true share would gain in log likelihood, per sample; or 0 where that
+ * cannot exceed `to_beat`. As a share rises from e to s, the gain is at most (s - e)^2 / 2 over the
+ * least of p (1 - p) on the way, which saves most of the logarithms. */
+static double likelihood_gain(struct stretch s, double to_beat)
 {
     double expected = s.expected + CONTAMINATION * s.seen;
+    if (square(s.seen - expected) <
+        2 * to_beat * lesser(expected * (1 - expected), s.seen * (1 - s.seen)))
+        return 0;
     return s.seen * log(s.seen / expected) + (1 - s.seen) * log((1 - s.seen) / (1 - expected));
 }
 
-static double excess_share(struct stretch s)
+static double excess_share(struct stretch s, double to_beat)
 {
+    (void)to_beat;
     return s.seen - s.expected;
 }
 
 /* The stretch of closed cells that holds more than the model expects, and most so by `misfit`. */
 static struct stretch worst_stretch(const struct cells *cells, const struct evaluation *fit,
-                                    double (*misfit)(struct stretch))
+                                    double (*misfit)(struct stretch, double to_beat))
 {
     struct stretch worst = {1, cells->edge_count - 1, 0, 0};
     double most = 0;
@@ -59,8 +65,10 @@ static struct stretch worst_stretch(const struct cells *cells, const struct eval
             double seen = cells->counts[s.last] / cells->total;
             s.seen += seen;
             s.expected += fit->probabilities[s.last];
-            if (seen > fit->probabilities[s.last] && s.seen > s.expected && misfit(s) > most) {
-                most = misfit(s);
+            double size =
+                seen > fit->probabilities[s.last] && s.seen > s.expected ? misfit(s, most) : 0;
+            if (size > most) {
+                most = size;
                 worst = s;
             }
         }
@@ -92,7 +100,8 @@ static struct model add_over(const struct cells *cells, struct model model, stru
             cells->edges[cell - 1] + part * (cells->edges[cell] - cells->edges[cell - 1]);
     }
     struct component added = component_between(quartiles[0], quartiles[1], quartiles[2]);
-    added.weight = clamp(WEIGHT_OVER_EXCESS * excess_share(s), LEAST_NEW_WEIGHT, MOST_NEW_WEIGHT);
+    added.weight =
+        clamp(WEIGHT_OVER_EXCESS * (s.seen - s.expected), LEAST_NEW_WEIGHT, MOST_NEW_WEIGHT);
     for (size_t i = 0; i < model.count; i++)
         model.components[i].weight *= 1 - added.weight;
     model.components[model.count++] = added;

@@ -5,12 +5,12 @@
 /* A pivot below this share of its diagonal entry is the rounding of a sum of MAX_UNKNOWNS terms. */
 static const double LEAST_PIVOT = 1e-14;
 
+/* By columns, whose entries need not wait for each other. */
 bool pdist_cholesky(struct matrix *matrix)
 {
-    for (size_t i = 0; i < matrix->size; i++) {
-        double *row = matrix->at[i];
-        for (size_t j = 0; j <= i; j++) {
-            double rest = row[j];
+    for (size_t j = 0; j < matrix->size; j++) {
+        for (size_t i = j; i < matrix->size; i++) {
+            double *row = matrix->at[i], rest = row[j];
             for (size_t k = 0; k < j; k++)
                 rest -= row[k] * matrix->at[j][k];
             if (j == i && !(rest > LEAST_PIVOT * row[i] && isfinite(rest)))

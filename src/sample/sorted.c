@@ -10,14 +10,9 @@ size_t pdist_entry_of_rank(const struct sorted *sorted, uint64_t rank)
 {
     if (!sorted->cumulative)
         return (size_t)rank;
-    size_t low = 0, high = sorted->length - 1;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (sorted->cumulative[middle] > rank)
-            high = middle;
-        else
-            low = middle + 1;
-    }
+    size_t low = 0;
+    for (size_t left = sorted->length; left > 1; left -= left / 2)
+        low += sorted->cumulative[low + left / 2 - 1] > rank ? 0 : left / 2;
     return low;
 }
 
@@ -39,13 +34,9 @@ double pdist_value_at_rank(const struct sorted *sorted, uint64_t rank)
 /* The first entry from `low` to `high` whose value is above `x`, or `high`. */
 static size_t first_above(const double *values, size_t low, size_t high, double x)
 {
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (values[middle] > x)
-            high = middle;
-        else
-            low = middle + 1;
-    }
+    /* Each step is a toss-up, so it is written to need no branch. */
+    for (size_t left = high - low + 1; left > 1; left -= left / 2)
+        low += values[low + left / 2 - 1] > x ? 0 : left / 2;
     return low;
 }
 

@@ -37,6 +37,26 @@ struct ramp_fit pdist_fit_ramp(const struct running_sums *sums, struct ramp ramp
     return (struct ramp_fit){(y - xy / xx * x) / n, xy / xx, xx, y * y / n + xy * xy / xx};
 }
 
+/* A running sum as two doubles, which subtract several times as fast as a long double. */
+struct split {
+    double high, low;
+};
+
+static struct split split(long double x)
+{
+    double high = (double)x;
+    return (struct split){high, (double)(x - high)};
+}
+
+static double difference(struct split a, struct split b)
+{
+    return (a.high - b.high) + (a.low - b.low);
+}
+
+struct split_sums {
+    struct split values, products;
+};
+
 /* The best partition of the values before some index, by its last piece. */
 struct ending {
     double gain;
@@ -49,20 +69,23 @@ static struct ramp piece_of(size_t start, size_t end, bool slopes)
     return (struct ramp){start, start, slopes ? end - 1 : start, end};
 }
 
-static struct ending best_ending(const struct running_sums *sums, const struct ending *endings,
+static struct ending best_ending(const struct split_sums *sums, const struct ending *endings,
                                  const size_t *starts, size_t start_count, size_t end,
                                  struct penalties penalties)
 {
     struct ending best = {-INFINITY, 0, false};
+    const struct split_sums last = sums[end];
     for (const size_t *start = starts; start < starts + start_count; start++) {
-        double so_far = endings[*start].gain - penalties.piece,
-               flat = so_far + pdist_fit_ramp(sums, piece_of(*start, end, false)).gain;
+        /* The gains of pdist_fit_ramp, in the short form that a whole piece allows. */
+        double n = (double)(end - *start), y = difference(last.values, sums[*start].values);
+        double flat = endings[*start].gain - penalties.piece + y * y / n;
         if (flat > best.gain)
             best = (struct ending){flat, *start, false};
         if (end - *start < SHORTEST_SLOPE)
             continue;
-        double sloping =
-            so_far + pdist_fit_ramp(sums, piece_of(*start, end, true)).gain - penalties.slope;
+        double centre = (double)(*start + end - 1) / 2, xx = n * (n * n - 1) / 12;
+        double xy = difference(last.products, sums[*start].products) - centre * y;
+        double sloping = flat + xy * xy / xx - penalties.slope;
         if (sloping > best.gain)
             best = (struct ending){sloping, *start, true};
     }
@@ -95,17 +118,21 @@ size_t pdist_find_pieces(const struct running_sums *sums, size_t count, struct p
 {
     struct ending *endings = calloc(count + 1, sizeof *endings);
     size_t *starts = calloc(count, sizeof *starts), start_count = 0, piece_count = 0;
-    if (endings && starts) {
+    struct split_sums *splits = calloc(count + 1, sizeof *splits);
+    if (endings && starts && splits) {
+        for (size_t i = 0; i <= count; i++)
+            splits[i] = (struct split_sums){split(sums[i].values), split(sums[i].products)};
         for (size_t end = SHORTEST_LEVEL; end <= count; end++) {
             size_t newest = end - SHORTEST_LEVEL;
             if (newest == 0 || newest >= SHORTEST_LEVEL)
                 starts[start_count++] = newest;
-            endings[end] = best_ending(sums, endings, starts, start_count, end, penalties);
+            endings[end] = best_ending(splits, endings, starts, start_count, end, penalties);
             start_count = thin_starts(starts, start_count, end, endings[end].start);
         }
         piece_count = trace_back(endings, count, pieces);
     }
     free(endings);
     free(starts);
+    free(splits);
     return piece_count;
 }

@@ -8,6 +8,6 @@ unit_tests += tests/input/histogram_formats
 EXTRA_DIST += tests/input/hdr_line.h tests/fuzz/seeds
 
 # Built by scripts/fuzz, with clang.
-EXTRA_PROGRAMS = tests/fuzz/read
+EXTRA_PROGRAMS += tests/fuzz/read
 tests_fuzz_read_LDADD = libengine.la
 tests_fuzz_read_LDFLAGS = -fsanitize=fuzzer

@@ -48,14 +48,15 @@ static void put_mixture(struct node node, const struct candidate *candidate)
 
 static void put_test(struct node node, const struct candidate *candidate)
 {
+    static const char *const methods[] = {[BY_BOUND] = WORD_BOUND,
+                                          [BY_TABLE] = "table",
+                                          [BY_EXTRAPOLATION] = "extrapolation",
+                                          [BY_BOOTSTRAP] = WORD_BOOTSTRAP};
     const struct ks_test *test = &candidate->test;
     struct node ks = pdist_put_object(node, KEY_KS);
     pdist_put_number(ks, KEY_D, test->gap.size);
     pdist_put_number(ks, KEY_P, test->p);
-    pdist_put_text(ks, KEY_METHOD,
-                   candidate->is_mixture  ? WORD_NONE
-                   : test->replicates > 0 ? WORD_BOOTSTRAP
-                                          : WORD_BOUND);
+    pdist_put_text(ks, KEY_METHOD, candidate->is_mixture ? WORD_NONE : methods[test->method]);
     pdist_put_count(ks, KEY_REPLICATES, test->replicates);
     pdist_put_number(ks, KEY_AT, test->gap.at);
     pdist_put_flag(ks, KEY_WEAK, test->weak);

@@ -1,7 +1,7 @@
 /* Between a floor and a ceiling: f(z) = z^(a - 1) (1 - z)^(b - 1) / B(a, b). */
 #include <math.h>
 
-#include "model/family.h"
+#include "model/family_lanes.h"
 
 static void prepare(struct shape *shape)
 {
@@ -21,6 +21,13 @@ static double survival(const struct shape *shape, double z)
     return pdist_beta_survival(shape->value[0], shape->value[1], shape->log_normaliser, z);
 }
 
+LANEWISE struct lane_density density_in_lanes(const struct shape *shape, lanes z)
+{
+    return lane_incomplete_beta(shape->value[0], shape->value[1], shape->log_normaliser, z);
+}
+
+DEFINE_DENSITIES(density_in_lanes, ZERO_TO_ONE)
+
 const struct family pdist_beta = {
     .name = "beta",
     .location_key = "shift",
@@ -35,5 +42,6 @@ const struct family pdist_beta = {
     .starts = {{1, 1}, {2, 5}, {6, 3}, {12, 12}, {1, 60}, {4, 60}, {60, 1}, {20, 0.5}},
     .prepare = prepare,
     .density = density,
+    .densities = densities,
     .survival = survival,
 };

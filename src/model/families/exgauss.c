@@ -6,7 +6,7 @@
  * least 0.05, a larger v means z < -15, where nothing is left of the distribution. */
 #include <math.h>
 
-#include "model/family.h"
+#include "model/family_lanes.h"
 
 static const double LARGEST_V = 35;
 /* Phi is 1 to the last bit from here on: Phi(-8.3) is 5e-17, under half the spacing of doubles. */
@@ -37,6 +37,41 @@ static double survival(const struct shape *shape, double z)
     return pdist_normal_cdf(-z) + shape->value[0] * density(shape, z).pdf;
 }
 
+/* With M(v) = Phi(-v) exp(v^2 / 2), k f(z) = exp(-z^2 / 2) M(v). Below v = 0 it is reflected. */
+LANEWISE struct lane_density density_in_lanes(const struct shape *shape, lanes z)
+{
+    double rate = 1 / shape->value[0];
+    lanes v = rate - z;
+    lane_bits reflected = lanes_below(v, lanes_of(0));
+    lanes whole = lane_exp(choose_lanes(reflected, rate * (rate / 2 - z), lanes_of(-INFINITY)));
+    if (!any_lane(lanes_below(lane_abs(z), lanes_of(CERTAIN_SCORE))))
+        return (struct lane_density){
+            choose_lanes(lanes_below(z, lanes_of(0)), lanes_of(0), 1 - whole), rate * whole};
+    lanes bell = lane_exp(-0.5 * z * z), part = bell * lane_mills(lane_abs(v));
+    lanes waiting = choose_lanes(reflected, whole - part, part);
+    return (struct lane_density){lane_normal_cdf(z, bell) - waiting, rate * waiting};
+}
+
+DEFINE_DENSITIES(density_in_lanes, WHOLE_LINE)
+
+/* dF/dk = ((1 / k - z) k f(z) - phi(z)) / k^2 */
+LANEWISE void slopes_in_lanes(const struct component *c, const double *x, size_t count,
+                              const double *pdf, double *slopes)
+{
+    double k = c->shape.value[0], rate = 1 / k, location = c->location, per_scale = 1 / c->scale;
+    for (size_t i = 0; i < count; i += LANES) {
+        lanes z =
+            place_in_support(WHOLE_LINE, (load_lanes_within(x, i, count) - location) * per_scale).z;
+        lanes bell = NORMAL_PEAK * lane_exp(-0.5 * z * z);
+        store_lanes(slopes + i, rate * rate * ((rate - z) * k * load_lanes(pdf + i) - bell));
+    }
+}
+
+DEFINE_WIDE(shape_slopes, slopes_in_lanes,
+            (const struct component *c, const double *x, size_t count, const double *pdf,
+             double *slopes),
+            (c, x, count, pdf, slopes))
+
 const struct family pdist_exgauss = {
     .name = "exgauss",
     .location_key = "mu",
@@ -52,5 +87,7 @@ const struct family pdist_exgauss = {
     .starts = {{0.4}, {1.2}, {4}, {15}, {100}},
     .prepare = prepare,
     .density = density,
+    .densities = densities,
+    .shape_slopes = shape_slopes,
     .survival = survival,
 };

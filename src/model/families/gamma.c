@@ -1,7 +1,7 @@
 /* A floor plus several exponential waits: f(z) = z^(a - 1) exp(-z) / Gamma(a). */
 #include <math.h>
 
-#include "model/family.h"
+#include "model/family_lanes.h"
 
 static void prepare(struct shape *shape)
 {
@@ -21,6 +21,13 @@ static double survival(const struct shape *shape, double z)
     return pdist_gamma_survival(shape->value[0], shape->log_normaliser, z);
 }
 
+LANEWISE struct lane_density density_in_lanes(const struct shape *shape, lanes z)
+{
+    return lane_incomplete_gamma(shape->value[0], shape->log_normaliser, z);
+}
+
+DEFINE_DENSITIES(density_in_lanes, ABOVE_ZERO)
+
 const struct family pdist_gamma = {
     .name = "gamma",
     .location_key = "shift",
@@ -35,5 +42,6 @@ const struct family pdist_gamma = {
     .starts = {{0.5}, {1.2}, {3}, {10}, {80}},
     .prepare = prepare,
     .density = density,
+    .densities = densities,
     .survival = survival,
 };

@@ -1,7 +1,7 @@
 /* A floor plus the product of many small causes: F(z) = Phi(log(z) / s). */
 #include <math.h>
 
-#include "model/family.h"
+#include "model/family_lanes.h"
 
 static void prepare(struct shape *shape)
 {
@@ -20,6 +20,15 @@ static double survival(const struct shape *shape, double z)
     return pdist_normal_cdf(-log(z) / shape->value[0]);
 }
 
+LANEWISE struct lane_density density_in_lanes(const struct shape *shape, lanes z)
+{
+    double per_shape = 1 / shape->value[0];
+    struct lane_density at = lane_normal(lane_log(z) * per_shape);
+    return (struct lane_density){at.cdf, at.pdf * per_shape / z};
+}
+
+DEFINE_DENSITIES(density_in_lanes, ABOVE_ZERO)
+
 const struct family pdist_lognormal = {
     .name = "lognormal",
     .location_key = "shift",
@@ -34,5 +43,6 @@ const struct family pdist_lognormal = {
     .starts = {{0.1}, {0.4}, {0.9}, {1.8}},
     .prepare = prepare,
     .density = density,
+    .densities = densities,
     .survival = survival,
 };

@@ -1,7 +1,7 @@
 /* A floor plus a wait that ends ever more, or less, readily: F(z) = 1 - exp(-z^k). */
 #include <math.h>
 
-#include "model/family.h"
+#include "model/family_lanes.h"
 
 /* The lower flank is the long one at large k, so the anchor lies this much further out. A
  * choice. */
@@ -26,6 +26,16 @@ static double survival(const struct shape *shape, double z)
     return exp(-pow(z, shape->value[0]));
 }
 
+LANEWISE struct lane_density density_in_lanes(const struct shape *shape, lanes z)
+{
+    double k = shape->value[0];
+    lanes power = lane_exp(lanes_at_most(k * lane_log(z), log(LARGEST_POWER))),
+          above = lane_exp(-power);
+    return (struct lane_density){1 - above, k * power * above / z};
+}
+
+DEFINE_DENSITIES(density_in_lanes, ABOVE_ZERO)
+
 const struct family pdist_weibull = {
     .name = "weibull",
     .location_key = "shift",
@@ -40,5 +50,6 @@ const struct family pdist_weibull = {
     .starts = {{0.6}, {1.1}, {2}, {3.6}, {10}},
     .prepare = prepare,
     .density = density,
+    .densities = densities,
     .survival = survival,
 };

@@ -1,0 +1,185 @@
+/* The short cuts of the test of fit, each against the long way. */
+#include "engine/samples.h"
+#include "model/goodness.h"
+#include "model/null_table.h"
+#include "model/replicate.h"
+#include "numeric/lanes.h"
+#include "numeric/random.h"
+
+START_TEST(lanes_match_the_maths_library)
+{
+    for (int i = -2000; i <= 2000; i++) {
+        double x = 0.1013 * i, score = fabs(x) / 10;
+        assert_near(lane_exp(lanes_of(x))[0], exp(x), 1e-13);
+        ck_assert_double_eq_tol(lane_log(lanes_of(exp(x)))[1], x, 1e-13);
+        assert_near(lane_mills(lanes_of(score))[2],
+                    erfc(score * M_SQRT1_2) / 2 * exp(score * score / 2), 1e-12);
+    }
+    ck_assert_double_eq(lane_exp(lanes_of(-1e300))[3], 0);
+}
+
+START_TEST(densities_in_lanes_match_single_ones_at_any_shape)
+{
+    const struct family *family = pdist_families[_i];
+    enum { INNER = 25, COUNT = INNER + 6, ROOM = 32 };
+    for (size_t index = 0; index < pdist_null_form_count(family); index++) {
+        struct component form = pdist_null_form(family, index);
+        double x[COUNT] = {-INFINITY, -1e200, 0, 1, 1e200, INFINITY}, cdf[ROOM], pdf[ROOM];
+        for (int i = 0; i < INNER; i++)
+            x[COUNT - INNER + i] = pdist_standard_quantile(&form, (i - 12) * 0.4, NAN);
+        family->densities(&form, x, COUNT, cdf, pdf);
+        for (size_t i = 0; i < COUNT; i++) {
+            struct density want = standard_density(&form, x[i]);
+            ck_assert_double_eq_tol(cdf[i], want.cdf, 1e-10);
+            ck_assert_double_eq_tol(pdf[i], want.pdf, 1e-9 * (1 + want.pdf));
+        }
+    }
+}
+
+START_TEST(a_formula_for_the_shapes_slope_matches_differences)
+{
+    const double x[] = {-3, -0.5, 1, 40}, step = 1e-5;
+    for (size_t index = 1; index + 1 < NULL_SHAPE_COUNT; index++) {
+        struct component form = pdist_null_form(&pdist_exgauss, index);
+        double k = form.shape.value[0], cdf[LANES], pdf[LANES], slopes[LANES];
+        struct component less = pdist_standard_form(&pdist_exgauss, (double[]){k * (1 - step)}),
+                         more = pdist_standard_form(&pdist_exgauss, (double[]){k * (1 + step)});
+        pdist_exgauss.densities(&form, x, LANES, cdf, pdf);
+        pdist_exgauss.shape_slopes(&form, x, LANES, pdf, slopes);
+        for (size_t i = 0; i < LANES; i++)
+            ck_assert_double_eq_tol(
+                2 * step * k * slopes[i],
+                standard_density(&more, x[i]).cdf - standard_density(&less, x[i]).cdf, 1e-13);
+    }
+}
+
+START_TEST(the_quick_gap_is_the_largest_gap)
+{
+    static const size_t sizes[] = {1, 2, 3, 10, 333, LONGEST_QUICK_GAP};
+    static struct gap_room room;
+    struct model truth = typical_model((size_t)_i);
+    for (size_t k = 0; k < COUNT_OF(sizes); k++) {
+        double *values = draw_values(&truth, sizes[k], 0, k);
+        struct sorted sorted = sort_values(values, sizes[k]), on_ticks;
+        ck_assert(pdist_group_by_tick(&sorted, (struct ticks){0.5, 0.1}, &on_ticks));
+        const struct sorted *both[] = {&sorted, &on_ticks};
+        for (size_t i = 0; i < COUNT_OF(both); i++)
+            ck_assert_double_eq_tol(pdist_quick_gap(truth.components, both[i], &room),
+                                    pdist_largest_gap(&truth, both[i]).size, 1e-10);
+        pdist_sorted_free(&on_ticks);
+        pdist_sorted_free(&sorted);
+        free(values);
+    }
+}
+
+START_TEST(the_grid_spans_every_shape)
+{
+    const struct family *family = pdist_families[_i];
+    struct component first = pdist_null_form(family, 0),
+                     last = pdist_null_form(family, pdist_null_form_count(family) - 1);
+    for (size_t k = 0; k < family->shape_count; k++) {
+        ck_assert_double_eq(first.shape.value[k], family->least_shape);
+        ck_assert_double_eq(last.shape.value[k], family->most_shape);
+    }
+}
+
+static struct ks_test test_of(const struct component *form, size_t n, double distance,
+                              size_t replicates)
+{
+    struct ks_test test = {.model = {{*form}, 1}, .gap.size = distance};
+    struct evidence evidence = {.sorted = plain_sorted(NULL, n)};
+    struct analysis_options options = {
+        .alpha = 0.05, .replicates = replicates, .seed = n, .workers.threads = 1};
+    ck_assert(pdist_test_models((struct ks_test *[]){&test}, 1,
+                                &(struct conditions){&evidence, {0, 0}, 1}, &options));
+    return test;
+}
+
+/* At random sizes and shapes, and so between the rows. Each p is held to four standard errors, and
+ * their mean to a few thousandths. */
+START_TEST(the_table_matches_the_bootstrap)
+{
+    enum { CASES = 8, REPLICATES = 999, HALF = 3, FIVE_PERCENT = 6 };
+    const struct family *family = pdist_families[_i];
+    struct random random = pdist_random_start(1, (uint64_t)_i);
+    double mean = 0;
+    for (int i = 0; i <= CASES;) {
+        double shapes[MAX_SHAPES] = {0};
+        for (size_t k = 0; k < family->shape_count; k++)
+            shapes[k] = family->least_shape * pow(family->most_shape / family->least_shape,
+                                                  pdist_random_uniform(&random));
+        struct component form = pdist_standard_form(family, shapes);
+        size_t n = (size_t)(10 * pow(200, pdist_random_uniform(&random))),
+               level = i < CASES ? FIVE_PERCENT : HALF;
+        if (!pdist_null_is_tabulated(&form, (double)n))
+            continue;
+        double distance = pdist_null_quantiles(&form, (double)n).distances[level],
+               p = NULL_LEVELS[level];
+        struct ks_test quick = test_of(&form, n, distance, 0),
+                       slow = test_of(&form, n, distance, REPLICATES);
+        ck_assert(quick.method == BY_TABLE && slow.method == BY_BOOTSTRAP);
+        assert_near(quick.p, p, 1e-9);
+        ck_assert_double_eq_tol(slow.p, p, 4 * sqrt(p * (1 - p) / REPLICATES));
+        mean += i++ < CASES ? slow.p / CASES : 0;
+    }
+    assert_between(mean, 0.04, 0.06);
+}
+
+static void assert_method(const double *values, size_t n, const char *settings, const char *method)
+{
+    pdist_result *result = fit_values(values, n, settings);
+    json_object *model = pdist_get_item(first_series(result), "models", 0);
+    ck_assert_str_eq(pdist_get_text(pdist_get(model, "ks"), "method"), method);
+    pdist_result_free(result);
+}
+
+START_TEST(the_table_serves_only_where_it_holds)
+{
+    struct model truth = typical_model(NORMAL);
+    double *values = draw_values(&truth, 300, 0, 1), *dependent = draw_values(&truth, 300, 0.8, 1);
+    assert_method(values, 300, "models=normal", "table");
+    assert_method(values, 9, "models=normal", "bootstrap");
+    assert_method(values, 300, "models=normal resolution=2", "bootstrap");
+    assert_method(values, 300, "models=normal alpha=0.005", "bootstrap");
+    assert_method(values, 300, "models=normal replicates=5", "bootstrap");
+    assert_method(dependent, 300, "models=normal", "bootstrap");
+    struct component spike = pdist_standard_form(&pdist_weibull, (double[]){0.22});
+    ck_assert(test_of(&spike, 100, 0.05, 0).method == BY_BOOTSTRAP);
+    free(values);
+    free(dependent);
+}
+
+/* A normal fitted to a skewed, dependent series, at sizes from doubtful to plain. */
+START_TEST(a_few_replicates_reject_only_what_many_do)
+{
+    struct model truth = typical_model(EXGAUSS);
+    int early = 0;
+    for (size_t n = 60; n <= 400; n += 10) {
+        double *values = draw_values(&truth, n, 0.8, n);
+        pdist_result *quick = fit_values(values, n, "models=normal"),
+                     *slow = fit_values(values, n, "models=normal replicates=499");
+        ck_assert_double_eq(figure(slow, "models/0/ks/replicates"), 499);
+        double replicates = figure(quick, "models/0/ks/replicates");
+        if (replicates > 0 && replicates < 99) {
+            early++;
+            assert_near(figure(quick, "models/0/ks/p"), 0.01, 1e-12);
+            assert_between(figure(slow, "models/0/ks/p"), 0, 0.05);
+        }
+        pdist_result_free(quick);
+        pdist_result_free(slow);
+        free(values);
+    }
+    ck_assert_int_ge(early, 5);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, lanes_match_the_maths_library);
+    add_table_test(tests, densities_in_lanes_match_single_ones_at_any_shape, pdist_families);
+    tcase_add_test(tests, a_formula_for_the_shapes_slope_matches_differences);
+    add_table_test(tests, the_quick_gap_is_the_largest_gap, pdist_families);
+    add_table_test(tests, the_grid_spans_every_shape, pdist_families);
+    add_table_test(tests, the_table_matches_the_bootstrap, pdist_families);
+    tcase_add_test(tests, the_table_serves_only_where_it_holds);
+    tcase_add_test(tests, a_few_replicates_reject_only_what_many_do);
+}
