@@ -128,7 +128,7 @@ START_TEST(the_table_matches_the_bootstrap)
 static void assert_method(const double *values, size_t n, const char *settings, const char *method)
 {
     pdist_result *result = fit_values(values, n, settings);
-    json_object *model = pdist_get_item(first_series(result), "models", 0);
+    const struct datum *model = pdist_get_item(first_series(result), "models", 0);
     ck_assert_str_eq(pdist_get_text(pdist_get(model, "ks"), "method"), method);
     pdist_result_free(result);
 }
