@@ -7,6 +7,10 @@
 /* For derivatives by differences, in unknowns of order 1: it leaves them good to six digits. */
 static const double DIFFERENCE_STEP = 1e-6;
 
+/* A component that is all but an exponential leaves its shape undetermined. With this share added
+ * to the information's diagonal, that shape gets a huge error, and the others keep theirs. */
+static const double RIDGE = 1e-12;
+
 static double reported_value(const struct model *model, size_t component, size_t index)
 {
     struct parameters parameters = pdist_parameters_of(&model->components[component]);
@@ -27,6 +31,8 @@ bool pdist_standard_errors(const struct cells *cells, const struct model *model,
     double gradient[MAX_UNKNOWNS];
     struct matrix information;
     pdist_score(cells, &here, gradient, &information);
+    for (size_t k = 0; k < information.size; k++)
+        information.at[k][k] += RIDGE * (information.at[k][k] + RIDGE);
     if (!pdist_cholesky(&information))
         return false;
 
