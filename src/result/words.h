@@ -52,6 +52,8 @@
 
 /* How the p-value of a model was found. */
 #define WORD_BOOTSTRAP "bootstrap"
+#define WORD_EXTRAPOLATION "extrapolation"
+#define WORD_TABLE "table"
 #define WORD_BOUND "bound"
 #define WORD_NONE "none"
 

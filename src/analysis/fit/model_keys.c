@@ -49,8 +49,8 @@ static void put_mixture(struct node node, const struct candidate *candidate)
 static void put_test(struct node node, const struct candidate *candidate)
 {
     static const char *const methods[] = {[BY_BOUND] = WORD_BOUND,
-                                          [BY_TABLE] = "table",
-                                          [BY_EXTRAPOLATION] = "extrapolation",
+                                          [BY_TABLE] = WORD_TABLE,
+                                          [BY_EXTRAPOLATION] = WORD_EXTRAPOLATION,
                                           [BY_BOOTSTRAP] = WORD_BOOTSTRAP};
     const struct ks_test *test = &candidate->test;
     struct node ks = pdist_put_object(node, KEY_KS);
