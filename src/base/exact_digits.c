@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-__extension__ typedef unsigned __int128 wide;
-
 /* %g prints no exponent from 1e-4 up to 10^precision (C11, 7.21.6.1). */
 enum { LEAST_PLAIN_EXPONENT = -4, LONGEST_COUNT = 20 };
 
@@ -27,6 +25,9 @@ struct phrase pdist_say_digits(uint64_t count)
     phrase.text[write_digits(count, 1, phrase.text)] = '\0';
     return phrase;
 }
+
+#ifdef __SIZEOF_INT128__
+__extension__ typedef unsigned __int128 wide;
 
 /* digits / 10^decimals, without trailing zeros. */
 static void write_decimal(uint64_t digits, size_t decimals, char *text)
@@ -75,6 +76,7 @@ static bool write_plainly(double size, char *text)
     }
     return false;
 }
+#endif
 
 struct phrase pdist_say_exactly(double value)
 {
@@ -82,8 +84,10 @@ struct phrase pdist_say_exactly(double value)
     phrase.text[0] = '-';
     if (value == 0 && !signbit(value))
         return pdist_say_digits(0);
+#ifdef __SIZEOF_INT128__
     if (write_plainly(fabs(value), phrase.text + (value < 0)))
         return phrase;
+#endif
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(phrase.text, sizeof phrase.text, "%.*g", digits, value);
         if (strtod(phrase.text, NULL) == value)

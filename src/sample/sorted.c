@@ -43,6 +43,14 @@ static size_t first_above(const double *values, size_t low, size_t high, double 
 size_t pdist_next_distinct(const struct sorted *sorted, size_t index)
 {
     double value = sorted->values[index];
+    /* Most ties are short, and counting the next few takes no branch that could be mispredicted. */
+    enum { NEAR = 16 };
+    if (index + NEAR < sorted->length && sorted->values[index + NEAR] != value) {
+        size_t equal = 1;
+        for (size_t i = 1; i < NEAR; i++)
+            equal += sorted->values[index + i] == value;
+        return index + equal;
+    }
     size_t leap = 1;
     for (; index + leap < sorted->length && sorted->values[index + leap] == value; leap *= 2)
         index += leap;

@@ -6,6 +6,7 @@
 #include <float.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "sample/sketch_view.h"
 
 /* All of these are choices. The tests hold them to simulated timers and to continuous samples. */
@@ -201,35 +202,31 @@ struct ticks pdist_find_ticks(const struct sorted *sorted)
     return (struct ticks){0};
 }
 
-/* Counts the ticks that hold samples, and records them where `on_ticks` has room. */
-static size_t visit_ticks(const struct sorted *sorted, struct ticks ticks, struct sorted *on_ticks)
+/* Room for one more tick. False if memory ran out. */
+static bool make_room(struct sorted *on_ticks)
 {
-    size_t count = 0;
-    double last = NAN;
-    for (size_t at = 0; at < sorted->length;) {
-        double tick = nearest_tick(ticks, sorted->values[at]);
-        tick = isfinite(tick) ? tick : sorted->values[at];
-        count += tick != last;
-        last = tick;
-        at = pdist_next_distinct(sorted, at);
-        if (on_ticks->values) {
-            on_ticks->values[count - 1] = tick;
-            on_ticks->cumulative[count - 1] = samples_before(sorted, at);
-        }
-    }
-    return count;
+    double *values = with_room(on_ticks->values, on_ticks->length, sizeof *values);
+    on_ticks->values = values ? values : on_ticks->values;
+    uint64_t *cumulative = with_room(on_ticks->cumulative, on_ticks->length, sizeof *cumulative);
+    on_ticks->cumulative = cumulative ? cumulative : on_ticks->cumulative;
+    return values && cumulative;
 }
 
 bool pdist_group_by_tick(const struct sorted *sorted, struct ticks ticks, struct sorted *on_ticks)
 {
     *on_ticks = (struct sorted){.n = sorted->n, .tick = ticks.size};
-    on_ticks->length = visit_ticks(sorted, ticks, on_ticks);
-    on_ticks->values = calloc(max_size(on_ticks->length, 1), sizeof *on_ticks->values);
-    on_ticks->cumulative = calloc(max_size(on_ticks->length, 1), sizeof *on_ticks->cumulative);
-    if (!on_ticks->values || !on_ticks->cumulative) {
-        pdist_sorted_free(on_ticks);
-        return false;
+    double last = NAN;
+    for (size_t at = 0; at < sorted->length;) {
+        double tick = nearest_tick(ticks, sorted->values[at]);
+        tick = isfinite(tick) ? tick : sorted->values[at];
+        if (tick != last && !make_room(on_ticks)) {
+            pdist_sorted_free(on_ticks);
+            return false;
+        }
+        on_ticks->length += tick != last;
+        at = pdist_next_distinct(sorted, at);
+        on_ticks->values[on_ticks->length - 1] = last = tick;
+        on_ticks->cumulative[on_ticks->length - 1] = samples_before(sorted, at);
     }
-    visit_ticks(sorted, ticks, on_ticks);
     return true;
 }

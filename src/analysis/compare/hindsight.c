@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "analysis/compare/suite.h"
 #include "analysis/compare/verdict.h"
 #include "base/phrase.h"
 #include "numeric/special.h"
@@ -250,19 +249,21 @@ static bool is_of_use(const struct judging *j, struct notes *notes)
     return false;
 }
 
-bool pdist_judge_by_past(const struct past *past, struct suite *suite, struct notes *notes)
+bool pdist_judge_by_past(const struct past *past, const struct analysis_options *options,
+                         struct comparison *items, size_t count, struct machine_move *machine,
+                         bool *past_is_foreign, struct notes *notes)
 {
-    struct judging j = {past, suite->options, suite->items, .count = suite->count};
+    struct judging j = {past, options, items, .count = count};
     if (!is_of_use(&j, notes))
         return true;
     j.pasts = calloc(j.count + 1, sizeof(const struct past_benchmark *));
     j.scratch = calloc(max_size(j.count, past->histories.count) + 1, sizeof *j.scratch);
     bool done = j.pasts && j.scratch && find_pasts(&j);
-    suite->past_is_foreign = done && is_foreign(&j);
-    if (suite->past_is_foreign) {
+    *past_is_foreign = done && is_foreign(&j);
+    if (*past_is_foreign) {
         pdist_note(notes, NOTE_SHORT_HISTORY, FOREIGN_PAST);
     } else {
-        done = done && find_machine_move(&j, &suite->machine, notes);
+        done = done && find_machine_move(&j, machine, notes);
         for (size_t i = 0; done && i < j.count; i++)
             if (has_noisy_ratio(&j.items[i]))
                 judge_again(&j, i);

@@ -22,9 +22,9 @@ static inline bool is_unusual(const struct machine_move *move)
     "The history was not used, as it has none of the benchmarks that are compared. Check that it " \
     "is of this suite."
 
-struct suite;
-
 /* `notes` are on the suite as a whole. False if memory ran out. */
-bool pdist_judge_by_past(const struct past *past, struct suite *suite, struct notes *notes);
+bool pdist_judge_by_past(const struct past *past, const struct analysis_options *options,
+                         struct comparison *items, size_t count, struct machine_move *machine,
+                         bool *past_is_foreign, struct notes *notes);
 
 #endif

@@ -81,7 +81,8 @@ pdist_status pdist_compare_suite(const struct matches *matches, const struct pas
                               c->match.new->name, pdist_say_count(c->n[0]).text,
                               pdist_say_count(c->n[1]).text);
     }
-    if (past && !pdist_judge_by_past(past, suite, notes))
+    if (past && !pdist_judge_by_past(past, options, suite->items, suite->count, &suite->machine,
+                                     &suite->past_is_foreign, notes))
         return pdist_fail_memory(failure);
     for (struct comparison *c = suite->items; c < suite->items + suite->count; c++) {
         c->detectable = pdist_detectable(&c->contrast, options->alpha);
