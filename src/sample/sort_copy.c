@@ -14,7 +14,8 @@ enum {
     PROBES = 2048,           /* so that about one value in 500 lies outside the slots */
     PROBE_JITTER = 31,       /* a prime, so that the probes do not keep step with a pattern */
     FEWEST_A_PART = 4 * MOST_IN_CACHE, /* a choice: fewer do not repay a thread */
-    HUGE_PAGE = 1 << 21                /* on x86-64 and most of ARM */
+    VALUES_A_LINE = 8,  /* of the cache, which has 64 bytes a line on most processors */
+    HUGE_PAGE = 1 << 21 /* on x86-64 and most of ARM */
 };
 
 /* What one thread knows of its part of the input. */
@@ -91,11 +92,15 @@ static void deal_part(void *shared, size_t part, size_t worker)
     size_t *next = dealing->parts[part].next, end = part_start(dealing, part + 1);
     const double *values = dealing->values;
     double *sorted = dealing->sorted;
+    size_t last = dealing->count - 1;
     struct binning slots = dealing->slots;
     for (size_t i = part_start(dealing, part); i < end; i++) {
         /* Adding zero turns -0 into 0, whose order would otherwise depend on the threads. */
         double value = values[i];
-        sorted[next[dealing->bucket_of_slot[bin_of(slots, value)]]++] = value + 0.0;
+        size_t place = next[dealing->bucket_of_slot[bin_of(slots, value)]]++;
+        sorted[place] = value + 0.0;
+        /* The processor cannot foresee so many streams of writes by itself. */
+        __builtin_prefetch(sorted + min_size(place + VALUES_A_LINE, last), 1);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/digits.h"
 #include "base/number.h"
 #include "base/phrase.h"
 #include "input/chunks.h"
@@ -341,7 +342,15 @@ static pdist_status take_line(const struct plan *plan, const char **at, const ch
 static const char *take_numbers(char newline, const char *at, const char *end, struct batch *batch)
 {
     double *first = batch->values + batch->count, *value = first;
+    bool all_whole = true; /* so far: such lines have a shorter way */
     while (at < end) {
+        size_t digits = all_whole ? scan_short_whole(at, value) : 0;
+        all_whole = digits > 0 && at[digits] == newline;
+        if (all_whole) {
+            at += digits + 1;
+            value++;
+            continue;
+        }
         const char *stop = pdist_scan_number(at, value);
         if (!stop || stop - at >= MAX_ROW_BYTES - 1 || !(fabs(*value) <= MAX_MAGNITUDE))
             break;
