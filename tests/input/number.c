@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/digits.h"
 #include "base/span.h"
 #include "reading.h"
 
@@ -93,6 +94,23 @@ START_TEST(random_digits_round_correctly)
 }
 END_TEST
 
+START_TEST(short_whole_numbers_are_read_up_to_their_eighth_digit)
+{
+    uint64_t state = 1;
+    for (size_t i = 0; i < 2000; i++) {
+        char text[PADDING] = {0};
+        size_t length = i % 11, wanted = min_size(length, 8);
+        for (size_t j = 0; j < length; j++)
+            text[j] = (char)('0' + next_random(&state) % 10);
+        text[length] = "\n.e/:,\xb5"[i % 7];
+        double value;
+        ck_assert_uint_eq(scan_short_whole(text, &value), wanted);
+        text[wanted] = '\0';
+        ck_assert_double_eq(value, strtod(text, NULL));
+    }
+}
+END_TEST
+
 /* Halfway between two doubles is where a shortcut would go wrong. */
 START_TEST(near_ties_round_correctly)
 {
@@ -114,5 +132,6 @@ void add_tests(TCase *tests)
     add_table_test(tests, edge_cases_round_correctly, edges);
     add_table_test(tests, other_text_is_no_number, non_numbers);
     tcase_add_test(tests, random_digits_round_correctly);
+    tcase_add_test(tests, short_whole_numbers_are_read_up_to_their_eighth_digit);
     tcase_add_test(tests, near_ties_round_correctly);
 }
