@@ -40,13 +40,13 @@ static const char *copy_of(struct node owner, const char *text)
 static bool make_room(struct node parent)
 {
     size_t length = parent.json->length;
-    if (length > 0 && (length < FEWEST_CHILDREN || length & (length - 1)))
+    if (parent.json->children && (length < FEWEST_CHILDREN || length & (length - 1)))
         return true;
     struct datum **children =
         take(parent, max_size(2 * length, FEWEST_CHILDREN) * sizeof(struct datum *));
     if (!children)
         return false;
-    for (size_t i = 0; i < length; i++)
+    for (size_t i = 0; parent.json->children && i < length; i++)
         children[i] = parent.json->children[i];
     parent.json->children = children;
     return true;

@@ -33,12 +33,12 @@ struct datum {
     enum datum_type type;
     uint32_t length; /* of a list or an object */
     union {
+        struct datum **children;
         bool flag;
         uint64_t count;
         double number;
         const struct spelled_number *spelled;
         const char *text;
-        struct datum **children;
     };
 };
 

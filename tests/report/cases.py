@@ -34,7 +34,8 @@ def ordinary_files():
             for i in range(1500)
             for path, size, rank in [("abcdefg"[i % 7], i * 37 % 101, i * 53 % 103)])),
         "waves.csv": table("time_ms", ((10 + i % 40 / 5 + noise(1),) for i in range(600))),
-        "suite.csv": table("name,time_ms", ((n, 10 + noise(1)) for n in "abcdef" for _ in range(9))),
+        "suite.csv": table("name,time_ms",
+                           ((n, 10 + noise(1)) for n in "abcdef" for _ in range(9))),
         "nightly.csv": table("date,name,time_ms", ((f"2024-03-{day:02}", n, 10 + noise(1))
                                                    for day in range(1, 9) for n in "abcde")),
         "drift.csv": table("time_ms", ((100 + i + i * 7 % 5,) for i in range(40))),

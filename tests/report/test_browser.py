@@ -78,8 +78,7 @@ class Browser(CommandTest):
                     self.assertTrue(plot["width"] > 150 and plot["height"] > 30)
                     self.assertTrue(plot["drawn"] and plot["labels"] > 1 and not plot["crowded"])
 
-
-def test_verdicts_stay_on_a_narrow_screen(self):
+    def test_verdicts_stay_on_a_narrow_screen(self):
         for side, factor in ("old", 1), ("new", 2):
             self.write(f"{side}.csv", "name,time_ms\n" + "".join(
                 f"the_benchmark_with_a_long_name_{k},{factor * (10 + i * 37 % 101 / 10)}\n"

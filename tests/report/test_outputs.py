@@ -99,7 +99,8 @@ class Outputs(CasesTest):
             self.assertNotRegex(page, r"\*\*|\|-|\\|<pre>", line)
 
     def test_markdown_keeps_names_as_text(self):
-        allowed = {"h3", "p", "strong", "details", "summary", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
+        allowed = {"h3", "p", "strong", "details", "summary", "ul", "li", "table", "thead", "tbody",
+                   "tr", "th", "td"}
         for command in ("summary", "summary --details", "compare", "check", "trend"):
             page = rendered(self.succeeds(*command.split(), self.named(*HOSTILE),
                                           "--format", "markdown"))

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The first lines of each report say the most important thing, by name, and nothing is said twice."""
+"""The first lines of each report say the most important thing, by name, and say nothing twice."""
 import json
 import random
 import re
@@ -43,7 +43,8 @@ class Reading(CasesTest):
                 (1, ["check", new, "--ref", "p50<=180ms"], r"The p50 of s7 is 20\d"),
                 (0, ["trend", late], r"s7: It got worse \(\+\d+%\) at build 51")]:
             self.assertRegex(self.opening(status, *arguments), words)
-            self.assertEqual(re.search(r"^(?:  |P: )(s\d)", self.exits(status, *arguments), re.M)[1],
+            text = self.exits(status, *arguments)
+            self.assertEqual(re.search(r"^(?:  |P: )(s\d)", text, re.M)[1],
                              "s7")
         self.assertIn("Old is x.csv, and new is y.csv. Lower is better.",
                       self.succeeds("compare", old, new))
@@ -103,7 +104,8 @@ class Reading(CasesTest):
         page = self.report("capacity ramp.csv --param allThreads --arrival 3", "html")
         self.assertIn('class="y">throughput (', page)
         for form in ("html", "text"):
-            self.assertRegex(self.report("trend history.csv --gate", form), r"(?s)([>└](Jan|Feb) \d+\b.*){2}")
+            self.assertRegex(self.report("trend history.csv --gate", form),
+                             r"(?s)([>└](Jan|Feb) \d+\b.*){2}")
 
     def test_the_memory_limit_advises_only_what_applies(self):
         self.write("x.csv", table("time_ms", ([i] for i in range(200000))))

@@ -40,7 +40,8 @@ pdist_status pdist_make_histories(const pdist_data *data, const struct analysis_
     if (parts && series && group_by_identity(data, parts, series))
         histories->at =
             calloc(data->count ? parts[data->count - 1].identity + 1 : 1, sizeof *histories->at);
-    for (size_t start = 0, end = 0; histories->at && status == PDIST_OK && start < data->count;
+    bool ready = parts && histories->at;
+    for (size_t start = 0, end = 0; ready && status == PDIST_OK && start < data->count;
          start = end) {
         while (end < data->count && parts[end].identity == parts[start].identity)
             end++;
@@ -49,7 +50,7 @@ pdist_status pdist_make_histories(const pdist_data *data, const struct analysis_
     }
     free(parts);
     free(series);
-    return histories->at ? status : pdist_fail_memory(failure);
+    return ready ? status : pdist_fail_memory(failure);
 }
 
 void pdist_histories_free(struct histories *histories)
