@@ -36,20 +36,20 @@ static const char *copy_of(struct node owner, const char *text)
     return copy;
 }
 
-/* The room for children doubles at each power of two from FEWEST_CHILDREN on. */
-static bool make_room(struct node parent)
+/* NULL if memory ran out. The room doubles at each power of two from FEWEST_CHILDREN on. */
+static struct datum **room_for_child(struct node parent)
 {
     size_t length = parent.json->length;
     if (parent.json->children && (length < FEWEST_CHILDREN || length & (length - 1)))
-        return true;
+        return parent.json->children;
     struct datum **children =
         take(parent, max_size(2 * length, FEWEST_CHILDREN) * sizeof(struct datum *));
     if (!children)
-        return false;
+        return NULL;
     for (size_t i = 0; parent.json->children && i < length; i++)
         children[i] = parent.json->children[i];
     parent.json->children = children;
-    return true;
+    return children;
 }
 
 /* The place of `key` among the children, which for a new key is the end. */
@@ -65,11 +65,12 @@ static struct node put(struct node parent, const char *key, struct datum value)
 {
     struct node child = {parent.result, take(parent, sizeof value)};
     value.key = key ? copy_of(parent, key) : NULL;
-    if (!child.json || (key && !value.key) || !make_room(parent))
+    struct datum **children = parent.json && child.json ? room_for_child(parent) : NULL;
+    if (!children || (key && !value.key))
         return (struct node){parent.result, NULL};
     *child.json = value;
     size_t place = place_of(parent.json, key);
-    parent.json->children[place] = child.json;
+    children[place] = child.json;
     parent.json->length += place == parent.json->length;
     return child;
 }

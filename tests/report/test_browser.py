@@ -32,7 +32,7 @@ function measure(plot) {
 onload = () => found.textContent = JSON.stringify(
     [...document.querySelectorAll("iframe")].map(({name, contentDocument: page}) => ({
         name, spills: page.documentElement.scrollWidth > page.documentElement.clientWidth,
-        verdicts: [...page.querySelectorAll("td")].filter(cell => /^(worse|missed)/.test(
+        verdicts: [...page.querySelectorAll("td")].filter(cell => /^(worse|miss)/.test(
             cell.textContent)).map(cell => box(cell).right <= page.documentElement.clientWidth),
         plots: [...page.querySelectorAll("svg[role=img]")].map(measure),
     })));
