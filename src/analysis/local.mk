@@ -49,8 +49,6 @@ libengine_la_SOURCES += \
 	src/analysis/compare/matching.c \
 	src/analysis/compare/matching.h \
 	src/analysis/compare/past.c \
-	src/analysis/compare/quantities.c \
-	src/analysis/compare/quantities.h \
 	src/analysis/compare/past.h \
 	src/analysis/compare/sides.h \
 	src/analysis/compare/suite.c \

@@ -2,6 +2,7 @@
 """Bad news in a history must reach trend's gate, and no news must not."""
 import csv
 import datetime
+import itertools
 import json
 import random
 import unittest
@@ -147,6 +148,18 @@ class Levels(TrendTest):
         self.doubts("undecided", counts([3] * 9 + [4] + [3] * 20 + [4]))
         self.doubts("undecided", counts([3] * 9 + [4], "ns/op"))
         self.doubts("undecided", counts([0] * 9 + [1], "B/op"))
+
+    def test_a_change_of_unit_neither_hides_a_step_nor_makes_one(self):
+        for names, (slower, code, reasons) in itertools.product(
+                ([], ["a", "b"]), ((1, 0, []), (3, 1, ["worse"]))):
+            builds = [("time_ms", 10)] * 14 + [("Time (us)", 10_000 * slower)] * 6
+            files = [self.table("name," * bool(names) + column,
+                                ((*name, v) for name in names or [""]
+                                 for v in jittered([level] * 5)), f"b{i:02}.csv")
+                     for i, (column, level) in enumerate(builds)]
+            with self.subTest(names=names, slower=slower):
+                found = self.gate(code, reasons * max(len(names), 1), [], *files)
+                self.assertEqual({(s["n"], s["unit"]) for s in found["series"]}, {(20, "ms")})
 
     def test_a_short_history_is_said(self):
         self.assertEqual(self.doubts("undecided", self.suite(jittered([100] * 9), [1, 2, 9])),

@@ -161,28 +161,21 @@ static bool has_bare_rows(const struct history *history)
            (pdist_is_date(first) && last - first < LEAST_BUILD_GAP * (double)(history->count - 1));
 }
 
-static bool index_benchmarks(struct past *past)
+static void count_builds(struct past *past)
 {
-    const struct history *first = past->histories.at, *end = first + past->histories.count;
-    for (const struct history *history = first; history < end; history++) {
-        size_t number;
-        if (!pdist_number_identity(&past->identities, history->first, &number))
-            return false;
-        past->benchmarks[number].builds = min_size(history->count, MAX_MOVES + 1);
-        past->builds = max_size(past->benchmarks[number].builds, past->builds);
+    for (size_t b = 0; b < past->histories.count; b++) {
+        const struct history *history = &past->histories.at[b];
+        past->benchmarks[b].builds = min_size(history->count, MAX_MOVES + 1);
+        past->builds = max_size(past->benchmarks[b].builds, past->builds);
         past->rows_may_be_samples |= has_bare_rows(history);
     }
-    return true;
 }
 
 pdist_status pdist_study_past(const pdist_data *data, const struct analysis_options *options,
                               struct past *past, struct failure *failure)
 {
     *past = (struct past){.machine = {NAN, 0}};
-    if (!pdist_name_quantities(data, &past->quantities))
-        return pdist_fail_memory(failure);
-    pdist_status status =
-        pdist_make_histories(&past->quantities.data, options, &past->histories, failure);
+    pdist_status status = pdist_make_histories(data, options, &past->histories, failure);
     if (status != PDIST_OK)
         return status;
     size_t count = past->histories.count, moves = 1;
@@ -191,9 +184,10 @@ pdist_status pdist_study_past(const pdist_data *data, const struct analysis_opti
     struct learning l = {past, calloc(moves, sizeof *l.moves),
                          .starts = calloc(count + 1, sizeof *l.starts)};
     past->benchmarks = calloc(count + 1, sizeof *past->benchmarks);
-    bool done = l.moves && l.starts && past->benchmarks && index_benchmarks(past) &&
-                list_moves(&l) && study_machine(&l) && study_noise(&l, false) &&
-                study_noise(&l, true);
+    if (past->benchmarks)
+        count_builds(past);
+    bool done = l.moves && l.starts && past->benchmarks && list_moves(&l) && study_machine(&l) &&
+                study_noise(&l, false) && study_noise(&l, true);
     free(l.moves);
     free(l.starts);
     free(l.key.text);
@@ -204,24 +198,14 @@ pdist_status pdist_study_past(const pdist_data *data, const struct analysis_opti
 void pdist_past_free(struct past *past)
 {
     pdist_histories_free(&past->histories);
-    pdist_quantities_free(&past->quantities);
     free(past->benchmarks);
-    pdist_dictionary_free(&past->identities);
 }
 
 bool pdist_find_in_past(const struct past *past, const struct series *series,
                         const struct past_benchmark **found)
 {
-    struct series_facts facts = pdist_facts_of(series);
-    struct phrase room;
-    facts.metric = pdist_quantity_of(series, &room);
-    struct buffer key = {0};
     size_t number;
-    pdist_identity_key(&key, &facts);
-    *found = !key.failed && pdist_dictionary_find(&past->identities,
-                                                  (struct span){key.text, key.length}, &number)
-                 ? &past->benchmarks[number]
-                 : NULL;
-    free(key.text);
-    return !key.failed;
+    bool done = pdist_find_history(&past->histories, series, &number);
+    *found = number < past->histories.count ? &past->benchmarks[number] : NULL;
+    return done;
 }

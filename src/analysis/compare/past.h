@@ -2,7 +2,6 @@
 #ifndef PDIST_ANALYSIS_COMPARE_PAST_H
 #define PDIST_ANALYSIS_COMPARE_PAST_H
 
-#include "analysis/compare/quantities.h"
 #include "analysis/shared/histories.h"
 #include "stats/build_noise.h"
 
@@ -17,10 +16,8 @@ struct past_benchmark {
 };
 
 struct past {
-    struct quantities quantities;
-    struct histories histories;        /* of those */
+    struct histories histories;
     struct past_benchmark *benchmarks; /* numbered as the histories are */
-    struct dictionary identities;      /* likewise */
 
     struct uncertainty machine;
     size_t builds;            /* of the longest history */

@@ -1,10 +1,87 @@
 #include "analysis/shared/histories.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "base/phrase.h"
+#include "base/units.h"
+
+static const char SEPARATORS[] = " _-.()[]";
+static const char *const KINDS[] = {[DIMENSION_TIME] = "a time",
+                                    [DIMENSION_BYTES] = "a size",
+                                    [DIMENSION_BYTE_RATE] = "a byte rate",
+                                    [DIMENSION_RATE] = "a rate"};
 
 struct part {
     size_t identity, index;
 };
+
+/* Where the run of separators, or of other characters, that ends at `end` begins. */
+static size_t back_over(const char *text, size_t end, bool separators)
+{
+    while (end > 0 && (strchr(SEPARATORS, text[end - 1]) != NULL) == separators)
+        end--;
+    return end;
+}
+
+/* A metric that ends in its unit, in lower case and with the kind of unit in its place. Any other
+ * is returned as it is. The text is the series' own, or that of `room`. */
+static const char *quantity_of(const struct series *series, struct phrase *room)
+{
+    const char *metric = series->metric;
+    size_t end = back_over(metric, strlen(metric), true), start = back_over(metric, end, false);
+    const struct unit *unit = pdist_unit_find(metric + start, end - start);
+    double factor;
+    if (!unit || !pdist_unit_factor(unit->name, series->unit, &factor) ||
+        snprintf(room->text, sizeof room->text, "%.*s (%s)", (int)back_over(metric, start, true),
+                 metric, KINDS[unit->dimension]) >= (int)sizeof room->text)
+        return metric;
+    for (char *c = room->text; *c; c++)
+        if (*c >= 'A' && *c <= 'Z')
+            *c += 'a' - 'A';
+    return room->text;
+}
+
+/* A series that has no name of its own is called after its metric. */
+static void quantity_key(struct buffer *key, const struct series *series)
+{
+    struct series_facts facts = pdist_facts_of(series);
+    struct phrase room;
+    facts.metric = quantity_of(series, &room);
+    if (strcmp(series->name, series->metric) == 0)
+        facts.name = facts.metric;
+    pdist_identity_key(key, &facts);
+}
+
+/* One file that gives a quantity twice is still one build. */
+static bool is_second_spelling(const struct series *earlier, const struct series *series)
+{
+    return earlier && earlier->file && series->file && strcmp(earlier->file, series->file) == 0 &&
+           strcmp(earlier->metric, series->metric) != 0;
+}
+
+static bool number_parts(const pdist_data *data, struct dictionary *identities, struct part *parts)
+{
+    const struct series **latest = calloc(data->count + 1, sizeof(const struct series *));
+    struct buffer key = {0};
+    bool done = latest != NULL;
+    for (size_t i = 0; done && i < data->count; i++) {
+        const struct series *series = data->series[i];
+        size_t *identity = &parts[i].identity;
+        parts[i].index = i;
+        quantity_key(&key, series);
+        done = !key.failed &&
+               pdist_dictionary_add(identities, (struct span){key.text, key.length}, identity);
+        if (done && is_second_spelling(latest[*identity], series))
+            done = pdist_number_identity(identities, series, identity);
+        if (done)
+            latest[*identity] = series;
+    }
+    free(key.text);
+    free(latest);
+    return done;
+}
 
 static int compare_parts(const void *left, const void *right)
 {
@@ -14,20 +91,15 @@ static int compare_parts(const void *left, const void *right)
 }
 
 /* Brings the series of each identity together, in order of first appearance. */
-static bool group_by_identity(const pdist_data *data, struct part *parts,
-                              const struct series **series)
+static bool group_by_identity(const pdist_data *data, struct dictionary *identities,
+                              struct part *parts, const struct series **series)
 {
-    struct dictionary identities = {0};
-    bool done = true;
-    for (size_t i = 0; done && i < data->count; i++) {
-        parts[i].index = i;
-        done = pdist_number_identity(&identities, data->series[i], &parts[i].identity);
-    }
-    pdist_dictionary_free(&identities);
+    if (!number_parts(data, identities, parts))
+        return false;
     qsort(parts, data->count, sizeof *parts, compare_parts);
     for (size_t i = 0; i < data->count; i++)
         series[i] = data->series[parts[i].index];
-    return done;
+    return true;
 }
 
 pdist_status pdist_make_histories(const pdist_data *data, const struct analysis_options *options,
@@ -37,9 +109,8 @@ pdist_status pdist_make_histories(const pdist_data *data, const struct analysis_
     const struct series **series = calloc(data->count + 1, sizeof(const struct series *));
     pdist_status status = PDIST_OK;
     *histories = (struct histories){0};
-    if (parts && series && group_by_identity(data, parts, series))
-        histories->at =
-            calloc(data->count ? parts[data->count - 1].identity + 1 : 1, sizeof *histories->at);
+    if (parts && series && group_by_identity(data, &histories->identities, parts, series))
+        histories->at = calloc(histories->identities.count + 1, sizeof *histories->at);
     bool ready = parts && histories->at;
     for (size_t start = 0, end = 0; ready && status == PDIST_OK && start < data->count;
          start = end) {
@@ -58,4 +129,17 @@ void pdist_histories_free(struct histories *histories)
     for (size_t i = 0; i < histories->count; i++)
         pdist_history_free(&histories->at[i]);
     free(histories->at);
+    pdist_dictionary_free(&histories->identities);
+}
+
+bool pdist_find_history(const struct histories *histories, const struct series *series,
+                        size_t *number)
+{
+    struct buffer key = {0};
+    quantity_key(&key, series);
+    if (key.failed ||
+        !pdist_dictionary_find(&histories->identities, (struct span){key.text, key.length}, number))
+        *number = histories->count;
+    free(key.text);
+    return !key.failed;
 }

@@ -233,6 +233,7 @@ void pdist_add_suite(struct document *document, const struct datum *root)
                              pdist_get_length(list, ""),
                              .metrics = pdist_items_differ(list, KEY_METRIC)};
     bool single_runs = false;
+    size_t by_history = 0;
     if (!r.rows)
         return;
     for (size_t i = 0; i < r.count; i++) {
@@ -241,6 +242,7 @@ void pdist_add_suite(struct document *document, const struct datum *root)
         r.directions |= pdist_get_flag(comparison, KEY_HIGHER_IS_BETTER) !=
                         pdist_get_flag(r.rows->item, KEY_HIGHER_IS_BETTER);
         single_runs |= pdist_get_note(comparison, NOTE_SINGLE_RUN) != NULL;
+        by_history += pdist_get(comparison, KEY_BUILDS) != NULL;
     }
     add_tally(&r);
     add_headline(&r);
@@ -248,6 +250,11 @@ void pdist_add_suite(struct document *document, const struct datum *root)
     add_blind_spots(&r);
     add_tables(&r);
     pdist_add_sides(document, root);
+    if (by_history > 0) {
+        pdist_add_block(document, BLOCK_CAPTION);
+        pdist_add_span(document, DIM, "%s intervals come from how earlier builds differed.",
+                       by_history == r.count ? "The" : "Some");
+    }
     add_verdict_key(document, root, list);
     add_geometric_means(document, root, r.metrics);
     pdist_add_flag_key(document, list);
