@@ -116,7 +116,9 @@ def from_objects(items: list[Any]) -> Column:
         return from_numpy(numpy.array([absent if item is None else item for item in items]))
     if numpy and numpy.timedelta64 in kinds:  # it would pass for an integer, and lose its unit
         return from_texts(items)
-    if all_are(numbers.Integral) and all(abs(int(item or 0)) < -NO_INTEGER for item in items):
+    if all_are(numbers.Integral):
+        if any(abs(int(item or 0)) >= -NO_INTEGER for item in items):
+            return from_texts(items)  # as reals, identifiers that differ would become one
         return Column(INTEGERS, array.array("q", (NO_INTEGER if i is None else i for i in items)))
     if all_are(numbers.Real, decimal.Decimal):
         return Column(REALS, array.array("d", map(real_of, items)))
@@ -173,9 +175,9 @@ def from_numpy(values: Any) -> Column:
                     "as several inputs, or a table with named columns")
     if is_from("numpy.ma", values, "MaskedArray"):
         return with_gaps(from_numpy(values.data), sys.modules["numpy.ma"].getmaskarray(values))
-    if kind == "f" or (kind == "u" and values.size > 0 and int(values.max()) >= -NO_INTEGER):
+    if kind == "f":
         return Column(REALS, packed(values, "float64"))
-    if kind in "iu":
+    if kind == "i" or (kind == "u" and int(values.max(initial=0)) < -NO_INTEGER):
         return Column(INTEGERS, packed(values, "int64"))
     if kind in "mM":
         return from_numpy_times(values)
@@ -216,7 +218,7 @@ def from_polars(series: Any) -> Column:
         if dtype == polars.Duration:  # Python's own durations would lose the nanoseconds
             ticks = series.to_physical().fill_null(NO_INTEGER)
             return Column(INTEGERS, array.array("q", ticks.to_list()), dtype.time_unit)
-    elif dtype.is_integer():
+    elif dtype.is_integer() and not str(dtype).endswith("128"):  # NumPy has none so wide
         return with_gaps(from_numpy(series.fill_null(0).to_numpy()), series.is_null().to_numpy())
     elif dtype.is_float() or dtype in (polars.Duration, polars.Datetime, polars.Date):
         return from_numpy(series.to_numpy())
@@ -227,7 +229,11 @@ def from_arrow(values: Any) -> Column:
     pyarrow = sys.modules["pyarrow"]
     types = pyarrow.types
     if types.is_dictionary(values.type):
-        values = values.cast(values.type.value_type)
+        plain = values.type.value_type
+        if str(plain) == "string_view":  # which Arrow cannot look up by index
+            plain = pyarrow.large_string()
+            values = values.cast(pyarrow.dictionary(values.type.index_type, plain))
+        values = values.cast(plain)
     kind = values.type
     if not has_numpy():
         if types.is_duration(kind):
@@ -239,7 +245,7 @@ def from_arrow(values: Any) -> Column:
         return with_gaps(from_numpy(as_numpy(values.fill_null(0))), as_numpy(values.is_null()))
     if types.is_floating(kind) or types.is_timestamp(kind) or types.is_duration(kind):
         return from_numpy(as_numpy(values))
-    if types.is_string(kind) or types.is_large_string(kind):
+    if (types.is_string(kind) or types.is_large_string(kind)) and len(values) > 0:
         coded = values.cast("large_string").dictionary_encode()
         coded = coded.combine_chunks() if isinstance(coded, pyarrow.ChunkedArray) else coded
         return from_codes(as_numpy(coded.indices.fill_null(-1)), coded.dictionary.to_pylist())

@@ -76,14 +76,14 @@ def is_parquet(path: str) -> bool:
     return start == b"PAR1\x15" or (start[:4] == b"PAR1" and path.endswith(".parquet"))
 
 
-def read_parquet(path: str) -> Any:
+def read_parquet(path: str, content: bytes | None = None) -> Any:
     try:
         import pyarrow
         import pyarrow.parquet
     except ImportError:
         raise Error(f"{path}: this is a Parquet file, which needs pyarrow; install that") from None
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb") if content is None else io.BytesIO(content) as file:
             return pyarrow.parquet.ParquetFile(file).read()
     except (OSError, pyarrow.ArrowException) as error:
         raise Error(f"{path}: cannot read this Parquet file: {error}") from None
@@ -164,8 +164,10 @@ def input_of(samples: Any, label: str) -> Input:
         content = samples.read()
         samples = content.encode(errors="surrogateescape") if isinstance(content, str) else content
     if isinstance(samples, (bytes, bytearray)):
-        return Content(label, bytes(samples))
-    if isinstance(samples, (str, os.PathLike)):
+        if not samples.startswith(b"PAR1\x15"):
+            return Content(label, bytes(samples))
+        samples = read_parquet(label, bytes(samples))
+    elif isinstance(samples, (str, os.PathLike)):
         label = os.fsdecode(samples)
         if not is_parquet(label):
             return File(label)

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Union
 
+from ._columns import column_of, is_from
 from ._library import Context, Error
 
 Option = Union[None, bool, int, float, str, "os.PathLike[str]", datetime.timedelta, Iterable[Any]]
@@ -48,6 +49,9 @@ def spell(name: str, value: object) -> str:
         return os.fsdecode(value)
     if isinstance(value, datetime.timedelta):
         return f"{value.total_seconds()!r}s"
+    if is_from("numpy", value, "timedelta64"):  # it would pass for an integer, and lose its unit
+        span = column_of([value])
+        return f"{span.cells[0]}{span.unit}"
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
         return str(int(value))
     if isinstance(value, numbers.Real) and not isinstance(value, bool):

@@ -4,6 +4,7 @@ import re
 from importlib.metadata import version
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from support import answer, command, first, noise, renamed, report, requests
@@ -22,6 +23,8 @@ QUESTIONS = [
     ("fit", dict(models=["exponential", "gamma"], run="run", higher_is_better=True, details=True),
      "--models exponential,gamma --run run --higher-is-better --details"),
     ("tail", dict(horizon=datetime.timedelta(hours=1)), "--horizon 1h"),
+    ("tail", dict(horizon=np.timedelta64(1, "h")), "--horizon 1h"),
+    ("tail", dict(horizon=np.timedelta64(3600 * 10**9, "ns")), "--horizon 1h"),
     ("explain", {}, ""),
     ("compare", dict(by="host", gate=True, threshold=0.05), "--by host --gate --threshold 0.05"),
     ("check", dict(ref=["p50<=1ms", "failed<=5%"]), "--ref p50<=1ms --ref failed<=5%"),

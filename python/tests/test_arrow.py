@@ -66,3 +66,21 @@ def test_empty_and_damaged_tables_raise():
     Path("cut").write_bytes(Path(parquet(table)).read_bytes()[:999])
     with pytest.raises(pdist.Error, match="cut: cannot read this Parquet file"):
         pdist.summary("cut")
+
+
+@pytest.mark.parametrize("convert", [lambda table: table, parquet, pl.from_arrow])
+def test_a_table_without_rows_makes_a_gate_invalid(convert):
+    empty = pa.table({"host": ["a"], "latency_ms": [1.0]}).slice(0, 0)
+    assert pdist.check(convert(empty), ref="p50<=1ms").gate == "invalid"
+
+
+def test_an_open_parquet_file():
+    with open(parquet(pa.table({"time_ms": [1.0, 3.0]})), "rb") as file:
+        assert first(pdist.summary(file))["mean"] == 2
+
+
+def test_types_that_numpy_lacks():
+    assert first(pdist.summary(pl.Series([1, None, 3], dtype=pl.Int128)))["mean"] == 2
+    hosts = pa.DictionaryArray.from_arrays([0, 1, 0], pa.array(["a", "b"], pa.string_view()))
+    found = pdist.summary(pa.table({"host": hosts, "time_ms": [1, 2, 3]}), by="host").to_dict()
+    assert [series["n"] for series in found["series"]] == [2, 1]

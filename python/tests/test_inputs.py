@@ -128,3 +128,11 @@ for call in result.to_pandas, lambda: pdist.fit("x.parquet"):
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env={
         **os.environ, "PYTHONPATH": os.path.dirname(pdist.__path__[0])})
     assert "needs pandas" in done.stdout and "needs pyarrow" in done.stdout, done.stderr
+
+
+@pytest.mark.parametrize("container", [list, lambda items: np.array(items, "uint64")])
+def test_identifiers_of_64_bits_stay_apart(container):
+    large = container([2**63 + 1, 2**63 + 2])
+    found = pdist.summary({"key": large, "time_ms": [1, 2]}, by="key").to_dict()
+    assert [series["name"] for series in found["series"]] == [str(key) for key in large]
+    assert first(pdist.summary(large))["mean"] == 2.0**63
