@@ -2,6 +2,7 @@
 #ifndef PDIST_BASE_COMMON_H
 #define PDIST_BASE_COMMON_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -40,6 +41,14 @@ static inline double clamp(double x, double low, double high)
 static inline double square(double x)
 {
     return x * x;
+}
+
+/* By what share of the smaller `x` exceeds `base`: 1 for twice as much, and -1 for half. It is
+ * infinite beside a zero, and 0 if they are equal or either is NaN. */
+static inline double relative_excess(double x, double base)
+{
+    double excess = (x - base) / lesser(fabs(x), fabs(base));
+    return isnan(excess) ? 0 : excess;
 }
 
 #endif

@@ -19,6 +19,9 @@ void pdist_make_printable(char *text);
  * output. */
 bool pdist_starts_ci_command(const char *text);
 
+/* U+2060, which has no width. After the first character of such a command, it breaks it. */
+#define WORD_JOINER "\u2060"
+
 /* Starts zeroed. After a failed allocation `failed` stays set and appending does nothing, so a
  * writer checks once, at the end. */
 struct buffer {

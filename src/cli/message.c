@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 enum exit_code complain(const char *format, ...)
 {
@@ -17,6 +18,11 @@ enum exit_code complain(const char *format, ...)
         else if (*at < 0x20 || *at == 0x7F)
             *at = '?';
     }
-    fprintf(stderr, "pdist: %s\n", message);
+    /* CI systems obey "##[" and "##vso[" anywhere in a line. A word joiner has no width. */
+    const char *rest = message;
+    fputs("pdist: ", stderr);
+    for (const char *marks; (marks = strstr(rest, "##")); rest = marks + 1)
+        fprintf(stderr, "%.*s\u2060", (int)(marks + 1 - rest), rest);
+    fprintf(stderr, "%s\n", rest);
     return EXIT_TROUBLE;
 }

@@ -1,5 +1,6 @@
 #include "report/csv.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -218,8 +219,11 @@ static const struct sheet {
 static bool starts_formula(const char *text)
 {
     text += strspn(text, " \"");
-    return (*text && strchr("=+-@", *text)) || strncmp(text, "::", 2) == 0 ||
-           pdist_starts_ci_command(text);
+    if ((*text && strchr("=+-@", *text)) || pdist_starts_ci_command(text))
+        return true;
+    while (*text == ' ' || !isascii(*text)) /* CI systems skip any kind of space */
+        text++;
+    return strncmp(text, "::", 2) == 0;
 }
 
 /* An apostrophe keeps a spreadsheet from taking text for a formula, and CI from taking it for a
@@ -237,6 +241,8 @@ static void append_text(struct buffer *out, const char *text, bool from_user)
         if (from_user && (at == printable || at[-1] == ';') && starts_formula(at))
             pdist_append(out, "'");
         pdist_append_bytes(out, *at == '"' ? "\"\"" : at, *at == '"' ? 2 : 1);
+        if (pdist_starts_ci_command(at))
+            pdist_append(out, WORD_JOINER);
     }
     pdist_append(out, "%s,", quote);
     free(printable);

@@ -44,7 +44,7 @@ struct block {
     bool is_tucked_away; /* a table that a format may hide behind the caption before it */
 };
 
-enum { MAX_LEADS = 4 };
+enum { MAX_LEADS = 5 };
 
 /* Starts zeroed. After a failed allocation `failed` stays set and adding does nothing, so a layout
  * never checks. */

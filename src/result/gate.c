@@ -54,7 +54,6 @@ static bool repeats_latest(const struct gate *gate, enum reason_code code, const
 void pdist_add_reason(struct gate *gate, enum reason_code code, const char *name,
                       const char *format, ...)
 {
-
     struct buffer message = {0};
     va_list arguments;
     va_start(arguments, format);
@@ -77,7 +76,8 @@ void pdist_add_reason(struct gate *gate, enum reason_code code, const char *name
         free(message.text);
         return;
     }
-    reasons[gate->count++] = (struct reason){code, own_name, message.text, name ? gate->item : 0};
+    reasons[gate->count++] = (struct reason){code, own_name, message.text, name ? gate->item : 0,
+                                             name ? gate->severity : INFINITY};
     if (!name)
         gate->latest_nameless[code] = gate->count;
 }
@@ -118,31 +118,45 @@ void pdist_gate_free(struct gate *gate)
     free(gate->reasons);
 }
 
-static void put_reasons(struct node list, const struct gate *gate, bool that_count)
+static int worst_first(const void *left, const void *right)
 {
-    for (enum reason_code code = 0; code < REASON_CODES; code++) {
-        for (size_t i = 0; counts_against(gate, code) == that_count && i < gate->count; i++) {
-            if (gate->reasons[i].code != code)
-                continue;
-            struct node reason = pdist_put_object(list, NULL);
-            pdist_put_text(reason, KEY_CODE, reason_table[code].name);
-            pdist_put_text(reason, KEY_MESSAGE, gate->reasons[i].message);
-            pdist_put_text(reason, KEY_NAME, gate->reasons[i].name);
-            if (gate->reasons[i].item > 0)
-                pdist_put_count(reason, KEY_INDEX, gate->reasons[i].item - 1);
-            else
-                pdist_put_null(reason, KEY_INDEX);
-        }
-    }
+    const struct reason *a = *(const struct reason *const *)left,
+                        *b = *(const struct reason *const *)right;
+    if (a->code != b->code)
+        return a->code < b->code ? -1 : 1;
+    if (a->severity != b->severity)
+        return a->severity > b->severity ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+static void put_reason(struct node list, const struct reason *reason)
+{
+    struct node node = pdist_put_object(list, NULL);
+    pdist_put_text(node, KEY_CODE, reason_table[reason->code].name);
+    pdist_put_text(node, KEY_MESSAGE, reason->message);
+    pdist_put_text(node, KEY_NAME, reason->name);
+    if (reason->item > 0)
+        pdist_put_count(node, KEY_INDEX, reason->item - 1);
+    else
+        pdist_put_null(node, KEY_INDEX);
 }
 
 void pdist_put_gate(struct node root, const struct gate *gate)
 {
-    if (gate->failed)
+    const struct reason **ranked = calloc(gate->count + 1, sizeof(const struct reason *));
+    if (gate->failed || !ranked)
         pdist_mark_failed(root);
+    if (!ranked)
+        return;
+    for (size_t i = 0; i < gate->count; i++)
+        ranked[i] = &gate->reasons[i];
+    qsort(ranked, gate->count, sizeof(const struct reason *), worst_first);
     pdist_put_text(root, KEY_GATE, verdict_words[pdist_settle_gate(gate)]);
-    put_reasons(pdist_put_list(root, KEY_GATE_REASONS), gate, true);
-    put_reasons(pdist_put_list(root, KEY_GATE_DOUBTS), gate, false);
+    struct node reasons = pdist_put_list(root, KEY_GATE_REASONS),
+                doubts = pdist_put_list(root, KEY_GATE_DOUBTS);
+    for (size_t i = 0; i < gate->count; i++)
+        put_reason(counts_against(gate, ranked[i]->code) ? reasons : doubts, ranked[i]);
+    free(ranked);
 }
 
 pdist_gate pdist_get_gate(const struct datum *root)

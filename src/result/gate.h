@@ -39,7 +39,8 @@ struct reason {
     enum reason_code code;
     char *name; /* of the series; NULL where the reason is about none */
     char *message;
-    size_t item; /* as the gate's, when it was added */
+    size_t item;     /* as the gate's, when it was added */
+    double severity; /* likewise */
 };
 
 /* Starts zeroed but for the first two. */
@@ -51,6 +52,7 @@ struct gate {
 
     /* The place, from 1, of the comparison, check or history that is being judged; or 0. */
     size_t item;
+    double severity; /* of what is being judged; it orders the reasons of one code */
 
     struct reason *reasons;
     size_t count;

@@ -272,6 +272,7 @@
 #define KEY_NINES "nines"
 #define KEY_ORDER "order"
 #define KEY_P99 "p99"
+#define KEY_P99_BOUNDS "p99_bounds"
 #define KEY_QQ "qq"
 #define KEY_RIVAL "rival"
 #define KEY_SCATTERED "scattered"

@@ -126,6 +126,11 @@ bool pdist_keeps_places(const struct evidence *evidence);
 /* Sets *times to the time of each of `values`, in seconds since 1970, for free(); or to NULL. */
 enum lack pdist_ask_times(const struct evidence *evidence, double **times);
 
+/* Likewise, but up to `most_untimed` values without a time take that of their neighbour. Sets
+ * *untimed to their number. */
+enum lack pdist_ask_most_times(const struct evidence *evidence, size_t most_untimed, double **times,
+                               size_t *untimed);
+
 /* Sets *fields to the series' own, for their names and texts; or to NULL. */
 enum lack pdist_ask_fields(const struct evidence *evidence, const struct fields **fields);
 

@@ -77,10 +77,12 @@ static void *align(const struct evidence *evidence, const void *items, size_t le
     return aligned;
 }
 
-enum lack pdist_ask_times(const struct evidence *evidence, double **times)
+enum lack pdist_ask_most_times(const struct evidence *evidence, size_t most_untimed, double **times,
+                               size_t *untimed)
 {
     const struct series *series = evidence->series;
     *times = NULL;
+    *untimed = 0;
     if (evidence->kind == EVIDENCE_SKETCH)
         return LACK_SKETCHED;
     if (!series->times)
@@ -88,15 +90,26 @@ enum lack pdist_ask_times(const struct evidence *evidence, double **times)
     double *aligned = align(evidence, series->times, series->length, sizeof *aligned);
     if (!aligned)
         return LACK_MEMORY;
-    size_t timed = 0;
-    for (size_t i = 0; i < evidence->length; i++)
-        timed += isnan(aligned[i]) ? 0 : 1;
-    if (timed < evidence->length) {
+    size_t first = 0;
+    while (first < evidence->length && isnan(aligned[first]))
+        first++;
+    for (size_t i = 0; first < evidence->length && i < evidence->length; i++)
+        if (isnan(aligned[i])) {
+            aligned[i] = aligned[i < first ? first : i - 1];
+            ++*untimed;
+        }
+    if ((first > 0 && first == evidence->length) || *untimed > most_untimed) {
         free(aligned);
-        return timed > 0 ? LACK_SOME_TIMES : LACK_NO_TIMES;
+        return *untimed > 0 ? LACK_SOME_TIMES : LACK_NO_TIMES;
     }
     *times = aligned;
     return LACKS_NOTHING;
+}
+
+enum lack pdist_ask_times(const struct evidence *evidence, double **times)
+{
+    size_t untimed;
+    return pdist_ask_most_times(evidence, 0, times, &untimed);
 }
 
 enum lack pdist_ask_fields(const struct evidence *evidence, const struct fields **fields)

@@ -154,7 +154,7 @@ OUTCOMES = {
         "two.csv": (0, "Too few points to tell."),
         "constant.csv": (0, "7.00 ms at any size."),
         "zeros.csv": (0, "0 ms at any size."),
-        "signs.csv": (0, "-9.00 ms of overhead plus 1.00 ms an item."),
+        "signs.csv": (0, "1.00 ms an item, less 9.00 ms in all."),
         "wild.csv": (0, "No law fits well;"),
         "failed.csv": (0, "Too few points to tell."),
     },

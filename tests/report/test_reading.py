@@ -93,9 +93,20 @@ class Reading(CasesTest):
         for command in (["summary"], ["tail"], ["explain"], ["trend"], ["compare", "x.csv"]):
             for form in ("text", "markdown", "csv"):
                 text = self.succeeds(*command, "x.csv", "--details", "--format", form)
-                self.assertNotRegex(text, r"(?m)^\s*(::|##[a-z]*\[)")
-                self.assertTrue(form == "csv" or not re.search(r"##[a-z]*\[", text))
+                self.assertNotRegex(text, r"(?m)^\s*::|##[a-z]*\[")
         self.assertIn("std::sort", self.succeeds("summary", "x.csv"))
+
+    def test_nor_does_one_in_a_gate_or_an_error(self):
+        for name in ("x ##[error]boom", "##vso[task.complete]", "\u00a0::error::boom"):
+            self.write("x.csv", f'name,time_ms\n"{name}",1\n"{name}",2\nother,3\n')
+            self.write("bad.csv", f'time_ms\n1\n"{name}"\n2\n')
+            outputs = [self.exits(1, "check", "x.csv", "--ref", "p50<=1ms", "--format", form)
+                       for form in ("text", "csv", "json", "markdown", "html", "junit")]
+            outputs += [self.exits(0, "summary", "x.csv", "--format", form)
+                        for form in ("text", "csv")]
+            for output in outputs + [self.start("summary", "bad.csv").communicate()[1]]:
+                self.assertIn(name[-4:].rstrip("]"), output)
+                self.assertNotRegex(output, r"(?m)##[a-z]*\[|^\s*::")
 
     def test_pages_have_a_table_of_checks_and_true_axes(self):
         page = self.report("check old.csv --ref p50=10,-0.1,0.1", "html")
@@ -106,6 +117,83 @@ class Reading(CasesTest):
         for form in ("html", "text"):
             self.assertRegex(self.report("trend history.csv --gate", form),
                              r"(?s)([>└](Jan|Feb) \d+\b.*){2}")
+
+    def test_reasons_and_rows_put_the_worst_first(self):
+        factors = {1: 1.2, 4: 5, 7: 2}
+        old = self.suite("old.csv", 200)
+        new = self.suite("new.csv", 200, lambda series, _: factors.get(series, 1))
+        history = self.suite("h.csv", 40, lambda series, i: factors.get(series, 1) if i > 29 else 1)
+        for arguments in (["compare", old, new, "--gate"], ["trend", history, "--gate"],
+                          ["check", new, "--ref", "p50<=110ms"]):
+            with self.subTest(arguments[0]):
+                found = json.loads(self.exits(1, *arguments, "--format", "json"))
+                self.assertEqual([r["name"] for r in found["gate_reasons"]], ["s4", "s7", "s1"])
+                rows = re.findall(r"(?m)^(?:P:| ) (s\d) ", self.exits(1, *arguments))
+                self.assertEqual(rows[:3], ["s4", "s7", "s1"])
+
+    def test_a_slight_late_step_does_not_hide_a_regression(self):
+        for late in (5.5, 4.5):
+            history = self.suite("h.csv", 60, lambda series, i: (
+                1 if series != 2 or i < 42 else 5 if i < 52 else late))
+            self.assertRegex(self.opening(0, "trend", history), r"s2: It got worse \(\+[34]\d\d%")
+
+    def test_a_large_change_that_is_undecided_is_named(self):
+        old, new = (self.write(name, f"name,time_ms\na,5\nb,{b}\nc,7\n")
+                    for name, b in (("old.csv", 6), ("new.csv", 60)))
+        self.assertIn("But b looks 10.0 times slower", self.opening(0, "compare", old, new))
+        self.assertNotIn("But", self.opening(0, "compare", new, old))
+
+    def test_a_series_that_always_fails_is_not_called_unknown(self):
+        self.write("x.jtl", table("timeStamp,elapsed,label,success", (
+            (1700000000000 + i, 90 + i % 11, "abc"[i % 3], i % 3 > 0 and i % 2 == 0)
+            for i in range(600))))
+        report = " ".join(self.exits(3, "check", "x.jtl", "--ref", "failed<=1%").split())
+        self.assertIn("Gate invalid: part of this misses", report)
+        self.assertIn("Every attempt of a failed", report)
+        self.assertEqual(report.count("--keep-failed"), 1)
+
+    def test_a_far_tail_leads_for_values_and_for_buckets(self):
+        rows = [(1, 480), (2, 480), (900, 10), (1000, 30)]
+        self.write("counts.csv", table("time_ms,count", rows))
+        for options in ([], ["--buckets", "upper"]):
+            with self.subTest(options):
+                report = self.exits(0, "summary", "counts.csv", "--count", "count", *options)
+                self.assertRegex(" ".join(report.splitlines()[:4]),
+                                 r"in a hundred is over (900 ms|1.00 s)")
+                self.assertRegex(report, r"p95 +p99 +max")
+
+    def test_a_suite_opens_with_medians_and_counts_only_what_it_judged(self):
+        self.write("x.txt", "".join(f"Benchmark{name} 10 {cost + i} ns/op 8 B/op\n"
+                                    for name, cost in (("A", 100), ("B", 900)) for i in range(5)))
+        report = self.exits(0, "summary", "x.txt")
+        self.assertIn("The slowest series is BenchmarkB", report.splitlines()[1])
+        self.assertNotIn("enough", report)
+
+    def test_a_few_missing_times_do_not_change_the_explanation(self):
+        rows = [(1700000000 + i / 50, 300 if i % 100 == 99 else 10 + self.random.random())
+                for i in range(2000)]
+        for missing, unit in (([0, 1, 700, 1999], "s"), (range(0, 2000, 2), "samples")):
+            self.write("x.csv", table("timestamp,time_ms", (
+                ("" if i in missing else time, value) for i, (time, value) in enumerate(rows))))
+            (series,) = json.loads(self.exits(0, "explain", "x.csv", "--format", "json"))["series"]
+            self.assertEqual(series["period"]["unit"], unit)
+            self.assertIn("no_times", [note["code"] for note in series["notes"]])
+
+    def test_a_stall_of_timeouts_has_its_share_of_the_time(self):
+        self.write("x.jtl", table("timeStamp,elapsed,label,success", (
+            (1700000000000 + 100 * i, 5000 if bad else 20 + self.random.randrange(9), "a", not bad)
+            for i in range(1000) for bad in [300 <= i < 600])))
+        (series,) = json.loads(self.exits(0, "explain", "x.jtl", "--format", "json"))["series"]
+        finding = series["findings"][0]
+        self.assertAlmostEqual(finding["share_of_total"], 0.35, delta=0.01)
+        self.assertIn("overlaps the next there for 34.9 s", finding["message"])
+
+    def test_every_row_of_a_table_of_curves_has_its_own_name(self):
+        self.write("x.jtl", table("timeStamp,elapsed,label,success,allThreads", (
+            (1700000000000 + 10 * (400 * load + i), 10 + load + i % 3, "ab"[i % 2],
+             load < 8 or i % 4 > 1, load) for load in (1, 2, 4, 8) for i in range(400))))
+        report = self.exits(0, "capacity", "x.jtl", "--param", "allThreads")
+        self.assertEqual(re.findall(r"(?m)^  (\S+) .*; many attempts fail", report), ["a", "b"])
 
     def test_the_memory_limit_advises_only_what_applies(self):
         self.write("x.csv", table("time_ms", ([i] for i in range(200000))))

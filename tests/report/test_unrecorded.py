@@ -113,6 +113,15 @@ class Unrecorded(CommandTest):
                         {("k6 dropped 7 iterations",)},
                     )
 
+    def test_dropped_iterations_lead_and_a_request_counts_once(self):
+        sent = [(metric, 5 + i, {"expected_response": "true" if i % 2 else "false"})
+                for metric in ("http_req_duration", "http_req_waiting") for i in range(8)]
+        self.write("in", k6_json(
+            sent + [("iteration_duration", 9, {})] * 8 + [("dropped_iterations", 3, {})]))
+        for options in ([], ["--column", "http_req_duration"]):
+            opening = " ".join(self.succeeds("summary", "in", *options).splitlines()[:5])
+            self.assertRegex(opening, r" 50% of the attempts .*k6 dropped 3 iterations")
+
     def test_a_plain_table_may_mark_its_failures(self):
         for heading, good, bad, failed in (
             ("success", "true", "FALSE", 1),

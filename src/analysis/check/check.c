@@ -115,6 +115,7 @@ static void gather_reasons(struct checking *c)
             pdist_invalidate(check, REASON_SANITY, "The input is not valid.");
     }
     c->gate.item = 0;
+    c->gate.severity = 0;
     for (size_t place = 0; place < c->data->count; place++) {
         mention_failures(c, place);
         pdist_doubt_input(&c->gate, c->data->series[place], &c->options);

@@ -20,6 +20,7 @@ void pdist_give_reasons(const struct check *check, const char *subject, struct g
         check->is_shape ? (struct phrase){"shape"} : pdist_say_figure(check->figure);
     bool below = check->value < check->bounds.lower;
     double bound = below ? check->bounds.lower : check->bounds.upper;
+    gate->severity = check->standing == MISS ? fabs(relative_excess(check->value, bound)) : 0;
     if (check->objective && check->standing != PASS)
         pdist_add_reason(gate, check->code, name, "%s %s %s. %s", subject,
                          check->standing == MISS ? "misses" : "is not shown to meet",
@@ -27,6 +28,11 @@ void pdist_give_reasons(const struct check *check, const char *subject, struct g
     else if (check->objective && check->doubt.length > 0)
         pdist_add_reason(gate, check->doubt_code, name, "%s meets %s, but %s", subject,
                          check->objective, check->doubt.text);
+    else if (!check->is_shape && is_about_failures(check->figure) && check->series &&
+             check->series->total == 0 && check->series->failed > 0 &&
+             check->code == REASON_NO_SAMPLES)
+        pdist_add_reason(gate, check->code, name,
+                         "Every attempt of %s failed, so the job counts as broken.", subject);
     else if (check->standing == INVALID)
         pdist_add_reason(gate, check->code, name, "The %s of %s cannot be judged. %s", figure.text,
                          subject, reason);

@@ -15,6 +15,7 @@ static void judge_failures(const struct judging *j)
     const struct attempts *a = &j->c->attempts;
     struct phrase old = pdist_say_share(failed_share(a->failed[0])),
                   new = pdist_say_share(failed_share(a->failed[1]));
+    j->gate->severity = fmax(failed_share(a->failed[1]) - failed_share(a->failed[0]), 0);
     if (a->rose)
         pdist_add_reason(j->gate, REASON_MORE_FAILURES, j->name,
                          "%s fails more often: %s of its attempts, up from %s.", j->subject,
@@ -50,6 +51,8 @@ static void judge_statistic(const struct judging *j)
     struct phrase old = pdist_say_measured(notation, contrast->old),
                   new = pdist_say_measured(notation, contrast->new);
     struct phrase stat = pdist_say_statistic(j->options->stat);
+    j->gate->severity = (contrast->design.higher_is_better ? -1 : 1) *
+                        relative_excess(contrast->new, contrast->old);
     if (c->attempts.negative_times_matter)
         pdist_add_reason(j->gate, REASON_NEGATIVE_TIME, j->name,
                          "%s has times below zero that could turn its verdict. Remove them, or add "
@@ -188,6 +191,7 @@ void pdist_judge_suite(struct suite *suite, struct gate *gate)
     for (const struct comparison *c = suite->items; c < suite->items + suite->count; c++) {
         gate->item = (size_t)(c - suite->items) + 1;
         judge_comparison(suite, c, gate);
+        gate->severity = 0;
         compared |= c->n[0] > 0 && c->n[1] > 0 && !c->match.meaning.traits.follows_speed;
     }
     gate->item = 0;

@@ -126,6 +126,10 @@ static void note_unseen_order(const struct sequence *sequence, struct notes *not
         pdist_note(
             notes, NOTE_REORDERED,
             "The rows are not in the order of their times, so samples are numbered here by time.");
+    if (sequence->times && sequence->untimed > 0)
+        pdist_note(notes, NOTE_NO_TIMES,
+                   "For %s sample%s without a time, that of the row beside it stands in.",
+                   pdist_say_count(sequence->untimed).text, pdist_plural(sequence->untimed));
 }
 
 static bool study(const struct sequence *sequence, struct explanation *e)

@@ -69,7 +69,9 @@ static void add_stalls(struct findings *f)
     struct buffer *seen = &finding->seen;
     bool has_beat = !isnan(stalls->rhythm.every);
     pdist_append(seen, "It %s", f->sign > 0 ? "stalls" : "drops");
-    const char *by = f->sign > 0 ? "for" : "to";
+    const char *by = f->sign < 0                                       ? "to"
+                     : stalls->count < 3 && stalls->worst->overrun > 0 ? "with samples of up to"
+                                                                       : "for";
     if (has_beat) {
         say_period(seen, e, stalls->rhythm.every);
         pdist_append(seen, ", typically %s %s. The worst of all %s was", by,
@@ -88,6 +90,9 @@ static void add_stalls(struct findings *f)
                      pdist_say_value(greater(stalls->worst->at - e->map.origin, 0), "s").text);
     else
         pdist_append(seen, "sample %s.", pdist_say_count(stalls->worst->index).text);
+    if (stalls->worst->overrun > 0)
+        pdist_append(seen, " One slow sample overlaps the next there for %s.",
+                     pdist_say_value(stalls->worst->overrun, "s").text);
     if (!isnan(stalls->share_of_time))
         pdist_append(seen, " %s took %s of the time%s", stalls->count == 1 ? "It" : "They",
                      pdist_say_share(stalls->share_of_time).text,
@@ -246,7 +251,6 @@ static void gather(struct findings *f)
         add_movement(f);
     for (const struct named_factor *factor = e->factors.at;
          factor < e->factors.at + e->factors.count; factor++)
-
         add_factor(f, factor);
     /* "Of the rest" needs the factors in their order, so none overtakes another. */
     for (size_t i = 1; i < f->count; i++) {

@@ -6,6 +6,9 @@
  * some stamp is earlier than a previous one by this share of the whole, which would blur phases. */
 static const double MOST_DISORDER = 0.05;
 
+/* A choice: so few samples without a time are placed well enough by their order. */
+enum { UNTIMED_ONE_IN = 20 };
+
 struct time_span pdist_sequence_span(const struct sequence *sequence)
 {
     struct time_span span = {INFINITY, -INFINITY};
@@ -118,7 +121,8 @@ bool pdist_sequence_open(struct sequence *sequence, const struct evidence *evide
     *s = (struct sequence){evidence, .levels = evidence->values, .peaks = evidence->values,
                            .sign = evidence->series->higher_is_better ? -1 : 1,
                            .no_order = pdist_ask_order(evidence)};
-    s->no_times = pdist_ask_times(evidence, &s->times);
+    s->no_times =
+        pdist_ask_most_times(evidence, evidence->length / UNTIMED_ONE_IN, &s->times, &s->untimed);
     if (s->no_times == LACK_MEMORY)
         return false;
     if (s->no_order == LACK_COUNTED && s->times && evidence->length > 0)

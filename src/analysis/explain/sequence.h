@@ -14,6 +14,7 @@ struct sequence {
     bool has_spread_times;        /* equal stamps were spread over their tick */
     double sign;                  /* 1 where greater values are slower, and otherwise -1 */
     enum lack no_order, no_times;
+    size_t untimed; /* samples that were given the time of a neighbour */
 
     size_t *entries;  /* each point's first in the evidence; NULL where that is its own index */
     uint64_t *before; /* the samples before each interval, and then all; NULL for samples */

@@ -219,6 +219,15 @@ static void count_caught(const struct sequence *sequence, struct stall *stall)
     stall->succeeded = stall->samples;
 }
 
+static double overrun_of(const struct search *s, const struct stall *stall)
+{
+    const double far_longer = 2; /* a choice, which changes only the wording */
+    double seconds = stall->end - stall->start;
+    return s->slow.by_clock && seconds > far_longer * (stall->worst->end - stall->worst->start)
+               ? seconds
+               : 0;
+}
+
 static void sum_up(struct search *s, struct stalls *stalls)
 {
     const struct sequence *sequence = s->sequence;
@@ -236,9 +245,9 @@ static void sum_up(struct search *s, struct stalls *stalls)
         succeeded += (double)stall->succeeded;
         stalls->samples += stall->samples;
         if (i < MARKED_STALLS)
-            stalls->worst[i] =
-                (struct stall_mark){index_of(sequence, stall->worst->point), stall->samples,
-                                    sequence->times ? stall->start : NAN, stall->worst->value};
+            stalls->worst[i] = (struct stall_mark){
+                index_of(sequence, stall->worst->point), stall->samples,
+                sequence->times ? stall->start : NAN, stall->worst->value, overrun_of(s, stall)};
     }
     stalls->count = s->count;
     stalls->usual = usual_value(s);
@@ -250,6 +259,10 @@ static void sum_up(struct search *s, struct stalls *stalls)
                                 : NAN;
     stalls->excess =
         sequence->sign * (sum - succeeded * pdist_percentile(sorted, 50)) / (double)sorted->n;
+    if (s->slow.by_clock && (double)stalls->samples > succeeded)
+        stalls->excess = greater(
+            stalls->share_of_time * pdist_sum_of_ranks(sorted, 0, sorted->n, 0) / (double)sorted->n,
+            stalls->excess);
 }
 
 bool pdist_find_stalls(const struct sequence *sequence, const struct slowness *slowness,

@@ -12,6 +12,7 @@ struct stall_mark {
     uint64_t index, samples; /* of its slowest sample, and how many it caught */
     double at;               /* when it began; NaN without times */
     double value;            /* of its slowest sample */
+    double overrun; /* its seconds, if samples in a row made it far longer than any one; or 0 */
 };
 
 struct stalls {
@@ -20,7 +21,9 @@ struct stalls {
     double usual;         /* the median value of those on the beat, or else of all */
     double share_of_time; /* of the clock's, or without times of the sum of all samples */
 
-    double excess; /* what their samples take beyond the median, for each sample of all */
+    /* What their samples take beyond the median, for each sample of all. Failed attempts are no
+     * samples, so stalls that caught some get at least their share of the time. */
+    double excess;
     struct stall_mark worst[MARKED_STALLS]; /* slowest first */
     struct rhythm rhythm; /* in seconds where there are times; NaN if it is none */
 };

@@ -142,9 +142,9 @@ void pdist_describe_sample(const struct evidence *evidence, const struct analysi
         d->quantiles[i] =
             pdist_evidence_quantile(evidence, options->quantiles.at[i], options->quantile_type)
                 .value;
-    d->p99 = (double)d->n >= pdist_samples_to_reach(99) && !sorted->buckets
-                 ? pdist_evidence_quantile(evidence, 99, options->quantile_type).value
-                 : NAN;
+    d->p99 = (double)d->n >= pdist_samples_to_reach(99)
+                 ? pdist_evidence_quantile(evidence, 99, options->quantile_type)
+                 : (struct bounded){NAN, NAN, NAN};
     if (d->n > 0) {
         d->min = sorted->values[0];
         d->max = sorted->values[sorted->length - 1];
@@ -240,7 +240,11 @@ void pdist_put_description(struct node node, const struct description *descripti
 struct node pdist_put_plots(struct node series, const struct description *description)
 {
     struct node plots = pdist_put_object(series, KEY_PLOTS);
-    if (!isnan(description->p99))
-        pdist_put_number(plots, KEY_P99, description->p99);
+    struct bounded p99 = description->p99;
+    if (isnan(p99.value) || (description->bounds && !is_bounded(p99)))
+        return plots;
+    pdist_put_number(plots, KEY_P99, p99.value);
+    if (description->bounds)
+        pdist_put_interval(plots, KEY_P99_BOUNDS, p99.low, p99.high);
     return plots;
 }

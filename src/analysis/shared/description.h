@@ -16,7 +16,7 @@ struct description {
     size_t run_count;
     double rank_error; /* as a share of the samples; 0 unless they are a sketch */
     double min, max, quantiles[MAX_QUANTILES];
-    double p99; /* which reports show unasked; NaN where the samples do not reach it */
+    struct bounded p99; /* which reports show unasked; NaN where the samples do not reach it */
     struct failure_summary failures;
     uint64_t negative_times;
     struct moments moments;

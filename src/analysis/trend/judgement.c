@@ -55,6 +55,7 @@ static void judge_regression(const struct judging *j)
     if (r->kind == NOT_REGRESSED)
         return;
     struct levels_said said = say_levels(j, r->before, r->after);
+    j->gate->severity = fabs(relative_excess(r->after, r->before));
     bool shown = r->p_adjusted < j->suite->options->alpha;
     const char *remark = !shown && r->p < j->suite->options->alpha
                              ? " Among so many histories, that may be chance."
@@ -77,6 +78,7 @@ static void judge_provisional(const struct judging *j)
         !pdist_is_beyond_threshold(j->suite, &j->b->history, c->before, c->after))
         return;
     struct levels_said said = say_levels(j, c->before, c->after);
+    j->gate->severity = fabs(relative_excess(c->after, c->before));
     pdist_add_reason(j->gate, REASON_UNDECIDED, j->name,
                      "%s went from %s to %s in %s. It takes %d builds to tell that from a spike.",
                      j->subject, said.before.text, said.after.text,
@@ -88,6 +90,7 @@ static void judge_failures(const struct judging *j)
     const struct failure_rise *rise = &j->b->failures;
     if (!(rise->p < j->suite->options->alpha))
         return;
+    j->gate->severity = failed_share(rise->sides[1]) - failed_share(rise->sides[0]);
     bool shown = rise->p_adjusted < j->suite->options->alpha;
     pdist_add_reason(j->gate, shown ? REASON_MORE_FAILURES : REASON_UNDECIDED, j->name,
                      "%s fails more often: %s of its attempts in %s, up from %s.%s", j->subject,
@@ -170,6 +173,7 @@ void pdist_judge_benchmarks(const struct benchmarks *suite, const pdist_data *da
         judge_regression(&j);
         judge_provisional(&j);
         judge_failures(&j);
+        gate->severity = 0;
         judge_negative_times(&j);
         judge_direction(&j);
         judge_completeness(&j, any_is_judged);

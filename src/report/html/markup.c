@@ -5,13 +5,15 @@
 
 void pdist_html_text(struct buffer *out, const char *text)
 {
-    static const char special[] = "&<>\"'";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+    static const char special[] = "&<>\"'#";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;", "&#35;"};
     while (*text) {
         size_t plain = strcspn(text, special);
         pdist_append_bytes(out, text, plain);
         text += plain;
-        if (*text)
+        if (*text == '#' && !pdist_starts_ci_command(text))
+            pdist_append_bytes(out, text++, 1);
+        else if (*text)
             pdist_append(out, "%s", entities[strchr(special, *text++) - special]);
     }
 }

@@ -65,8 +65,8 @@ static void add_answer(struct document *document, const struct datum *root,
     else
         pdist_add_span(document, CAUTION, "Too few loads to tell");
     if (pdist_get(series, KEY_FAILING_LOAD))
-        pdist_add_span(document, BAD, "; many attempts fail at a load of %s",
-                       pdist_say_plain(pdist_get_number(series, KEY_FAILING_LOAD)).text);
+        pdist_extend_span(document, "; many attempts fail at a load of %s",
+                          pdist_say_plain(pdist_get_number(series, KEY_FAILING_LOAD)).text);
 }
 
 static void add_range(struct document *document, const struct datum *law, const char *key)

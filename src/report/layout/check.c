@@ -60,12 +60,16 @@ static void add_objective(struct document *document, const struct datum *check)
                           pdist_say_share(pdist_get_number(check, KEY_VALUE)).text);
 }
 
+/* Misses come first, the farthest past its bound leading, and then what could not be judged. */
 static double weight_of_status(const struct datum *root, const struct datum *check)
 {
     (void)root;
-    return pdist_text_is(check, KEY_STATUS, WORD_MISS)      ? 2
-           : pdist_text_is(check, KEY_STATUS, WORD_INVALID) ? 1
-                                                            : 0;
+    if (!pdist_text_is(check, KEY_STATUS, WORD_MISS))
+        return pdist_text_is(check, KEY_STATUS, WORD_INVALID);
+    double value = pdist_get_number(check, KEY_VALUE);
+    return 2 + greater(greater(relative_excess(value, pdist_get_number(check, KEY_UPPER)),
+                               relative_excess(pdist_get_number(check, KEY_LOWER), value)),
+                       0);
 }
 
 static void add_status(struct document *document, const struct datum *check)
@@ -170,6 +174,7 @@ void pdist_lay_out_check(struct document *document, const struct datum *root)
     static const enum note_code left_out[] = {
         NOTE_NEGATIVE_TIME,  NOTE_SLOW_FAILURES, NOTE_FAILED_SAMPLES, NOTE_TOTALS_ROW,
         NOTE_MISSING_VALUES, NOTE_SKIPPED,       NOTE_APPROXIMATE};
+    bool advised[COUNT_OF(left_out)] = {false};
     for (size_t i = 0; i < pdist_get_length(root, KEY_SERIES); i++) {
         const struct datum *series = pdist_get_item(root, KEY_SERIES, i);
         for (size_t k = 0; k < COUNT_OF(left_out) && !document->details; k++) {
@@ -178,7 +183,11 @@ void pdist_lay_out_check(struct document *document, const struct datum *root)
                 continue;
             pdist_add_block(document, BLOCK_SENTENCE);
             pdist_add_span(document, CAUTION, "%s: ", pdist_text_or_empty(series, KEY_LABEL));
-            pdist_add_span(document, PLAIN, "%s", pdist_text_or_empty(note, KEY_MESSAGE));
+            const char *message = pdist_text_or_empty(note, KEY_MESSAGE);
+            pdist_add_span(document, PLAIN, "%.*s",
+                           advised[k] ? pdist_first_sentence_length(message) : (int)strlen(message),
+                           message);
+            advised[k] = true;
         }
     }
     if (document->details && pdist_get(root, PATH(KEY_SERIES, "0")))

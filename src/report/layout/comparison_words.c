@@ -135,7 +135,11 @@ void pdist_add_ratio_cells(struct document *document, const struct datum *compar
                            struct notation notation)
 {
     pdist_add_figure(document, notation, pdist_get_number(comparison, KEY_OLD));
-    pdist_add_figure(document, notation, pdist_get_number(comparison, KEY_NEW));
+    double new = pdist_get_number(comparison, KEY_NEW);
+    struct notation two_digits = {notation.factor, notation.unit, -2};
+    bool would_vanish =
+        notation.decimals >= 0 && fabs(new) * notation.factor < pow(10, -notation.decimals);
+    pdist_add_figure(document, would_vanish && new != 0 ? two_digits : notation, new);
     pdist_add_span(document, PLAIN, "%s", notation.unit);
     pdist_add_span(document, PLAIN, "%s",
                    pdist_say_ratio(pdist_get_number(comparison, KEY_RATIO)).text);

@@ -115,6 +115,7 @@ static void add_headline(struct document *document, const struct datum *root,
                          const struct curve_report *report, const struct ranked *rows)
 {
     const struct datum *list = pdist_get(root, KEY_SERIES);
+    bool metrics = pdist_items_differ(list, KEY_METRIC);
     size_t news = 0;
     while (news < pdist_get_length(list, "") && rows[news].weight > 0)
         news++;
@@ -124,12 +125,12 @@ static void add_headline(struct document *document, const struct datum *root,
         return;
     }
     pdist_add_span(document, STRONG, "%s", "");
-    pdist_extend_by_name(document, rows->item, pdist_items_differ(list, KEY_METRIC));
+    pdist_extend_by_name(document, rows->item, metrics);
     pdist_extend_span(document, ": ");
     report->add_answer(document, root, rows->item);
     pdist_extend_span(document, ".");
     for (size_t i = 1; i < news; i++)
-        pdist_name_among(document, rows[i].item, " See also ", i - 1, news - 1);
+        pdist_name_among(document, rows[i].item, metrics, " See also ", i - 1, news - 1);
     pdist_extend_span(document, "%s", news > 1 ? "." : "");
 }
 

@@ -75,6 +75,15 @@ static void add_nothing_found(struct document *document, const struct datum *ser
                    has_order ? "no stalls, rhythm, warm-up, step or drift" : "",
                    has_order && has_fields ? ", and " : "",
                    has_fields ? "no field marks the slow samples" : "");
+    const double far_apart = 5; /* a choice: more than plain noise mostly spans */
+    double fast = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P10)),
+           slow = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P90));
+    const char *unit = pdist_get_text(series, KEY_UNIT);
+    if (fast > 0 && slow > far_apart * fast)
+        pdist_add_span(document, CAUTION,
+                       " Yet a tenth are under %s and a tenth over %s. pdist fit shows whether "
+                       "they form groups; record more fields to learn why.",
+                       pdist_say_value(fast, unit).text, pdist_say_value(slow, unit).text);
 }
 
 static void add_findings(struct document *document, const struct datum *series)
@@ -226,7 +235,7 @@ static void add_overview(struct document *document, const struct datum *list,
                        any_has_order(list)
                            ? "Nothing was found within any of them."
                            : "None has enough samples in order to show why it is slow.");
-    pdist_add_extremes(document, list);
+    pdist_add_extremes(document, list, false);
     struct notation column = pdist_notation_of_series_column(list, PATH(KEY_QUANTILES, KEY_P50));
     bool metrics = pdist_items_differ(list, KEY_METRIC);
     pdist_add_block(document, BLOCK_TABLE);

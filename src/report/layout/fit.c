@@ -278,7 +278,7 @@ static void add_report(struct document *document, const struct datum *root,
     }
 }
 
-static void add_overall_answer(struct document *document, const struct datum *root)
+static bool add_overall_answer(struct document *document, const struct datum *root)
 {
     size_t count = pdist_get_length(root, KEY_SERIES), tally[JUDGEMENTS] = {0};
     for (size_t i = 0; i < count; i++) {
@@ -288,8 +288,9 @@ static void add_overall_answer(struct document *document, const struct datum *ro
     pdist_add_block(document, BLOCK_SENTENCE);
     if (tally[NOT_RULED_OUT] + tally[NOT_TESTED] == count) {
         pdist_add_span(document, CAUTION, "None has enough independent samples to tell its shape.");
-        return;
+        return false;
     }
+    bool metrics = pdist_items_differ(pdist_get(root, KEY_SERIES), KEY_METRIC);
     const char *lone = lone_model(pdist_get_item(root, KEY_SERIES, 0));
     pdist_add_span(document, STRONG, "%s%s model fits %s of them", lone ? "The " : "A",
                    lone ? lone : "",
@@ -297,7 +298,7 @@ static void add_overall_answer(struct document *document, const struct datum *ro
     for (size_t i = 0, said = 0; i < count && tally[FITS] + tally[FITS_CLOSELY] > 0; i++) {
         const struct datum *series = pdist_get_item(root, KEY_SERIES, i);
         if (pdist_judge_model(root, pdist_featured_model(series)).kind == DOES_NOT_FIT)
-            pdist_name_among(document, series, ", but not ", said++, tally[DOES_NOT_FIT]);
+            pdist_name_among(document, series, metrics, ", but not ", said++, tally[DOES_NOT_FIT]);
     }
     if (tally[NOT_RULED_OUT] > 0)
         pdist_add_span(document, PLAIN, "; for %s (marked ?) the test is too weak to tell",
@@ -306,6 +307,7 @@ static void add_overall_answer(struct document *document, const struct datum *ro
         pdist_add_span(document, PLAIN, "; %s cannot be tested",
                        pdist_say_count(tally[NOT_TESTED]).text);
     pdist_extend_span(document, ".");
+    return true;
 }
 
 static void add_columns(struct document *document)

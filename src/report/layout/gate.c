@@ -32,7 +32,10 @@ static void add_verdict(struct document *document, const struct datum *root)
     if (pdist_get_gate(root) == PDIST_GATE_MISS)
         pdist_add_span(document, BAD, "Gate missed.");
     else if (pdist_get_gate(root) == PDIST_GATE_INVALID)
-        pdist_add_span(document, CAUTION, "Gate invalid: this cannot be judged.");
+        pdist_add_span(document, CAUTION,
+                       pdist_reason_misses(pdist_get_item(root, KEY_GATE_REASONS, 0))
+                           ? "Gate invalid: part of this misses, and part cannot be judged."
+                           : "Gate invalid: this cannot be judged.");
     else if (doubts > 0)
         pdist_add_span(document, CAUTION, "Gate passed, with %s doubt%s.",
                        pdist_say_count(doubts).text, pdist_plural(doubts));

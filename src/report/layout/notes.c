@@ -46,7 +46,7 @@ static const struct note_kind {
     {NOTE_NO_PAUSES, 'p', "no pauses assumed"},
     {NOTE_OVERLAPPING_FILES, 'o', "overlapping files"},
     {NOTE_BRIEF_LOADS, 'b', "brief loads"},
-    {NOTE_NEGATIVE_OVERHEAD, 'H', "negative overhead"},
+    {NOTE_NEGATIVE_OVERHEAD, 'H', "a straight line would start below zero"},
     {NOTE_NOT_NORMAL, 0, "residuals not normal"},
     {NOTE_WARMUP, 'W', "warm-up"},
     {NOTE_MULTIMODAL, 'M', "several modes"},
@@ -89,6 +89,12 @@ static const char *after_first_sentence(const char *message)
     return end ? end + 2 : message + strlen(message);
 }
 
+int pdist_first_sentence_length(const char *message)
+{
+    const char *rest = after_first_sentence(message);
+    return (int)(rest - message) - (*rest != '\0');
+}
+
 void pdist_mark_note_said(struct document *document, const struct datum *owner, enum note_code code)
 {
     if (document->leads < MAX_LEADS)
@@ -100,9 +106,8 @@ bool pdist_lead_with_note(struct document *document, const struct datum *owner, 
     const char *message = pdist_get_text(pdist_get_note(owner, code), KEY_MESSAGE);
     if (!message)
         return false;
-    const char *rest = after_first_sentence(message);
     pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(document, BAD, "%.*s", (int)(rest - message) - (*rest != '\0'), message);
+    pdist_add_span(document, BAD, "%.*s", pdist_first_sentence_length(message), message);
     pdist_mark_note_said(document, owner, code);
     return true;
 }

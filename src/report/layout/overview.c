@@ -117,15 +117,15 @@ static void add_opening(struct document *document, const struct datum *root,
     if (failed > 0)
         pdist_add_span(document, CAUTION, ", and %s that failed", pdist_say_count(failed).text);
     pdist_add_suite_news(document, pdist_get(root, KEY_SERIES));
-    if (overview->add_answer)
-        overview->add_answer(document, root);
-    else
-        pdist_add_extremes(document, pdist_get(root, KEY_SERIES));
-    if (judged == 0)
+    if (!overview->add_answer(document, root) || judged == 0)
         return;
     pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(document, PLAIN, "Two numbers are enough for %s of them.",
-                   pdist_say_how_many(adequate, count).text);
+    pdist_add_span(document, PLAIN, "Two numbers are enough for %s of ",
+                   pdist_say_how_many(adequate, judged).text);
+    if (judged == count)
+        pdist_extend_span(document, "them.");
+    else
+        pdist_extend_span(document, "the %s that can be judged.", pdist_say_count(judged).text);
     if (adequate < judged)
         pdist_extend_span(document, " For %s, quote the percentiles below.",
                           adequate == 0 ? "each" : "the others");

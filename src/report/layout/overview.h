@@ -7,7 +7,8 @@
 
 /* What a command adds to the table of many series. */
 struct overview {
-    void (*add_answer)(struct document *document, const struct datum *root); /* may be NULL */
+    /* Returns false if the samples are too few to say more of their shape. */
+    bool (*add_answer)(struct document *document, const struct datum *root);
     void (*add_columns)(struct document *document);
     void (*add_cells)(struct document *document, const struct datum *root,
                       const struct datum *series, struct notation notation);

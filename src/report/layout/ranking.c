@@ -35,15 +35,16 @@ void pdist_extend_by_name(struct document *document, const struct datum *item, b
         pdist_extend_span(document, " (%s)", pdist_text_or_empty(item, KEY_METRIC));
 }
 
-void pdist_name_among(struct document *document, const struct datum *item, const char *opening,
-                      size_t place, size_t count)
+void pdist_name_among(struct document *document, const struct datum *item, bool metrics,
+                      const char *opening, size_t place, size_t count)
 {
-    if (place < MOST_NAMED)
-        pdist_add_span(document, PLAIN, "%s%s",
+    if (place < MOST_NAMED) {
+        pdist_add_span(document, PLAIN, "%s",
                        place == 0           ? opening
                        : place + 1 == count ? " and "
-                                            : ", ",
-                       pdist_text_or_empty(item, KEY_LABEL));
-    else if (place == MOST_NAMED)
+                                            : ", ");
+        pdist_extend_by_name(document, item, metrics);
+    } else if (place == MOST_NAMED) {
         pdist_extend_span(document, " and %s more", pdist_say_count(count - place).text);
+    }
 }

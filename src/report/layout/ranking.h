@@ -22,8 +22,8 @@ enum { MOST_NAMED = 3 };
 
 /* Adds item number `place` of `count` to a list of names that `opening` begins: "a, b, c and 4
  * more". */
-void pdist_name_among(struct document *document, const struct datum *item, const char *opening,
-                      size_t place, size_t count);
+void pdist_name_among(struct document *document, const struct datum *item, bool metrics,
+                      const char *opening, size_t place, size_t count);
 
 /* Lengthens the latest span by an item's label, with its metric if `metrics` and that says more. */
 void pdist_extend_by_name(struct document *document, const struct datum *item, bool metrics);

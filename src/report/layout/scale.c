@@ -16,26 +16,40 @@ static struct phrase say_cost(const struct datum *series, const struct datum *ow
     return pdist_say_value(pdist_get_number(owner, key), pdist_get_text(series, KEY_UNIT));
 }
 
-/* "2.7 s of overhead plus 95 ms an item", "1.2 µs of overhead plus 3.1 ns × n log n". */
-static void say_law(struct document *document, const struct datum *series, const struct datum *law)
+/* "95 ms an item", "3.1 ns × n log n". */
+static void say_growth(struct document *document, const struct datum *series,
+                       const struct datum *law)
 {
-    pdist_extend_span(document, "%s", say_cost(series, law, KEY_OVERHEAD).text);
-    if (pdist_text_is(law, KEY_NAME, "1")) {
-        pdist_extend_span(document, " at any size");
-        return;
-    }
-    double coefficient = pdist_get_number(law, KEY_COEFFICIENT);
-    pdist_extend_span(
-        document, "%s %s %s",
-        pdist_get_flag(series, KEY_HIGHER_IS_BETTER) || coefficient < 0 ? "" : " of overhead",
-        coefficient < 0 ? "less" : "plus",
-        pdist_say_value(fabs(coefficient), pdist_get_text(series, KEY_UNIT)).text);
+    pdist_extend_span(document, "%s",
+                      pdist_say_value(fabs(pdist_get_number(law, KEY_COEFFICIENT)),
+                                      pdist_get_text(series, KEY_UNIT))
+                          .text);
     if (pdist_text_is(law, KEY_NAME, "n"))
         pdist_extend_span(document, " an item");
     else if (pdist_get(law, KEY_EXPONENT))
         pdist_extend_span(document, " × n^%.2f", pdist_get_number(law, KEY_EXPONENT));
     else
         pdist_extend_span(document, " × %s", pdist_text_or_empty(law, KEY_NAME));
+}
+
+/* "2.7 s of overhead plus 95 ms an item". A constant below zero is no overhead, and comes last. */
+static void say_law(struct document *document, const struct datum *series, const struct datum *law)
+{
+    double overhead = pdist_get_number(law, KEY_OVERHEAD),
+           coefficient = pdist_get_number(law, KEY_COEFFICIENT);
+    if (pdist_text_is(law, KEY_NAME, "1")) {
+        pdist_extend_span(document, "%s at any size", say_cost(series, law, KEY_OVERHEAD).text);
+    } else if (overhead < 0 && coefficient > 0) {
+        say_growth(document, series, law);
+        pdist_extend_span(document, ", less %s in all",
+                          pdist_say_value(-overhead, pdist_get_text(series, KEY_UNIT)).text);
+    } else {
+        pdist_extend_span(
+            document, "%s%s %s ", say_cost(series, law, KEY_OVERHEAD).text,
+            pdist_get_flag(series, KEY_HIGHER_IS_BETTER) || coefficient < 0 ? "" : " of overhead",
+            coefficient < 0 ? "less" : "plus");
+        say_growth(document, series, law);
+    }
 }
 
 static void say_bilinear(struct document *document, const struct datum *series, bool with_errors)
@@ -79,7 +93,7 @@ static void add_line(struct document *document, const struct datum *series)
 {
     const struct datum *linear = pdist_get(series, KEY_LINEAR);
     pdist_add_block(document, BLOCK_CAPTION);
-    pdist_add_span(document, DIM, "As a straight line: %s",
+    pdist_add_span(document, DIM, "As a straight line, ruled by the largest sizes: %s",
                    say_cost(series, linear, KEY_OVERHEAD).text);
     if (pdist_get(linear, KEY_OVERHEAD_SE))
         pdist_extend_span(document, " ±%s", say_cost(series, linear, KEY_OVERHEAD_SE).text);

@@ -7,7 +7,6 @@
 
 #include "base/statistic.h"
 #include "report/layout/layout.h"
-
 #include "report/layout/notes.h"
 #include "result/keys.h"
 #include "result/members.h"
@@ -91,6 +90,7 @@ static void add_worst_news(struct document *document, const struct datum *series
         pdist_add_span(document, PLAIN,
                        kept ? " The figures include them." : " The figures are of the others.");
     }
+    pdist_lead_with_note(document, series, NOTE_DROPPED_LOAD);
     pdist_lead_with_note(document, series, NOTE_NEGATIVE_TIME);
     if (pdist_get_flag(series, KEY_UNSTEADY))
         pdist_lead_with_note(document, series, NOTE_DRIFT);
@@ -147,7 +147,7 @@ struct compact_verdict pdist_compact_verdict(const struct datum *series)
      * which changes only the wording. */
     const double doubtful_error = 0.2;
     if (!pdist_get(series, PATH(KEY_COMPACT, KEY_ADEQUATE)) || buckets_hide_compact(series) ||
-        pdist_get_note(series, NOTE_TOO_FEW_SAMPLES))
+        pdist_get_note(series, NOTE_TOO_FEW_SAMPLES) || pdist_get_note(series, NOTE_CONSTANT))
         return (struct compact_verdict){"-", "cannot be judged", DIM};
     if (!pdist_get_flag(series, PATH(KEY_COMPACT, KEY_ADEQUATE)))
         return (struct compact_verdict){"not enough", "are not enough", CAUTION};
@@ -163,6 +163,7 @@ static const double exponential_upper = 2.7;
 static const double heavy_upper = 5; /* about twice that: the bulk itself has the long tail */
 static const double least_symmetric_upper = 0.7, most_symmetric_upper = 1.3; /* 1, within 30% */
 static const double most_sharp_floor = 0.3;                                  /* well above 0.18 */
+static const double far_below = 10; /* the least of a billion normal samples has under 4 */
 
 /* How the samples most plainly differ from a floor plus exponential noise. */
 static const char *why_not_exponential(const struct datum *series)
@@ -180,6 +181,8 @@ static const char *why_not_exponential(const struct datum *series)
         return "it has far outliers";
     if (long_tail)
         return "its tail is longer";
+    if (p10 - pdist_get_number(series, KEY_MIN) > far_below * lower)
+        return "some samples lie far below the rest";
     if (upper < least_symmetric_upper * lower)
         return "it leans to the left";
     if (upper < most_symmetric_upper * lower)
@@ -187,6 +190,25 @@ static const char *why_not_exponential(const struct datum *series)
     if (p10 - pdist_get_number(series, KEY_MIN) > most_sharp_floor * lower)
         return "it has no sharp floor";
     return upper < exponential_upper * lower ? "its tail is shorter" : "it crowds the floor";
+}
+
+static void offer_percentiles(struct document *document, const struct datum *series,
+                              struct notation notation)
+{
+    const double needs_own_unit = 1000; /* times the median, as from ms to s */
+    bool has_p99 = pdist_get(series, PATH(KEY_PLOTS, KEY_P99));
+    double median = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50)),
+           high = pdist_get_number(series, has_p99 ? PATH(KEY_PLOTS, KEY_P99)
+                                                   : PATH(KEY_QUANTILES, KEY_P90));
+    bool is_far = median > 0 && high > needs_own_unit * median;
+    pdist_extend_span(
+        document, " Quote three: p10 %s, p50 %s and %s %s.",
+        pdist_say_bare(notation, pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P10))).text,
+        (is_far ? pdist_say_measured : pdist_say_bare)(notation, median).text,
+        has_p99 ? KEY_P99 : KEY_P90,
+        (is_far ? pdist_say_value(high, pdist_get_text(series, KEY_UNIT))
+                : pdist_say_measured(notation, high))
+            .text);
 }
 
 /* The shortest summary that does hold: a model of one family if that fits beyond doubt, and
@@ -198,22 +220,13 @@ static void offer_summary(struct document *document, const struct datum *series,
         pdist_get(series, KEY_BEST)
             ? pdist_get(pdist_get(series, KEY_MODELS), pdist_get_text(series, KEY_BEST))
             : NULL;
-    bool has_p99 = pdist_get(series, PATH(KEY_PLOTS, KEY_P99));
     if (best && !pdist_get(best, PATH(KEY_PARAMS, KEY_COMPONENTS)) &&
         !pdist_get_flag(best, PATH(KEY_KS, KEY_WEAK)) && !pdist_get_flag(best, KEY_AT_BOUNDARY) &&
         !pdist_get_flag(series, KEY_UNSTEADY) && !pdist_get_note(series, NOTE_TAIL_MISFIT))
         pdist_extend_span(document, " Quote the %s model's parameters, below.",
                           pdist_text_or_empty(best, KEY_NAME));
     else
-        pdist_extend_span(
-            document, " Quote three: p10 %s, p50 %s and %s %s.",
-            pdist_say_bare(notation, pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P10))).text,
-            pdist_say_bare(notation, pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50))).text,
-            has_p99 ? KEY_P99 : KEY_P90,
-            pdist_say_measured(notation,
-                               pdist_get_number(series, has_p99 ? PATH(KEY_PLOTS, KEY_P99)
-                                                                : PATH(KEY_QUANTILES, KEY_P90)))
-                .text);
+        offer_percentiles(document, series, notation);
 }
 
 void pdist_add_compact_verdict(struct document *document, const struct datum *series)
@@ -274,6 +287,8 @@ static void collect(struct figures *figures, const struct datum *series, const c
     const struct datum *interval = pdist_get(pdist_get(series, KEY_INTERVALS), key);
     const struct datum *bounds = pdist_get(pdist_get(series, KEY_QUANTILE_BOUNDS), key);
     bounds = bounds ? bounds : pdist_get(pdist_get(series, KEY_FIGURE_BOUNDS), key);
+    if (!bounds && strcmp(key, KEY_P99) == 0)
+        bounds = pdist_get(series, PATH(KEY_PLOTS, KEY_P99_BOUNDS));
     figures->has_intervals |= interval != NULL;
     if (figures->count < COUNT_OF(figures->at))
         figures->at[figures->count++] =

@@ -55,6 +55,28 @@ static void add_tally(const struct suite_report *r)
     }
 }
 
+/* Of the undecided comparisons, names the one that looks worst, if it is too large to pass over. */
+static void add_suspect(const struct suite_report *r)
+{
+    const struct datum *suspect = NULL;
+    double most = 2; /* times worse. A choice: single runs of unchanged code seldom differ more */
+    for (size_t i = 0; i < r->count; i++) {
+        const struct datum *c = r->rows[i].item;
+        double ratio = pdist_get_number(c, KEY_RATIO),
+               times = pdist_get_flag(c, KEY_HIGHER_IS_BETTER) ? 1 / ratio : ratio;
+        if (pdist_verdict_of(c) == INCONCLUSIVE && times > most &&
+            !pdist_get_note(c, NOTE_NOT_GATED)) {
+            suspect = c;
+            most = times;
+        }
+    }
+    if (!suspect)
+        return;
+    pdist_add_span(r->document, CAUTION, " But ");
+    pdist_extend_by_name(r->document, suspect, r->metrics);
+    pdist_extend_span(r->document, " looks %s; measure it again.", pdist_say_change(suspect).text);
+}
+
 static void add_headline(const struct suite_report *r)
 {
     size_t changed = r->tally[WORSE] > 0 ? r->tally[WORSE] : r->tally[BETTER];
@@ -63,6 +85,8 @@ static void add_headline(const struct suite_report *r)
                    r->tally[WORSE] > 0          ? "Worse: "
                    : r->tally[INCONCLUSIVE] > 0 ? "Nothing is shown to be worse."
                                                 : "Nothing is worse.");
+    if (r->tally[WORSE] == 0)
+        add_suspect(r);
     if (r->tally[WORSE] == 0 && changed > 0)
         pdist_add_span(r->document, GOOD, " Better: ");
     for (size_t i = 0; i < min_size(changed, MOST_NAMED); i++) {

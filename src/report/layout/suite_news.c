@@ -1,6 +1,7 @@
 #include "report/layout/suite_news.h"
 
 #include "report/layout/layout.h"
+#include "report/layout/notes.h"
 #include "report/layout/ranking.h"
 #include "report/layout/series.h"
 #include "result/keys.h"
@@ -13,54 +14,83 @@ static double failed_share_of(const struct datum *series)
     return fmax(pdist_get_number(series, PATH(KEY_FAILURES, KEY_SHARE)), 0);
 }
 
-static bool add_failures(struct document *document, const struct datum *list)
+static bool have_same_metric(const struct datum *a, const struct datum *b)
 {
-    double attempts = 0, failed = 0, slow = 0;
+    return pdist_text_is(a, KEY_METRIC, pdist_text_or_empty(b, KEY_METRIC));
+}
+
+static const struct datum *most_failing(const struct datum *list)
+{
     const struct datum *worst = NULL;
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++)
+        if (failed_share_of(pdist_get_item(list, "", i)) > failed_share_of(worst))
+            worst = pdist_get_item(list, "", i);
+    return worst;
+}
+
+/* An attempt has a sample in each of its metrics, so only one metric is counted. */
+static void add_failures(struct document *document, const struct datum *list)
+{
+    const struct datum *worst = most_failing(list);
+    double attempts = 0, failed = 0, slow = 0;
+    size_t counted = 0;
     bool kept = false;
-    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
+    for (size_t i = 0; worst && i < pdist_get_length(list, ""); i++) {
         const struct datum *series = pdist_get_item(list, "", i);
+        if (!have_same_metric(series, worst))
+            continue;
         double own = (double)(pdist_get_count(series, KEY_N) + pdist_get_count(series, KEY_FAILED)),
                share = failed_share_of(series);
+        counted++;
         attempts += own;
         failed += share * own;
         slow += pdist_get_note(series, NOTE_SLOW_FAILURES) ? share * own : 0;
         kept |= share > 0 && pdist_get_count(series, KEY_FAILED) == 0;
-        worst = share > failed_share_of(worst) ? series : worst;
     }
     if (!worst || (failed_share_of(worst) < NOTABLE_FAILURES && slow == 0 && !kept))
-        return false;
+        return;
+    const char *label = pdist_text_or_empty(worst, KEY_LABEL);
     pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(document, BAD, "%s of the attempts failed%s.",
-                   pdist_say_share(failed / attempts).text,
+    pdist_add_span(document, BAD, "%s of the attempts%s%s failed%s.",
+                   pdist_say_share(failed / attempts).text, counted == 1 ? " of " : "",
+                   counted == 1 ? label : "",
                    2 * slow > failed ? ", and those are the slowest" : "");
-    pdist_add_span(document, PLAIN, " %s fails most often, at %s. The figures %s.",
-                   pdist_text_or_empty(worst, KEY_LABEL),
-                   pdist_say_share(failed_share_of(worst)).text,
+    if (counted > 1)
+        pdist_add_span(document, PLAIN, " %s fails most often, at %s.", label,
+                       pdist_say_share(failed_share_of(worst)).text);
+    pdist_add_span(document, PLAIN, " The figures %s.",
                    kept ? "include the failures" : "leave the failures out");
-    return true;
 }
 
-static bool add_unsteady(struct document *document, const struct datum *list)
+/* Every series of an input has the same note on it. */
+static void add_dropped_load(struct document *document, const struct datum *list)
+{
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++)
+        if (pdist_lead_with_note(document, pdist_get_item(list, "", i), NOTE_DROPPED_LOAD))
+            return;
+}
+
+static void add_unsteady(struct document *document, const struct datum *list)
 {
     size_t count = 0;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++)
         count += pdist_get_flag(pdist_get_item(list, "", i), KEY_UNSTEADY);
     if (count == 0)
-        return false;
+        return;
+    bool metrics = pdist_items_differ(list, KEY_METRIC);
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_add_span(document, BAD, "The level steps or drifts");
     for (size_t i = 0, said = 0; i < pdist_get_length(list, ""); i++)
         if (pdist_get_flag(pdist_get_item(list, "", i), KEY_UNSTEADY))
-            pdist_name_among(document, pdist_get_item(list, "", i), " in ", said++, count);
+            pdist_name_among(document, pdist_get_item(list, "", i), metrics, " in ", said++, count);
     pdist_extend_span(document, "; pdist explain shows where.");
-    return true;
 }
 
-bool pdist_add_suite_news(struct document *document, const struct datum *list)
+void pdist_add_suite_news(struct document *document, const struct datum *list)
 {
-    bool failures = add_failures(document, list);
-    return add_unsteady(document, list) || failures;
+    add_failures(document, list);
+    add_dropped_load(document, list);
+    add_unsteady(document, list);
 }
 
 static double median_of_series(const struct datum *series)
@@ -68,30 +98,42 @@ static double median_of_series(const struct datum *series)
     return pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50));
 }
 
-/* The names of series are a field too, as a log's labels are. */
-bool pdist_add_extremes(struct document *document, const struct datum *list)
+static struct phrase say_median(const struct datum *series)
 {
-    const struct datum *slowest = NULL, *fastest = NULL;
-    if (pdist_items_differ(list, KEY_METRIC) || pdist_items_differ(list, KEY_UNIT) ||
-        pdist_get_flag(list, PATH("0", KEY_HIGHER_IS_BETTER)))
-        return false;
+    return pdist_say_value(median_of_series(series), pdist_get_text(series, KEY_UNIT));
+}
+
+/* The names of series are a field too, as a log's labels are. */
+void pdist_add_extremes(struct document *document, const struct datum *list, bool always)
+{
+    const struct datum *high = NULL, *low = NULL;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
         const struct datum *series = pdist_get_item(list, "", i);
-        slowest =
-            median_of_series(series) > (slowest ? median_of_series(slowest) : 0) ? series : slowest;
-        fastest = median_of_series(series) < (fastest ? median_of_series(fastest) : INFINITY)
-                      ? series
-                      : fastest;
+        if (isnan(median_of_series(series)) ||
+            (low &&
+             !(have_same_metric(series, low) && strcmp(pdist_text_or_empty(series, KEY_UNIT),
+                                                       pdist_text_or_empty(low, KEY_UNIT)) == 0)))
+            continue;
+        high = !high || median_of_series(series) > median_of_series(high) ? series : high;
+        low = !low || median_of_series(series) < median_of_series(low) ? series : low;
     }
-    if (!(median_of_series(slowest) > STANDS_OUT * median_of_series(fastest)))
-        return false;
-    const char *unit = pdist_get_text(slowest, KEY_UNIT);
+    bool stands_out = median_of_series(high) > STANDS_OUT * fabs(median_of_series(low)),
+         is_merit = pdist_get_flag(low, KEY_HIGHER_IS_BETTER);
+    if (!low || !(stands_out || always))
+        return;
+    const struct datum *worst = is_merit ? low : high, *best = is_merit ? high : low;
     pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(document, PLAIN,
-                   "The slowest series is %s, with a median of %s. The fastest is %s, with %s.",
-                   pdist_text_or_empty(slowest, KEY_LABEL),
-                   pdist_say_value(median_of_series(slowest), unit).text,
-                   pdist_text_or_empty(fastest, KEY_LABEL),
-                   pdist_say_value(median_of_series(fastest), unit).text);
-    return true;
+    if (stands_out)
+        pdist_add_span(document, PLAIN,
+                       "The %s series is %s, with a median of %s. The %s is %s, with %s.",
+                       is_merit ? "worst" : "slowest", pdist_text_or_empty(worst, KEY_LABEL),
+                       say_median(worst).text, is_merit ? "best" : "fastest",
+                       pdist_text_or_empty(best, KEY_LABEL), say_median(best).text);
+    else if (low == high)
+        pdist_add_span(document, PLAIN, "The median of %s is %s.",
+                       pdist_text_or_empty(low, KEY_LABEL), say_median(low).text);
+    else
+        pdist_add_span(document, PLAIN, "The medians lie from %s, for %s, to %s, for %s.",
+                       say_median(low).text, pdist_text_or_empty(low, KEY_LABEL),
+                       say_median(high).text, pdist_text_or_empty(high, KEY_LABEL));
 }

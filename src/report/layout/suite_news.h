@@ -5,12 +5,12 @@
 #include "report/document.h"
 #include "result/tree.h"
 
-/* Adds a sentence on failures and one on levels that move, where there are any. Returns whether it
- * added either. */
-bool pdist_add_suite_news(struct document *document, const struct datum *list);
+/* Adds a sentence each on failures, on load that was dropped and on levels that move, where there
+ * are any. */
+void pdist_add_suite_news(struct document *document, const struct datum *list);
 
-/* Adds a sentence that names the slowest series and the fastest, if they are of one kind and differ
- * much. */
-bool pdist_add_extremes(struct document *document, const struct datum *list);
+/* Adds a sentence on the medians of the first metric, which names the slowest series and the
+ * fastest if they differ much. If they do not, there is a sentence only with `always`. */
+void pdist_add_extremes(struct document *document, const struct datum *list, bool always);
 
 #endif

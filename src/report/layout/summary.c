@@ -6,6 +6,7 @@
 #include "report/layout/overview.h"
 #include "report/layout/plots.h"
 #include "report/layout/series.h"
+#include "report/layout/suite_news.h"
 #include "result/keys.h"
 
 static struct phrase say_quantile(const struct datum *series, const char *path)
@@ -40,15 +41,38 @@ static void add_median(struct document *document, const struct datum *series)
                    say_quantile(series, PATH(KEY_QUANTILES, KEY_P90)).text);
 }
 
+/* A median says nothing of a tail that is this many times as slow. A choice. */
+static const double FAR_TAIL = 10;
+
+static void add_far_tail(struct document *document, const struct datum *series)
+{
+    double median = pdist_get_number(series, PATH(KEY_QUANTILES, KEY_P50)),
+           p99 = pdist_get_number(series, PATH(KEY_PLOTS, KEY_P99));
+    if (median > 0 && p99 > FAR_TAIL * median && !pdist_get_flag(series, KEY_HIGHER_IS_BETTER))
+        pdist_add_span(
+            document, BAD, " But one sample in a hundred is over %s; pdist tail shows more.",
+            pdist_say_value(
+                fmin(pdist_get_number(series, PATH(KEY_PLOTS, KEY_P99_BOUNDS, "0")), p99),
+                pdist_get_text(series, KEY_UNIT))
+                .text);
+}
+
 static void add_report(struct document *document, const struct datum *root,
                        const struct datum *series)
 {
     (void)root;
     pdist_add_block(document, BLOCK_SENTENCE);
     (pdist_get(series, KEY_QUANTILE_BOUNDS) ? add_bounded_median : add_median)(document, series);
+    add_far_tail(document, series);
     pdist_add_compact_verdict(document, series);
     pdist_add_figures(document, series, NAN);
     pdist_add_histogram(document, series, false);
+}
+
+static bool add_overall_answer(struct document *document, const struct datum *root)
+{
+    pdist_add_extremes(document, pdist_get(root, KEY_SERIES), true);
+    return true;
 }
 
 static void add_columns(struct document *document)
@@ -68,6 +92,7 @@ static void add_cells(struct document *document, const struct datum *root,
 
 void pdist_lay_out_summary(struct document *document, const struct datum *root)
 {
-    static const struct overview overview = {NULL, add_columns, add_cells, add_report};
+    static const struct overview overview = {add_overall_answer, add_columns, add_cells,
+                                             add_report};
     pdist_add_all_series(document, root, &overview);
 }

@@ -42,16 +42,42 @@ static enum emphasis emphasis_of(const struct datum *change)
                                                             : GOOD;
 }
 
-static void say_change(struct document *document, const struct datum *series, const char *opening)
+static double size_if_worse(const struct datum *move)
 {
-    const struct datum *last = last_item(series, KEY_CHANGES);
+    double size = fabs(log(pdist_get_number(move, KEY_RATIO)));
+    return !pdist_text_is(move, KEY_VERDICT, WORD_WORSE) ? 0
+           : isfinite(size)                              ? size / (1 + size)
+                                                         : 1;
+}
+
+/* The latest step, unless the history has regressed: then a slight one must not hide the worst of
+ * the recent ones. NULL if there is none. */
+static const struct datum *leading_change(const struct datum *root, const struct datum *series)
+{
+    const struct datum *leading = last_item(series, KEY_CHANGES);
+    for (size_t i = 0;
+         pdist_get_flag(series, KEY_REGRESSED) && i < pdist_get_length(series, KEY_CHANGES); i++) {
+        const struct datum *change = pdist_get_item(series, KEY_CHANGES, i);
+        if (pdist_get_count(change, KEY_INDEX) + pdist_get_count(root, KEY_RECENT) >=
+                pdist_get_count(series, KEY_N) &&
+            size_if_worse(change) > size_if_worse(leading))
+            leading = change;
+    }
+    return leading;
+}
+
+static void say_change(struct document *document, const struct datum *series,
+                       const struct datum *change, const char *opening)
+{
     size_t count = pdist_get_length(series, KEY_CHANGES);
     pdist_extend_span(document, "%s %s %s (%s) at ", opening,
-                      pdist_get_flag(last, KEY_PROVISIONAL) ? "may have got" : "got",
-                      pdist_text_or_empty(last, KEY_VERDICT), say_size(series, last).text);
-    say_build(document, last, KEY_AT, KEY_INDEX);
+                      pdist_get_flag(change, KEY_PROVISIONAL) ? "may have got" : "got",
+                      pdist_text_or_empty(change, KEY_VERDICT), say_size(series, change).text);
+    say_build(document, change, KEY_AT, KEY_INDEX);
     if (count > 1)
-        pdist_extend_span(document, ", the last of %s changes", pdist_say_count(count).text);
+        pdist_extend_span(document, ", %s of %s changes",
+                          change == last_item(series, KEY_CHANGES) ? "the last" : "one",
+                          pdist_say_count(count).text);
 }
 
 static void say_drift(struct document *document, const struct datum *series)
@@ -71,12 +97,12 @@ static void say_drift(struct document *document, const struct datum *series)
         pdist_extend_span(document, ", the last of %s drifts", pdist_say_count(count).text);
 }
 
-/* Tells of the latest step or drift, or of both where the step lies within the drift. */
+/* Tells of the leading step or the latest drift, or of both where the step lies within the drift.
+ */
 static void add_answer(struct document *document, const struct datum *root,
                        const struct datum *series)
 {
-    (void)root;
-    const struct datum *change = last_item(series, KEY_CHANGES),
+    const struct datum *change = leading_change(root, series),
                        *drift = last_item(series, KEY_DRIFTS);
     uint64_t step = change ? pdist_get_count(change, KEY_INDEX) : 0;
     if (pdist_get_note(series, NOTE_NO_SAMPLES)) {
@@ -87,10 +113,10 @@ static void add_answer(struct document *document, const struct datum *root,
                        "%s", "");
         say_drift(document, series);
         if (both)
-            say_change(document, series, ", and it");
+            say_change(document, series, change, ", and it");
     } else if (change) {
         pdist_add_span(document, emphasis_of(change), "%s", "");
-        say_change(document, series, "It");
+        say_change(document, series, change, "It");
     } else if (pdist_get_note(series, NOTE_TOO_FEW_SAMPLES)) {
         pdist_add_span(document, CAUTION, "Too short to tell");
     } else {
@@ -270,19 +296,10 @@ static void add_report(struct document *document, const struct datum *root,
         add_drifts(document, series);
 }
 
-static double size_if_worse(const struct datum *move)
-{
-    double size = fabs(log(pdist_get_number(move, KEY_RATIO)));
-    return !pdist_text_is(move, KEY_VERDICT, WORD_WORSE) ? 0
-           : isfinite(size)                              ? size / (1 + size)
-                                                         : 1;
-}
-
 /* What regressed comes first, by its size, and then what may just have. */
 static double weight_of_news(const struct datum *root, const struct datum *series)
 {
-    (void)root;
-    const struct datum *change = last_item(series, KEY_CHANGES);
+    const struct datum *change = leading_change(root, series);
     double size = greater(size_if_worse(change), size_if_worse(last_item(series, KEY_DRIFTS)));
     return pdist_get_flag(series, KEY_REGRESSED)     ? 2 + size
            : pdist_get_note(series, NOTE_NO_SAMPLES) ? 1.5

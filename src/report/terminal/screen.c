@@ -34,20 +34,20 @@ static void set_emphasis(struct screen *screen, enum emphasis emphasis)
     screen->emphasis = emphasis;
 }
 
-/* CI systems obey a line that starts with "::", and "##" before a word in brackets. This character,
- * which has no width, breaks either. */
+/* CI systems obey a line that starts with "::", and "##" before a word in brackets. They skip any
+ * kind of space first, so only ASCII counts as the start of a line's text. */
 static void append_inert(struct screen *screen, const char *text, size_t size)
 {
-    static const char word_joiner[] = "\u2060";
     size_t done = 0;
     for (size_t i = 0; i < size; i++) {
         bool starts_command =
-            (text[i] == ':' && !screen->has_text) || pdist_starts_ci_command(text + i);
-        screen->has_text |= text[i] != ' ';
+            (text[i] == ':' && !screen->has_text && (i + 1 == size || text[i + 1] == ':')) ||
+            pdist_starts_ci_command(text + i);
+        screen->has_text |= text[i] != ' ' && isascii(text[i]);
         if (!starts_command)
             continue;
         pdist_append_bytes(screen->out, text + done, i + 1 - done);
-        pdist_append(screen->out, "%s", word_joiner);
+        pdist_append(screen->out, WORD_JOINER);
         done = i + 1;
     }
     pdist_append_bytes(screen->out, text + done, size - done);
