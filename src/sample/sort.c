@@ -1,6 +1,7 @@
 /* Values are spread over about as many bins as there are values, which leaves an insertion sort
  * almost nothing to do. A crowded bin is spread again over the range that its values really have,
- * so ties, outliers and a large offset cost few extra passes. */
+ * so ties, outliers and a large offset cost few extra passes. Whole numbers that lie close
+ * together are only counted. */
 #include "sample/sort.h"
 
 #include <math.h>
@@ -154,6 +155,53 @@ static void spread_all(struct sorter *sorter, double *values, size_t count, unsi
     }
 }
 
+/* Bins so narrow that each holds copies of one value, as whole numbers allow. Their count is
+ * SIZE_MAX if it would be over `most`. */
+static struct binning exact_bins(const double *values, size_t count, size_t most)
+{
+    uint64_t first = key_of(values[0]), low = first, high = first, differing = UINT64_C(1) << 63;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t key = key_of(values[i]);
+        low = key < low ? key : low;
+        high = key > high ? key : high;
+        differing |= key ^ first;
+    }
+    unsigned shift = (unsigned)__builtin_ctzll(differing);
+    uint64_t last = (high - low) >> shift;
+    return (struct binning){low, shift, last < most ? (size_t)last + 1 : SIZE_MAX};
+}
+
+/* Where there are no more possible values than bins, their counts alone give the order. Returns
+ * false, having changed nothing, if there are more. */
+static bool counting_sort(struct sorter *sorter, double *values, size_t count)
+{
+    enum { AT_ONCE = 8 }; /* a choice: writing past a short tie is cheaper than finding its end */
+    size_t most = (size_t)1 << min_size(bin_bits(count) + 1, bin_bits(sorter->capacity));
+    if (exact_bins(values, AT_ONCE, most).count > most)
+        return false;
+    struct binning binning = exact_bins(values, count, most);
+    if (binning.count > most)
+        return false;
+    uint32_t *bins = memset(sorter->bins, 0, binning.count * sizeof *bins);
+    for (size_t i = 0; i < count; i++)
+        bins[(key_of(values[i]) - binning.low) >> binning.shift]++;
+    for (size_t bin = 0, at = 0; bin < binning.count; bin++) {
+        double value = value_of(binning.low + ((uint64_t)bin << binning.shift));
+        size_t end = at + bins[bin];
+        if (end + AT_ONCE <= count) {
+            do {
+                for (size_t k = 0; k < AT_ONCE; k++)
+                    values[at + k] = value;
+                at += AT_ONCE;
+            } while (at < end);
+        }
+        for (; at < end; at++)
+            values[at] = value;
+        at = end;
+    }
+    return true;
+}
+
 void pdist_sort_roughly(struct sorter *sorter, double *values, size_t count)
 {
     size_t end = min_size(count, SORT_SLACK);
@@ -174,6 +222,8 @@ void pdist_sort_in_place(struct sorter *sorter, double *values, size_t count)
         pdist_sort_in_place(sorter, values + front, count - front);
         return;
     }
+    if (count >= FEWEST_TO_PROBE && counting_sort(sorter, values, count))
+        return;
     spread_all(sorter, values, count, 0);
     insertion_sort(values, count);
 }

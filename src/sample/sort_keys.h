@@ -14,6 +14,14 @@ static inline uint64_t key_of(double value)
     return bits ^ (-(bits >> 63) | UINT64_C(1) << 63);
 }
 
+static inline double value_of(uint64_t key)
+{
+    uint64_t bits = key ^ (-(~key >> 63) | UINT64_C(1) << 63);
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 static inline unsigned bit_length(uint64_t x)
 {
     return x ? 64 - (unsigned)__builtin_clzll(x) : 0;

@@ -14,7 +14,7 @@ static int compare_doubles(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-enum { AWKWARD_KINDS = 8 };
+enum { AWKWARD_KINDS = 12 };
 
 static double awkward_value(int kind, size_t index, double u)
 {
@@ -27,13 +27,17 @@ static double awkward_value(int kind, size_t index, double u)
         -(double)index,
         ldexp(index % 2 ? 1 : -1, (int)(1400 * u) - 1074),
         u < 0.9 ? 7 : 7 + u,
+        -floor(900 + 3000 * u * u),
+        u < 0.5 ? -3 : 3,
+        floor(60000 - 2000 * log(u)),
+        floor(500 + 200 * u) + (index % 997 == 996 ? u : 0),
     };
     return values[kind];
 }
 
 START_TEST(sorts_as_qsort_does)
 {
-    static const size_t sizes[] = {1, 2, 3, 32, 33, 1000, 65536, 65537, 600001};
+    static const size_t sizes[] = {1, 2, 3, 32, 33, 1000, 2048, 5000, 65536, 65537, 600001};
     struct random random = pdist_random_start(1, (uint64_t)_i);
     for (size_t k = 0; k < COUNT_OF(sizes); k++) {
         size_t n = sizes[k];
