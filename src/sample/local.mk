@@ -42,6 +42,7 @@ libengine_la_SOURCES += \
 	src/sample/sort.h \
 	src/sample/sort_copy.c \
 	src/sample/sort_keys.h \
+	src/sample/sort_order.c \
 	src/sample/sorted.c \
 	src/sample/sorted.h \
 	src/sample/spread.c \

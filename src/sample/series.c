@@ -53,11 +53,12 @@ enum evidence_kind pdist_kind_of(const struct series *series)
 
 struct time_span pdist_time_span(const struct series *series)
 {
-    struct time_span span = {NAN, NAN};
-    for (size_t i = 0; series->times && i < series->length; i++)
-        span = (struct time_span){fmin(span.first, series->times[i]),
-                                  fmax(span.last, series->times[i])};
-    return span;
+    double first = INFINITY, last = -INFINITY;
+    for (size_t i = 0; series->times && i < series->length; i++) {
+        first = lesser(series->times[i], first);
+        last = greater(series->times[i], last);
+    }
+    return first <= last ? (struct time_span){first, last} : (struct time_span){NAN, NAN};
 }
 
 bool pdist_series_scale(struct series *series, double factor)

@@ -45,19 +45,6 @@ struct sorter *pdist_sorter_new(size_t capacity)
     return sorter;
 }
 
-/* Returns how far the highest key lies above the lowest. */
-static uint64_t key_span(const double *values, size_t count, uint64_t *lowest)
-{
-    uint64_t low = UINT64_MAX, high = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t key = key_of(values[i]);
-        low = key < low ? key : low;
-        high = key > high ? key : high;
-    }
-    *lowest = low;
-    return high - low;
-}
-
 /* At most 2^bits bins, from the least of the values to the greatest. */
 static struct binning bins_over(const double *values, size_t count, unsigned bits)
 {

@@ -10,6 +10,10 @@ enum { MOST_IN_CACHE = 1 << 16, SORT_SLACK = 32 };
 /* Returns the values in ascending order, in memory for free(), or NULL if there is none. */
 double *pdist_sorted_copy(const double *values, size_t count, size_t threads);
 
+/* Returns the indexes of the values from the least to the greatest, those of equal values in their
+ * own order, in memory for free(); or NULL if there is none. */
+size_t *pdist_sorted_order(const double *values, size_t count);
+
 /* A workspace, for sorting in a loop without allocating. It is quickest for up to `capacity`
  * values, and serves for any number. Release it with free(). */
 struct sorter;

@@ -22,6 +22,19 @@ static inline double value_of(uint64_t key)
     return value;
 }
 
+/* Returns how far the highest key lies above the lowest. */
+static inline uint64_t key_span(const double *values, size_t count, uint64_t *lowest)
+{
+    uint64_t low = UINT64_MAX, high = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t key = key_of(values[i]);
+        low = key < low ? key : low;
+        high = key > high ? key : high;
+    }
+    *lowest = low;
+    return high - low;
+}
+
 static inline unsigned bit_length(uint64_t x)
 {
     return x ? 64 - (unsigned)__builtin_clzll(x) : 0;

@@ -52,6 +52,23 @@ START_TEST(sorts_as_qsort_does)
     }
 }
 
+START_TEST(an_order_is_ascending_and_keeps_ties_as_they_were)
+{
+    struct random random = pdist_random_start(4, (uint64_t)_i);
+    static double values[5000];
+    for (size_t n = 0; n < COUNT_OF(values); n = 8 * n + 1) {
+        for (size_t i = 0; i < n; i++)
+            values[i] = awkward_value(_i, i, pdist_random_uniform(&random)) + 0.0;
+        size_t *order = pdist_sorted_order(values, n);
+        bool ascends = true;
+        for (size_t i = 1; i < n; i++)
+            ascends &= values[order[i - 1]] < values[order[i]] ||
+                       (values[order[i - 1]] == values[order[i]] && order[i - 1] < order[i]);
+        ck_assert(ascends);
+        free(order);
+    }
+}
+
 START_TEST(a_rough_sort_leaves_each_value_near_its_place)
 {
     static const size_t sizes[] = {1, 2, 33, 70, 2048, 8192};
@@ -239,6 +256,7 @@ START_TEST(continuous_values_and_tight_modes_are_not_ticks)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, sorts_as_qsort_does, 0, AWKWARD_KINDS);
+    tcase_add_loop_test(tests, an_order_is_ascending_and_keeps_ties_as_they_were, 0, AWKWARD_KINDS);
     tcase_add_loop_test(tests, a_rough_sort_leaves_each_value_near_its_place, 0, AWKWARD_KINDS);
     tcase_add_loop_test(tests, vector_and_portable_tallies_agree_to_the_bit, 0, AWKWARD_KINDS);
     add_table_test(tests, percentiles_match_numpy, reference_percentiles);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "result/keys.h"
+#include "sample/sort_keys.h"
 
 /* Choices: beyond this ratio of the ends the bulk would lie flat on a linear axis, and the lowest
  * row also takes the samples below this percentile. */
@@ -36,17 +37,43 @@ static void choose_axes(const struct sequence *sequence, struct heat_map *map)
     map->columns = map->low < map->high ? (size_t)clamp(places, 1, HEAT_COLUMNS) : 0;
 }
 
+/* The lower edge of each row. A table by the leading bits of a value spares a search among them. */
+enum { GUESS_BITS = 10 };
+struct row_finder {
+    double edges[HEAT_ROWS + 1];
+    struct binning bins;
+    uint8_t lowest_rows[1 << GUESS_BITS];
+};
+
+static size_t row_from(const struct row_finder *finder, size_t row, double value)
+{
+    while (value >= finder->edges[row + 1])
+        row++;
+    return row;
+}
+
+static void start_row_finder(const struct heat_map *map, struct row_finder *finder)
+{
+    for (size_t row = 0; row < HEAT_ROWS; row++) {
+        double share = (double)row / HEAT_ROWS;
+        finder->edges[row] = map->logarithmic ? map->low * pow(map->high / map->low, share)
+                                              : map->low + share * (map->high - map->low);
+    }
+    finder->edges[HEAT_ROWS] = NAN; /* which no value reaches */
+    uint64_t low = key_of(finder->edges[1]) - 1;
+    finder->bins = binning_of(low, key_of(finder->edges[HEAT_ROWS - 1]) - low, GUESS_BITS);
+    finder->lowest_rows[0] = 0;
+    for (uint64_t bin = 1; bin < finder->bins.count; bin++)
+        finder->lowest_rows[bin] =
+            (uint8_t)row_from(finder, 0, value_of(low + (bin << finder->bins.shift)));
+}
+
 static void count_cells(const struct sequence *sequence, const struct heat_map *map,
                         double cells[][HEAT_COLUMNS])
 {
     const struct evidence *evidence = sequence->evidence;
-    double edges[32]; /* a power of two, for the search */
-    for (size_t row = 0; row < COUNT_OF(edges); row++) {
-        double share = (double)row / HEAT_ROWS;
-        edges[row] = row >= HEAT_ROWS   ? INFINITY
-                     : map->logarithmic ? map->low * pow(map->high / map->low, share)
-                                        : map->low + share * (map->high - map->low);
-    }
+    struct row_finder finder;
+    start_row_finder(map, &finder);
     double per_place = (double)map->columns / (map->right - map->left);
     for (size_t point = 0; point < sequence->length; point++) {
         double place =
@@ -55,9 +82,8 @@ static void count_cells(const struct sequence *sequence, const struct heat_map *
                entry = entry_of(sequence, point);
         for (size_t end = is_of_intervals(sequence) ? entry_of(sequence, point + 1) : entry + 1;
              entry < end; entry++) {
-            size_t row = 0;
-            for (size_t step = COUNT_OF(edges) / 2; step > 0; step /= 2)
-                row += evidence->values[entry] >= edges[row + step] ? step : 0;
+            double value = evidence->values[entry];
+            size_t row = row_from(&finder, finder.lowest_rows[bin_of(finder.bins, value)], value);
             cells[row][column] += evidence->counts ? (double)evidence->counts[entry] : 1;
         }
     }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "sample/sort.h"
+
 /* A log is written as requests end, so its stamps are never quite in order. It is sorted only if
  * some stamp is earlier than a previous one by this share of the whole, which would blur phases. */
 static const double MOST_DISORDER = 0.05;
@@ -32,25 +34,15 @@ static bool is_in_order(struct sequence *s)
     return setback <= MOST_DISORDER * (latest - s->times[0]);
 }
 
-static int by_time(const void *a, const void *b, void *times)
-{
-    size_t i = *(const size_t *)a, k = *(const size_t *)b;
-    double x = ((const double *)times)[i], y = ((const double *)times)[k];
-    return x != y ? (x > y) - (x < y) : (i > k) - (i < k);
-}
-
 static bool sort_by_time(struct sequence *s)
 {
     double *times = calloc(s->length, sizeof *times);
-    s->entries = calloc(s->length, sizeof *s->entries);
+    s->entries = pdist_sorted_order(s->times, s->length);
     s->levels = s->peaks = s->own_levels = calloc(s->length, sizeof *s->own_levels);
     if (!times || !s->entries || !s->own_levels) {
         free(times);
         return false;
     }
-    for (size_t i = 0; i < s->length; i++)
-        s->entries[i] = i;
-    qsort_r(s->entries, s->length, sizeof *s->entries, by_time, s->times);
     for (size_t i = 0; i < s->length; i++) {
         times[i] = s->times[s->entries[i]];
         s->own_levels[i] = s->evidence->values[s->entries[i]];
