@@ -116,6 +116,18 @@ class Bench:
             self.against(work, ours, "`--replicates 99`", self.fit(path, "--replicates", "99"), 2)
             self.against(work, ours, "an earlier pdist", [self.earlier, "fit", "--quiet", path], 2)
 
+    def commands(self) -> None:
+        """The JMeter log is as if many workers' logs were joined, so it is timed in order too."""
+        values = cached_input(self.cache, "real-shaped", self.rows, ".csv.gz")
+        joined = cached_input(self.cache, "JMeter", self.rows // 2, ".csv.gz")
+        ordered = joined.with_name(f"ordered-{joined.name}")
+        if not ordered.exists():
+            run(["sh", "-c", 'gzip -dc "$0" | sort -s -t, -k1,1n | gzip >"$1"', joined, ordered])
+        for command, path in ("tail", values), ("explain", ordered), ("explain", joined):
+            self.against(f"{path.name}, by `{command}`",
+                         self.seconds([self.pdist, command, "--quiet", path]), "`fit`",
+                         self.fit(path))
+
     def threads(self) -> None:
         path = cached_input(self.cache, "named", self.rows // 100)
         self.against("101 series, one long, two threads",
@@ -161,7 +173,7 @@ def row(work: str, ours: float, peer: str, theirs: float | None) -> None:
 
 
 def main() -> None:
-    parts = ["gzipped", "plain", "bootstrap", "small", "suites", "threads", "large"]
+    parts = ["gzipped", "plain", "bootstrap", "small", "suites", "commands", "threads", "large"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pdist", type=Path, default=TOP / "build" / "pdist")
     parser.add_argument("--earlier", type=Path, default=TOP / "build" / "pdist-earlier",
