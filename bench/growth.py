@@ -1,10 +1,11 @@
 #!/usr/bin/python3
 """Runs every command at one size and at ten times it, and prints how time and memory grow.
 
-Time is processor time. Memory is the peak, as GNU time reports it.
+Time is processor time, the least of three runs. Memory is the peak, as GNU time reports it.
 """
 import argparse
 import random
+import resource
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable
@@ -65,12 +66,18 @@ def work(files: Inputs) -> dict[str, list[str]]:
     }
 
 
+def seconds_of_children() -> float:
+    """GNU time rounds to hundredths of a second, which is all that the smallest jobs take."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def cost(pdist: Path, arguments: list[str]) -> tuple[float, float]:
     """Seconds and megabytes."""
-    timed = subprocess.run(["time", "-f", "%U %S %M", pdist, *arguments], text=True, check=True,
+    before = seconds_of_children()
+    timed = subprocess.run(["time", "-f", "%M", pdist, *arguments], text=True, check=True,
                            stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-    user, system, kibibytes = map(float, timed.stderr.split()[-3:])
-    return max(user + system, 0.01), kibibytes * 1024 / 1e6
+    return seconds_of_children() - before, int(timed.stderr.split()[-1]) * 1024 / 1e6
 
 
 def main() -> None:
@@ -81,8 +88,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         usual, tenfold = (work(Inputs(Path(folder), factor)) for factor in (1, 10))
         for name, arguments in usual.items():
-            small, large = cost(pdist, arguments), cost(pdist, tenfold[name])
-            print(f"| {name} | {small[0]:.2f} | {large[0] / small[0]:.1f} "
+            small, large = (min(cost(pdist, words) for _ in range(3))
+                            for words in (arguments, tenfold[name]))
+            print(f"| {name} | {small[0]:.3f} | {large[0] / small[0]:.1f} "
                   f"| {small[1]:.0f} | {large[1] / small[1]:.1f} |", flush=True)
 
 
