@@ -39,6 +39,11 @@ class Inputs:
             f"{1.7e9 + i / 100:.2f},t{i % 13},{10 + self.random.lognormvariate(0, 1):.4f}"
             for i in range(300_000 * self.factor)))
 
+    def curves(self) -> str:
+        return self.table("curves", "name,n,time_ms", (
+            f"b{i}/{n},{n},{n * (100 + self.random.random()):.4f}"
+            for i in range(1000 * self.factor) for n in (1, 2, 4, 8, 16, 32)))
+
     def curve(self, metric: str, law: Callable[[int], float]) -> str:
         return self.table(metric, f"n,{metric}", (
             f"{n},{law(n) * self.random.lognormvariate(0, 0.1):.4f}"
@@ -57,11 +62,15 @@ def work(files: Inputs) -> dict[str, list[str]]:
         "`compare`, two logs": ["compare", files.log(), files.log(1), "--stat", "p99"],
         "`compare --control`": ["compare", suite(2000, 10), suite(2000, 10, 1),
                                 "--control", suite(2000, 10, 2)],
+        "`compare`, one long control": ["compare", suite(2000, 10), suite(2000, 10, 1),
+                                        "--control", files.log()],
+        "`compare`, html": ["compare", suite(4000, 5), suite(4000, 5, 1), "--format", "html"],
         "`compare --history`": ["compare", *files.builds(2), *history],
         "`trend`": ["trend", *files.builds(12)],
         "`scale`": ["scale", files.curve("time_ms", lambda n: 5 + n / 100), "--param", "n"],
         "`capacity`": ["capacity", files.curve("throughput", lambda n: 900 * n / (1 + n / 30)),
                        "--param", "n"],
+        "`scale`, a suite": ["scale", files.curves(), "--param", "n"],
         "`sketch`": ["sketch", files.log(), "-o", str(files.folder / "log.sketch")],
     }
 

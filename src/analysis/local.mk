@@ -38,6 +38,8 @@ libengine_la_SOURCES += \
 	src/analysis/compare/comparison.h \
 	src/analysis/compare/contrast.c \
 	src/analysis/compare/contrast.h \
+	src/analysis/compare/control.c \
+	src/analysis/compare/control.h \
 	src/analysis/compare/edges.c \
 	src/analysis/compare/edges.h \
 	src/analysis/compare/exact.c \
@@ -104,6 +106,9 @@ libengine_la_SOURCES += \
 	src/analysis/shared/blind_spots.h \
 	src/analysis/shared/bucket_bounds.c \
 	src/analysis/shared/bucket_bounds.h \
+	src/analysis/shared/curve.h \
+	src/analysis/shared/curve_index.c \
+	src/analysis/shared/curve_index.h \
 	src/analysis/shared/curves.c \
 	src/analysis/shared/curves.h \
 	src/analysis/shared/description.c \

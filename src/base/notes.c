@@ -20,6 +20,7 @@ const char *pdist_note_name(enum note_code code)
         [NOTE_IMPRECISE] = "imprecise",
         [NOTE_BATCHED] = "batched",
         [NOTE_LONG_OUTPUT] = "long_output",
+        [NOTE_CONTROL_GUESSED] = "control_guessed",
         [NOTE_NEAR_OVERHEAD] = "near_overhead",
         [NOTE_UNIT_UNKNOWN] = "unit_unknown",
         [NOTE_SHORT_HISTORY] = "short_history",

@@ -42,6 +42,30 @@ class Gates(CommandTest):
         self.assertIn("The same", self.exits(0, "compare", old, seconds, "--match", "^a", "--gate"))
         self.refuses("MB/s", "compare", "a.csv", self.write("r.csv", table("name,r (MB/s)", a=1)))
 
+    def test_each_benchmark_gets_the_control_that_fits_it_in_any_order(self):
+        def sized(path, rows, unit="ms"):
+            return self.write(path, f"name,n,time_{unit}\n" + "".join(
+                f"{name},{n},{level * (1 + (i - 10) / 1000)}\n"
+                for name, n, level in rows for i in range(21)))
+
+        suite = sized("suite.csv", [("f", 1, 500), ("f", 100, 900), ("g", 1, 700)])
+        line = ("compare", suite, suite, "--by", "name", "--param", "n", "--strict", "--control")
+        cases = {(1, 100, 7): [("f", 1, 1), ("f", 100, 100), ("g", 1, 7)],
+                 (1, 100, 1): [("empty", 1, 1), ("empty", 100, 100)],
+                 (3, 3, 7): [("f", 5, 3), ("g", 5, 7)],
+                 (3, 3, 3): [("empty", 5, 3)]}
+        for overheads, rows in cases.items():
+            for order in rows, rows[::-1]:
+                found = self.result(0, *line, sized("control.csv", order))["comparisons"]
+                self.assertEqual(tuple(c["overhead"] for c in found), overheads)
+        found = self.result(0, *line, sized("control.csv", [("empty", 5, 3000)], "us"))
+        self.assertAlmostEqual(found["comparisons"][0]["old"], 497)
+
+        found = self.result(3, *line, sized("control.csv", [("empty", 1, 1), ("empty", 5, 3)]))
+        self.assertEqual([any(note["code"] == "control_guessed" for note in c["notes"])
+                          for c in found["comparisons"]], [False, True, False])
+        self.assertIn("f n=100, so its overhead is a guess", self.exits(3, *line, "control.csv"))
+
     def test_files_are_runs_and_one_file_compares_with_its_first(self):
         names = [self.write(f"{i}.csv", table(a=10 + i % 3 + 20 * (i > 2))) for i in range(7)]
         found = self.result(1, "compare", *names[:3], "--gate", "--vs", *names[3:])

@@ -41,6 +41,16 @@ class Scale(LawTest):
         self.assertIn("2.70 s of overhead plus 95.0 ms an item.",
                       self.succeeds("scale", path, "--param", "n"))
 
+    def test_numbered_names_keep_their_curves_apart(self):
+        """A benchmark's own number is also one of the sizes, and so is that of its variant."""
+        patterns = [f"b{i}/v{k}/{{n}}x{{n}}" for i in (3, 16, 17) for k in ("0.5", "0.25", "32")]
+        rows = [(pattern.format(n=n), n, 5 * n) for pattern in patterns for n in (2, 4, 16, 32, 64)]
+        for order in rows, sorted(rows, key=lambda row: row[1]):
+            found = self.succeeds("scale", self.table(order, "name,n,time_ms"), "--by", "name",
+                                  "--param", "n", "--format", "json")
+            self.assertEqual([(s["name"], len(s["points"])) for s in json.loads(found)["series"]],
+                             [(pattern, 5) for pattern in patterns])
+
     def test_a_poor_fit_is_owned_up_to(self):
         text = self.succeeds("scale", self.table(RAGGED), "--param", "n", "--predict", "1e6")
         self.assertIn("No law fits well", text)

@@ -171,11 +171,16 @@ pdist_status pdist_analyse_compare(struct compared_data data, const struct analy
     put_side(named, KEY_NEW, data.new, options->label.count > 1 ? options->label.at[1] : NULL);
 
     struct matches matches = {0};
+    struct controls controls = {0};
     struct past past = {0};
     struct gate own_gate = {.strict = gating->strict}, *gate = is_gated(gating) ? &own_gate : NULL;
     judge_inputs(sides, &own_gate);
     pdist_doubt_unused_thresholds(options, judged, &notes, gate);
-    pdist_status status = pdist_match_series(data.old, data.new, data.control, &matches, failure);
+    pdist_status status =
+        data.control && !pdist_open_controls(&controls, data.control, options)
+            ? pdist_fail_memory(failure)
+            : pdist_match_series(data.old, data.new, data.control ? &controls : NULL, &matches,
+                                 failure);
     if (status == PDIST_OK && data.history && !data.new)
         status = pdist_fail(
             failure, PDIST_BAD_ARGUMENT,
@@ -188,6 +193,7 @@ pdist_status pdist_analyse_compare(struct compared_data data, const struct analy
     pdist_past_free(&past);
     pdist_gate_free(&own_gate);
     free(matches.items);
+    pdist_controls_free(&controls);
     pdist_put_notes(root, &notes);
     pdist_notes_free(&notes);
     return pdist_result_finish(root, status, result);

@@ -77,12 +77,19 @@ void pdist_make_comparison(struct comparison *comparison, const struct analysis_
     struct series old = *c->match.old; /* shares all that it points to with the original */
     pdist_set_meaning(&old, c->match.meaning);
     pdist_note_meaning(&c->notes, &old, c->match.meaning);
-    const struct series *series[] = {&old, c->match.new, c->match.control};
+    const struct series *series[] = {&old, c->match.new};
     struct evidence opened[COUNT_OF(series)] = {0};
     bool done = true;
-    for (size_t i = 0; done && i < (c->match.control ? 3U : 2U); i++)
+    for (size_t i = 0; done && i < COUNT_OF(series); i++)
         done = pdist_open_like(&opened[i], series[i], &old, options);
-    struct sides sides = {&opened[0], &opened[1], opened[2].length > 0 ? &opened[2] : NULL};
+    struct overhead overhead = {.level.value = NAN};
+    if (c->match.control.overhead)
+        overhead = pdist_overhead_in(c->match.control.overhead, old.unit);
+    if (c->match.control.is_guessed)
+        pdist_note(&c->notes, NOTE_CONTROL_GUESSED,
+                   "Several series of the control fit equally well, and the first was subtracted. "
+                   "Keep one, or give one this benchmark's name or parameters.");
+    struct sides sides = {&opened[0], &opened[1], isnan(overhead.level.value) ? NULL : &overhead};
     c->status = done ? study(sides, options, c) : PDIST_NO_MEMORY;
     for (size_t i = 0; i < COUNT_OF(series); i++)
         pdist_evidence_free(&opened[i]);

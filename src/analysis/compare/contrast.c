@@ -121,24 +121,10 @@ static bool pair_up(struct sides sides, double overhead, const struct analysis_o
            spread_of_segments(sides, overhead, options, change);
 }
 
-/* The overhead of a typical call: its mean or minimum if that is compared, and else its median. */
-static bool estimate_overhead(const struct evidence *control,
-                              const struct analysis_options *options, struct estimate *overhead)
-{
-    bool own = options->stat.kind == STATISTIC_MEAN || options->stat.percent == 0;
-    if (!pdist_estimate_level(control, own ? options->stat : MEDIAN, options->quantile_type,
-                              overhead))
-        return false;
-    overhead->error = isnan(overhead->error) ? 0 : overhead->error;
-    return true;
-}
-
 static void note_overhead(struct sides sides, const struct contrast *c, struct notes *notes)
 {
-    const struct sorted *control = &sides.control->sorted;
     const char *unit = sides.old->series->unit;
-    double noise = pdist_percentile(control, 90) - pdist_percentile(control, 10),
-           least = lesser(c->old, c->new);
+    double noise = sides.control->noise, least = lesser(c->old, c->new);
     if (least <= noise)
         pdist_note(notes, NOTE_NEAR_OVERHEAD,
                    "Only %s remains after an overhead of %s, whose own noise is %s. Put more work "
@@ -214,9 +200,9 @@ static void note_no_ratio(const struct contrast *c, struct notes *notes)
 bool pdist_contrast(struct sides sides, const struct analysis_options *options,
                     struct contrast *contrast, struct notes *notes)
 {
-    struct estimate old, new, overhead = independent_estimate(0, 0, 1);
-    if (!estimate_side(sides.old, options, &old) || !estimate_side(sides.new, options, &new) ||
-        (sides.control && !estimate_overhead(sides.control, options, &overhead)))
+    struct estimate old, new,
+        overhead = sides.control ? sides.control->level : independent_estimate(0, 0, 1);
+    if (!estimate_side(sides.old, options, &old) || !estimate_side(sides.new, options, &new))
         return false;
     struct edge_findings edges = {0};
     if (has_buckets(sides))

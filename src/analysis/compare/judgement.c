@@ -143,6 +143,10 @@ static void judge_comparison(struct suite *suite, const struct comparison *c, st
         judge_empty_cells(&j);
     }
     pdist_doubt_input(gate, series, suite->options);
+    if (c->match.control.is_guessed)
+        pdist_add_reason(gate, REASON_UNDECIDED, j.name,
+                         "Several series of the control fit %s, so its overhead is a guess.",
+                         j.subject);
     judge_statistic(&j);
     judge_direction(&j);
     mention_tail(&j);

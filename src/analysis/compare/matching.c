@@ -88,64 +88,10 @@ static pdist_status check_units(const struct series *old, const struct series *o
                                                : "name the missing unit with --unit");
 }
 
-/* The control's series, by metric and name, and by metric alone under an empty name. */
-struct controls {
-    const pdist_data *data; /* NULL without a control */
-    struct dictionary keys;
-    const struct series **series; /* for each of the first `known` keys */
-    size_t known;
-};
-
-static bool number_control(struct controls *controls, const char *name, const char *metric,
-                           size_t *number)
-{
-    struct buffer key = {0};
-    pdist_append(&key, "%zu %s%s", strlen(metric), metric, name);
-    bool done = !key.failed && pdist_dictionary_add(&controls->keys, span_of(key.text), number);
-    free(key.text);
-    return done;
-}
-
-static bool index_controls(struct controls *controls)
-{
-    controls->series = calloc(2 * controls->data->count + 1, sizeof(const struct series *));
-    for (size_t i = 0, named, any; controls->series && i < controls->data->count; i++) {
-        const struct series *series = controls->data->series[i];
-        if (!number_control(controls, series->name, series->metric, &named) ||
-            !number_control(controls, "", series->metric, &any))
-            return false;
-        controls->series[any] = controls->series[any] ? controls->series[any] : series;
-        controls->series[named] = series;
-    }
-    controls->known = controls->keys.count;
-    return controls->series != NULL;
-}
-
-/* The control of the same name and metric; or else the first of that metric; or the only one, if it
- * is the same kind of quantity. Nothing is subtracted from a rate. False if memory ran out. */
-static bool find_control(struct controls *controls, struct match *match)
-{
-    const struct series *series = match->old, *found = NULL;
-    size_t named, any;
-    if (!number_control(controls, series->name, series->metric, &named) ||
-        !number_control(controls, "", series->metric, &any))
-        return false;
-    double factor;
-    if (any < controls->known)
-        found = controls->series[named < controls->known ? named : any];
-    else if (controls->data->count == 1 &&
-             pdist_unit_factor(controls->data->series[0]->unit, series->unit, &factor))
-        found = controls->data->series[0];
-    match->control = found && found->length > 0 && !match->meaning.higher_is_better ? found : NULL;
-    return true;
-}
-
-static pdist_status complete(struct matches *matches, const pdist_data *control,
+static pdist_status complete(struct matches *matches, const struct controls *controls,
                              struct failure *failure)
 {
-    struct controls controls = {.data = control};
-    pdist_status status =
-        !control || index_controls(&controls) ? PDIST_OK : pdist_fail_memory(failure);
+    pdist_status status = PDIST_OK;
     bool matched = false, controlled = false;
     for (struct match *m = matches->items;
          m < matches->items + matches->count && status == PDIST_OK; m++) {
@@ -155,16 +101,16 @@ static pdist_status complete(struct matches *matches, const pdist_data *control,
         m->meaning = pdist_join_meanings(pdist_meaning_of(m->old), pdist_meaning_of(m->new));
         if (status == PDIST_OK)
             status = pdist_require_direction(m->new, m->meaning, failure);
-        if (status == PDIST_OK && control && !find_control(&controls, m))
+        /* Nothing is subtracted from a rate. */
+        if (status == PDIST_OK && controls && !m->meaning.higher_is_better &&
+            !pdist_choose_control(controls, m->old, &m->control))
             status = pdist_fail_memory(failure);
-        if (status == PDIST_OK && m->control)
-            status = check_units(m->old, m->control, failure);
+        if (status == PDIST_OK && m->control.overhead)
+            status = check_units(m->old, m->control.overhead->series, failure);
         matched = true;
-        controlled |= m->control != NULL;
+        controlled |= m->control.overhead != NULL;
     }
-    pdist_dictionary_free(&controls.keys);
-    free(controls.series);
-    if (status == PDIST_OK && control && matched && !controlled)
+    if (status == PDIST_OK && controls && matched && !controlled)
         return pdist_fail(failure, PDIST_BAD_INPUT,
                           "the control has no samples of a cost that is compared; give it the same "
                           "metric and unit");
@@ -172,7 +118,7 @@ static pdist_status complete(struct matches *matches, const pdist_data *control,
 }
 
 pdist_status pdist_match_series(const pdist_data *old, const pdist_data *new,
-                                const pdist_data *control, struct matches *matches,
+                                const struct controls *controls, struct matches *matches,
                                 struct failure *failure)
 {
     matches->items = calloc(old->count + (new ? new->count : 0) + 1, sizeof *matches->items);
@@ -185,5 +131,5 @@ pdist_status pdist_match_series(const pdist_data *old, const pdist_data *new,
     else
         status = new ? match_by_identity(old, new, matches, failure)
                      : match_with_first(old, matches, failure);
-    return status == PDIST_OK ? complete(matches, control, failure) : status;
+    return status == PDIST_OK ? complete(matches, controls, failure) : status;
 }

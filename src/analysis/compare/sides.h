@@ -2,6 +2,7 @@
 #ifndef PDIST_ANALYSIS_COMPARE_SIDES_H
 #define PDIST_ANALYSIS_COMPARE_SIDES_H
 
+#include "analysis/compare/control.h"
 #include "options/analysis.h"
 #include "sample/evidence.h"
 #include "stats/estimate.h"
@@ -11,7 +12,7 @@ enum outcome { INCONCLUSIVE, SAME, BETTER, WORSE };
 /* Samples in one unit, with at least one value each. */
 struct sides {
     const struct evidence *old, *new;
-    const struct evidence *control; /* the overhead in both, or NULL */
+    const struct overhead *control; /* in both, or NULL */
 };
 
 /* How far below and above its estimate a figure may lie for want of narrower buckets. */

@@ -3,37 +3,60 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
+#include "base/dictionary.h"
 #include "report/html/markup.h"
 
 struct page {
     const struct document *document;
     struct buffer *out;
     const struct block *title;
-    size_t
-        last_target; /* rows mostly come in the order of their sections, so a search starts here */
-    bool *is_linked; /* of each block: a row leads to it, and it may lead back */
+    struct dictionary subjects; /* the addresses that headings are about */
+    size_t *headings;           /* for each of those, the block of its first heading */
+    bool *is_linked;            /* of each block: a row leads to it, and it may lead back */
 };
 
-static bool is_heading_of(const struct block *block, const void *subject)
+static struct span address_of(const struct text_span *span)
 {
-    for (size_t i = 0; block->kind == BLOCK_HEADING && i < block->span_count; i++)
-        if (block->spans[i].subject == subject)
-            return true;
-    return false;
+    return (struct span){(const char *)&span->subject, sizeof(void *)};
 }
 
-/* Sets `last_target` to the heading about `subject`, if there is one. */
-static bool find_target(struct page *page, const void *subject)
+static bool add_heading(struct page *page, const struct text_span *span, size_t block)
 {
-    size_t count = page->document->block_count;
-    for (size_t step = 0; subject && step < count; step++) {
-        size_t index = (page->last_target + step) % count;
-        if (is_heading_of(&page->document->blocks[index], subject)) {
-            page->last_target = index;
-            return true;
-        }
+    size_t known = page->subjects.count, number;
+    size_t *headings = with_room(page->headings, known, sizeof *headings);
+    if (!headings)
+        return false;
+    page->headings = headings;
+    headings[known] = block;
+    return pdist_dictionary_add(&page->subjects, address_of(span), &number);
+}
+
+/* Rows stand worst first, and sections need not. False if memory ran out. */
+static bool index_headings(struct page *page)
+{
+    for (size_t index = 0; index < page->document->block_count; index++) {
+        const struct block *block = &page->document->blocks[index];
+        for (size_t i = 0; block->kind == BLOCK_HEADING && i < block->span_count; i++)
+            if (block->spans[i].subject && !add_heading(page, &block->spans[i], index))
+                return false;
     }
-    return false;
+    return true;
+}
+
+/* Opens a link to the heading about the span's subject, if there is one. */
+static bool open_link(struct page *page, const struct text_span *span)
+{
+    size_t number;
+    if (!span->subject || !pdist_dictionary_find(&page->subjects, address_of(span), &number))
+        return false;
+    size_t target = page->headings[number];
+    if (page->is_linked[target])
+        pdist_append(page->out, "<a href=\"#s%zu\">", target);
+    else
+        pdist_append(page->out, "<a id=\"r%zu\" href=\"#s%zu\">", target, target);
+    page->is_linked[target] = true;
+    return true;
 }
 
 static void write_span(struct buffer *out, const struct text_span *span)
@@ -86,13 +109,7 @@ static void write_cell(struct page *page, const struct block *block, size_t inde
         pdist_append(page->out, "\"");
     }
     pdist_append(page->out, ">");
-    bool linked = find_target(page, span->subject);
-    if (linked && !page->is_linked[page->last_target])
-        pdist_append(page->out, "<a id=\"r%zu\" href=\"#s%zu\">", page->last_target,
-                     page->last_target);
-    else if (linked)
-        pdist_append(page->out, "<a href=\"#s%zu\">", page->last_target);
-    page->is_linked[page->last_target] |= linked;
+    bool linked = open_link(page, span);
     write_span(page->out, span);
     pdist_append(page->out, "%s</%s>", linked ? "</a>" : "", tag);
 }
@@ -210,14 +227,17 @@ void pdist_write_html(const struct document *document, const struct report_optio
                       struct buffer *out)
 {
     (void)options;
-    struct page page = {document, out, title_of(document), 0,
-                        calloc(document->block_count + 1, sizeof(bool))};
-    out->failed |= !page.is_linked;
+    struct page page = {document, out, title_of(document),
+                        .is_linked = calloc(document->block_count + 1, sizeof(bool))};
+    bool ready = page.is_linked && index_headings(&page);
+    out->failed |= !ready;
     pdist_append(out, "<!DOCTYPE html>\n<html lang=\"en\">\n");
     write_head(out, document);
     pdist_append(out, "<body>\n");
-    for (size_t index = 0; page.is_linked && index < document->block_count;)
+    for (size_t index = 0; ready && index < document->block_count;)
         index = write_block(&page, index);
     free(page.is_linked);
+    free(page.headings);
+    pdist_dictionary_free(&page.subjects);
     pdist_append(out, "</body>\n</html>\n");
 }

@@ -17,6 +17,7 @@ static const struct note_kind {
     {NOTE_INTERRUPTED, 'I', "interrupted"},
     {NOTE_IMPRECISE, 'P', "imprecise"},
     {NOTE_BATCHED, 'A', "batch means"},
+    {NOTE_CONTROL_GUESSED, 'g', "control guessed"},
     {NOTE_NEAR_OVERHEAD, 'V', "near the overhead"},
     {NOTE_UNMATCHED, 0, "unmatched series"},
     {NOTE_UNKNOWN_PARAMETER, '$', "unknown parameter"},
