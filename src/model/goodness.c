@@ -69,6 +69,7 @@ struct workspace {
 struct bootstrap {
     const struct analysis_options *options;
     struct copula copula;
+    uint64_t seed;
     size_t size;      /* of a replicate */
     double stand_for; /* the number of samples whose distance a replicate's is scaled to */
     bool grouped;     /* on ticks or in buckets */
@@ -90,6 +91,16 @@ static bool has_groups(const struct conditions *conditions)
     return conditions->ticks.size > 0 || conditions->evidence->buckets;
 }
 
+/* Which of the first steps go up. It tells series apart, and is the same in any unit. */
+static uint64_t pattern_of_steps(const struct evidence *evidence)
+{
+    enum { STEPS = 64 };
+    uint64_t pattern = 0;
+    for (size_t i = 1; i < evidence->length && i <= STEPS; i++)
+        pattern = pattern << 1 | (evidence->values[i] > evidence->values[i - 1]);
+    return pattern;
+}
+
 /* sqrt(n) * d settles as n grows, so a replicate need only be long enough to hold the dependence.
  * Where even the largest is not, it stands for every stride-th sample, which overstates p. */
 static void plan_replicates(struct bootstrap *bootstrap, const struct conditions *conditions)
@@ -102,8 +113,12 @@ static void plan_replicates(struct bootstrap *bootstrap, const struct conditions
     bootstrap->grouped = has_groups(conditions);
     bootstrap->rounds =
         conditions->dependence > 1 && n <= FEW_DEPENDENT_SAMPLES ? ROUNDS_FOR_FEW : MOST_ROUNDS;
-    if (conditions->dependence > 1)
+    bootstrap->seed = bootstrap->options->seed;
+    if (conditions->dependence > 1) {
         pdist_fit_copula(conditions->evidence, (size_t)stride, &bootstrap->copula);
+        /* If a whole suite shared its few draws, their error would tip all its verdicts one way. */
+        bootstrap->seed ^= pattern_of_steps(conditions->evidence);
+    }
 }
 
 /* A replicate's distance as that of `stand_for` samples. */
@@ -120,7 +135,7 @@ static void run_replicate(void *shared, size_t index, size_t worker)
     if (is_cancelled(&bootstrap->options->workers))
         return;
     struct workspace *workspace = &bootstrap->workspaces[worker];
-    struct random random = pdist_random_start(bootstrap->options->seed, bootstrap->done + index);
+    struct random random = pdist_random_start(bootstrap->seed, bootstrap->done + index);
     pdist_draw_scores(&bootstrap->copula, &random, workspace->scores, bootstrap->size);
     pdist_sort_in_place(workspace->sorter, workspace->scores, bootstrap->size);
     for (size_t i = 0; i < bootstrap->model_count; i++) {

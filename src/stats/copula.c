@@ -36,33 +36,48 @@ static size_t sum_lagged_products(const struct evidence *evidence, size_t stride
     return windows * count;
 }
 
-/* The Yule-Walker equations by Levinson and Durbin's recursion, with the order chosen by AIC. */
+/* One step of Levinson and Durbin's recursion: row k from the row before it. */
+static void add_lag(struct copula *copula, size_t k, double partial)
+{
+    partial = clamp(partial, -MOST_PARTIAL_CORRELATION, MOST_PARTIAL_CORRELATION);
+    const double *last = copula->weights[k - 1];
+    for (size_t j = 0; j + 1 < k; j++)
+        copula->weights[k][j] = last[j] - partial * last[k - 2 - j];
+    copula->weights[k][k - 1] = partial;
+    copula->noise[k] = copula->noise[k - 1] * sqrt(1 - partial * partial);
+}
+
+/* The first autocorrelation of n values, taken about their own mean, is too low by (1 + 4 r) / n
+ * (Marriott and Pope 1954). Replicates would be less dependent than the samples, and p too low. */
+static void remove_bias(struct copula *copula, size_t count)
+{
+    for (size_t k = 1; k <= copula->order; k++) {
+        double partial = copula->weights[k][k - 1];
+        add_lag(copula, k, k == 1 ? partial + (1 + 4 * partial) / (double)count : partial);
+    }
+}
+
+/* By the Yule-Walker equations, with the order chosen by AIC. */
 void pdist_fit_copula(const struct evidence *evidence, size_t stride, struct copula *copula)
 {
     double products[MAX_COPULA_ORDER + 1] = {0};
     size_t count = sum_lagged_products(evidence, stride, products);
     *copula = (struct copula){.noise = {1}};
-    double unexplained = 1, best_aic = 0;
+    double best_aic = 0;
     for (size_t k = 1; k <= min_size(count / SCORES_A_WEIGHT, MAX_COPULA_ORDER) && products[0] > 0;
          k++) {
-        const double *last = copula->weights[k - 1];
-        double partial = products[k];
+        double unpredicted = products[k];
         for (size_t j = 0; j + 1 < k; j++)
-            partial -= last[j] * products[k - 1 - j];
-        partial = clamp(partial / (products[0] * unexplained), -MOST_PARTIAL_CORRELATION,
-                        MOST_PARTIAL_CORRELATION);
-        for (size_t j = 0; j + 1 < k; j++)
-            copula->weights[k][j] = last[j] - partial * last[k - 2 - j];
-        copula->weights[k][k - 1] = partial;
-        unexplained *= 1 - partial * partial;
-        copula->noise[k] = sqrt(unexplained);
+            unpredicted -= copula->weights[k - 1][j] * products[k - 1 - j];
+        add_lag(copula, k, unpredicted / (products[0] * square(copula->noise[k - 1])));
 
-        double aic = (double)count * log(unexplained) + 2 * (double)k;
+        double aic = (double)count * log(square(copula->noise[k])) + 2 * (double)k;
         if (aic < best_aic) {
             best_aic = aic;
             copula->order = k;
         }
     }
+    remove_bias(copula, count);
 }
 
 void pdist_draw_scores(const struct copula *copula, struct random *random, double *scores,

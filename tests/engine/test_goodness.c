@@ -5,6 +5,7 @@
 #include "model/replicate.h"
 #include "numeric/lanes.h"
 #include "numeric/random.h"
+#include "stats/copula.h"
 
 START_TEST(lanes_match_the_maths_library)
 {
@@ -172,6 +173,54 @@ START_TEST(a_few_replicates_reject_only_what_many_do)
     ck_assert_int_ge(early, 5);
 }
 
+/* Uncorrected, the mean is 0.03 to 0.06 too low. Ranks dilute a correlation too, which leaves up to
+ * 0.022. */
+START_TEST(short_series_get_nearly_their_true_dependence)
+{
+    enum { N = 100, TRIALS = 500 };
+    struct model truth = typical_model(EXGAUSS);
+    double rho = 0.4 + 0.2 * _i, mean = 0;
+    for (uint64_t seed = 0; seed < TRIALS; seed++) {
+        double *values = draw_values(&truth, N, rho, seed);
+        struct evidence evidence;
+        struct copula copula;
+        ck_assert(pdist_evidence_open_values(&evidence, values, N));
+        pdist_fit_copula(&evidence, 1, &copula);
+        mean += copula.weights[1][0] / TRIALS;
+        pdist_evidence_free(&evidence);
+        free(values);
+    }
+    ck_assert_double_eq_tol(mean, rho, 0.025);
+}
+
+static double p_of_normal(const double *values, size_t n)
+{
+    pdist_result *result = fit_values(values, n, "models=normal replicates=99");
+    double p = figure(result, "models/0/ks/p");
+    pdist_result_free(result);
+    return p;
+}
+
+/* Backwards, a series has the same distance and dependence, so only other draws change its p. */
+START_TEST(dependent_series_have_draws_of_their_own_in_any_unit)
+{
+    enum { N = 256, TRIALS = 10 };
+    struct model truth = typical_model(NORMAL);
+    int differing = 0;
+    for (uint64_t seed = 0; seed < TRIALS; seed++) {
+        double *values = draw_values(&truth, N, 0.8, seed), backwards[N], scaled[N];
+        for (size_t i = 0; i < N; i++) {
+            backwards[i] = values[N - 1 - i];
+            scaled[i] = 1000 * values[i];
+        }
+        double p = p_of_normal(values, N);
+        ck_assert_double_eq(p_of_normal(scaled, N), p);
+        differing += p_of_normal(backwards, N) != p;
+        free(values);
+    }
+    ck_assert_int_ge(differing, TRIALS / 2);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, lanes_match_the_maths_library);
@@ -182,4 +231,6 @@ void add_tests(TCase *tests)
     add_table_test(tests, the_table_matches_the_bootstrap, pdist_families);
     tcase_add_test(tests, the_table_serves_only_where_it_holds);
     tcase_add_test(tests, a_few_replicates_reject_only_what_many_do);
+    tcase_add_loop_test(tests, short_series_get_nearly_their_true_dependence, 0, 3);
+    tcase_add_test(tests, dependent_series_have_draws_of_their_own_in_any_unit);
 }
