@@ -1,4 +1,4 @@
-/* Arrays that grow by one item at a time, and keep no capacity. */
+/* Arrays that grow by doubling. */
 #ifndef PDIST_BASE_ARRAY_H
 #define PDIST_BASE_ARRAY_H
 
@@ -11,6 +11,17 @@
 static inline void *with_room(void *items, size_t count, size_t item_size)
 {
     return count & (count - 1) ? items : reallocarray(items, max_size(2 * count, 1), item_size);
+}
+
+/* The same, with room for `count`, for an array that keeps its room when it is emptied. */
+static inline void *with_capacity(void *items, size_t *capacity, size_t count, size_t item_size)
+{
+    if (count <= *capacity)
+        return items;
+    void *more = reallocarray(items, 2 * count, item_size);
+    if (more)
+        *capacity = 2 * count;
+    return more;
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/digits.h"
 #include "base/number.h"
 #include "base/phrase.h"
@@ -21,13 +22,11 @@ static bool find_group(struct batch *batch, struct span key, size_t *group)
         return false;
     if (*group < known)
         return true;
-    if (known == batch->group_capacity) {
-        struct group *groups = reallocarray(batch->groups, 2 * known + 1, sizeof *groups);
-        if (!groups)
-            return false;
-        batch->groups = groups;
-        batch->group_capacity = 2 * known + 1;
-    }
+    struct group *groups =
+        with_capacity(batch->groups, &batch->group_capacity, known + 1, sizeof *groups);
+    if (!groups)
+        return false;
+    batch->groups = groups;
     batch->groups[known] = (struct group){0};
     return true;
 }
@@ -131,14 +130,11 @@ static pdist_status check_width(const struct plan *plan, struct batch *batch)
 
 static pdist_status keep_failed_row(size_t number, double duration, struct batch *batch)
 {
-    if (batch->failed_count == batch->failed_capacity) {
-        size_t capacity = 2 * batch->failed_count + 1;
-        struct failed_row *rows = reallocarray(batch->failed_rows, capacity, sizeof *rows);
-        if (!rows)
-            return pdist_fail_memory(&batch->failure);
-        batch->failed_rows = rows;
-        batch->failed_capacity = capacity;
-    }
+    struct failed_row *rows = with_capacity(batch->failed_rows, &batch->failed_capacity,
+                                            batch->failed_count + 1, sizeof *rows);
+    if (!rows)
+        return pdist_fail_memory(&batch->failure);
+    batch->failed_rows = rows;
     struct group *group = &batch->groups[number];
     uint32_t row = (uint32_t)batch->failed_count++;
     batch->failed_rows[row] = (struct failed_row){
@@ -202,13 +198,11 @@ static pdist_status take_values(const struct plan *plan, const struct details *d
 
 bool pdist_add_audited(struct audited *audited, struct reading_pair pair)
 {
-    if (audited->count == audited->capacity) {
-        size_t capacity = 2 * audited->count + 1;
-        struct reading_pair *pairs = reallocarray(audited->pairs, capacity, sizeof *pairs);
-        if (!pairs)
-            return false;
-        *audited = (struct audited){pairs, audited->count, capacity};
-    }
+    struct reading_pair *pairs =
+        with_capacity(audited->pairs, &audited->capacity, audited->count + 1, sizeof *pairs);
+    if (!pairs)
+        return false;
+    audited->pairs = pairs;
     audited->pairs[audited->count++] = pair;
     return true;
 }

@@ -3,6 +3,7 @@
 #include <endian.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/digits.h"
 #include "input/chunks.h"
 
@@ -60,26 +61,16 @@ static inline bool read_whole(uint64_t head, size_t length, cell_token *token)
     return true;
 }
 
-/* Returns `items` with room for `count`; or NULL, and then `items` is as it was. */
-static void *reserve(void *items, size_t *capacity, size_t count, size_t item_size)
-{
-    if (count <= *capacity)
-        return items;
-    void *more = reallocarray(items, 2 * count, item_size);
-    if (more)
-        *capacity = 2 * count;
-    return more;
-}
-
 static bool add_text(struct field_cells *fields, struct span cell, cell_token *token)
 {
     size_t start = fields->byte_count;
     struct cell_text *texts =
-        reserve(fields->texts, &fields->text_capacity, fields->text_count + 1, sizeof *texts);
+        with_capacity(fields->texts, &fields->text_capacity, fields->text_count + 1, sizeof *texts);
     if (!texts)
         return false;
     fields->texts = texts;
-    char *bytes = reserve(fields->bytes, &fields->byte_capacity, start + cell.length + WORD, 1);
+    char *bytes =
+        with_capacity(fields->bytes, &fields->byte_capacity, start + cell.length + WORD, 1);
     if (!bytes)
         return false;
     fields->bytes = bytes;
