@@ -104,6 +104,8 @@ libengine_la_SOURCES += \
 	src/input/stamp.h \
 	src/input/table/batch.c \
 	src/input/table/batch.h \
+	src/input/table/batch_text.c \
+	src/input/table/batch_text.h \
 	src/input/table/cell.c \
 	src/input/table/cell.h \
 	src/input/table/columns.c \

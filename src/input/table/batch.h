@@ -93,11 +93,13 @@ struct batch {
     struct buffer key, sorted_tags;
 };
 
-/* `text` is as a chunk_reader is given it. */
-void pdist_parse_batch(const struct plan *plan, struct span text, struct batch *batch);
-void pdist_batch_free(struct batch *batch);
-
-/* ---- The steps of that, for rows that come as cells ---- */
+/* Counts the row at hand as one of that kind. */
+static inline void sight(struct batch *batch, enum suspect suspect, double value)
+{
+    struct sighting *sighting = &batch->sightings[suspect];
+    if (sighting->count++ == 0)
+        *sighting = (struct sighting){1, batch->lines, value};
+}
 
 /* False if memory ran out. */
 bool pdist_start_batch(const struct plan *plan, struct batch *batch);
@@ -106,5 +108,6 @@ bool pdist_start_batch(const struct plan *plan, struct batch *batch);
  * sample behind, and its message in batch->failure. */
 pdist_status pdist_take_cells(const struct plan *plan, struct batch *batch);
 void pdist_end_batch(const struct plan *plan, struct batch *batch);
+void pdist_batch_free(struct batch *batch);
 
 #endif

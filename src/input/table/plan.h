@@ -91,4 +91,9 @@ static inline bool keeps_row_order(const struct plan *plan)
     return keys_may_share_series(plan) || has_details(plan);
 }
 
+static inline bool has_one_group(const struct plan *plan)
+{
+    return plan->key_count == 0 && plan->measure_count == 1;
+}
+
 #endif

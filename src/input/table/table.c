@@ -6,6 +6,7 @@
 
 #include "base/phrase.h"
 #include "input/chunks.h"
+#include "input/table/batch_text.h"
 #include "input/table/commit.h"
 #include "input/table/planner.h"
 #include "sample/sketch.h"
