@@ -5,6 +5,8 @@ libengine_la_SOURCES += \
 	src/options/measuring.h \
 	src/options/options.c \
 	src/options/options.h \
+	src/options/parsers.c \
+	src/options/parsers.h \
 	src/options/reading.h \
 	src/options/report.h \
 	src/options/tail.h \

@@ -1,0 +1,184 @@
+#include "options/parsers.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/span.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "options/analysis.h"
+#include "options/reading.h"
+#include "options/tail.h"
+
+pdist_status pdist_text_option(const struct option_row *row, const char *text, void *field)
+{
+    (void)row;
+    if (!*text || !pdist_is_utf8(text))
+        return PDIST_BAD_ARGUMENT;
+    char *copy = strdup(text);
+    if (!copy)
+        return PDIST_NO_MEMORY;
+    free(*(char **)field);
+    *(char **)field = copy;
+    return PDIST_OK;
+}
+
+pdist_status pdist_list_item_option(const struct option_row *row, const char *text, void *field)
+{
+    struct text_list *list = field;
+    if (list->count == MAX_LIST_ITEMS)
+        return PDIST_OVER_LIMIT;
+    pdist_status status = pdist_text_option(row, text, &list->at[list->count]);
+    list->count += status == PDIST_OK;
+    return status;
+}
+
+/* "512M", "2GiB", "1.5g": powers of 1,024. */
+pdist_status pdist_bytes_option(const struct option_row *row, const char *text, void *field)
+{
+    static const char prefixes[] = "KMGT";
+    char *end;
+    double value = strtod(text, &end);
+    const char *prefix = *end ? strchr(prefixes, toupper((unsigned char)*end)) : NULL;
+    if (prefix)
+        value = ldexp(value, 10 * (int)(prefix - prefixes + 1));
+    if (!is_one_of(span_of(end + (prefix != NULL)), "|B|iB|") ||
+        !(value >= row->low && value <= row->high))
+        return PDIST_BAD_ARGUMENT;
+    *(uint64_t *)field = (uint64_t)value;
+    return PDIST_OK;
+}
+
+pdist_status pdist_switch_option(const struct option_row *row, const char *text, void *field)
+{
+    (void)row;
+    if (strcmp(text, "true") != 0 && strcmp(text, "false") != 0)
+        return PDIST_BAD_ARGUMENT;
+    *(bool *)field = text[0] == 't';
+    return PDIST_OK;
+}
+
+pdist_status pdist_real_option(const struct option_row *row, const char *text, void *field)
+{
+    char *end;
+    double value = strtod(text, &end);
+    if (end == text || *end || !(value >= row->low && value <= row->high))
+        return PDIST_BAD_ARGUMENT;
+    *(double *)field = value;
+    return PDIST_OK;
+}
+
+/* "0.05" or "5%". A bare number above 1 is a percentage without its sign, and would turn a gate
+ * off. */
+pdist_status pdist_fraction_option(const struct option_row *row, const char *text, void *field)
+{
+    char *end;
+    double value = strtod(text, &end);
+    bool percent = strcmp(end, "%") == 0;
+    value /= percent ? 100 : 1;
+    if (end == text || (!percent && (*end || value > 1)) ||
+        !(value >= row->low && value <= row->high))
+        return PDIST_BAD_ARGUMENT;
+    *(double *)field = value;
+    return PDIST_OK;
+}
+
+pdist_status pdist_uint64_option(const struct option_row *row, const char *text, void *field)
+{
+    char *end;
+    errno = 0;
+    uint64_t value = strtoull(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || *end || errno != 0 || (double)value < row->low ||
+        (double)value > row->high)
+        return PDIST_BAD_ARGUMENT;
+    *(uint64_t *)field = value;
+    return PDIST_OK;
+}
+
+pdist_status pdist_size_option(const struct option_row *row, const char *text, void *field)
+{
+    uint64_t value;
+    pdist_status status = pdist_uint64_option(row, text, &value);
+    if (status == PDIST_OK)
+        *(size_t *)field = (size_t)value;
+    return status;
+}
+
+/* "10ms", "1.5 h", "1d", to seconds. A bare number is refused: it could be in any unit. */
+pdist_status pdist_duration_option(const struct option_row *row, const char *text, void *field)
+{
+    const double seconds_a_day = 86400;
+    char *end;
+    double value = strtod(text, &end), factor = seconds_a_day;
+    const char *unit = end + strspn(end, " ");
+    if (end == text ||
+        !(is_one_of(span_of(unit), "d|day|days|") ||
+          pdist_unit_factor(strcmp(unit, "m") == 0 ? "min" : unit, "s", &factor)) ||
+        !(value * factor >= row->low && value * factor <= row->high))
+        return PDIST_BAD_ARGUMENT;
+    *(double *)field = value * factor;
+    return PDIST_OK;
+}
+
+pdist_status pdist_horizon_option(const struct option_row *row, const char *text, void *field)
+{
+    struct horizon horizon = {0, 0};
+    if (pdist_real_option(row, text, &horizon.samples) != PDIST_OK &&
+        pdist_duration_option(row, text, &horizon.seconds) != PDIST_OK)
+        return PDIST_BAD_ARGUMENT;
+    *(struct horizon *)field = horizon;
+    return PDIST_OK;
+}
+
+pdist_status pdist_quantile_type_option(const struct option_row *row, const char *text, void *field)
+{
+    bool known = strlen(text) == 1 && strchr("761", *text);
+    return known ? pdist_size_option(row, text, field) : PDIST_BAD_ARGUMENT;
+}
+
+pdist_status pdist_buckets_option(const struct option_row *row, const char *text, void *field)
+{
+    (void)row;
+    if (strcmp(text, "upper") != 0 && strcmp(text, "cumulative") != 0)
+        return PDIST_BAD_ARGUMENT;
+    *(enum bucket_counts *)field = text[0] == 'u' ? BUCKETS_UPPER : BUCKETS_CUMULATIVE;
+    return PDIST_OK;
+}
+
+pdist_status pdist_skip_option(const struct option_row *row, const char *text, void *field)
+{
+    struct skip skip = {.automatic = strcmp(text, "auto") == 0};
+    pdist_status status = skip.automatic ? PDIST_OK : pdist_size_option(row, text, &skip.count);
+    if (status == PDIST_OK)
+        *(struct skip *)field = skip;
+    return status;
+}
+
+pdist_status pdist_percentiles_option(const struct option_row *row, const char *text, void *field)
+{
+    struct percentiles list = {.count = 0}, with_standard = pdist_standard_percentiles();
+    for (char *end;; text = end + 1) {
+        text += *text == 'p';
+        double percent = strtod(text, &end);
+        if (end == text || (*end && *end != ',') ||
+            !(percent >= row->low && percent <= row->high) ||
+            !pdist_add_percentile(&with_standard, percent + 0.0) ||
+            !pdist_add_percentile(&list, percent + 0.0))
+            return PDIST_BAD_ARGUMENT;
+        if (!*end)
+            break;
+    }
+    *(struct percentiles *)field = list;
+    return PDIST_OK;
+}
+
+pdist_status pdist_statistic_option(const struct option_row *row, const char *text, void *field)
+{
+    (void)row;
+    if (strcmp(text, "all") != 0)
+        return pdist_parse_statistic(text, field) ? PDIST_OK : PDIST_BAD_ARGUMENT;
+    *(struct statistic *)field = (struct statistic){STATISTIC_ALL, 50, true};
+    return PDIST_OK;
+}

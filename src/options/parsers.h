@@ -1,0 +1,36 @@
+/* Reads the text of an option as the kind of value that it holds. */
+#ifndef PDIST_OPTIONS_PARSERS_H
+#define PDIST_OPTIONS_PARSERS_H
+
+#include "base/failure.h"
+
+struct option_row;
+
+/* Stores `text` in `field`, or returns PDIST_BAD_ARGUMENT or PDIST_NO_MEMORY and leaves it. */
+typedef pdist_status option_parser(const struct option_row *row, const char *text, void *field);
+
+struct option_row {
+    const char *name;
+    size_t offset, size;
+    option_parser *parse;
+    const char *expected; /* ends the sentence "--name takes ..." */
+    double low, high;     /* of a number, inclusive */
+};
+
+option_parser pdist_text_option;
+option_parser pdist_list_item_option;
+option_parser pdist_bytes_option;
+option_parser pdist_switch_option;
+option_parser pdist_real_option;
+option_parser pdist_fraction_option;
+option_parser pdist_uint64_option;
+option_parser pdist_size_option;
+option_parser pdist_duration_option;
+option_parser pdist_horizon_option;
+option_parser pdist_quantile_type_option;
+option_parser pdist_buckets_option;
+option_parser pdist_skip_option;
+option_parser pdist_percentiles_option;
+option_parser pdist_statistic_option;
+
+#endif
