@@ -34,6 +34,18 @@ char *pdist_arena_copy(struct arena *arena, const char *text)
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
+void pdist_arena_adopt(struct arena *arena, struct arena *other)
+{
+    if (!other->last)
+        return;
+    struct arena_block *first = other->last;
+    while (first->previous)
+        first = first->previous;
+    first->previous = arena->last;
+    *arena = *other;
+    *other = (struct arena){0};
+}
+
 void pdist_arena_free(struct arena *arena)
 {
     for (struct arena_block *block = arena->last, *previous; block; block = previous) {

@@ -16,6 +16,9 @@ void *pdist_arena_take(struct arena *arena, size_t size);
 /* A copy of `text`, or NULL likewise. */
 char *pdist_arena_copy(struct arena *arena, const char *text);
 
+/* Makes `arena` the owner of all that was taken from `other`, which is left empty. */
+void pdist_arena_adopt(struct arena *arena, struct arena *other);
+
 void pdist_arena_free(struct arena *arena);
 
 #endif

@@ -128,6 +128,11 @@ struct node pdist_node_at(struct node parent, const char *path)
     return (struct node){parent.result, (struct datum *)pdist_get(parent.json, path)};
 }
 
+struct node pdist_node_in(struct node list, size_t index)
+{
+    return (struct node){list.result, (struct datum *)pdist_get_item(list.json, "", index)};
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than the parser lets a file nest
 void pdist_put_copy(struct node parent, const char *key, const struct datum *value)
 {

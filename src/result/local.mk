@@ -1,5 +1,6 @@
 libengine_la_SOURCES += \
 	src/result/fill.c \
+	src/result/fill_on_threads.c \
 	src/result/gate.c \
 	src/result/gate.h \
 	src/result/import.c \

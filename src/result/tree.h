@@ -87,6 +87,16 @@ void pdist_put_numbers(struct node parent, const char *key, const double *values
 void pdist_put_interval(struct node parent, const char *key, double low, double high);
 void pdist_put_notes(struct node parent, const struct notes *notes);
 
+/* Fills one object of a list and touches no other. It is called on any thread, and its nodes are of
+ * no use once it has returned. */
+typedef void object_filler(struct node object, const void *shared, size_t index);
+
+/* Adds a list of `count` objects, which `fill` fills on up to `threads` threads, and returns it. */
+struct node pdist_put_objects(struct node parent, const char *key, size_t count, size_t threads,
+                              object_filler *fill, const void *shared);
+/* An object or a list in `list`, to be filled further. Its `json` is NULL if there is none. */
+struct node pdist_node_in(struct node list, size_t index);
+
 /* ---- Reading ----
  * `path` is a key as in pdist.h, from `json`, which may be NULL; "" is `json` itself. */
 

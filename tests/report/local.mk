@@ -1,6 +1,7 @@
 report_trees = tests/report/trees.c tests/report/trees.h
 
-unit_tests += tests/report/test_json tests/report/test_text tests/report/test_memory
+unit_tests += tests/report/test_json tests/report/test_text tests/report/test_memory \
+	tests/report/test_tree
 tests_report_test_text_SOURCES = tests/report/test_text.c $(report_trees)
 tests_report_test_memory_SOURCES = tests/report/test_memory.c $(report_trees)
 tests_report_test_memory_LDFLAGS = \

@@ -111,6 +111,12 @@ void pdist_study_free(struct study *study)
     free(study->findings);
 }
 
+static void put_findings(struct node series, const void *shared, size_t index)
+{
+    const struct study *study = shared;
+    study->analysis->put(series, findings_at(study, index), study->options);
+}
+
 void pdist_put_study(struct node root, const struct study *study, series_addition *addition,
                      const void *shared)
 {
@@ -118,10 +124,10 @@ void pdist_put_study(struct node root, const struct study *study, series_additio
     struct labels labels = {0};
     for (size_t i = 0; i < data->count; i++)
         pdist_labels_add(&labels, pdist_facts_of(data->series[i]));
-    struct node list = pdist_put_list(root, KEY_SERIES);
+    struct node list = pdist_put_objects(root, KEY_SERIES, data->count,
+                                         study->options->workers.threads, put_findings, study);
     for (size_t i = 0; i < data->count; i++) {
-        struct node series = pdist_put_object(list, NULL);
-        study->analysis->put(series, findings_at(study, i), study->options);
+        struct node series = pdist_node_in(list, i);
         pdist_put_label(series, &labels, pdist_facts_of(data->series[i]));
         if (addition)
             addition(series, shared, i);

@@ -20,6 +20,7 @@ struct series_analysis {
     /* Fills zeroed findings, which must not refer to the sample. False if memory ran out. */
     bool (*analyse)(const struct evidence *evidence, const struct analysis_options *options,
                     void *findings);
+    /* It is called on any thread, as `analyse` is. */
     void (*put)(struct node series, const void *findings, const struct analysis_options *options);
     void (*release)(void *findings);
 };
