@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "analysis/check/references.h"
-#include "base/exact_digits.h"
 #include "base/span.h"
 #include "result/import.h"
 #include "result/keys.h"
@@ -216,7 +215,7 @@ static pdist_status take_entries(const char *path, const struct datum *root, str
             return pdist_fail(failure, PDIST_BAD_INPUT, "%s: reference %zu: %s%s", path, i + 1,
                               flaw ? flaw : "stat is ", flaw ? "" : FIGURES_IN_WORDS);
         pdist_put_copy(list, NULL, entry);
-        pdist_put_text(pdist_node_at(list, pdist_say_digits(i).text), KEY_STAT, stat.text);
+        pdist_put_text(pdist_node_in(list, i), KEY_STAT, stat.text);
     }
     return PDIST_OK;
 }
