@@ -170,8 +170,8 @@ struct phrase pdist_say_share(double share)
            size = fabs(percent);
     /* Two digits, or one below 1%. What rounds to 10.0 counts as 10. */
     int decimals = size >= 9.95 || size == 0 ? 0 : size >= 0.1 ? 1 : -leading_place(size);
-    /* Nearly all must not read as all. */
-    if (size >= 99.5 && size < 100)
+    /* Nearly all must not read as all, unless only a rounding error parts them. */
+    if (size >= 99.5 && size < 100 - pow(10, -MOST_SHARE_DECIMALS))
         decimals = -leading_place(100 - size);
     snprintf(phrase.text, sizeof phrase.text, "%.*f%%",
              (int)clamp(decimals, 0, MOST_SHARE_DECIMALS),

@@ -210,7 +210,8 @@ void pdist_keep_only_answer(struct document *document)
     for (size_t i = 0; i < document->block_count; i++) {
         enum block_kind kind = document->blocks[i].kind;
         in_answer =
-            kind == BLOCK_HEADING || (in_answer && (kind == BLOCK_SENTENCE || kind == BLOCK_LINE));
+            kind == BLOCK_HEADING ||
+            (in_answer && (kind == BLOCK_SENTENCE || kind == BLOCK_ADVICE || kind == BLOCK_LINE));
         if (in_answer)
             document->blocks[kept++] = document->blocks[i];
         else
@@ -266,19 +267,37 @@ void pdist_document_free(struct document *document)
 static void extend_by_words(struct document *document, struct buffer words)
 {
     document->failed |= words.failed;
-    if (!words.failed && words.text)
+    if (!words.failed && words.length > 0)
         pdist_extend_span(document, "%s", words.text);
     free(words.text);
 }
 
-void pdist_extend_by_finding(struct document *document, const struct datum *item, unsigned parts)
+static struct buffer words_of_finding(const struct document *document, const struct datum *item,
+                                      unsigned parts)
 {
     struct value room[MOST_VALUES + 1];
     struct finding finding = pdist_get_finding(item, "values", room);
     struct buffer words = {0};
     if (finding.kind)
         pdist_word_finding(&words, &finding, parts, &document->caller);
+    return words;
+}
+
+void pdist_extend_by_finding(struct document *document, const struct datum *item, unsigned parts)
+{
+    extend_by_words(document, words_of_finding(document, item, parts));
+}
+
+bool pdist_add_rest_of_finding(struct document *document, const struct datum *item)
+{
+    struct buffer words = words_of_finding(document, item, PART_MORE);
+    bool has_rest = words.length > 0;
+    if (has_rest) {
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, PLAIN, "%s", "");
+    }
     extend_by_words(document, words);
+    return has_rest;
 }
 
 bool pdist_extend_by_template(struct document *document, const char *template,
@@ -302,4 +321,84 @@ struct phrase pdist_say_option(struct document *document, const char *words)
     snprintf(phrase.text, sizeof phrase.text, "%s", spelt.failed ? words : spelt.text);
     free(spelt.text);
     return phrase;
+}
+
+/* Takes over `words`, which may be empty. */
+static void add_advice(struct document *document, struct buffer words)
+{
+    const struct block *latest = latest_block(document);
+    document->failed |= words.failed;
+    if (latest && latest->kind != BLOCK_ADVICE && words.length > 0) {
+        pdist_add_block(document, BLOCK_ADVICE);
+        pdist_add_span(document, ACCENT, "\u2192 %s", words.text);
+    }
+    free(words.text);
+}
+
+void pdist_advise_with(struct document *document, const char *template, struct finding values)
+{
+    struct buffer words = {0};
+    if (!pdist_expand(&words, template, &values, &document->caller))
+        words.length = 0;
+    add_advice(document, words);
+}
+
+void pdist_advise(struct document *document, const char *template)
+{
+    pdist_advise_with(document, template, FINDING("advice"));
+}
+
+void pdist_advise_by_finding(struct document *document, const struct datum *item)
+{
+    add_advice(document, words_of_finding(document, item, PART_ADVICE));
+}
+
+void pdist_yield_from(struct document *document, size_t first)
+{
+    for (size_t i = first; i < document->block_count; i++)
+        document->blocks[i].yields = true;
+}
+
+void pdist_yield_to_advice(struct document *document)
+{
+    pdist_yield_from(document, document->block_count - 1);
+}
+
+void pdist_run_on(struct document *document)
+{
+    struct block *block = latest_block(document);
+    if (block)
+        block->runs_on = true;
+}
+
+void pdist_set_apart(struct document *document)
+{
+    struct block *block = latest_block(document);
+    if (block)
+        block->stands_apart = true;
+}
+
+static size_t size_of_text(const struct block *block)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < block->span_count; i++)
+        size += strlen(block->spans[i].text);
+    return size;
+}
+
+bool pdist_has_room_for(const struct document *document, size_t size)
+{
+    enum { TWO_LINES = 135 }; /* of 80 columns, less what a long word leaves empty in the first */
+    if (document->failed || document->pictures)
+        return true;
+    size += document->blocks->runs_on ? size_of_text(document->blocks) : 0;
+    return size + size_of_text(&document->blocks[document->block_count - 1]) <= TWO_LINES;
+}
+
+bool pdist_is_in_short_prose(const struct document *document)
+{
+    if (document->failed || document->details || document->brief)
+        return false;
+    enum block_kind kind = document->blocks[document->block_count - 1].kind;
+    return kind == BLOCK_SENTENCE || kind == BLOCK_NOTES;
 }

@@ -18,6 +18,7 @@ struct text_span {
 enum block_kind {
     BLOCK_HEADING,
     BLOCK_SENTENCE,
+    BLOCK_ADVICE,  /* what to do about the sentences above it */
     BLOCK_LINE,    /* for programs to find too, so never wrapped */
     BLOCK_CAPTION, /* a remark on the block above it */
     BLOCK_TABLE,   /* the spans are its cells, row by row, after a row of titles */
@@ -46,6 +47,9 @@ struct block {
     bool ends_section;   /* what follows it is about the whole report again */
     struct table table;
     struct plot *plot;
+    bool runs_on;        /* a terminal starts the next sentence on the same line */
+    bool stands_apart;   /* a terminal leaves an empty line above this sentence */
+    bool yields;         /* see pdist_yield_to_advice */
     bool is_tucked_away; /* a sentence that a page hides, or a table behind its caption */
     bool is_optional;    /* the first thing to leave out of a compact report that is too long */
     size_t notes_shown;  /* at most; the others are only named */
@@ -64,6 +68,7 @@ struct document {
     size_t leads;
     struct dictionary remarks;
 
+    const struct datum *named; /* the series or comparisons, whose names must stay distinct */
     struct caller caller;
     struct phrase details_option; /* as the caller writes it */
     bool details;                 /* the reader asked for everything, however long */
@@ -76,6 +81,36 @@ struct document {
 
 /* Starts a block of any kind but a plot. The functions below add to the latest block. */
 void pdist_add_block(struct document *document, enum block_kind kind);
+
+/* ---- The opening. Its first three lines in a terminal say what was found, and what to do. ---- */
+
+/* Adds what to do about the latest sentences, from a template as in wording/wording.h that fills at
+ * most a line. It adds nothing if they have their advice already, so a layout offers the most
+ * specific first; nor if the caller cannot give the options in it. */
+void pdist_advise(struct document *document, const char *template);
+void pdist_advise_with(struct document *document, const char *template, struct finding values);
+
+/* The same with the advice of `item`, a note or a cause, if it has any. */
+void pdist_advise_by_finding(struct document *document, const struct datum *item);
+
+/* Lets a terminal draw the latest sentence after the report's first advice, where that would else
+ * end below the third line. Each must then make sense without the other. */
+void pdist_yield_to_advice(struct document *document);
+
+/* The same for the blocks from number `first` on. */
+void pdist_yield_from(struct document *document, size_t first);
+
+/* These set `runs_on` and `stands_apart` of the latest block. */
+void pdist_run_on(struct document *document);
+void pdist_set_apart(struct document *document);
+
+/* Whether the latest sentence can take `size` more bytes, and still fit two lines of a terminal. */
+bool pdist_has_room_for(const struct document *document, size_t size);
+
+/* Whether the latest block is a sentence or a note, in a report that leaves details out. */
+bool pdist_is_in_short_prose(const struct document *document);
+
+/* ---- The rest ---- */
 
 /* Starts a block of notes, of which `shown` are given in full. */
 void pdist_add_notes_block(struct document *document, size_t shown);
@@ -92,9 +127,12 @@ void pdist_extend_span(struct document *document, const char *format, ...) PRINT
 /* Lengthens it by the chosen parts of the wording of `item`, which has the key "values". */
 void pdist_extend_by_finding(struct document *document, const struct datum *item, unsigned parts);
 
-/* Lengthens it by a template as in wording/wording.h. This is for text that names options, which
- * callers write in different ways. `values` is a FINDING of any kind. Returns false, and adds
- * nothing, if the caller cannot give those options. */
+/* Adds a sentence with the part that follows what was seen. False if the wording has none. */
+bool pdist_add_rest_of_finding(struct document *document, const struct datum *item);
+
+/* Lengthens the latest span by a template as in wording/wording.h. This is for text that names
+ * options, which callers write in different ways. `values` is a FINDING of any kind. Returns false,
+ * and adds nothing, if the caller cannot give those options. */
 bool pdist_extend_by_template(struct document *document, const char *template,
                               struct finding values);
 
@@ -134,7 +172,7 @@ struct mark *pdist_add_layer(struct document *document, enum layer_kind kind,
 void pdist_add_marks(struct document *document, enum layer_kind kind, enum emphasis emphasis,
                      const char *label, const struct mark *given, size_t count);
 
-/* Leaves only the answer, which is each heading with the sentences and lines right after it. */
+/* Leaves only the answer, which is each heading with the prose and lines right after it. */
 void pdist_keep_only_answer(struct document *document);
 
 /* Removes each column of a table that has a title and nothing under it. */

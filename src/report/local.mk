@@ -22,6 +22,7 @@ libengine_la_SOURCES += \
 	src/report/layout/fit.c src/report/layout/fit.h \
 	src/report/layout/fit_plots.c src/report/layout/fit_plots.h \
 	src/report/layout/gate.c src/report/layout/gate.h \
+	src/report/layout/history_news.c src/report/layout/history_news.h \
 	src/report/layout/layout.h \
 	src/report/layout/models.c src/report/layout/models.h \
 	src/report/layout/nines_plot.c src/report/layout/nines_plot.h \
@@ -36,6 +37,7 @@ libengine_la_SOURCES += \
 	src/report/layout/series.c src/report/layout/series.h \
 	src/report/layout/suite.c src/report/layout/suite.h \
 	src/report/layout/suite_news.c src/report/layout/suite_news.h \
+	src/report/layout/suite_opening.c src/report/layout/suite_opening.h \
 	src/report/layout/summary.c src/report/layout/summary.h \
 	src/report/layout/tail.c src/report/layout/tail.h \
 	src/report/layout/trend.c src/report/layout/trend.h \

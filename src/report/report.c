@@ -27,20 +27,13 @@
 static const struct layout {
     const char *command;
     void (*lay_out)(struct document *document, const struct datum *root);
-    void (*add_gate)(struct document *document,
-                     const struct datum *root); /* NULL: none, or its own */
 } layout_table[] = {
-    {"summary", pdist_lay_out_summary, NULL},
-    {"fit", pdist_lay_out_fit, NULL},
-    {"tail", pdist_lay_out_tail, NULL},
-    {"explain", pdist_lay_out_explain, NULL},
-    {"compare", pdist_lay_out_compare, pdist_add_gate},
-    {"check", pdist_lay_out_check, NULL},
-    {"run", pdist_lay_out_run, pdist_add_gate},
-    {"scale", pdist_lay_out_scale, NULL},
-    {"capacity", pdist_lay_out_capacity, NULL},
-    {"trend", pdist_lay_out_trend, pdist_add_trend_gate},
-    {"model_value", pdist_lay_out_model, NULL},
+    {"summary", pdist_lay_out_summary},   {"fit", pdist_lay_out_fit},
+    {"tail", pdist_lay_out_tail},         {"explain", pdist_lay_out_explain},
+    {"compare", pdist_lay_out_compare},   {"check", pdist_lay_out_check},
+    {"run", pdist_lay_out_run},           {"scale", pdist_lay_out_scale},
+    {"capacity", pdist_lay_out_capacity}, {"trend", pdist_lay_out_trend},
+    {"model_value", pdist_lay_out_model},
 };
 
 static void write_references(const struct datum *root, struct buffer *out)
@@ -68,18 +61,22 @@ static const struct format {
     {"references", .write_tree = write_references, .needs = "baseline"},
 };
 
-/* The gate's verdict goes where the eye falls first: at the top, but in a terminal at the end. */
+/* A gate's verdict comes first. Its reasons follow at once, unless the report itself opens with the
+ * worst of them: a terminal then has them at the end, where a long log stops scrolling. */
 static void lay_out(const struct layout *layout, const struct datum *root, bool scrolls,
                     struct document *document)
 {
-    if (layout->add_gate && !scrolls)
-        layout->add_gate(document, root);
+    bool reasons_last = scrolls && pdist_report_tells_of_gate(root);
+    if (reasons_last)
+        pdist_open_with_verdict(document, root);
+    else
+        pdist_add_gate(document, root);
     layout->lay_out(document, root);
     pdist_drop_empty_columns(document);
     if (document->brief)
         pdist_keep_only_answer(document);
-    if (layout->add_gate && scrolls)
-        layout->add_gate(document, root);
+    if (reasons_last && pdist_gate_has_news(root))
+        pdist_add_gate(document, root);
 }
 
 static void write_for_people(const struct datum *root, const struct format *format,
@@ -91,6 +88,7 @@ static void write_for_people(const struct datum *root, const struct format *form
                                 .brief = brief,
                                 .pictures = format->is_page,
                                 .tucks = format->write_document == pdist_write_markdown};
+    document.named = pdist_find(root, pdist_find(root, "series") ? "series" : "comparisons");
     document.details_option = pdist_say_option(&document, "--details");
     for (size_t i = 0; i < COUNT_OF(layout_table); i++)
         if (pdist_text_is(root, "command", layout_table[i].command))

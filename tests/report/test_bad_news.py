@@ -112,8 +112,8 @@ class BadNews(CommandTest):
 
     def test_a_pass_says_what_is_gone_undecided_or_not_gated(self):
         both = self.write("both", jmeter_csv({"a": attempts(200), "b": attempts(200)}))
-        self.assertIn("Gate passed, with 1 doubt.\nDoubt: The new side lacks b.",
-                      self.exits(0, "compare", both, self.log("one", 200), "--gate"))
+        self.assertRegex(self.exits(0, "compare", both, self.log("one", 200), "--gate"),
+                         r"\AGate passed, with 1 doubt\. → .*\nDoubt: The new side lacks b\.")
         self.gives(0, [], ["unconfirmed"], "compare", self.column("1", [1]), self.column("2", [9]),
                    "--gate")
         times = [time for time, _ in attempts(600)]

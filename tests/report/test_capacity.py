@@ -155,7 +155,7 @@ class TheLogsOwnTimes(CapacityTest):
         curve = self.curve(log)
         self.follows(curve, lambda n: answers(n, 1))
         self.assertEqual(curve["failing_load"], 32)
-        self.says("6 loads At a load of 32, 49% of the attempts failed.")
+        self.says("At a load of 32, 49% of the attempts failed. → Find out why they fail")
         self.follows(self.curve(log, "--keep-failed"), lambda n: answers(n, 1) * (1 + n // 32))
 
     def test_a_load_at_which_all_fail_has_no_throughput(self):

@@ -210,7 +210,8 @@ class Phases(Explaining):
         self.assertEqual([(s["notes"][0]["code"], s["modes"]) for s in found],
                          [("drift", 1), ("drift", 2)])
         report = self.succeeds("fit", "x.csv", "--match", "s0", "--replicates", "9")
-        self.assertRegex(report.splitlines()[2], r"^The level steps up from 1\d\d ms to 3\d\d ms")
+        self.assertRegex(report.splitlines()[1], r"the median steps up by 1\d\d%")
+        self.assertRegex(report, r"The level steps up from 1\d\d ms to 3\d\d ms")
 
     def test_the_shares_of_modes_are_of_all_samples_though_the_level_steps(self):
         values = [v + 100 * (i % 5 < 2) + 200 * (i >= 3000) for i, v in enumerate(self.noise(4000))]

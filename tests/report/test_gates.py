@@ -55,8 +55,8 @@ class Gates(CommandTest):
         for words in ("4.00 times slower", "2.00 times faster", "Only in the old: gone", "missed"):
             self.assertIn(words, text)
         seconds = self.write("s.csv", table("name,time_s", a=0.01))
-        self.assertIn("The same", self.exits(0, "compare", old, seconds, "--match", "^a", "--gate",
-                                             "--run-noise", "0"))
+        self.assertIn("is the same", self.exits(0, "compare", old, seconds, "--match", "^a",
+                                                "--gate", "--run-noise", "0"))
         self.refuses("MB/s", "compare", "a.csv", self.write("r.csv", table("name,r (MB/s)", a=1)))
 
     def test_each_benchmark_gets_the_control_that_fits_it_in_any_order(self):
@@ -126,7 +126,7 @@ class Gates(CommandTest):
         for design in ([], ["--paired"]):
             found = self.result(0, "compare", *files, "--gate", *design)
             self.assertEqual(found["comparisons"][0]["verdict"], "inconclusive")
-        self.assertIn("could have gone unseen", self.exits(0, "compare", *files, "--paired"))
+        self.assertIn("could be worse by", self.exits(0, "compare", *files, "--paired"))
 
     def test_one_paired_run_is_told_how_many_more_pairs_would_decide(self):
         files = [self.write(f"{step}.csv", "time_ms\n" + "".join(
@@ -236,10 +236,10 @@ class Gates(CommandTest):
             (series,) = self.result(0, "summary", self.write("k6", text), "--from", "k6")["series"]
             self.assertEqual((series["n"], series["failed"]), (1, 1))
 
-    def test_the_gate_is_first_on_a_page_and_last_in_a_terminal(self):
+    def test_the_gate_is_first_in_every_format(self):
         same = self.write("same.csv", table(a=10))
         line = ["compare", same, same, "--gate", "--format"]
-        self.assertTrue(self.exits(0, *line, "text").endswith("Gate passed.\n"))
+        self.assertTrue(self.exits(0, *line, "text").startswith("Gate passed. "))
         self.assertTrue(self.exits(0, *line, "markdown").startswith("**Gate passed.**"))
         self.assertRegex(self.exits(0, *line, "html"), r"<body>\n<p>[^\n]*Gate passed.*\n<h1")
 

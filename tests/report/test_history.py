@@ -82,7 +82,7 @@ class History(Builds):
         self.write("old.csv", self.build(1, s3=0.5))
         self.write("new.csv", self.build(1))
         self.assertRegex(self.succeeds("compare", "old.csv", "new.csv", "--history", "past"),
-                         r"Unconfirmed: s3 looks [\d.]+ times slower")
+                         r"unconfirmed: s3 looks [\d.]+ times slower")
 
     def test_what_could_have_gone_unseen_is_found_when_it_is_planted(self):
         self.record(self.build(3 if i in (4, 9) else None, s5=self.random.lognormvariate(0, 0.2))
@@ -110,7 +110,7 @@ class History(Builds):
         old = self.build(machine=1)
         self.judge(old, self.build(machine=1))
         text = self.exits(0, "compare", "old.csv", "new.csv", "--history", "past", "--gate")
-        said = re.search(r"whole suite at once, up to (\d+)%", " ".join(text.split()))
+        said = re.search(r"whole suite of up to (\d+)%", " ".join(text.split()))
         size = int(said[1]) / 100
         for share, gate in (0.4, "pass"), (1, "miss"):
             self.judge(old, self.build(machine=1 + share * size))
@@ -181,14 +181,14 @@ class History(Builds):
         self.record(build() for _ in range(10))
         text = self.succeeds("compare", self.write("old.txt", build()),
                              self.write("new.txt", build()), "--history", "past")
-        self.assertRegex(" ".join(text.split()), r"worse of up to \d{3}% could have gone unseen")
+        self.assertRegex(" ".join(text.split()), r"in ns/op .* worse by up to \d{3}%")
 
     def test_a_noisy_benchmark_is_named(self):
         self.record(self.build(s5=self.random.lognormvariate(0, 0.3)) for _ in range(15))
         _, each = self.judge(self.build(), self.build())
         self.assertEqual([name for name, c in each.items() if c["too_noisy"]], ["s5"])
         text = " ".join(self.exits(0, "compare", "old.csv", "new.csv", "--history", "past").split())
-        self.assertRegex(text, r"up to \d{2,3}% could have gone unseen in s5, and of up to")
+        self.assertRegex(text, r"worse by up to \d{2,3}%\. .* could hide the most is s5\.")
 
     def test_a_history_that_cannot_serve_changes_nothing_and_says_so(self):
         old, new = self.build(), self.build()
@@ -362,7 +362,7 @@ class Statistics(Builds):
     def test_a_change_in_an_assumed_direction_is_not_called_better(self):
         files = [self.write(f"{level}.csv", table("value,unit", (
             (level + i % 3, "zorks") for i in range(30)))) for level in (200, 100)]
-        self.assertIn("Changed: 1.99 times lower.", self.succeeds("compare", *files))
+        self.assertIn("Changed: value is 1.99 times lower.", self.succeeds("compare", *files))
 
 
 class BusyMachine(Builds):

@@ -117,7 +117,7 @@ class Capacity(LawTest):
 
     def test_a_poor_fit_gives_no_answer(self):
         path = self.table((n, 100 if n % 2 else 400) for n in range(1, 12))
-        self.assertIn("No law fits", self.succeeds("capacity", path, "--param", "n"))
+        self.assertIn("No law of scaling fits", self.succeeds("capacity", path, "--param", "n"))
 
     def test_groups_need_a_rate(self):
         self.refuses("--arrival", "capacity", self.table(RAGGED), "--param", "n", "--burst", "9")
@@ -169,7 +169,7 @@ class Trend(LawTest):
                 for day in range(1, 32)] + [("2024-02-01", f"d{i}", 131) for i in range(30)]
         text = self.succeeds("trend", self.table(rows, "date,commit,time_ms"), "--run", "commit")
         self.assertRegex(text, r"21 +2024-01-21 +c21")
-        self.assertIn("+1 outside", text)
+        self.assertIn("+1 off the plot", text)
 
     def test_numbered_files_are_taken_by_number(self):
         names = [self.write(f"build{i}", f"{100 + i % 3 + 30 * (i > 30)}\n") for i in range(1, 41)]

@@ -59,7 +59,7 @@ class OneStory(CommandTest):
 
     def assert_agrees(self, text, brief, row, series):
         words = flat(text)
-        verdict = re.search(r"two numbers (are not|may be|are) enough", words)[1]
+        verdict = re.search(r"Floor and scale (are not|may be|are) enough", words)[1]
         keys = {"are": "enough", "may be": "maybe_enough", "are not": "not_enough"}
         self.assertEqual(keys[verdict], row["compact_verdict"])
         self.assertEqual(brief.split(": ")[-1], row["compact_verdict"].replace("_", " ") + "\n")
@@ -98,8 +98,8 @@ class OneStory(CommandTest):
                 self.assertLessEqual(len(lines), 30)
                 self.assertLessEqual(len(re.findall("[A-Za-z]{2,}", text)), 170)
                 self.assertLessEqual(sum(line[:2] in ("! ", "· ") for line in lines), 3)
-                self.assertRegex(lines[1], r"^\S+% of the attempts failed" if series["failed"]
-                                 else "^The floor is .* and the scale")
+                self.assertRegex(lines[0], r"^\S+% of the attempts failed" if series["failed"]
+                                 else r"^The floor \(min\) is .* and the scale")
                 for model in ("exponential", "exgauss", "beta", "maxwell"):
                     self.assertRegex(text, rf"\n. {model} .* (shift|mu) ")
                 self.assertEqual([word for word in JARGON if re.search(word, text)], [])
@@ -113,8 +113,9 @@ class OneStory(CommandTest):
                 [100 + draw.expovariate(0.2) + 60 * (i >= 2000 * (1 - share))]
                 for i in range(2000))))
             text = self.succeeds("fit", "x.csv", "--replicates", "9")
-            self.assertEqual(text.splitlines()[2].startswith("The level steps up"), is_answer)
-            self.assertEqual("\n! The level steps up" in text, not is_answer)
+            self.assertEqual("the median steps up" in text.splitlines()[1], is_answer)
+            self.assertIn("\n! The level steps up", text)
+            self.assertEqual("too brief to spoil the figures" in flat(text), not is_answer)
 
     def test_attempts_that_all_failed_show_how_long_they_took(self):
         self.write("x.jtl", attempts(
@@ -128,10 +129,10 @@ class OneStory(CommandTest):
                           self.succeeds(command, "x.jtl", "--match", "export"))
             if command != "fit":
                 self.assertRegex(flat(text),
-                                 "The slowest is export, .* 30.0 s. The fastest is home")
+                                 r"slowest is export \(always fails, after 30.0 s\), .* home")
         self.assertIn("export: Every attempt failed, after 30.0 s",
                       self.exits(3, "check", "x.jtl", "--match", "export", "--ref", "p50<=1s"))
-        self.assertIn("export: Both: Every attempt failed, after 30.0 s",
+        self.assertIn("export: Every attempt failed, after 30.0 s",
                       self.succeeds("compare", "x.jtl", "x.jtl", "--match", "export|home"))
 
     def test_moments_are_clock_times_where_the_stamps_are_dates(self):
@@ -203,7 +204,7 @@ class ManySeries(CommandTest):
         draw = random.Random(5)
         self.write("y.jtl", attempts((name, 10 + scale * draw.expovariate(1), True)
                                      for _ in range(3000) for name, scale in (("a", 1), ("b", 9))))
-        self.assertRegex(self.succeeds("tail", "y.jtl", "--horizon", "1d").splitlines()[1],
+        self.assertRegex(self.succeeds("tail", "y.jtl", "--horizon", "1d").splitlines()[0],
                          r"^Expect the worst in 1 day to be 1\d\d ms, in b\.$")
         self.assertIn("no telling the worst in 9 days.",
                       self.succeeds("tail", "x.jtl", "--horizon", "9d", "--brief"))
@@ -212,7 +213,7 @@ class ManySeries(CommandTest):
         kept = self.worst_first("median")[:4]
         failing = sum(count > 0 for name, count in self.failures.items() if name not in kept)
         self.assertRegex(flat(self.succeeds("summary", "x.jtl", "--top", "4")),
-                         f"^4 of 30 series .* leaves out the 26 .* failed in {failing} of those")
+                         f"failed in {failing} series that .* 4 of 30 series .* leaves out the 26 ")
 
     def test_units_are_converted_and_scores_go_the_other_way(self):
         self.write("x.csv", table("name,value,unit", (
@@ -223,7 +224,7 @@ class ManySeries(CommandTest):
     def test_findings_of_one_kind_are_one_sentence_with_names(self):
         text = flat(self.exits(0, "check", "x.jtl", "--ref", "p50<=1s"))
         self.assertEqual(text.count("no reference bounds that"), 1)
-        self.assertRegex(text, r"The same goes for s\d+, s\d+, s\d+ and \d+ more\.")
+        self.assertRegex(text, r"much the same with s\d+, s\d+, s\d+ and \d+ more\.")
         text = flat(self.exits(1, "check", "x.jtl", "--ref", "p50<=1ms", "--ref", "max<=1ms"))
         self.assertEqual([text.count(f"Reason: The {stat} of") for stat in ("median", "max")],
                          [3, 3])
@@ -277,8 +278,7 @@ class FirstLines(CommandTest):
         self.write("x.csv", table("cache,time_ms", (
             (cache, draw.gauss(10, 0.5) + 5 * (cache == "miss") + 3 * (i >= 1000))
             for i, cache in enumerate(draw.choices(["hit", "miss"], [9, 1], k=2000)))))
-        second = self.succeeds("explain", "x.csv").splitlines()[1]
-        self.assertTrue("step" in second and "cache" in second, second)
+        self.assertRegex(self.succeeds("explain", "x.csv"), r"\A.* steps up .*\n.*cache=miss.*\n→ ")
 
     def test_a_linear_cost_is_given_as_one_line(self):
         self.write("x.csv", table("n,time_ms", (
@@ -292,7 +292,7 @@ class FirstLines(CommandTest):
             (name, draw.gauss(100, 1) + step * (i >= 30))
             for name, step in (("a", 20), ("b", 60), ("c", 0)) for i in range(40))))
         text = flat(self.succeeds("trend", "x.csv"))
-        self.assertRegex(text, r"b: It got worse .* Also worse: a\. name answer")
+        self.assertRegex(text, r"^2 of 3 histories got worse lately: b .* and a .* name answer")
 
     def test_no_change_for_the_worse_goes_unseen_in_what_got_better(self):
         draw = random.Random(1)
@@ -301,7 +301,8 @@ class FirstLines(CommandTest):
                 (name, run, draw.gauss(mean, sd)) for run in range(8)
                 for name, mean, sd in (("quicker", level, 5), ("steady", 100, 0.3)))))
         text = flat(self.succeeds("compare", "old.csv", "new.csv", "--run", "run"))
-        self.assertRegex(text, r"Better: quicker .* could have gone unseen\.")
+        self.assertRegex(text, r"Better: quicker [^→]* → No action is needed\.")
+        self.assertNotIn("could be worse", text)
 
 
 class EveryCommand(CasesTest):
@@ -313,10 +314,10 @@ class EveryCommand(CasesTest):
                 text, brief = self.report(line, "text"), self.report(line, "text", "--brief")
                 prose = re.sub(r"(?m)^P: .*", "", text)
                 self.assertEqual([word for word in JARGON if re.search(word, prose)], [], text)
-                self.assertLessEqual(len(brief.splitlines()), 12, brief)
+                self.assertLessEqual(len(brief.splitlines()), 14, brief)
                 self.assertNotRegex(brief, r"\A\Z|└|\n  \w|\n[!·] |\nP: ")
                 if not line.startswith(("summary", "fit")):
-                    for sentence in re.split(r"\n(?=[A-Z])|\n\n", brief):
+                    for sentence in re.split(r"\n(?=[A-Z])|\n\n|(?=→)", brief):
                         self.assertIn(flat(sentence), flat(text))
 
 

@@ -14,7 +14,7 @@ class Reading(CasesTest):
         self.random = random.Random(1)
 
     def opening(self, status, *arguments):
-        """The heading and the sentence after it."""
+        """The first three lines."""
         return " ".join(self.exits(status, *arguments).splitlines()[:3])
 
     def suite(self, name, count, factor=lambda series, place: 1):
@@ -29,7 +29,7 @@ class Reading(CasesTest):
         for command in ("summary", "fit", "tail", "explain"):
             for options in ([], ["--keep-failed"]):
                 self.assertRegex(self.opening(0, command, "x.jtl", *options),
-                                 r"25% of the attempts failed.* b fails most often, at 50%")
+                                 r"25% of the attempts failed.* most often in b \(50%\)")
                 self.assertIn("50% of the attempts failed",
                               self.opening(0, command, "x.jtl", "--match", "b", *options))
         self.assertRegex(self.succeeds("summary", "x.jtl"), r"\n  b +100 +50% ")
@@ -41,7 +41,7 @@ class Reading(CasesTest):
         for status, arguments, words in [
                 (0, ["compare", old, new], r"Worse: s7 is 2\.\d\d times slower; s4 is 1\.5"),
                 (1, ["check", new, "--ref", "p50<=180ms"], r"The median of s7 is 20\d"),
-                (0, ["trend", late], r"s7: It got worse \(\+\d+%\) at build 51")]:
+                (0, ["trend", late], r"worse lately: s7 \(\+\d+% at build 51\)")]:
             self.assertRegex(self.opening(status, *arguments), words)
             text = self.exits(status, *arguments)
             self.assertEqual(re.search(r"^(?:  |P: )(s\d)", text, re.M)[1],
@@ -54,7 +54,7 @@ class Reading(CasesTest):
         for model in ("exponential", "exgauss", "beta", "maxwell"):
             self.assertRegex(text, rf"\n  {model} +0\.\d+ +[<≤]?0\.0\d+ +rejected")
         self.assertEqual(text.count("2 modes:"), 1)
-        self.assertRegex(" ".join(text.split()), r"so quote p10 [\d.]+, median [\d.]+ and p99 ")
+        self.assertRegex(" ".join(text.split()), r"Quote p10 [\d.]+, median [\d.]+ and p95 ")
         self.assertNotIn("±", text)
 
     def test_no_headline_starts_from_a_time_below_zero(self):
@@ -81,7 +81,7 @@ class Reading(CasesTest):
 
     def test_what_both_sides_or_all_series_share_is_said_once(self):
         text = self.succeeds("compare", "timeouts.csv", "timeouts.csv", "--details")
-        self.assertEqual((text.count("Both: Left out"), text.count("Old:")), (1, 0))
+        self.assertEqual((text.count("Left out"), text.count("Old:")), (1, 0))
         text = self.succeeds("fit", "old.csv", "--details", "--replicates", "9")
         self.assertEqual(" ".join(text.split()).count("To allow for how runs differ"), 1)
 
@@ -134,12 +134,12 @@ class Reading(CasesTest):
         for late in (5.5, 4.5):
             history = self.suite("h.csv", 60, lambda series, i: (
                 1 if series != 2 or i < 42 else 5 if i < 52 else late))
-            self.assertRegex(self.opening(0, "trend", history), r"s2: It got worse \(\+[34]\d\d%")
+            self.assertRegex(self.opening(0, "trend", history), r"lately: s2 \(\+[34]\d\d%")
 
     def test_a_large_change_that_is_undecided_is_named(self):
         old, new = (self.write(name, f"name,time_ms\na,5\nb,{b}\nc,7\n")
                     for name, b in (("old.csv", 6), ("new.csv", 60)))
-        self.assertIn("Unconfirmed: b looks 10.0 times slower",
+        self.assertIn("unconfirmed: b looks 10.0 times slower",
                       self.opening(0, "compare", old, new))
         self.assertNotIn("But", self.opening(0, "compare", new, old))
 
@@ -166,7 +166,7 @@ class Reading(CasesTest):
         self.write("x.txt", "".join(f"Benchmark{name} 10 {cost + i} ns/op 8 B/op\n"
                                     for name, cost in (("A", 100), ("B", 900)) for i in range(5)))
         report = self.exits(0, "summary", "x.txt")
-        self.assertIn("The slowest is BenchmarkB", report.splitlines()[1])
+        self.assertIn("The slowest is BenchmarkB", report.splitlines()[0])
         self.assertNotIn("enough", report)
 
     def test_a_few_missing_times_do_not_change_the_explanation(self):

@@ -168,7 +168,7 @@ class Tails(CommandTest):
         apart = rung(self.tail(log, "--cap", "none")["ladder"], 99)
         self.assertEqual((apart["value"], apart["with_failures"]), (11, 5000))
         self.assertEqual(found["worst"]["samples"], 981 * 36)
-        self.assertIn("no times to give their rate", " ".join(
+        self.assertIn("no times, so --horizon cannot be a duration", " ".join(
             self.succeeds("tail", "a.csv", "--horizon", "1d").split()))
         self.refuses("10ms", "tail", log, "--interval", "10")
         self.refuses("1e6 or 1d", "tail", log, "--horizon", "soon")

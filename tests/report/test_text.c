@@ -49,14 +49,16 @@ static const struct {
         const char *path, *key, *json;
     } changes[4];
 } answers[] = {
-    {"time_ms · 5,000 samples\n"
-     "The floor is 101.2 ms and the scale 9.80 ms; these two numbers are enough.\n"
-     "A sample is the floor plus exponential noise, whose mean is the scale.\n"
-     "The best model is exponential: a good fit.\n",
+    {"The floor (min) is 101.2 ms, and the scale (mean - min) is 9.80 ms.\n"
+     "Floor and scale are enough as a summary: the noise is exponential.\n"
+     "→ Quote the floor and the scale; every percentile follows from them.\n"
+     "The best model is exponential: a good fit.\n"
+     "\n"
+     "time_ms · 5,000 samples\n",
      "in order",
      {{0}}},
-    {"two numbers are not enough", "are enough", {{"compact", "verdict", "'not_enough'"}}},
-    {"not ruled out, but the samples say", "good", {{"models/1", "standing", "'weak'"}}},
+    {"are not enough as a summary", "are enough", {{"compact", "verdict", "'not_enough'"}}},
+    {"too little to choose a model", "good", {{"models/1", "standing", "'weak'"}}},
     {"a loose fit", "good", {{"models/1", "standing", "'distant'"}}},
     {"No model fits: the closest, maxwell,",
      "▸",
@@ -65,18 +67,18 @@ static const struct {
     {"No model could be tested", "verdict", {{"", "best", "null"}, {"", "closest", "null"}}},
     {"Every sample is 101.2 ms.", "median", {{"", "max", "101.2"}}},
     {"The only sample is 101.2 ms.", "median", {{"", "max", "101.2"}, {"", "n", "1"}}},
-    {"0 samples, 7 failed\nThere are no usable samples.",
+    {"There are no usable samples.\n\ntime_ms · 0 samples, 7 failed",
      "median",
      {{"", "n", "0"}, {"", "failed", "7"}}},
     {"may be enough", "are enough", {{"compact", "verdict", "'maybe_enough'"}}},
-    {"the scale 9.80 ms.", "enough", {{"compact", "verdict", "null"}}},
+    {"(mean - min) is 9.80 ms.", "enough", {{"compact", "verdict", "null"}}},
     {"sd 10.10 MB/s, variance 102.0 (MB/s)²", " ms ", {{"", "unit", "'MB/s'"}}},
     {"≤0.005", "<0.005", {{0}}},
     {"95% from                 107.8", "±", {{0}}},
     {"takes about 12,000 samples", "in order", {{"", "samples_needed", "11234"}}},
     {"p99.9", "p99_9", {{"quantiles", "p99_9", "170"}}},
     {"in order", "In --details", {{"", "notes", "[" NOTE("drift") "]"}, {"", "unsteady", "true"}}},
-    {"floor is 101.2 µs", " us", {{"", "unit", "'us'"}}},
+    {"(min) is 101.2 µs", " us", {{"", "unit", "'us'"}}},
     {"time_ms size=64 · B/op",
      "a.csv",
      {{"", "label", "'time_ms size=64'"}, {"", "metric", "'B/op'"}}},

@@ -159,7 +159,7 @@ class Levels(TrendTest):
     def test_slow_builds_that_keep_coming_miss(self):
         path = self.suite(self.noisy([100] * 50 + [100, 300, 100] * 6))
         self.gate(1, ["worse"], [], path)
-        self.assertIn("A third or more of its latest builds", self.succeeds("trend", path))
+        self.assertIn("a third or more of its latest builds", self.succeeds("trend", path))
         self.gate(0, [], [], self.suite(self.noisy([100, 300, 100] * 23)))
 
     def test_they_miss_whatever_the_builds_between_them_do(self):
@@ -321,7 +321,7 @@ class BrokenBuilds(TrendTest):
         self.write("b12", "")
         for order in files, sorted(files):
             self.assertEqual(self.gate(3, ["no_samples"], [], *order)["gate_reasons"][0]["message"],
-                             "The latest build, b12, has no samples. See why it failed.")
+                             "The latest build, b12, has no samples. See why that build failed.")
         files = self.builds(12)
         self.write("b9", "")
         self.assertIn("b9 has no samples", self.doubts("left_out", *sorted(files)))

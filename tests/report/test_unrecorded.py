@@ -120,7 +120,7 @@ class Unrecorded(CommandTest):
             sent + [("iteration_duration", 9, {})] * 8 + [("dropped_iterations", 3, {})]))
         for options in ([], ["--column", "http_req_duration"]):
             opening = " ".join(self.succeeds("summary", "in", *options).splitlines()[:5])
-            self.assertRegex(opening, r" 50% of the attempts .*k6 dropped 3 iterations")
+            self.assertRegex(opening, r"^50% of the attempts .*k6 dropped 3 iterations")
 
     def test_a_plain_table_may_mark_its_failures(self):
         for heading, good, bad, failed in (

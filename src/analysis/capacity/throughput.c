@@ -276,5 +276,6 @@ void pdist_note_loads(const struct loads *loads, struct notes *notes)
     if (failing)
         pdist_note(notes, NOTE_FAILING_LOAD,
                    FINDING("failing_load", NUMBER("load", failing->users),
-                           NUMBER("share", failed_share(failing->tally))));
+                           NUMBER("share", failed_share(failing->tally)),
+                           FLAG("is_lowest", failing == loads->at)));
 }

@@ -53,6 +53,7 @@ static void add_stalls(struct explanation *e)
                 NUMBER("origin", e->phases.origin),
                 NUMBER("overlap_seconds", worst->overlap_seconds),
                 NUMBER("share_of_time", stalls->share_of_time), COUNT("samples", stalls->samples),
+                COUNT("failed", stalls->failed),
                 FLAG("any_caught_several", stalls->samples > stalls->count)));
 }
 

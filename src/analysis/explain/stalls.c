@@ -354,6 +354,7 @@ static void sum_up(struct search *s, struct stalls *stalls)
         sum += stall->sum;
         succeeded += (double)stall->succeeded;
         stalls->samples += stall->samples;
+        stalls->failed += stall->samples - stall->succeeded;
         if (i < MARKED_STALLS)
             stalls->worst[i] = (struct stall_mark){
                 index_of(sequence, stall->worst->point), stall->samples,

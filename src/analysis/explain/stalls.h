@@ -20,9 +20,9 @@ struct stall_mark {
 
 struct stalls {
     size_t count;
-    uint64_t samples;
-    double typical;       /* the median value of the periodic ones, or else of all */
-    double share_of_time; /* of the elapsed time, or else of the sum of all samples */
+    uint64_t samples, failed; /* the attempts that they caught, and how many of those failed */
+    double typical;           /* the median value of the periodic ones, or else of all */
+    double share_of_time;     /* of the elapsed time, or else of the sum of all samples */
 
     /* What they add to the mean of all samples. Failed attempts are not samples, so stalls that
      * caught some get at least their share of the time. */

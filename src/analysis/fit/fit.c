@@ -160,20 +160,8 @@ static const struct property histogram_properties[] = {
 static const struct schema histogram_schema =
     SCHEMA("fitted_histogram", struct fit, histogram_properties);
 
-/* Whether the best model's parameters can stand for the samples beyond doubt. */
-static bool best_is_quotable(const void *owner)
-{
-    const struct fit *f = owner;
-    const struct candidate *best = f->models.selection.best;
-    return best && !best->is_mixture && !best->ks.weak && !f->description.all_attempts &&
-           (best->standing == STANDS_GOOD || best->standing == STANDS_CLOSE) &&
-           !pdist_boundary_form(best->model.components) &&
-           !pdist_has_note(&f->description.notes, NOTE_TAIL_MISFIT);
-}
-
 static const struct property plots_properties[] = {
     {INCLUDE(struct fit, description, pdist_rank_schema)},
-    {"best_is_quotable", NULL, COMPUTED(best_is_quotable)},
     {INCLUDE(struct fit, description, pdist_p99_schema)},
     {"histogram", NULL, GROUP(histogram_schema),
      .null_unless = AT(struct fit, description.histogram.bin_count)},

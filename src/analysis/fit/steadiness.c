@@ -56,11 +56,12 @@ static double share_moved(const struct phases *phases)
     return moved / (double)(end[-1].end - first->start);
 }
 
-static void note_movement(const struct dated_phases *phases, struct description *d)
+static void note_movement(const struct steadiness *steadiness, struct description *d)
 {
     struct value room[MOST_VALUES + 1];
-    struct finding move = pdist_greatest_move(phases, d->series, room);
-    pdist_note(&d->notes, NOTE_DRIFT, FINDING_UPON(&move, "levels_are_mixed"));
+    struct finding move = pdist_greatest_move(&steadiness->phases, d->series, room);
+    pdist_note(&d->notes, NOTE_DRIFT,
+               is_unsteady(steadiness) ? FINDING_UPON(&move, "levels_are_mixed") : move);
 }
 
 static bool study_order(const struct evidence *evidence, const struct timeline *timeline,
@@ -78,9 +79,9 @@ static bool study_order(const struct evidence *evidence, const struct timeline *
                            FLAG("higher_is_better", evidence->series->higher_is_better)));
     steadiness->phases = pdist_date_phases(&phases, evidence->run_count == 1 ? d->skipped : 0);
     if (is_worth_a_note(evidence, &phases)) {
-        note_movement(&steadiness->phases, d);
         steadiness->explained = phases.explained;
         steadiness->moved = share_moved(&phases);
+        note_movement(steadiness, d);
     }
 
     steadiness->dependence = pdist_dependence(timeline);

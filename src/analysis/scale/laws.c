@@ -185,7 +185,11 @@ static void note_fit(const struct scaling *s, const struct regimes *regimes)
     }
     double error = sqrt(squares / (double)s->count), last = s->points[s->count - 1].y;
     if (!s->curve->first->higher_is_better && last > 0 && last < s->points[0].y / 2)
-        note(s, NOTE_POOR_FIT, FINDING("cost_falls", NAME("param", s->curves->axes[0])));
+        note(s, NOTE_POOR_FIT,
+             FINDING("cost_falls", NAME("param", s->curves->axes[0]),
+                     NUMBER("first", s->points[0].y), NUMBER("last", last),
+                     NUMBER("from", s->points[0].x), NUMBER("to", s->points[s->count - 1].x),
+                     NAME("unit", s->curve->first->unit)));
     else if (error > POOR_GROWTH_FIT)
         note(s, NOTE_POOR_FIT, FINDING("poor_growth_fit", NUMBER("error", error)));
 }

@@ -51,17 +51,27 @@ static void judge_regression(const struct judging *j)
         add_reason(j, r->kind == BY_DRIFT ? REASON_DRIFT : REASON_WORSE, move);
 }
 
+static double level_before_recent(const struct benchmarks *suite, const struct benchmark *b)
+{
+    return b->changes.levels[max_size(first_recent(suite, b), 1) - 1];
+}
+
+bool pdist_has_become_too_good(const struct benchmarks *suite, const struct benchmark *b)
+{
+    const struct history *history = b->history;
+    return is_judged(history) && !b->is_forgotten && first_recent(suite, b) < history->count &&
+           pdist_is_too_good(history->first, history->meaning, level_before_recent(suite, b),
+                             history->builds[history->count - 1].value);
+}
+
 static void judge_gain(const struct judging *j)
 {
     const struct history *history = j->b->history;
-    size_t first = max_size(first_recent(j->suite, j->b), 1);
-    if (first >= history->count)
-        return;
-    double before = j->b->changes.levels[first - 1],
-           latest = history->builds[history->count - 1].value;
-    if (pdist_is_too_good(history->first, history->meaning, before, latest))
+    if (pdist_has_become_too_good(j->suite, j->b))
         add_reason(j, REASON_TOO_GOOD,
-                   FINDING("history_is_too_good", NUMBER("before", before), NUMBER("after", latest),
+                   FINDING("history_is_too_good",
+                           NUMBER("before", level_before_recent(j->suite, j->b)),
+                           NUMBER("after", history->builds[history->count - 1].value),
                            NAME("unit", history->first->unit)));
 }
 

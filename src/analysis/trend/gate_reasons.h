@@ -6,6 +6,10 @@
 #include "analysis/trend/benchmarks.h"
 #include "result/gate.h"
 
+/* Whether the latest build is so much better than the level before the recent ones that it may not
+ * have done its work. */
+bool pdist_has_become_too_good(const struct benchmarks *suite, const struct benchmark *b);
+
 void pdist_add_history_reasons(const struct benchmarks *suite, const pdist_data *data,
                                struct labels *labels, struct gate *gate);
 

@@ -86,6 +86,7 @@ struct shown_history {
     double level;
     bool has_regressed, is_unconfirmed;
     size_t first_recent, accepted;
+    bool is_too_good, fails_more;
     struct level_move some_builds; /* from the level to that of the slow ones */
     double p, p_adjusted;
     const struct notes *notes;
@@ -244,6 +245,8 @@ static bool has_some_slow_builds(const void *shown)
 static const struct property plots_properties[] = {
     {"first_recent", NULL, VALUE(struct shown_history, first_recent)},
     {"accepted", NULL, VALUE(struct shown_history, accepted)},
+    {"is_too_good", NULL, VALUE(struct shown_history, is_too_good)},
+    {"fails_more", NULL, VALUE(struct shown_history, fails_more)},
     {"some_builds", NULL, OBJECT(struct shown_history, some_builds, move_schema),
      .only_if = CALL(has_some_slow_builds)},
     {"history", NULL, GROUP(points_schema), .only_if = AT(struct shown_history, n)},
@@ -302,6 +305,8 @@ static void put_history(struct node list, const struct benchmarks *suite, const 
         .is_unconfirmed = b->is_unconfirmed,
         .first_recent = first_recent(suite, b),
         .accepted = b->accepted,
+        .is_too_good = pdist_has_become_too_good(suite, b),
+        .fails_more = !b->is_forgotten && b->failures.p_adjusted < suite->options->alpha,
         .some_builds = level_move(history, b->regression.before, b->regression.after),
         .p = was_tested ? b->regression.p : NAN,
         .p_adjusted = was_tested ? b->regression.p_adjusted : NAN,

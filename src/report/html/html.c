@@ -135,6 +135,7 @@ static size_t write_block(struct page *page, size_t index)
         write_heading(page, index);
         break;
     case BLOCK_SENTENCE:
+    case BLOCK_ADVICE:
     case BLOCK_CAPTION:
         if (block->is_tucked_away)
             return write_tucked_sentences(page, index);

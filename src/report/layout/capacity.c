@@ -35,6 +35,21 @@ static void add_peak(struct document *document, const struct datum *series, cons
                        pdist_text_or_empty(usl, "peak_basis"), throughput.text, load.text);
 }
 
+static void add_plateau(struct document *document, const struct datum *series)
+{
+    const double visibly_less = 0.95; /* a fall that the plot shows must be in the sentence too */
+    const struct datum *last = last_item(series, "points");
+    pdist_add_span(document, STRONG,
+                   "Throughput levels off from a load of %s, and reaches %s at most",
+                   pdist_say_plain(pdist_get_number(series, "plots/level_from")).text,
+                   say_throughput(series, series, "best_throughput").text);
+    if (pdist_get_number(last, "throughput") <
+        visibly_less * pdist_get_number(series, "best_throughput"))
+        pdist_extend_span(document, "; at a load of %s it is back at %s",
+                          pdist_say_plain(pdist_get_number(last, "load")).text,
+                          say_throughput(series, last, "throughput").text);
+}
+
 static bool answer_is(const struct datum *series, const char *answer)
 {
     return pdist_text_is(series, "plots/answer", answer);
@@ -46,14 +61,11 @@ static void add_answer(struct document *document, const struct datum *root,
     (void)root;
     const struct datum *amdahl = pdist_get(series, "amdahl");
     if (answer_is(series, "poor_fit"))
-        pdist_add_span(document, CAUTION, "No law fits these loads well enough to tell");
+        pdist_add_span(document, CAUTION, "No law of scaling fits, so its capacity is unknown");
     else if (answer_is(series, "peak"))
         add_peak(document, series, pdist_get(series, "usl"));
     else if (answer_is(series, "plateau"))
-        pdist_add_span(document, STRONG,
-                       "Throughput levels off from a load of %s, and reaches %s at most",
-                       pdist_say_plain(pdist_get_number(series, "plots/level_from")).text,
-                       say_throughput(series, series, "best_throughput").text);
+        add_plateau(document, series);
     else if (answer_is(series, "flat"))
         pdist_add_span(document, STRONG, "Throughput does not grow with the load");
     else if (answer_is(series, "unproven_limit"))
@@ -71,6 +83,23 @@ static void add_answer(struct document *document, const struct datum *root,
                        say_throughput(series, series, "best_throughput").text);
     else
         pdist_add_span(document, CAUTION, "Too few loads to tell");
+}
+
+static void add_advice(struct document *document, const struct datum *series)
+{
+    static const char *const advice[][2] = {
+        {"peak", "Keep the load below the peak, since more gives less."},
+        {"plateau", "Keep the load near where it levels off, since more gains little or nothing."},
+        {"flat", "Look for a lock or another resource that all the work shares."},
+        {"limit", "To go faster, shrink the serial part; more workers gain ever less."},
+    };
+    pdist_advise_by_finding(document, pdist_doubt_of_curve(series));
+    if (answer_is(series, "peak") && pdist_text_is(series, "usl/peak_basis", "extrapolated"))
+        pdist_advise(document, "Measure around that load before you rely on it.");
+    for (size_t i = 0; i < COUNT_OF(advice); i++)
+        if (answer_is(series, advice[i][0]))
+            pdist_advise(document, advice[i][1]);
+    pdist_advise(document, "Measure higher loads to find its limit.");
 }
 
 static void add_term(struct document *document, const char *title, const struct datum *law,
@@ -103,7 +132,7 @@ static void add_laws(struct document *document, const struct datum *root,
     add_term(document, "waiting for a turn (α)", usl, "alpha");
     add_term(document, "slowing each other down (β)", usl, "beta");
     if (pdist_get(usl, "intervals/peak_load"))
-        add_term(document, "load at the peak", usl, "peak_load");
+        add_term(document, "load at the law's own peak", usl, "peak_load");
     add_term(document, "serial fraction, by Amdahl's law", amdahl, "serial_fraction");
     if (!document->details || !pdist_get(amdahl, "limit"))
         return;
@@ -248,15 +277,10 @@ static void add_report(struct document *document, const struct datum *root,
     pdist_add_block(document, BLOCK_SENTENCE);
     add_answer(document, root, series);
     pdist_extend_span(document, ".");
-    if (answer_is(series, "peak") && pdist_text_is(series, "usl/peak_basis", "extrapolated"))
-        pdist_add_span(document, PLAIN, " Measure around that load before you rely on it.");
-    else if (answer_is(series, "peak"))
-        pdist_add_span(document, PLAIN, " Keep the load below the peak, since more gives less.");
-    else if (answer_is(series, "plateau"))
-        pdist_add_span(document, PLAIN, " More load than that gains little.");
+    if (!pdist_lead_with_doubt(document, series))
+        add_advice(document, series);
     if (pdist_get(series, "arrival"))
         add_arrival(document, series, pdist_get(series, "arrival"));
-    pdist_lead_with_doubt(document, series);
     add_basis(document, series);
     double peak = pdist_get_number(series, "usl/peak_load");
     bool shown = count > 0 && !answer_is(series, "poor_fit") &&
@@ -285,8 +309,26 @@ static void add_row(struct document *document, const struct datum *root, const s
                           pdist_text_is(arrival, "state", "collapse") ? "collapses" : "settles");
 }
 
+static void add_opening(struct document *document, const struct datum *root,
+                        const struct ranked *rows)
+{
+    const struct datum *failing = pdist_get_note(rows->item, NOTE_FAILING_LOAD);
+    if (failing) {
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, BAD, "%s", "");
+        pdist_extend_by_name(document, rows->item, false);
+        pdist_extend_span(document, ": ");
+        pdist_extend_by_finding(document, failing, PART_SEEN);
+        pdist_advise_by_finding(document, failing);
+        return;
+    }
+    pdist_add_first_curve(document, root, rows, add_row);
+    add_advice(document, rows->item);
+}
+
 void pdist_lay_out_capacity(struct document *document, const struct datum *root)
 {
-    pdist_add_each_curve(document, root,
-                         &(struct curve_report){"curves", add_row, add_report, NULL});
+    pdist_add_each_curve(
+        document, root,
+        &(struct curve_report){"curves", add_row, add_report, pdist_weight_of_curve, add_opening});
 }

@@ -188,6 +188,11 @@ void pdist_add_checks(struct document *document, const struct datum *root)
     size_t count = rows ? pdist_get_length(checks, "") : 0, shown = 0;
     bool metrics = pdist_items_differ(checks, "metric"),
          as_lines = !document->pictures && !document->tucks;
+    if (as_lines && count > 0) {
+        pdist_add_block(document, BLOCK_HEADING);
+        pdist_add_span(document, DIM,
+                       "A line a check, for programs (r: the reference; l and u: its bounds):");
+    }
     for (size_t i = 0; as_lines && i < count; i++)
         add_line(document, rows[i].item, metrics);
     while (shown < count && (rows[shown].weight > 0 || !document->tucks || count <= MOST_UNFOLDED))
@@ -225,6 +230,36 @@ static void extend_by_pass(struct document *document, const struct datum *check)
                           say_figure_of(check, pdist_get_number(check, "value")).text);
 }
 
+/* How near a figure that passed is to its bound, as a ratio that is 1 at the bound; or NaN. */
+static double nearness(const struct datum *check)
+{
+    double value = pdist_get_number(check, "value"), lower = pdist_get_number(check, "lower"),
+           upper = pdist_get_number(check, "upper");
+    if (pdist_get(check, "model") || pdist_get(check, "objective") || !(value > 0))
+        return NAN;
+    return fmax(value / upper, lower / value);
+}
+
+static void add_nearest_to_bound(struct document *document, const struct datum *root)
+{
+    const struct datum *checks = pdist_get(root, "checks"), *nearest = NULL;
+    for (size_t i = 0; i < pdist_get_length(checks, ""); i++)
+        if (nearness(pdist_get_item(checks, "", i)) > (nearest ? nearness(nearest) : 0))
+            nearest = pdist_get_item(checks, "", i);
+    if (!nearest)
+        return;
+    double value = pdist_get_number(nearest, "value"), upper = pdist_get_number(nearest, "upper");
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_yield_to_advice(document);
+    pdist_add_span(document, PLAIN, "The closest is the %s of ", say_figure_name(nearest).text);
+    pdist_extend_by_name(document, nearest, pdist_items_differ(checks, "metric"));
+    pdist_extend_span(document, ": %s, against a bound of %s.", say_figure_of(nearest, value).text,
+                      say_figure_of(nearest, nearness(nearest) == value / upper
+                                                 ? upper
+                                                 : pdist_get_number(nearest, "lower"))
+                          .text);
+}
+
 /* A miss has its reasons. A pass says what it rests on. */
 static void add_what_held(struct document *document, const struct datum *root)
 {
@@ -235,42 +270,68 @@ static void add_what_held(struct document *document, const struct datum *root)
         return;
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_add_span(document, PLAIN, "%s", "");
-    if (held == 0)
-        pdist_extend_by_template(document,
-                                 "Nothing was held to a bound: give {--ref}, {--slo} or {--shape}.",
-                                 FINDING("only_recorded"));
-    else if (count == 1)
+    if (held == 0) {
+        pdist_extend_span(document, "Nothing was held to a bound.");
+        pdist_advise(document, "Give {--ref}, {--slo} or {--shape}.");
+    } else if (count == 1)
         extend_by_pass(document, pdist_get(root, "checks/0"));
     else if (held == count)
         pdist_extend_span(document, "Each of the %s checks held.", pdist_say_count(count).text);
     else
         pdist_extend_span(document, "%s of the %s checks held, and the rest had no bound.",
                           pdist_say_count(held).text, pdist_say_count(count).text);
+    if (held > 0 && count > 1)
+        add_nearest_to_bound(document, root);
+    pdist_give_all_clear(document, root, NO_ACTION);
+}
+
+/* A check may count attempts that failed, which the notes of a series say are left out. */
+static bool counts_failures(const struct datum *root)
+{
+    for (size_t i = 0; i < pdist_get_length(root, "checks"); i++) {
+        const struct datum *values = pdist_get(pdist_get_item(root, "checks", i), "reason_values");
+        if (pdist_get_count(pdist_find(values, "slow_failures"), "") > 0)
+            return true;
+    }
+    return false;
 }
 
 /* What was left out or approximated bears on a gate. The rest of a series' report is for --details.
  * The last code matters only for a series without samples, whose note says what became of them. */
-static void add_left_out(struct document *document, const struct datum *list)
+static void add_left_out(struct document *document, const struct datum *root)
 {
     static const enum note_code codes[] = {
-        NOTE_NEGATIVE_TIME,  NOTE_CENSORED,    NOTE_SLOW_FAILURES,
-        NOTE_FAILED_SAMPLES, NOTE_TOTALS_ROW,  NOTE_MISSING_VALUES,
-        NOTE_SKIPPED,        NOTE_APPROXIMATE, NOTE_TOO_FEW_SAMPLES};
+        NOTE_SLOW_FAILURES, NOTE_FAILED_SAMPLES, NOTE_NEGATIVE_TIME,
+        NOTE_CENSORED,      NOTE_TOTALS_ROW,     NOTE_MISSING_VALUES,
+        NOTE_SKIPPED,       NOTE_APPROXIMATE,    NOTE_TOO_FEW_SAMPLES};
+    enum { CODES_OF_FAILURES = 2 };
+    const struct datum *list = pdist_get(root, "series");
     bool any_is_empty = false;
-    for (size_t i = 0; i < pdist_get_length(list, ""); i++)
+    uint64_t failed = 0;
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
         any_is_empty |= pdist_get_count(pdist_get_item(list, "", i), "n") == 0;
-    pdist_gather_notes_among(document, list, codes, COUNT_OF(codes) - !any_is_empty);
+        failed += pdist_get_count(pdist_get_item(list, "", i), "failed");
+    }
+    size_t first = failed > 0 && counts_failures(root) ? CODES_OF_FAILURES : 0;
+    pdist_gather_notes_among(document, list, codes + first,
+                             COUNT_OF(codes) - first - !any_is_empty);
+    if (first == 0)
+        return;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, CAUTION,
+                   "%s attempt%s failed. A check counts those that took longer than its bound, and "
+                   "leaves out the rest.",
+                   pdist_say_count(failed).text, pdist_plural(failed));
 }
 
 void pdist_lay_out_check(struct document *document, const struct datum *root)
 {
-    pdist_add_gate(document, root);
     add_what_held(document, root);
     pdist_add_checks(document, root);
     pdist_add_notes(document, root);
 
     if (!document->details)
-        add_left_out(document, pdist_get(root, "series"));
+        add_left_out(document, root);
     if (document->details && pdist_get(root, "series/0"))
         (pdist_find(root, "series/0/models") ? pdist_lay_out_fit : pdist_lay_out_summary)(document,
                                                                                           root);

@@ -9,36 +9,48 @@
 #include "report/layout/series.h"
 #include "report/layout/suite.h"
 
+/* "sort is 1.21 times slower than qsort" */
+static void extend_by_change(struct document *document, const struct datum *root,
+                             const struct datum *comparison, const char *verb)
+{
+    const char *rival = pdist_rival_of(comparison);
+    pdist_extend_by_subject(document, root, comparison, false);
+    pdist_extend_span(document, " %s %s%s%s", verb, pdist_say_change(comparison).text,
+                      rival ? " than " : "", rival ? rival : "");
+}
+
 static void add_inconclusive(struct document *document, const struct datum *root,
                              const struct datum *comparison)
 {
-    double more = pdist_more_runs_of(comparison);
+    double threshold = pdist_get_number(comparison, "threshold");
     pdist_add_span(document, CAUTION, "Inconclusive");
-    if (pdist_get_note(comparison, NOTE_WIDE_BUCKETS))
-        pdist_add_span(document, PLAIN, ": the buckets are too wide to tell");
-    else if (pdist_get_flag(comparison, "plots/is_significant"))
-        pdist_add_span(
-            document, PLAIN, ": it is %s, but may be on either side of the %g%% that matters",
-            pdist_say_change(comparison).text, 100 * pdist_get_number(comparison, "threshold"));
-    else if (pdist_get(comparison, "ratio") ? fabs(pdist_get_number(comparison, "ratio") - 1) >
-                                                  pdist_get_number(comparison, "threshold")
-                                            : fabs(pdist_get_number(comparison, "new") -
-                                                   pdist_get_number(comparison, "old")) > 0)
-        pdist_add_span(document, PLAIN, ": it looks %s, but that may be noise",
-                       pdist_say_change(comparison).text);
+    pdist_add_span(document, PLAIN, ": ");
+    if (pdist_get_note(comparison, NOTE_WIDE_BUCKETS)) {
+        pdist_extend_span(document, "the buckets are too wide to tell");
+    } else if (pdist_get_flag(comparison, "plots/is_significant")) {
+        extend_by_change(document, root, comparison, "is");
+        pdist_extend_span(document, ", but may be on either side of the %g%% that matters",
+                          100 * threshold);
+    } else if (pdist_get(comparison, "ratio")
+                   ? fabs(pdist_get_number(comparison, "ratio") - 1) > threshold
+                   : pdist_get_number(comparison, "new") != pdist_get_number(comparison, "old")) {
+        extend_by_change(document, root, comparison, "looks");
+        pdist_extend_span(document, ", but that may be noise");
+    } else {
+        pdist_extend_span(document, "no change shows, but there is too much noise to rule one out");
+    }
     pdist_extend_span(document, ".");
-    if (more > 0 && pdist_counts_pairs(root, comparison))
-        pdist_add_span(document, PLAIN, " About %s times as many pairs would decide it.",
-                       pdist_say_whole(more + 1).text);
-    else if (more > 0)
-        pdist_add_span(document, PLAIN, " About %s more run%s a side would decide it.",
-                       pdist_say_whole(more).text, more > 1 ? "s" : "");
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_yield_to_advice(document);
+    pdist_add_span(document, PLAIN, "It could be worse by %s.",
+                   pdist_say_unseen(pdist_unseen_of(comparison)).text);
 }
 
 static void add_verdict(struct document *document, const struct datum *root,
                         const struct datum *comparison)
 {
     static const char *const openings[SHOWN_VERDICTS] = {[WORSE] = "Worse",
+                                                         [UNCONFIRMED] = "Unconfirmed",
                                                          [WORSE_UNGATED] = "Worse, but not gated",
                                                          [WORSE_BY_CHANCE] =
                                                              "Worse, perhaps by chance",
@@ -50,19 +62,17 @@ static void add_verdict(struct document *document, const struct datum *root,
     if (pdist_fails_more(comparison)) {
         pdist_add_span(document, BAD, "%s: %s.", openings[verdict],
                        pdist_say_failures(comparison).text);
-        pdist_add_span(document, PLAIN, " Read the figures below with that in mind.");
-    } else if (verdict == UNCONFIRMED) {
-        pdist_add_span(document, CAUTION, "Unconfirmed: it looks %s.",
-                       pdist_say_change(comparison).text);
-        pdist_add_span(document, PLAIN, " Run it again to tell.");
     } else if (verdict == SAME) {
-        pdist_add_span(document, STRONG, "The same, to within %g%%.",
+        pdist_add_span(document, STRONG, "The %s is the same, to within %g%%.",
+                       pdist_quantile_title(pdist_stat_of(root, comparison)).text,
                        100 * pdist_get_number(comparison, "threshold"));
     } else if (verdict == INCONCLUSIVE) {
         add_inconclusive(document, root, comparison);
     } else {
-        pdist_add_span(document, pdist_emphasis_of_verdict(comparison), "%s: %s.",
-                       openings[verdict], pdist_say_change(comparison).text);
+        pdist_add_span(document, pdist_emphasis_of_verdict(comparison), "%s: ", openings[verdict]);
+        extend_by_change(document, root, comparison, verdict == UNCONFIRMED ? "looks" : "is");
+        pdist_extend_span(document,
+                          verdict == UNCONFIRMED ? ", but " UNCHANGED_CODE_DIFFERS "." : ".");
     }
 }
 
@@ -92,6 +102,7 @@ static void add_movement(struct document *document, const struct datum *comparis
              mirrored = part == parts && pdist_get_flag(comparison, "higher_is_better");
         struct notation notation = pdist_notation(unit, greater(fabs(old), fabs(new)), 0);
         pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_yield_to_advice(document);
         pdist_add_span(document, PLAIN, "%s went from %s to %s",
                        mirrored ? "The best samples" : part->subject,
                        (is_share ? pdist_say_share(old) : pdist_say_measured(notation, old)).text,
@@ -115,11 +126,24 @@ static void add_heading(struct document *document, const struct datum *compariso
     if (old > 1 || new > 1)
         pdist_extend_span(document, " in %s and %s runs", pdist_say_count(old).text,
                           pdist_say_count(new).text);
+    if (pdist_get_number(comparison, "failed_share/old") > 0 ||
+        pdist_get_number(comparison, "failed_share/new") > 0)
+        pdist_extend_span(document, " · %s and %s failed",
+                          pdist_say_share(pdist_get_number(comparison, "failed_share/old")).text,
+                          pdist_say_share(pdist_get_number(comparison, "failed_share/new")).text);
 }
 
-static const char *stat_of(const struct datum *root, const struct datum *comparison)
+/* A verdict on the median says nothing of the slower samples. */
+static void advise_on_tail(struct document *document, const struct datum *comparison)
 {
-    return pdist_text_or_empty(pdist_get(comparison, "stat") ? comparison : root, "stat");
+    const struct datum *tail = pdist_get(comparison, "parts/tail"),
+                       *mode = pdist_get(comparison, "parts/mode"),
+                       *moved = pdist_get_flag(tail, "moved") ? tail : mode;
+    enum shown_verdict verdict = pdist_verdict_of(comparison);
+    if ((verdict == SAME || verdict == BETTER) && pdist_get_flag(moved, "moved") &&
+        pdist_get_number(moved, "new") > pdist_get_number(moved, "old"))
+        pdist_advise(document,
+                     "Look into the slow samples, which got worse{?; {--stat p95} judges them}.");
 }
 
 static void add_report(struct document *document, const struct datum *root,
@@ -127,26 +151,29 @@ static void add_report(struct document *document, const struct datum *root,
 {
     add_heading(document, comparison);
     add_verdict(document, root, comparison);
-    if (pdist_get_length(root, "comparisons") == 1)
-        pdist_doubt_great_gains(document, root);
-    if (pdist_verdict_of(comparison) == INCONCLUSIVE)
-        pdist_add_span(document, PLAIN, " A change for the worse of %s could have gone unseen.",
-                       pdist_say_unseen(pdist_unseen_of(root, comparison)).text);
-    if (!pdist_fails_more(comparison))
+    if (pdist_fails_more(comparison))
+        pdist_mark_note_said(document, comparison, NOTE_SINGLE_RUN); /* it is about the times */
+    else
         add_movement(document, comparison, pdist_get_flag(root, "paired"));
+    if (pdist_get_length(root, "comparisons") == 1) {
+        advise_on_tail(document, comparison);
+        pdist_advise_on_comparison(document, root, comparison);
+    }
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NAME, "");
     bool has_history = pdist_get(comparison, "expected");
     pdist_add_ratio_columns(document, root, has_history);
     pdist_add_column(document, COLUMN_NUMBER, "p");
-    pdist_add_span(document, PLAIN, "%s", pdist_quantile_title(stat_of(root, comparison)).text);
+    pdist_add_span(document, PLAIN, "%s",
+                   pdist_quantile_title(pdist_stat_of(root, comparison)).text);
     pdist_add_ratio_cells(document, comparison, pdist_comparison_notation(comparison), has_history);
     pdist_add_span(document, PLAIN, "%s", pdist_say_p(pdist_get_number(comparison, "p")).text);
     if (pdist_get_length(root, "comparisons") == 1)
         pdist_add_sides(document, root);
     if (has_history)
         pdist_explain_expected(document);
-    if (pdist_counts_pairs(root, comparison) && strcmp(stat_of(root, comparison), "p50") == 0) {
+    if (pdist_counts_pairs(root, comparison) &&
+        strcmp(pdist_stat_of(root, comparison), "p50") == 0) {
         pdist_add_block(document, BLOCK_CAPTION);
         pdist_add_span(document, DIM, "The ratio is the median of the pairs' own ratios.");
     }
@@ -219,6 +246,9 @@ void pdist_lay_out_compare(struct document *document, const struct datum *root)
     if (pdist_get_length(root, "comparisons") == 0) {
         pdist_add_block(document, BLOCK_HEADING);
         pdist_add_span(document, BAD, "Nothing could be compared.");
+        if (pdist_get(root, "unmatched/0"))
+            pdist_advise(document,
+                         "Give both sides the same names{?, or match them with {--rename}}.");
     }
     pdist_add_comparisons(document, root);
     add_unmatched(document, root, "old");

@@ -3,9 +3,12 @@
 #include <stdio.h>
 
 #include "base/units.h"
+#include "report/layout/gate.h"
 #include "report/layout/layout.h"
 #include "report/layout/notes.h"
+#include "report/layout/ranking.h"
 #include "report/layout/series.h"
+#include "result/gate.h"
 
 static const struct {
     const char *words;
@@ -53,6 +56,26 @@ struct notation pdist_comparison_notation(const struct datum *comparison)
                           : isfinite(new)           ? fabs(new)
                                                     : 0,
                           0);
+}
+
+const char *pdist_rival_of(const struct datum *comparison)
+{
+    const char *old = pdist_text_or_empty(comparison, "samples/old/name");
+    return pdist_text_is(comparison, "name", old) ? NULL : old;
+}
+
+const char *pdist_stat_of(const struct datum *root, const struct datum *comparison)
+{
+    return pdist_text_or_empty(pdist_get(comparison, "stat") ? comparison : root, "stat");
+}
+
+void pdist_extend_by_subject(struct document *document, const struct datum *root,
+                             const struct datum *comparison, bool metrics)
+{
+    const char *stat = pdist_stat_of(root, comparison);
+    if (strcmp(stat, "p50") != 0 || pdist_items_differ(pdist_get(root, "comparisons"), "stat"))
+        pdist_extend_span(document, "the %s of ", pdist_quantile_title(stat).text);
+    pdist_extend_by_name(document, comparison, metrics);
 }
 
 /* From this factor on, a change is given as "x times". Below it, a percentage is nearly the same
@@ -262,12 +285,13 @@ void pdist_add_machine(struct document *document, const struct datum *root)
         is_usual ? "The ratios leave it out." : "The ratios include it.");
 }
 
-double pdist_unseen_of(const struct datum *root, const struct datum *comparison)
+double pdist_unseen_of(const struct datum *comparison)
 {
-    double size =
-        pdist_get_number(comparison, pdist_get(root, "gate") ? "gate_detectable" : "detectable");
-    size = isnan(size) ? INFINITY : size;
-    /* That verdict has ruled out anything larger. */
+    double size = pdist_get_flag(comparison, "higher_is_better")
+                      ? 1 - pdist_get_number(comparison, "interval/0")
+                      : pdist_get_number(comparison, "interval/1") - 1;
+    size = isnan(size) ? INFINITY : greater(size, 0);
+    /* That verdict has ruled out anything larger, even where there is no ratio. */
     return pdist_verdict_of(comparison) == SAME
                ? lesser(size, pdist_get_number(comparison, "threshold"))
                : size;
@@ -275,20 +299,76 @@ double pdist_unseen_of(const struct datum *root, const struct datum *comparison)
 
 struct phrase pdist_say_unseen(double size)
 {
-    const double beyond_telling = 100;
-    struct phrase phrase = {"any size"};
-    if (size < beyond_telling)
+    struct phrase phrase = {"any amount"};
+    if (size < BEYOND_TELLING)
         snprintf(phrase.text, sizeof phrase.text, "up to %.60s", pdist_say_share(size).text);
     return phrase;
 }
 
-void pdist_doubt_great_gains(struct document *document, const struct datum *root)
+static void advise_more_data(struct document *document, const struct datum *root,
+                             const struct datum *comparison)
 {
-    const struct datum *doubts = pdist_find(root, "gate_doubts");
-    for (size_t i = 0; i < pdist_get_length(doubts, ""); i++) {
-        if (pdist_text_is(pdist_get_item(doubts, "", i), "code", "too_good")) {
-            pdist_add_span(document, CAUTION, " Check that the work is still done.");
-            return;
-        }
-    }
+    double more = pdist_more_runs_of(comparison);
+    if (pdist_get_note(comparison, NOTE_WIDE_BUCKETS))
+        pdist_advise(document, "Record with narrower buckets.");
+    pdist_advise_with(
+        document,
+        pdist_counts_pairs(root, comparison)
+            ? "Take {more?about {times:whole} times as many|more} pairs to decide it."
+            : "Take {more?about {more} more run{more:s}|more runs} a side to decide it.",
+        FINDING("more_data", COUNT("more", (uint64_t)more), NUMBER("times", more + 1)));
+}
+
+static bool lacks_series(const struct datum *root)
+{
+    for (size_t i = 0; i < pdist_get_length(pdist_find(root, "unmatched"), ""); i++)
+        if (pdist_text_is(pdist_get_item(root, "unmatched", i), "side", "old"))
+            return true;
+    return false;
+}
+
+void pdist_advise_all_is_well(struct document *document, const struct datum *root,
+                              const struct datum *comparison)
+{
+    if (lacks_series(root))
+        pdist_advise(document,
+                     "Check that the series which only the old side has were meant to go.");
+    pdist_give_all_clear(document, root,
+                         pdist_rival_of(comparison) && pdist_get_gate(root) == PDIST_GATE_NONE
+                             ? "Choose between them on other grounds."
+                             : NO_ACTION);
+}
+
+void pdist_advise_on_comparison(struct document *document, const struct datum *root,
+                                const struct datum *comparison)
+{
+    enum shown_verdict verdict = pdist_verdict_of(comparison);
+    if (pdist_fails_more(comparison))
+        pdist_advise(document, "Find out why they fail; the times are only of those that succeed.");
+    else if (pdist_rival_of(comparison) && (verdict == WORSE || verdict == BETTER) &&
+             pdist_get_gate(root) == PDIST_GATE_NONE)
+        pdist_advise_with(
+            document, "On this measure, prefer {name:cut:50}.",
+            FINDING("prefer",
+                    NAME("name", verdict == WORSE ? pdist_rival_of(comparison)
+                                                  : pdist_text_or_empty(comparison, "name"))));
+    else if (verdict == WORSE && pdist_get_note(comparison, NOTE_SINGLE_RUN))
+        pdist_advise(document,
+                     "Find the cause in what changed; a second run would rule out the machine.");
+    else if (verdict == WORSE)
+        pdist_advise(document, "Find the cause in what changed, or accept the cost.");
+    else if (verdict == UNCONFIRMED)
+        pdist_advise(document,
+                     pdist_get_flag(root, "paired")
+                         ? "Run it again with more pairs before you act."
+                         : "Run both sides again, and give all the runs, before you act.");
+    else if (verdict == TOO_GOOD)
+        pdist_advise(document, "Check that the work is still done.");
+    else if (verdict == CHANGED)
+        pdist_advise(document,
+                     "Say which way is good, with {--higher-is-better} or {--lower-is-better}.");
+    else if (verdict == INCONCLUSIVE)
+        advise_more_data(document, root, comparison);
+    else
+        pdist_advise_all_is_well(document, root, comparison);
 }

@@ -19,10 +19,21 @@ enum shown_verdict {
     SHOWN_VERDICTS
 };
 
+/* Why a change is unconfirmed. */
+#define UNCHANGED_CODE_DIFFERS "unchanged code can differ as much"
+
 enum shown_verdict pdist_verdict_of(const struct datum *comparison);
 void pdist_add_verdict(struct document *document, enum shown_verdict verdict, const char *opening);
 enum emphasis pdist_emphasis_of_verdict(const struct datum *comparison);
 struct notation pdist_comparison_notation(const struct datum *comparison);
+
+/* The name of the old series if that is another one, as among the commands of a run; or NULL. */
+const char *pdist_rival_of(const struct datum *comparison);
+
+/* Lengthens the latest span by the name, after "the p95 of" unless medians are compared. */
+void pdist_extend_by_subject(struct document *document, const struct datum *root,
+                             const struct datum *comparison, bool metrics);
+const char *pdist_stat_of(const struct datum *root, const struct datum *comparison);
 
 struct phrase pdist_say_change(const struct datum *comparison);
 struct phrase pdist_say_ratio(double ratio);
@@ -48,12 +59,18 @@ void pdist_add_sides(struct document *document, const struct datum *root);
 /* A sentence on how the whole suite moved, if it did. */
 void pdist_add_machine(struct document *document, const struct datum *root);
 
-/* The change for the worse that may have gone unseen, by the gate if there is one. It may be
- * infinite. */
-double pdist_unseen_of(const struct datum *root, const struct datum *comparison);
-struct phrase pdist_say_unseen(double size); /* "up to 12%", "any size" */
+/* The change for the worse that may have gone unseen, which is the worse end of the interval. It
+ * may be infinite. */
+double pdist_unseen_of(const struct datum *comparison);
+static const double BEYOND_TELLING = 100;    /* so large a change reads as "any amount" */
+struct phrase pdist_say_unseen(double size); /* "up to 12%", "any amount" */
 
-/* Continues the answer, if the gate doubts that a gain is real. */
-void pdist_doubt_great_gains(struct document *document, const struct datum *root);
+/* Adds what to do, where this comparison is the worst news of a report or of a section. */
+void pdist_advise_on_comparison(struct document *document, const struct datum *root,
+                                const struct datum *comparison);
+
+/* The same where nothing is worse or in doubt. */
+void pdist_advise_all_is_well(struct document *document, const struct datum *root,
+                              const struct datum *comparison);
 
 #endif

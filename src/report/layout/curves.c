@@ -104,62 +104,58 @@ void pdist_add_skipped_rows(struct document *document, size_t skip, size_t count
         pdist_say_count(count).text);
 }
 
-void pdist_lead_with_doubt(struct document *document, const struct datum *series)
+static enum note_code code_of_doubt(const struct datum *series)
 {
-    static const enum note_code codes[] = {NOTE_TOO_FEW_SAMPLES, NOTE_POOR_FIT,
-                                           NOTE_AMBIGUOUS_GROWTH};
-    for (size_t i = 0; i < COUNT_OF(codes); i++)
-        if (pdist_lead_with_note(document, series, codes[i], PLAIN))
-            return;
+    return pdist_get_note(series, NOTE_TOO_FEW_SAMPLES) ? NOTE_TOO_FEW_SAMPLES
+           : pdist_get_note(series, NOTE_POOR_FIT)      ? NOTE_POOR_FIT
+                                                        : NOTE_AMBIGUOUS_GROWTH;
 }
 
-static double weight_of_notes(const struct datum *root, const struct datum *series)
+const struct datum *pdist_doubt_of_curve(const struct datum *series)
+{
+    return pdist_get_note(series, code_of_doubt(series));
+}
+
+bool pdist_lead_with_doubt(struct document *document, const struct datum *series)
+{
+    return pdist_lead_with_note(document, series, code_of_doubt(series), CAUTION);
+}
+
+double pdist_weight_of_curve(const struct datum *root, const struct datum *series)
 {
     (void)root;
-    return pdist_get_note(series, NOTE_FAILING_LOAD) ? 2
-           : pdist_get_note(series, NOTE_POOR_FIT)   ? 1
-                                                     : 0;
+    const struct datum *failing = pdist_get_note(series, NOTE_FAILING_LOAD);
+    return failing ? 2 + 1 / (1 + fmax(pdist_get_number(failing, "values/load"), 0))
+           : pdist_get_note(series, NOTE_POOR_FIT) ? 1
+                                                   : 0;
 }
 
-static bool has_regressed(const struct datum *series)
-{
-    return pdist_get_flag(pdist_find(series, "regressed"), "") &&
-           !pdist_get_flag(series, "unconfirmed");
-}
-
-static void name_rows(struct document *document, const struct ranked *rows, size_t count,
-                      bool metrics, const char *opening)
-{
-    for (size_t i = 0; i < count; i++)
-        pdist_name_among(document, rows[i].item, metrics, opening, i, count);
-    pdist_extend_span(document, "%s", count > 0 ? "." : "");
-}
-
-static void add_headline(struct document *document, const struct datum *root,
-                         const struct curve_report *report, const struct ranked *rows)
+void pdist_add_first_curve(struct document *document, const struct datum *root,
+                           const struct ranked *rows, curve_answer *add_answer)
 {
     const struct datum *list = pdist_get(root, "series");
     bool metrics = pdist_items_differ(list, "metric");
-    size_t news = 0;
-    while (news < pdist_get_length(list, "") && rows[news].weight > 0)
-        news++;
+    size_t count = pdist_get_length(list, ""), doubted = 0;
+    for (size_t i = 0; i < count; i++)
+        doubted += pdist_doubt_of_curve(rows[i].item) != NULL;
+    const struct datum *doubt = pdist_doubt_of_curve(rows->item);
     pdist_add_block(document, BLOCK_SENTENCE);
-    if (news == 0 && report->weigh) {
-        pdist_add_span(document, STRONG, "None has got worse lately.");
-        return;
-    }
-    pdist_add_span(document, STRONG, "%s", "");
+    pdist_add_span(document, doubt ? CAUTION : STRONG, "%s", "");
     pdist_extend_by_name(document, rows->item, metrics);
     pdist_extend_span(document, ": ");
-    report->add_answer(document, root, rows->item);
-    pdist_extend_span(document, ".");
+    if (doubt) {
+        pdist_extend_by_finding(document, doubt, PART_SEEN);
+    } else {
+        add_answer(document, root, rows->item);
+        pdist_extend_span(document, ".");
+    }
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_yield_to_advice(document);
     pdist_add_span(document, PLAIN, "%s", "");
-    size_t worse = 1;
-    while (worse < news && has_regressed(rows[worse].item))
-        worse++;
-    name_rows(document, rows + 1, worse - 1, metrics, " Also worse: ");
-    name_rows(document, rows + worse, news > worse ? news - worse : 0, metrics,
-              report->weigh ? " Perhaps worse too: " : " See also ");
+    pdist_extend_by_template(document,
+                             "The table has the answer for each of the {count} curves{doubted?; "
+                             "{doubted} of them {doubted#is|are} in doubt}.",
+                             FINDING("curves", COUNT("count", count), COUNT("doubted", doubted)));
 }
 
 static void add_overview(struct document *document, const struct datum *root,
@@ -168,13 +164,12 @@ static void add_overview(struct document *document, const struct datum *root,
     const struct datum *list = pdist_get(root, "series");
     size_t count = pdist_get_length(list, "");
     bool metrics = pdist_items_differ(list, "metric");
-    struct ranked *rows =
-        pdist_rank_items(document, root, list, report->weigh ? report->weigh : weight_of_notes);
+    struct ranked *rows = pdist_rank_items(document, root, list, report->weigh);
     if (!rows)
         return;
     pdist_add_block(document, BLOCK_HEADING);
     pdist_add_span(document, STRONG, "%s %s", pdist_say_count(count).text, report->plural);
-    add_headline(document, root, report, rows);
+    report->add_opening(document, root, rows);
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NAME, "name");
     if (metrics)

@@ -3,31 +3,47 @@
 #define PDIST_REPORT_LAYOUT_CURVES_H
 
 #include "report/document.h"
+#include "report/layout/ranking.h"
 #include "result/tree.h"
 
 /* A size or a load: "1,024", "0.5". */
 struct phrase pdist_say_plain(double value);
 
+/* Adds the answer as one span, which is a cell in the table of several curves. */
+typedef void curve_answer(struct document *document, const struct datum *root,
+                          const struct datum *series);
+
 struct curve_report {
     const char *plural;
-    /* Adds the answer as one span, which is a cell in the table of several curves. */
-    void (*add_answer)(struct document *document, const struct datum *root,
-                       const struct datum *series);
+    curve_answer *add_answer;
     /* Continues the heading, and ends before the notes. */
     void (*add_report)(struct document *document, const struct datum *root,
                        const struct datum *series);
     /* Ranks the rows of that table: the higher the worse, and 0 if there is nothing to point out.
-     * If it is NULL, the rows are ranked by their notes. */
+     */
     double (*weigh)(const struct datum *root, const struct datum *series);
+    /* Adds the sentences above that table, and their advice. */
+    void (*add_opening)(struct document *document, const struct datum *root,
+                        const struct ranked *rows);
 };
+
+/* The `weigh` of curves, which goes by their notes. */
+double pdist_weight_of_curve(const struct datum *root, const struct datum *series);
+
+/* Starts an opening with the name of the first row, and its answer or the doubt about that. */
+void pdist_add_first_curve(struct document *document, const struct datum *root,
+                           const struct ranked *rows, curve_answer *add_answer);
 
 /* Adds the full report of a single curve or history. Several get a table with a row for each, and
  * their full reports only under --details. */
 void pdist_add_each_curve(struct document *document, const struct datum *root,
                           const struct curve_report *report);
 
-/* Adds the note that most limits the answer, with what to do about it, if there is one. */
-void pdist_lead_with_doubt(struct document *document, const struct datum *series);
+/* The note that most limits the answer, or NULL. */
+const struct datum *pdist_doubt_of_curve(const struct datum *series);
+
+/* Adds that note, with what to do about it. Returns whether there is one. */
+bool pdist_lead_with_doubt(struct document *document, const struct datum *series);
 
 struct curve_plot {
     const char *x, *y; /* the keys of a point */

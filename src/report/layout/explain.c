@@ -10,6 +10,7 @@
 #include "report/layout/series.h"
 #include "report/layout/suite_news.h"
 
+#define PLAIN_NOISE "Take what is left for noise{?, which {pdist fit} describes}."
 #define WHAT_TO_RECORD "Record more samples, each with its time and fields such as its path."
 
 static void add_heat(struct document *document, const struct plot *plot, const struct datum *rows)
@@ -69,8 +70,8 @@ static void add_nothing_found(struct document *document, const struct datum *ser
                       !pdist_get_note(series, NOTE_TOO_FEW_SAMPLES);
     pdist_add_block(document, BLOCK_SENTENCE);
     if (!has_order && !has_fields) {
-        pdist_add_span(document, CAUTION, "This input cannot show why it is slow");
-        pdist_add_span(document, PLAIN, ". " WHAT_TO_RECORD);
+        pdist_add_span(document, CAUTION, "This input cannot show why it is slow.");
+        pdist_advise(document, WHAT_TO_RECORD);
         return;
     }
     pdist_add_span(document, GOOD, "Nothing was found");
@@ -79,19 +80,20 @@ static void add_nothing_found(struct document *document, const struct datum *ser
                    has_order && has_fields ? ", and " : "",
                    has_fields ? "no field marks the slow samples" : "");
     if (!pdist_get_flag(series, "plots/is_widely_spread")) {
-        pdist_extend_by_template(document, " What is left is noise, which {pdist fit} describes.",
-                                 FINDING("plain_noise"));
+        pdist_advise(document, PLAIN_NOISE);
         return;
     }
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_yield_to_advice(document);
     pdist_add_span(document, CAUTION, "%s", "");
-    pdist_extend_by_template(document,
-                             " Yet a tenth are under {p10:value} and a tenth over {p90:value}. "
-                             "{pdist fit} shows whether they form groups; record more fields to "
-                             "learn why.",
-                             FINDING("wide_spread",
-                                     NUMBER("p10", pdist_get_number(series, "quantiles/p10")),
-                                     NUMBER("p90", pdist_get_number(series, "quantiles/p90")),
-                                     NAME("unit", pdist_get_text(series, "unit"))));
+    pdist_extend_by_template(
+        document, "Yet a tenth are under {p10:value} and a tenth over {p90:value}.",
+        FINDING("wide_spread", NUMBER("p10", pdist_get_number(series, "quantiles/p10")),
+                NUMBER("p90", pdist_get_number(series, "quantiles/p90")),
+                NAME("unit", pdist_get_text(series, "unit"))));
+    pdist_advise(
+        document,
+        "Record more fields to learn why they differ{?, or seek groups with {pdist fit}}.");
 }
 
 /* `options` are quoted for a shell, and may be of any length. */
@@ -105,8 +107,24 @@ static void add_options(struct document *document, const char *options)
     free(spelt.text);
 }
 
+/* "periodic stalls", "slow samples by path" */
+static void extend_by_cause(struct document *document, const struct datum *series,
+                            const struct datum *finding, const char *before_field)
+{
+    const char *field = pdist_get_text(pdist_find(pdist_get(finding, "values"), "field_1"), "");
+    bool has_beat = pdist_text_is(finding, "kind", "stalls") && pdist_get(series, "period");
+    pdist_extend_span(document, "%s%s",
+                      has_beat ? "periodic "
+                      : field  ? before_field
+                               : "",
+                      field ? field
+                      : pdist_text_is(finding, "kind", "warmup")
+                          ? "warm-up"
+                          : pdist_text_or_empty(finding, "kind"));
+}
+
 /* "periodic stalls 8.4%, step 20%" */
-static void add_causes(struct document *document, const struct datum *series)
+static void add_causes_cell(struct document *document, const struct datum *series)
 {
     size_t count = pdist_get_length(series, "findings");
     pdist_add_span(document, count > 0 ? PLAIN : DIM, "%s",
@@ -114,50 +132,80 @@ static void add_causes(struct document *document, const struct datum *series)
                    : pdist_get(series, "stalls") ? "nothing"
                                                  : "cannot tell");
     for (size_t k = 0; k < count; k++) {
-        const struct datum *finding = pdist_get_item(series, "findings", k),
-                           *values = pdist_get(finding, "values");
-        bool has_beat = pdist_text_is(finding, "kind", "stalls") && pdist_get(series, "period");
-        const char *field = pdist_get_text(pdist_find(values, "field_1"), "");
-        pdist_extend_span(document, "%s%s%s", k > 0 ? ", " : "",
-                          has_beat ? "periodic "
-                          : field  ? "field "
-                                   : "",
-                          field ? field
-                          : pdist_text_is(finding, "kind", "warmup")
-                              ? "warm-up"
-                              : pdist_text_or_empty(finding, "kind"));
+        const struct datum *finding = pdist_get_item(series, "findings", k);
+        pdist_extend_span(document, "%s", k > 0 ? ", " : "");
+        extend_by_cause(document, series, finding, "slow by ");
         /* Stalls have a share of their own, which their sentence gives too. */
-        const struct datum *share = pdist_find(values, "share_of_time");
+        const struct datum *share = pdist_find(pdist_get(finding, "values"), "share_of_time");
         share = pdist_get(share, "") ? share : pdist_get(finding, "share_of_total");
         if (pdist_get_number(share, "") > 0)
             pdist_extend_span(document, " %s", pdist_say_share(pdist_get_number(share, "")).text);
     }
 }
 
+static void add_lesser_causes(struct document *document, const struct datum *series)
+{
+    size_t count = pdist_get_length(series, "findings");
+    bool after_field = false;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_yield_to_advice(document);
+    pdist_add_span(document, PLAIN, "Also found: ");
+    for (size_t k = 1; k < count; k++) {
+        const struct datum *finding = pdist_get_item(series, "findings", k),
+                           *values = pdist_get(finding, "values");
+        const char *value = pdist_get_text(pdist_find(values, "value_1"), "");
+        bool is_field = pdist_find(values, "field_1");
+        pdist_extend_span(document, "%s", k == 1 ? "" : is_field && after_field ? " or " : ", ");
+        extend_by_cause(document, series, finding, after_field ? "" : "slow samples by ");
+        if (value && *value)
+            pdist_extend_span(document, "=%s", value);
+        after_field = is_field;
+    }
+    pdist_extend_span(document, ".");
+}
+
+static void add_advice(struct document *document, const struct datum *finding)
+{
+    pdist_advise_by_finding(document, finding);
+    if (pdist_get(finding, "options"))
+        add_options(document, pdist_text_or_empty(finding, "options"));
+}
+
+static void start_finding(struct document *document, const struct datum *finding,
+                          enum emphasis emphasis, unsigned parts)
+{
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, emphasis, "%s", "");
+    pdist_extend_by_finding(document, finding, parts);
+}
+
+/* Options must stay right under their advice, so that comes before any sentence that could move. */
+static void add_first_finding(struct document *document, const struct datum *series)
+{
+    const struct datum *finding = pdist_get(series, "findings/0");
+    bool has_options = pdist_get(finding, "options");
+    start_finding(document, finding, STRONG, PART_SEEN);
+    if (has_options)
+        add_advice(document, finding);
+    else if (pdist_get(series, "findings/1") && !document->brief && !document->pictures)
+        add_lesser_causes(document, series);
+    if (pdist_add_rest_of_finding(document, finding))
+        pdist_yield_to_advice(document);
+    if (!has_options)
+        add_advice(document, finding);
+}
+
 static void add_findings(struct document *document, const struct datum *series)
 {
     size_t count = pdist_get_length(series, "findings");
-    if (count == 0)
-        add_nothing_found(document, series);
-    /* A page shows them all at a glance. */
-    if (count > 1 && !document->brief && !document->pictures) {
-        pdist_add_block(document, BLOCK_SENTENCE);
-        pdist_add_span(document, PLAIN, "Found (share of the time): ");
-        add_causes(document, series);
-        pdist_extend_span(document, ".");
-    }
-    for (size_t i = 0; i < count; i++) {
+    (count > 0 ? add_first_finding : add_nothing_found)(document, series);
+    for (size_t i = 1; i < count; i++) {
         const struct datum *finding = pdist_get_item(series, "findings", i);
-        pdist_add_block(document, BLOCK_SENTENCE);
-        pdist_add_span(document, i == 0 ? STRONG : PLAIN, "%s", "");
-        pdist_extend_by_finding(document, finding, PART_SEEN | PART_MORE);
+        start_finding(document, finding, PLAIN, PART_SEEN | PART_MORE);
         if (document->brief)
             continue;
-        pdist_add_block(document, BLOCK_CAPTION);
-        pdist_add_span(document, DIM, "%s", "");
-        pdist_extend_by_finding(document, finding, PART_ADVICE);
-        if (pdist_get(finding, "options"))
-            add_options(document, pdist_text_or_empty(finding, "options"));
+        pdist_set_apart(document);
+        add_advice(document, finding);
     }
 }
 
@@ -276,6 +324,17 @@ static const struct datum *most_affected(const struct datum *list)
     return found;
 }
 
+static void add_others_affected(struct document *document, const struct datum *list)
+{
+    size_t count = pdist_get_length(list, ""), affected = 0;
+    for (size_t i = 0; i < count; i++)
+        affected += pdist_get_length(pdist_get_item(list, "", i), "findings") > 0;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, PLAIN, "The table has findings for %s of the %s series.",
+                   affected == count ? "each" : pdist_say_count(affected).text,
+                   pdist_say_count(count).text);
+}
+
 static void add_overview(struct document *document, const struct datum *root,
                          const struct datum *featured)
 {
@@ -288,14 +347,15 @@ static void add_overview(struct document *document, const struct datum *root,
         pdist_extend_by_name(document, featured, metrics);
         pdist_extend_span(document, ": ");
         pdist_extend_by_finding(document, pdist_get(featured, "findings/0"), PART_SEEN);
+        add_advice(document, pdist_get(featured, "findings/0"));
+        add_others_affected(document, list);
     } else {
         pdist_add_span(document, STRONG,
                        any_has_order(list)
                            ? "Nothing was found within any of them."
                            : "None has enough samples in order to show why it is slow.");
+        pdist_advise(document, any_has_order(list) ? PLAIN_NOISE : WHAT_TO_RECORD);
     }
-    if (!featured && !any_has_order(list))
-        pdist_add_span(document, PLAIN, " " WHAT_TO_RECORD);
     pdist_add_extremes(document, list, false);
     struct notation column = pdist_notation_of_series_column(list, "quantiles/p50");
     pdist_add_block(document, BLOCK_TABLE);
@@ -320,7 +380,7 @@ static void add_overview(struct document *document, const struct datum *root,
         if (document->pictures)
             pdist_add_span(document, PLAIN, "%s", pdist_say_spread(series).text);
         pdist_add_note_cell(document, series);
-        add_causes(document, series);
+        add_causes_cell(document, series);
     }
     free(rows);
     pdist_close_overview(document, root);

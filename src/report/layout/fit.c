@@ -119,19 +119,34 @@ static void add_best_model(struct document *document, const struct datum *series
                        pdist_say_shown_alone(series, "p50").text);
     } else if (judgement.kind == DOES_NOT_FIT) {
         describe_failure(document, series, model);
+    } else if (pdist_text_is(model, "standing", "weak") && !lone_model(series)) {
+        pdist_add_span(document, CAUTION, "The samples say too little to choose a model");
+        pdist_add_span(document, PLAIN, "; %s is only a first guess", name);
     } else {
         pdist_add_span(document, PLAIN, "The %smodel is %s%s: ", lone_model(series) ? "" : "best ",
                        pdist_get(model, "params/components") ? "a "
                        : pdist_get_flag(model, "mirrored")   ? "mirrored "
                                                              : "",
                        name);
-        pdist_add_span(document, judgement.emphasis, "%s", judgement.phrase);
+        if (pdist_text_is(model, "standing", "partial"))
+            pdist_add_span(document, judgement.emphasis, "%s, but it misses %s",
+                           pdist_text_or_empty(model, "verdict"), what_it_misses(series, model));
+        else
+            pdist_add_span(document, judgement.emphasis, "%s", judgement.phrase);
         if (judgement.emphasis == GOOD)
             add_reach(document, series, model);
-        else if (pdist_text_is(model, "standing", "partial"))
-            pdist_extend_span(document, ", but not %s", what_it_misses(series, model));
     }
     pdist_extend_span(document, ".");
+}
+
+static void explain_unbounded_mean(struct document *document, const struct datum *series)
+{
+    if (document->details || pdist_get(series, "quantile_bounds") ||
+        !pdist_get(series, "intervals/mean/0") || pdist_get(series, "intervals/mean/1"))
+        return;
+    pdist_add_block(document, BLOCK_CAPTION);
+    pdist_make_block_optional(document);
+    pdist_add_span(document, DIM, "\u221e means that a tail like this could hide any mean.");
 }
 
 static void add_samples_needed(struct document *document, const struct datum *root,
@@ -205,12 +220,12 @@ static void add_report(struct document *document, const struct datum *root,
 {
     bool details = document->details;
     document->is_compact = !details;
-    if (!pdist_add_two_numbers(document, series))
+    if (!pdist_add_two_numbers(document, series, false))
         pdist_add_median(document, series);
     add_best_model(document, series);
     add_scope_of_intervals(
         document, series, pdist_add_figures(document, series, 1 - pdist_get_number(root, "alpha")));
-    pdist_define_two_numbers(document, series);
+    explain_unbounded_mean(document, series);
     add_samples_needed(document, root, series);
     add_plots(document, root, series);
     if (pdist_featured_model(series))
@@ -231,8 +246,8 @@ static void add_overall_models(struct document *document, const struct datum *li
     if (tally[FITS] + tally[DOES_NOT_FIT] == 0) {
         pdist_add_span(document, CAUTION,
                        tally[NOT_TESTED] == count
-                           ? "None has enough distinct values to test a model. Take more samples."
-                           : "No model is shown to fit any of them. Take more samples.");
+                           ? "None has enough distinct values to test a model."
+                           : "No model is shown to fit any of them.");
         return;
     }
     bool metrics = pdist_items_differ(list, "metric");
@@ -256,11 +271,38 @@ static void add_overall_models(struct document *document, const struct datum *li
     pdist_extend_span(document, ".");
 }
 
+/* Names the series whose level moves, and returns whether there are any. */
+static bool add_unsteady(struct document *document, const struct datum *list)
+{
+    size_t count = 0, length = pdist_get_length(list, "");
+    bool metrics = pdist_items_differ(list, "metric");
+    for (size_t i = 0; i < length; i++)
+        count += pdist_get_flag(pdist_get_item(list, "", i), "unsteady");
+    if (count == 0)
+        return false;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, CAUTION, "The median moves during the run");
+    for (size_t i = 0, said = 0; i < length; i++)
+        if (pdist_get_flag(pdist_get_item(list, "", i), "unsteady"))
+            pdist_name_among(document, pdist_get_item(list, "", i), metrics, " in ", said++, count);
+    pdist_extend_span(document, ".");
+    return true;
+}
+
 static void add_overall_answer(struct document *document, const struct datum *list)
 {
-    if (!pdist_add_two_numbers_of_many(document, list))
+    const char *advice = pdist_add_two_numbers_of_many(document, list);
+    if (!advice)
         pdist_add_extremes(document, list, true);
+    size_t second = document->block_count;
+    if (add_unsteady(document, list))
+        advice = "Find out why levels move{? with {pdist explain}} before you quote those series.";
     pdist_add_noisiest(document, list);
+    pdist_yield_from(document, second);
+    if (!advice)
+        advice = pdist_any_has_many_samples(list) ? "Quote the percentiles in the table."
+                                                  : TAKE_MORE_OF_EACH;
+    pdist_advise(document, advice);
     add_overall_models(document, list);
 }
 

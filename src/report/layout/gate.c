@@ -47,6 +47,7 @@ struct messages {
     const char *mark;
     enum emphasis emphasis;
     size_t most_kinds, most_in_full; /* the second is of one kind, whose others are only named */
+    const struct datum *advised;     /* the one whose advice has been given, or NULL */
 };
 
 /* The worst come first in a list, so those are the ones given in full. */
@@ -65,12 +66,13 @@ static void add_group(struct document *document, const struct datum *list, const
             pdist_add_block(document, BLOCK_SENTENCE);
             pdist_add_span(document, style->emphasis, "%s ", style->mark);
             pdist_add_span(document, PLAIN, "%s", "");
-            pdist_extend_by_finding(document, item, ALL_PARTS);
+            pdist_extend_by_finding(document, item,
+                                    item == style->advised ? PART_SEEN | PART_MORE : ALL_PARTS);
         } else if (named < most_named || (named == most_named && place == count)) {
             if (named == MOST_NAMED && place < count)
                 pdist_tuck_names_away(document);
             pdist_add_span(document, PLAIN, "%s%s%s",
-                           named == 0       ? " The same goes for "
+                           named == 0       ? " It is much the same with "
                            : place == count ? " and "
                                             : ", ",
                            subject_of(item), place == count ? "." : "");
@@ -116,19 +118,92 @@ static void add_verdict(struct document *document, const struct datum *root)
                        pdist_say_count(doubts).text, pdist_plural(doubts));
     else
         pdist_add_span(document, GOOD, "Gate passed.");
-    size_t reasons = pdist_get_length(root, "gate_reasons");
-    if (reasons > 1)
-        pdist_add_span(document, PLAIN, " There are %s reasons.", pdist_say_count(reasons).text);
+}
+
+/* The first reason, or else the first doubt; or NULL. */
+static const struct datum *worst_news(const struct datum *root)
+{
+    const struct datum *reason = pdist_get_item(pdist_find(root, "gate_reasons"), "", 0);
+    return reason ? reason : pdist_get_item(pdist_find(root, "gate_doubts"), "", 0);
+}
+
+/* What made a gate invalid comes after its misses, but must be mended before them. */
+static const struct datum *news_to_act_on(const struct datum *root)
+{
+    const struct datum *reasons = pdist_find(root, "gate_reasons");
+    for (size_t i = 0;
+         pdist_get_gate(root) == PDIST_GATE_INVALID && i < pdist_get_length(reasons, ""); i++)
+        if (!pdist_reason_misses(pdist_get_item(reasons, "", i)))
+            return pdist_get_item(reasons, "", i);
+    return worst_news(root);
+}
+
+bool pdist_report_tells_of_gate(const struct datum *root)
+{
+    const struct datum *worst = worst_news(root);
+    if (pdist_get_gate(root) == PDIST_GATE_NONE || pdist_get_gate(root) == PDIST_GATE_INVALID ||
+        (pdist_find(root, "comparisons") && !pdist_get(root, "comparisons/0")))
+        return false;
+    return !worst || is_one_of(span_of(value_text(worst, "kind")),
+                               "new_is_worse|new_looks_worse|new_is_too_good|new_fails_more|"
+                               "history_got_worse|history_got_worse_with_suite|history_looks_worse|"
+                               "history_is_too_good|builds_fail_more|");
+}
+
+void pdist_open_with_verdict(struct document *document, const struct datum *root)
+{
+    add_verdict(document, root);
+    pdist_run_on(document);
+}
+
+bool pdist_gate_has_news(const struct datum *root)
+{
+    return worst_news(root) != NULL;
+}
+
+void pdist_give_all_clear(struct document *document, const struct datum *root, const char *advice)
+{
+    if (!pdist_gate_has_news(root))
+        pdist_advise(document, advice);
+}
+
+/* Its own advice, or else that for its code. */
+static void add_advice(struct document *document, const struct datum *root)
+{
+    static const char *const advice[][2] = {
+        {"more_failures", "Find out why attempts fail."},
+        {"worse", "Find the cause, or accept the cost."},
+        {"drift", "Find the cause, or accept the cost."},
+        {"past_bound", "Find the cause, or move the bound."},
+        {"wrong_shape", "Look for the cause{? with {pdist explain}}."},
+        {"sanity", "Mend the job, and run it again."},
+        {"run_failed", "Mend the job, and run it again."},
+        {"no_samples",
+         "{name?Find out why {name:cut:40} has no valid samples|Mend the job, and run it again}."},
+        {"too_few_samples", "Measure more, and try again."},
+        {"left_out", "Look into what was left out."},
+        {"gone", "Check that what is gone was meant to go."},
+    };
+    const struct datum *news = news_to_act_on(root);
+    pdist_advise_by_finding(document, news);
+    for (size_t i = 0; i < COUNT_OF(advice); i++)
+        if (pdist_text_is(news, "code", advice[i][0]))
+            pdist_advise_with(document, advice[i][1],
+                              FINDING("advice", NAME("name", pdist_get_text(news, "name"))));
+    pdist_advise(document, pdist_get_gate(root) == PDIST_GATE_PASS
+                               ? "Settle what is in doubt before you rely on it."
+                               : "Settle that, and try again.");
 }
 
 /* A reason is why a job failed, so with details each is given in full. */
-static void add_reasons(struct document *document, const struct datum *root)
+static void add_reasons(struct document *document, const struct datum *root,
+                        const struct datum *advised)
 {
     add_messages(document, pdist_get(root, "gate_reasons"),
                  &(struct messages){"Reason:", BAD, REASONS_SHOWN,
-                                    document->details ? SIZE_MAX : MOST_NAMED});
+                                    document->details ? SIZE_MAX : MOST_NAMED, advised});
     add_messages(document, pdist_get(root, "gate_doubts"),
-                 &(struct messages){"Doubt:", CAUTION, DOUBTS_SHOWN, 1});
+                 &(struct messages){"Doubt:", CAUTION, DOUBTS_SHOWN, 1, advised});
 }
 
 /* A run that failed says so in its own heading. */
@@ -136,19 +211,12 @@ void pdist_add_gate(struct document *document, const struct datum *root)
 {
     if (pdist_get_gate(root) == PDIST_GATE_NONE || pdist_find(root, "failure"))
         return;
+    size_t reasons = pdist_get_length(root, "gate_reasons");
+    bool advises = pdist_gate_has_news(root) && !pdist_report_tells_of_gate(root);
     add_verdict(document, root);
-    add_reasons(document, root);
-}
-
-void pdist_add_trend_gate(struct document *document, const struct datum *root)
-{
-    if (pdist_get_gate(root) == PDIST_GATE_NONE)
-        return;
-    add_verdict(document, root);
-    if (pdist_get_gate(root) == PDIST_GATE_PASS)
-        pdist_add_span(document, PLAIN,
-                       " No step or drift of the last %s builds is shown to leave a level worse by "
-                       "over the threshold.",
-                       pdist_say_count(pdist_get_count(root, "recent")).text);
-    add_reasons(document, root);
+    if (reasons > 1 && pdist_get_gate(root) == PDIST_GATE_MISS)
+        pdist_add_span(document, PLAIN, " There are %s reasons.", pdist_say_count(reasons).text);
+    if (advises)
+        add_advice(document, root);
+    add_reasons(document, root, advises ? news_to_act_on(root) : NULL);
 }

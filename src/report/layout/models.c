@@ -17,7 +17,7 @@ struct judgement pdist_judgement_of(const struct datum *model)
     static const struct judgement judgements[] = {
         {FITS, GOOD, "good", "a good fit"},
         {FITS, GOOD, "close", "a close fit"},
-        {MAY_FIT, CAUTION, "partial", "it follows most samples"},
+        {MAY_FIT, CAUTION, "partial", ""},
         {MAY_FIT, CAUTION, "coarse", "it follows the buckets, but its shift is a guess"},
         {MAY_FIT, CAUTION, "distant", "a loose fit, but not ruled out"},
         {MAY_FIT, CAUTION, "weak", "not ruled out, but the samples say too little"},
@@ -208,7 +208,7 @@ void pdist_add_models(struct document *document, const struct datum *root,
                       const struct datum *series)
 {
     size_t count = pdist_get_length(series, "models");
-    bool lists_all = document->details || count <= MOST_LISTED;
+    bool lists_all = document->details || count <= MOST_LISTED, any_is_close = false;
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NAME, "model");
     pdist_add_column(document, COLUMN_NUMBER, "distance");
@@ -223,8 +223,16 @@ void pdist_add_models(struct document *document, const struct datum *root,
 
     for (size_t rank = 0; rank < count; rank++) {
         const struct datum *model = model_at_rank(series, rank);
-        if (lists_all || is_listed(series, model))
-            add_model_row(document, series, model, by_ad);
+        if (!lists_all && !is_listed(series, model))
+            continue;
+        add_model_row(document, series, model, by_ad);
+        any_is_close |= pdist_text_is(model, "verdict", "close") && pdist_get(model, "ks/p");
+    }
+    if (any_is_close) {
+        pdist_add_block(document, BLOCK_CAPTION);
+        pdist_make_block_optional(document);
+        pdist_add_span(document, DIM,
+                       "A close model fails the test, but only by a small distance.");
     }
     if (document->details || pdist_text_is(root, "estimator", "mle"))
         add_likelihoods(document, series);

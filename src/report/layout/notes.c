@@ -31,7 +31,7 @@ static const struct note_kind {
     {NOTE_SLOW_FAILURES, WARNING, .name = "timeouts", "timeouts"},
     {NOTE_SLOW_FAILURES, WARNING, .name = "timeouts", "timeouts_left_out"},
     {NOTE_SLOW_FAILURES, WARNING, .name = "slow failures"},
-    {NOTE_BEYOND_SAMPLES, CAVEAT, .name = "unreached tail"},
+    {NOTE_BEYOND_SAMPLES, CAVEAT, .name = "unknown far tail"},
     {NOTE_SAME_WORK, WARNING, .name = "the same work"},
     {NOTE_LONG_OUTPUT, CAVEAT, .name = "long output"},
     {NOTE_INTERRUPTED, CAVEAT, .name = "interrupted"},
@@ -60,7 +60,7 @@ static const struct note_kind {
     {NOTE_SKIPPED, CAVEAT, .name = "skipped samples"},
     {NOTE_DIRECTION_ASSUMED, WARNING, .name = "direction assumed"},
     {NOTE_NOT_GATED, WARNING, .name = "not gated"},
-    {NOTE_RESIDUAL_PATTERN, WARNING, .name = "no straight line"},
+    {NOTE_RESIDUAL_PATTERN, REMARK, .name = "no straight line"},
     {NOTE_POOR_FIT, WARNING, .name = "poor fit"},
     {NOTE_AMBIGUOUS_GROWTH, WARNING, .name = "unclear growth"},
     {NOTE_EXTRAPOLATION, WARNING, .name = "extrapolation"},
@@ -68,6 +68,7 @@ static const struct note_kind {
     {NOTE_NO_PAUSES, CAVEAT, .name = "no pauses assumed"},
     {NOTE_OVERLAPPING_FILES, CAVEAT, .name = "overlapping files"},
     {NOTE_BRIEF_LOADS, WARNING, .name = "brief loads"},
+    {NOTE_NEGATIVE_OVERHEAD, REMARK, .name = "overhead below zero", "negative_line_overhead"},
     {NOTE_NEGATIVE_OVERHEAD, CAVEAT, .name = "overhead below zero"},
     {NOTE_NOT_NORMAL, REMARK, .name = "residuals not normal"},
     {NOTE_ODD_RUN, WARNING, .name = "odd run"},
@@ -160,27 +161,43 @@ static bool was_said(const struct document *document, const struct datum *note)
     return false;
 }
 
-void pdist_mark_note_said(struct document *document, const struct datum *owner, enum note_code code)
+static void mark_said(struct document *document, const struct datum *note)
 {
-    const struct datum *note = pdist_get_note(owner, code);
     if (note && document->leads < MAX_LEADS)
         document->led[document->leads++] = note;
+}
+
+void pdist_mark_note_said(struct document *document, const struct datum *owner, enum note_code code)
+{
+    mark_said(document, pdist_get_note(owner, code));
+}
+
+static void lead_with(struct document *document, const struct datum *note, enum emphasis emphasis)
+{
+    if (!note || was_said(document, note))
+        return;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, emphasis, "%s", "");
+    pdist_extend_by_finding(document, note, PART_SEEN);
+    pdist_add_span(document, PLAIN, "%s", "");
+    if (document->details || second_part(document, note) == PART_MORE)
+        continue_with(document, note, PART_MORE);
+    pdist_advise_by_finding(document, note);
+    mark_said(document, note);
 }
 
 bool pdist_lead_with_note(struct document *document, const struct datum *owner, enum note_code code,
                           enum emphasis emphasis)
 {
-    const struct datum *note = pdist_get_note(owner, code);
-    if (!note || was_said(document, note))
-        return note != NULL;
-    pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(document, emphasis, "%s", "");
-    pdist_extend_by_finding(document, note, PART_SEEN);
-    pdist_add_span(document, PLAIN, "%s", "");
-    continue_with(document, note,
-                  document->details ? PART_MORE | PART_ADVICE : second_part(document, note));
-    pdist_mark_note_said(document, owner, code);
-    return true;
+    lead_with(document, pdist_get_note(owner, code), emphasis);
+    return pdist_get_note(owner, code) != NULL;
+}
+
+void pdist_lead_with_kind(struct document *document, const struct datum *owner, const char *kind)
+{
+    for (size_t i = 0; i < pdist_get_length(owner, "notes"); i++)
+        if (pdist_text_is(pdist_get_item(owner, "notes", i), "values/kind", kind))
+            lead_with(document, pdist_get_item(owner, "notes", i), CAUTION);
 }
 
 /* A warning is given for each series, and a remark only once. */
@@ -212,8 +229,8 @@ static void start_note(struct document *document, const struct note_kind *kind, 
     pdist_add_span(document, kind->weight == REMARK ? DIM : PLAIN, "%s", "");
 }
 
-/* As words_of, but a note that both sides of a comparison have is said of both, and only once. So
- * this may give NULL. */
+/* As words_of, but a note that both sides of a comparison have is said only once, and of no side.
+ * So this may give NULL. */
 static char *words_within(struct document *document, const struct datum *owner,
                           const struct datum *note, bool is_short)
 {
@@ -222,7 +239,7 @@ static char *words_within(struct document *document, const struct datum *owner,
     bool is_of_both = side && has_twin(document, owner, note, is_old ? "new" : "old");
     if (is_of_both && !is_old)
         return NULL;
-    return words_of(document, note, is_of_both ? "both" : side,
+    return words_of(document, note, is_of_both ? "" : side,
                     is_short ? PART_SEEN | second_part(document, note) : ALL_PARTS);
 }
 

@@ -5,10 +5,13 @@
 #include "report/document.h"
 #include "result/tree.h"
 
-/* Adds the first such note as a paragraph, unless it has been said. Returns whether `owner` has
- * one. */
+/* Adds the first such note as a sentence and its advice, unless it has been said. Returns whether
+ * `owner` has one. */
 bool pdist_lead_with_note(struct document *document, const struct datum *owner, enum note_code code,
                           enum emphasis emphasis);
+
+/* The same for one kind of finding, where several share a code. */
+void pdist_lead_with_kind(struct document *document, const struct datum *owner, const char *kind);
 
 /* Counts that note as said, where the report has it in other words. */
 void pdist_mark_note_said(struct document *document, const struct datum *owner,

@@ -143,21 +143,27 @@ static void add_table(struct document *document, const struct datum *root,
     pdist_add_span(document, DIM, "The spread is p90 minus p10, as a share of the median.");
 }
 
-/* Says what --top left out, if anything. */
 static void add_left_out(struct document *document, const struct datum *root)
 {
     const struct datum *order = pdist_find(root, "order");
-    uint64_t count = pdist_get_count(order, "left_out"),
-             failing = pdist_get_count(order, "left_out_failing");
+    uint64_t count = pdist_get_count(order, "left_out");
     if (count == 0)
         return;
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_add_span(document, PLAIN, "This report leaves out the %s series that come%s later by %s.",
                    pdist_say_count(count).text, count == 1 ? "s" : "",
                    pdist_quantile_title(pdist_text_or_empty(order, "by")).text);
-    if (failing > 0)
-        pdist_add_span(document, BAD, " Attempts failed in %s of those.",
-                       pdist_say_count(failing).text);
+}
+
+static void add_failures_left_out(struct document *document, const struct datum *root)
+{
+    uint64_t count = pdist_get_count(pdist_find(root, "order"), "left_out_failing");
+    if (count == 0)
+        return;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, BAD, "Attempts failed in %s series that this report leaves out.",
+                   pdist_say_count(count).text);
+    pdist_advise(document, "See them with {--sort failed}.");
 }
 
 void pdist_open_overview(struct document *document, const struct datum *root)
@@ -181,13 +187,14 @@ void pdist_open_overview(struct document *document, const struct datum *root)
     if (failed > 0)
         pdist_add_span(document, CAUTION, ", %s failed", pdist_say_count(failed).text);
     pdist_add_date(document, first);
-    add_left_out(document, root);
     pdist_add_suite_news(document, pdist_get(root, "series"));
+    add_failures_left_out(document, root);
 }
 
 void pdist_close_overview(struct document *document, const struct datum *root)
 {
     pdist_gather_notes(document, pdist_get(root, "series"));
+    add_left_out(document, root);
     if (document->details)
         return;
     pdist_add_block(document, BLOCK_SENTENCE);
@@ -218,8 +225,10 @@ void pdist_add_each_series(struct document *document, const struct datum *root,
     for (size_t i = 0; rows && i < count; i++)
         pdist_add_one_series(document, root, rows[i].item, add_report);
     free(rows);
-    if (count == 1)
-        add_left_out(document, root);
+    if (count > 1)
+        return;
+    add_left_out(document, root);
+    add_failures_left_out(document, root);
 }
 
 static void add_brief_lines(struct document *document, const struct datum *root)

@@ -4,6 +4,8 @@
 
 #include "report/layout/layout.h"
 
+#define ELLIPSIS "\u2026"
+
 static int heaviest_first(const void *left, const void *right)
 {
     const struct ranked *a = left, *b = right;
@@ -49,9 +51,55 @@ struct ranked *pdist_series_in_order(struct document *document, const struct dat
     return pdist_rank_items(document, root, pdist_get(root, "series"), weight_of_rank);
 }
 
+/* In bytes. In a short report's sentence, a longer name keeps only its two ends. */
+enum { LONGEST_WHOLE = 68, NAME_END = 28 };
+
+static bool has_same_ends(const char *a, const char *b)
+{
+    return strlen(b) >= NAME_END && memcmp(a, b, NAME_END) == 0 &&
+           strcmp(a + strlen(a) - NAME_END, b + strlen(b) - NAME_END) == 0;
+}
+
+/* A table has the name in full, so it may be cut wherever its ends tell it from all others. */
+static bool may_cut(const struct document *document, const char *label)
+{
+    bool may = strlen(label) > LONGEST_WHOLE && pdist_is_in_short_prose(document);
+    for (size_t i = 0; may && i < pdist_get_length(document->named, ""); i++) {
+        const char *other = pdist_text_or_empty(pdist_get_item(document->named, "", i), "label");
+        may = strcmp(other, label) == 0 || !has_same_ends(label, other);
+    }
+    return may;
+}
+
+static bool continues_character(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+static void extend_by_label(struct document *document, const char *label)
+{
+    if (!may_cut(document, label)) {
+        pdist_extend_span(document, "%s", label);
+        return;
+    }
+    const char *head_end = label + NAME_END, *tail = label + strlen(label) - NAME_END;
+    while (head_end < tail && continues_character(*head_end))
+        head_end++;
+    while (tail > head_end && continues_character(*tail))
+        tail--;
+    pdist_extend_span(document, "%.*s" ELLIPSIS "%s", (int)(head_end - label), label, tail);
+}
+
+size_t pdist_size_of_mention(const struct datum *item, bool metrics)
+{
+    const size_t figure = strlen(" is 1.23 times slower; and 12 more.");
+    return strlen(pdist_text_or_empty(item, "label")) + figure +
+           (metrics ? strlen(pdist_text_or_empty(item, "metric")) + strlen(" ()") : 0);
+}
+
 void pdist_extend_by_name(struct document *document, const struct datum *item, bool metrics)
 {
-    pdist_extend_span(document, "%s", pdist_text_or_empty(item, "label"));
+    extend_by_label(document, pdist_text_or_empty(item, "label"));
     if (metrics && !pdist_text_is(item, "name", pdist_text_or_empty(item, "metric")))
         pdist_extend_span(document, " (%s)", pdist_text_or_empty(item, "metric"));
 }

@@ -34,4 +34,7 @@ void pdist_name_among(struct document *document, const struct datum *item, bool 
 /* Lengthens the latest span by an item's label, with its metric if `metrics` and that says more. */
 void pdist_extend_by_name(struct document *document, const struct datum *item, bool metrics);
 
+/* About how many bytes that takes in a sentence, together with a figure. */
+size_t pdist_size_of_mention(const struct datum *item, bool metrics);
+
 #endif

@@ -70,7 +70,7 @@ static void add_answer(struct document *document, const struct datum *root,
          known = regimes > 0 || pdist_get(series, "bilinear");
     bool unclear = pdist_get_note(series, NOTE_AMBIGUOUS_GROWTH) != NULL;
     pdist_add_span(document, known && !poor && !unclear ? STRONG : CAUTION, "%s",
-                   poor      ? "No law fits well; the best is "
+                   poor      ? "No law fits well; the nearest is "
                    : unclear ? "How it grows is unclear; the simplest law that fits is "
                              : "");
     if (pdist_get(series, "bilinear"))
@@ -98,12 +98,12 @@ static void add_line(struct document *document, const struct datum *series)
     if (pdist_get(linear, "slope_se"))
         pdist_extend_span(document, " ±%s", say_cost(series, linear, "slope_se").text);
     pdist_extend_span(document, " an item");
-    if (document->details && pdist_get(linear, "pearson"))
+    if (pdist_get(linear, "pearson"))
         pdist_extend_span(document, "; r = %.4f", pdist_get_number(linear, "pearson"));
-    if (document->details && pdist_get(linear, "pattern/p"))
+    if (pdist_get(linear, "pattern/p"))
         pdist_extend_span(document, "; p of the residuals' pattern %s",
                           pdist_say_p(pdist_get_number(linear, "pattern/p")).text);
-    if (document->details && pdist_get(linear, "normality/p"))
+    if (pdist_get(linear, "normality/p"))
         pdist_extend_span(document, ", and of their normality %s",
                           pdist_say_p(pdist_get_number(linear, "normality/p")).text);
 }
@@ -130,6 +130,22 @@ static void add_predictions(struct document *document, const struct datum *root,
                            say_cost(series, prediction, "interval/1").text);
         pdist_extend_span(document, ".");
     }
+}
+
+static void add_advice(struct document *document, const struct datum *series)
+{
+    pdist_advise_by_finding(document, pdist_doubt_of_curve(series));
+    pdist_advise_by_finding(document, pdist_get_note(series, NOTE_EXTRAPOLATION));
+    pdist_advise(document, pdist_get(series, "predictions/0")
+                               ? "Plan for the worse end of the interval."
+                               : "Plan with this law{?; {--predict} gives the cost at any size}.");
+}
+
+static void add_opening(struct document *document, const struct datum *root,
+                        const struct ranked *rows)
+{
+    pdist_add_first_curve(document, root, rows, add_answer);
+    add_advice(document, rows->item);
 }
 
 static void add_points(struct document *document, const struct datum *root,
@@ -196,16 +212,23 @@ static void add_report(struct document *document, const struct datum *root,
     size_t count = pdist_get_length(series, "points");
     pdist_add_span(document, PLAIN, " · %s size%s", pdist_say_count(count).text,
                    pdist_plural(count));
+    bool is_doubted = pdist_lead_with_doubt(document, series);
+    size_t second = document->block_count + 1;
+    add_predictions(document, root, series);
     pdist_add_block(document, BLOCK_SENTENCE);
+    if (!is_doubted)
+        pdist_add_span(document, STRONG, "%s",
+                       pdist_get_flag(series, "higher_is_better") ? "It is " : "It costs ");
     add_answer(document, root, series);
     pdist_extend_span(document, ".");
-    add_predictions(document, root, series);
-    pdist_lead_with_doubt(document, series);
-    /* A second straight line, weighted otherwise, would only seem to contradict the answer. */
-    if (!document->details && pdist_text_is(series, "regimes/0/name", "n") &&
-        !pdist_get(series, "regimes/1")) {
+    pdist_yield_from(document, second);
+    if (!is_doubted)
+        add_advice(document, series);
+    /* A straight line beside the law would only seem to contradict it. */
+    if (!document->details && pdist_get(series, "linear")) {
         pdist_mark_note_said(document, series, NOTE_NEGATIVE_OVERHEAD);
         pdist_mark_note_said(document, series, NOTE_NOT_NORMAL);
+        pdist_mark_note_said(document, series, NOTE_RESIDUAL_PATTERN);
     } else if (pdist_get(series, "linear")) {
         add_line(document, series);
     }
@@ -240,5 +263,6 @@ static void add_report(struct document *document, const struct datum *root,
 void pdist_lay_out_scale(struct document *document, const struct datum *root)
 {
     pdist_add_each_curve(document, root,
-                         &(struct curve_report){"curves", add_answer, add_report, NULL});
+                         &(struct curve_report){"curves", add_answer, add_report,
+                                                pdist_weight_of_curve, add_opening});
 }

@@ -151,18 +151,22 @@ static void add_failures(struct document *document, const struct datum *series)
     double share = pdist_get_number(series, "failures/share");
     double of_note = pdist_get_number(pdist_get_note(series, NOTE_SLOW_FAILURES), "values/share");
     bool kept = pdist_get_count(series, "failed") == 0;
+    size_t before = document->block_count;
     if (pdist_get_count(series, "n") == 0 || !(share > 0))
         return;
     if (share > of_note || (isnan(of_note) && (kept || share >= NOTABLE_FAILURES))) {
         pdist_add_block(document, BLOCK_SENTENCE);
-        pdist_add_span(document, BAD, "%s of the attempts failed.", pdist_say_share(share).text);
-        if (isnan(of_note))
-            pdist_add_span(document, PLAIN,
-                           kept ? " The figures include them." : " The figures are of the others.");
+        pdist_add_span(document, BAD, "%s of the attempts failed", pdist_say_share(share).text);
+        pdist_add_span(document, PLAIN,
+                       !isnan(of_note) ? "."
+                       : kept          ? ", and the figures include them."
+                                       : ", and the figures leave them out.");
     }
     if (pdist_lead_with_note(document, series, NOTE_SLOW_FAILURES, BAD) && !document->details &&
         !(share > of_note))
         pdist_mark_note_said(document, series, NOTE_FAILED_SAMPLES);
+    if (document->block_count > before)
+        pdist_advise(document, "Find out why.");
 }
 
 /* Figures say little while much fails, or is not known. */
@@ -213,5 +217,9 @@ bool pdist_add_flat_answer(struct document *document, const struct datum *series
     else
         pdist_add_span(document, STRONG, "%s sample is %s.", n == 1 ? "The only" : "Every",
                        pdist_say_amount(min, unit).text);
+    pdist_advise_by_finding(document,
+                            pdist_get_note(series, n > 1 ? NOTE_CONSTANT : NOTE_TOO_FEW_SAMPLES));
+    if (!document->details)
+        pdist_mark_note_said(document, series, n > 1 ? NOTE_CONSTANT : NOTE_TOO_FEW_SAMPLES);
     return true;
 }

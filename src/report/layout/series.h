@@ -9,6 +9,8 @@
 /* A report opens with the share of failures from this share on, or if they are slow. */
 static const double NOTABLE_FAILURES = 0.01;
 
+#define EXPLAIN_THE_TAIL "Plan for that tail, and see with {pdist explain} where it comes from."
+
 /* The notation in which a series' values read well and differ visibly. */
 struct notation pdist_series_notation(const struct datum *series);
 

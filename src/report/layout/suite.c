@@ -9,15 +9,7 @@
 #include "report/layout/ranking.h"
 #include "report/layout/ratio_plot.h"
 #include "report/layout/series.h"
-
-struct suite_report {
-    struct document *document;
-    const struct datum *root, *list;
-    struct ranked *rows;
-    size_t count, tally[SHOWN_VERDICTS];
-    bool metrics, stats, directions; /* they differ among the rows */
-    bool has_history;
-};
+#include "report/layout/suite_opening.h"
 
 /* Failures come first, then each kind of change by its size, and then the rest. */
 static double weight_of_news(const struct datum *root, const struct datum *comparison)
@@ -33,13 +25,13 @@ static double weight_of_news(const struct datum *root, const struct datum *compa
 
 static void add_tally(const struct suite_report *r)
 {
-    const char *against = pdist_text_or_empty(r->list, "0/samples/old/name");
+    const char *against = pdist_rival_of(pdist_get_item(r->list, "", 0));
     pdist_add_block(r->document, BLOCK_HEADING);
     pdist_add_span(r->document, STRONG, "%s comparisons", pdist_say_count(r->count).text);
     if (!r->stats)
         pdist_add_span(r->document, PLAIN, " of the %s",
                        pdist_quantile_title(pdist_text_or_empty(r->root, "stat")).text);
-    if (!pdist_text_is(r->list, "0/name", against))
+    if (against)
         pdist_add_span(r->document, PLAIN, " against %s%s", against,
                        pdist_items_differ(r->list, "samples/old/name") ? " or its like" : "");
     for (size_t verdict = 0, said = 0; verdict < SHOWN_VERDICTS; verdict++) {
@@ -50,60 +42,6 @@ static void add_tally(const struct suite_report *r)
         pdist_add_span(r->document, PLAIN, said++ ? ", " : ": ");
         pdist_add_verdict(r->document, (enum shown_verdict)verdict, count);
     }
-}
-
-static void extend_by_subject(const struct suite_report *r, const struct datum *comparison)
-{
-    if (r->stats)
-        pdist_extend_span(r->document, "the %s of ",
-                          pdist_quantile_title(pdist_text_or_empty(comparison, "stat")).text);
-    pdist_extend_by_name(r->document, comparison, r->metrics);
-}
-
-/* Names the first few comparisons with one verdict in a sentence, if there are any. */
-static void name_those(const struct suite_report *r, enum shown_verdict verdict,
-                       const char *opening)
-{
-    for (size_t i = 0, said = 0; i < r->count && said < MOST_NAMED; i++) {
-        const struct datum *c = r->rows[i].item;
-        if (pdist_verdict_of(c) != verdict)
-            continue;
-        if (said++ == 0)
-            pdist_add_span(r->document, pdist_emphasis_of_verdict(c), "%s", opening);
-        pdist_extend_span(r->document, "%s", said > 1 ? "; " : "");
-        extend_by_subject(r, c);
-        pdist_extend_span(r->document, "%s %s",
-                          pdist_fails_more(c)      ? ", where"
-                          : verdict == UNCONFIRMED ? " looks"
-                                                   : " is",
-                          (pdist_fails_more(c) ? pdist_say_failures(c) : pdist_say_change(c)).text);
-    }
-    if (r->tally[verdict] > MOST_NAMED)
-        pdist_extend_span(r->document, "; and %s more",
-                          pdist_say_count(r->tally[verdict] - MOST_NAMED).text);
-    if (r->tally[verdict] > 0)
-        pdist_extend_span(r->document, ".");
-}
-
-static void add_headline(const struct suite_report *r)
-{
-    pdist_add_block(r->document, BLOCK_SENTENCE);
-    name_those(r, WORSE, "Worse: ");
-    name_those(r, UNCONFIRMED, r->tally[WORSE] > 0 ? " Unconfirmed: " : "Unconfirmed: ");
-    if (r->tally[UNCONFIRMED] > 0)
-        pdist_add_span(r->document, PLAIN, " Run it again to tell.");
-    if (r->tally[WORSE] + r->tally[UNCONFIRMED] > 0)
-        return;
-    pdist_add_span(
-        r->document, STRONG, "%s",
-        r->tally[WORSE_BY_CHANCE] > 0 ? "Nothing is worse than chance allows among so many."
-        : r->tally[WORSE_UNGATED] > 0 ? "Nothing that a gate judges is shown to be worse."
-        : r->tally[SAME] + r->tally[BETTER] < r->count ? "Nothing is shown to be worse."
-                                                       : "Nothing is worse.");
-    name_those(r, TOO_GOOD, " Perhaps too good to be true: ");
-    name_those(r, CHANGED, " Changed: ");
-    name_those(r, BETTER, " Better: ");
-    pdist_doubt_great_gains(r->document, r->root);
 }
 
 static void add_verdict_cell(struct document *document, const struct datum *root,
@@ -126,26 +64,33 @@ static void add_verdict_cell(struct document *document, const struct datum *root
                           more > 1 ? "s" : "");
     for (size_t i = 0, said = 0; verdict < SAME && i < COUNT_OF(parts); i++)
         if (pdist_get_flag(pdist_get(pdist_get(comparison, "parts"), parts[i]), "moved"))
-            pdist_extend_span(document, "%s%s", said++ ? ", " : "; ", parts[i]);
+            pdist_extend_span(document, "%s%s", said++ ? ", " : "; moved: ", parts[i]);
 }
 
-static void add_verdict_key(struct document *document, const struct datum *root,
-                            const struct datum *list)
+static void add_verdict_key(const struct suite_report *r)
 {
+    struct document *document = r->document;
+    const struct datum *root = r->root;
     bool decided = false, own = false;
-    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        const struct datum *comparison = pdist_get_item(list, "", i);
+    for (size_t i = 0; i < r->count; i++) {
+        const struct datum *comparison = r->rows[i].item;
         decided |= pdist_verdict_of(comparison) < SAME && pdist_get(comparison, "parts");
-
         own |= pdist_get_number(comparison, "threshold") != pdist_get_number(root, "threshold");
     }
     pdist_add_block(document, BLOCK_CAPTION);
     pdist_add_span(document, DIM, "Within %g%% counts as the same%s.%s",
                    100 * pdist_get_number(root, "threshold"),
                    own ? ", unless a benchmark has its own threshold" : "",
-                   decided ? " After a semicolon is what moved: the floor (the fastest samples), "
-                             "the noise above it, the tail or a mode."
+                   decided ? " The floor is the fastest samples, and the noise is the way from "
+                             "there to the median."
                            : "");
+    if (r->tally[UNCONFIRMED] > 0)
+        pdist_extend_span(document,
+                          " What is unconfirmed looks worse, but " UNCHANGED_CODE_DIFFERS ".");
+    if (r->tally[WORSE_BY_CHANCE] > 0)
+        pdist_extend_span(document, " Among so many, a few come out worse by chance.");
+    if (r->tally[INCONCLUSIVE] > 0)
+        pdist_extend_span(document, " What is inconclusive is too noisy to tell either way.");
 }
 
 static void add_geometric_means(struct document *document, const struct datum *root,
@@ -176,7 +121,7 @@ static void add_rows(const struct suite_report *r, size_t first, size_t end)
         pdist_add_column(document, COLUMN_NAME, "stat");
     pdist_add_ratio_columns(document, r->root, r->has_history);
     if (document->pictures)
-        pdist_add_column(document, COLUMN_NUMBER, "could go unseen");
+        pdist_add_column(document, COLUMN_NUMBER, "could be worse by");
     pdist_add_column(document, COLUMN_NAME, "verdict");
     pdist_add_column(document, COLUMN_NAME, "note");
     for (size_t i = first; i < end; i++) {
@@ -194,8 +139,7 @@ static void add_rows(const struct suite_report *r, size_t first, size_t end)
                               pdist_in_column(pdist_comparison_notation(comparison), column),
                               r->has_history);
         if (document->pictures)
-            pdist_add_span(document, DIM, "%s",
-                           pdist_say_unseen(pdist_unseen_of(r->root, comparison)).text);
+            pdist_add_span(document, DIM, "%s", pdist_say_unseen(pdist_unseen_of(comparison)).text);
         add_verdict_cell(document, r->root, comparison);
         pdist_add_note_cell(document, comparison);
     }
@@ -215,58 +159,6 @@ static void add_tables(const struct suite_report *r)
                    pdist_say_count(r->count - shown).text);
     add_rows(r, shown, r->count);
     pdist_tuck_table_away(r->document);
-}
-
-/* Ranks the comparisons that are neither worse nor better by the change that they could have
- * missed, so that a pass says what it could not have seen. */
-static double weight_of_undetected(const struct datum *root, const struct datum *comparison)
-{
-    enum shown_verdict verdict = pdist_verdict_of(comparison);
-    bool is_left_out = verdict == WORSE || verdict == BETTER || verdict == TOO_GOOD ||
-                       pdist_get_flag(comparison, "plots/is_exempt");
-    return is_left_out ? -1 : pdist_unseen_of(root, comparison);
-}
-
-/* The middle one of the ranked rows. Exact metrics miss nothing, so they count only where there are
- * no others. */
-static double typical_undetected(const struct ranked *rows, size_t count)
-{
-    size_t inexact = 0;
-    for (size_t i = 0; i < count; i++)
-        inexact += !pdist_get_flag(rows[i].item, "exact");
-    for (size_t i = 0, seen = 0; i < count; i++)
-        if (!pdist_get_flag(rows[i].item, "exact") && seen++ == inexact / 2)
-            return rows[i].weight;
-    return rows[count / 2].weight;
-}
-
-static void add_detectable_changes(const struct suite_report *r)
-{
-    struct ranked *rows = pdist_rank_items(r->document, r->root, r->list, weight_of_undetected);
-    size_t others = 0;
-    while (rows && others < r->count && rows[others].weight >= 0)
-        others++;
-    if (others == 0) {
-        free(rows);
-        return;
-    }
-    struct phrase typical = pdist_say_unseen(typical_undetected(rows, others)),
-                  most = pdist_say_unseen(rows->weight);
-    bool are_alike = strcmp(typical.text, most.text) == 0;
-    pdist_add_block(r->document, BLOCK_SENTENCE);
-    pdist_add_span(r->document, PLAIN, "A change for the worse of %s could have gone unseen",
-                   most.text);
-    if (!are_alike) {
-        pdist_extend_span(r->document, " in ");
-        extend_by_subject(r, rows->item);
-        pdist_extend_span(r->document, ", and of %s in a typical benchmark", typical.text);
-    }
-    pdist_extend_span(r->document, ".");
-    double together = pdist_get_number(r->root, "machine/plots/detectable");
-    if (together > typical_undetected(rows, others))
-        pdist_extend_span(r->document, " In the whole suite at once, %s could.",
-                          pdist_say_unseen(together).text);
-    free(rows);
 }
 
 void pdist_add_suite(struct document *document, const struct datum *root)
@@ -292,14 +184,12 @@ void pdist_add_suite(struct document *document, const struct datum *root)
         single_runs |= pdist_get_note(comparison, NOTE_SINGLE_RUN) != NULL;
     }
     add_tally(&r);
-    add_headline(&r);
-    pdist_add_machine(document, root);
-    add_detectable_changes(&r);
+    pdist_add_suite_opening(&r);
     add_tables(&r);
     pdist_add_sides(document, root);
     if (r.has_history)
         pdist_explain_expected(document);
-    add_verdict_key(document, root, list);
+    add_verdict_key(&r);
     add_geometric_means(document, root, r.metrics);
     pdist_gather_notes(document, list);
     free(r.rows);

@@ -52,20 +52,22 @@ static void add_failures(struct document *document, const struct datum *list)
     }
     if (!worst || (failed_share_of(worst) < NOTABLE_FAILURES && slow == 0 && !kept))
         return;
-    const char *label = pdist_text_or_empty(worst, "label");
     pdist_mark_note_said(document, worst, NOTE_FAILED_SAMPLES);
     pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(document, BAD, "%s of the attempts%s%s failed%s.",
-                   pdist_say_share(failed / attempts).text, counted == 1 ? " of " : "",
-                   counted == 1 ? label : "",
-                   2 * slow > failed ? ", and those are the slowest" : "");
+    pdist_add_span(document, BAD, "%s of the attempts failed%s",
+                   pdist_say_share(failed / attempts).text, 2 * slow > failed ? " slowly" : "");
+    pdist_add_span(document, PLAIN, counted > 1 ? ", most often in " : " in ");
+    pdist_extend_by_name(document, worst, false);
     if (counted > 1)
-        pdist_add_span(document, PLAIN, " %s fails most often, at %s.", label,
-                       pdist_say_share(failed_share_of(worst)).text);
-    pdist_add_span(document, PLAIN, " The figures %s.",
+        pdist_extend_span(document, " (%s)", pdist_say_share(failed_share_of(worst)).text);
+    pdist_extend_span(document, ".");
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_yield_to_advice(document);
+    pdist_add_span(document, PLAIN, "The figures %s.",
                    kept            ? "include the failures"
                    : any_timed_out ? "count timeouts as lower bounds, and leave other failures out"
                                    : "leave the failures out");
+    pdist_advise(document, "Find out why attempts fail.");
 }
 
 /* Every series of an input has the same note on it. */
@@ -95,6 +97,18 @@ static struct phrase say_median(const struct datum *series)
 static bool has_only_failures(const struct datum *series)
 {
     return pdist_get_count(series, "n") == 0;
+}
+
+/* "search (median 88 ms)", which leaves out the word where an earlier bracket has it. */
+static void extend_by_median(struct document *document, const struct datum *series, bool is_first)
+{
+    pdist_extend_by_name(document, series, false);
+    pdist_extend_span(document, " (%s%s)",
+                      has_only_failures(series)           ? "always fails, after "
+                      : pdist_get_count(series, "n") == 1 ? "one sample, "
+                      : is_first                          ? "median "
+                                                          : "",
+                      say_median(series).text);
 }
 
 bool pdist_are_comparable(const struct datum *a, const struct datum *b)
@@ -128,37 +142,65 @@ void pdist_add_extremes(struct document *document, const struct datum *list, boo
     const struct datum *worst = is_merit ? low : high, *best = is_merit ? high : low;
     pdist_add_block(document, BLOCK_SENTENCE);
     if (stands_out) {
-        pdist_add_span(document, PLAIN, "The %s is %s, %s %s %s.", is_merit ? "worst" : "slowest",
-                       pdist_text_or_empty(worst, "label"),
-                       has_only_failures(worst) ? "which always fails, after" : "with",
-                       pdist_get_count(worst, "n") == 1 ? "one sample of" : "a median of",
-                       say_median(worst).text);
-        if (best != worst)
-            pdist_extend_span(document, " The %s is %s, with %s.", is_merit ? "best" : "fastest",
-                              pdist_text_or_empty(best, "label"), say_median(best).text);
+        pdist_add_span(document, PLAIN, "The %s is ", is_merit ? "worst" : "slowest");
+        extend_by_median(document, worst, true);
+        if (best != worst && pdist_has_room_for(document, pdist_size_of_mention(best, false))) {
+            pdist_extend_span(document, ", and the %s ", is_merit ? "best" : "fastest");
+            extend_by_median(document, best, false);
+        }
     } else if (low == high) {
-        pdist_add_span(document, PLAIN, "The median of %s is %s.",
-                       pdist_text_or_empty(low, "label"), say_median(low).text);
+        pdist_add_span(document, PLAIN, "The median of ");
+        pdist_extend_by_name(document, low, false);
+        pdist_extend_span(document, " is %s", say_median(low).text);
+    } else if (!pdist_has_room_for(document, pdist_size_of_mention(low, false) +
+                                                 pdist_size_of_mention(high, false))) {
+        pdist_add_span(document, PLAIN, "The medians range from %s to %s", say_median(low).text,
+                       say_median(high).text);
     } else {
-        pdist_add_span(document, PLAIN, "The medians lie from %s, for %s, to %s, for %s.",
-                       say_median(low).text, pdist_text_or_empty(low, "label"),
-                       say_median(high).text, pdist_text_or_empty(high, "label"));
+        pdist_add_span(document, PLAIN, "The medians range from ");
+        extend_by_median(document, low, false);
+        pdist_extend_span(document, " to ");
+        extend_by_median(document, high, false);
     }
+    pdist_extend_span(document, ".");
 }
 
-void pdist_add_noisiest(struct document *document, const struct datum *list)
+bool pdist_any_has_many_samples(const struct datum *list)
+{
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++)
+        if (!pdist_get_note(pdist_get_item(list, "", i), NOTE_TOO_FEW_SAMPLES))
+            return true;
+    return false;
+}
+
+/* The series with the widest spread, if that stands out; or NULL. One with few samples counts only
+ * where all have few. */
+static const struct datum *noisiest_of(const struct datum *list)
 {
     const struct datum *noisiest = NULL;
+    bool any_has_many = pdist_any_has_many_samples(list);
     double least = INFINITY, most = 0;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
         const struct datum *series = pdist_get_item(list, "", i);
-        double spread =
-            pdist_get_note(series, NOTE_TOO_FEW_SAMPLES) ? NAN : pdist_get_number(series, "spread");
+        double spread = any_has_many && pdist_get_note(series, NOTE_TOO_FEW_SAMPLES)
+                            ? NAN
+                            : pdist_get_number(series, "spread");
         noisiest = spread > most ? series : noisiest;
         least = fmin(least, spread);
         most = fmax(most, spread);
     }
-    if (!(most > STANDS_OUT * least))
+    return most > STANDS_OUT * least ? noisiest : NULL;
+}
+
+bool pdist_is_any_wild(const struct datum *list)
+{
+    return pdist_get_number(noisiest_of(list), "spread") > 1;
+}
+
+void pdist_add_noisiest(struct document *document, const struct datum *list)
+{
+    const struct datum *noisiest = noisiest_of(list);
+    if (!noisiest)
         return;
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_add_span(document, PLAIN, "The noisiest is ");

@@ -15,6 +15,12 @@ bool pdist_are_comparable(const struct datum *a, const struct datum *b);
  * fastest if they differ much. If they do not, there is a sentence only with `always`. */
 void pdist_add_extremes(struct document *document, const struct datum *list, bool always);
 
+bool pdist_any_has_many_samples(const struct datum *list);
+#define TAKE_MORE_OF_EACH "Take more samples of each; with so few, the figures are rough."
+
+/* Whether the noisiest series spreads over more than its own median. */
+bool pdist_is_any_wild(const struct datum *list);
+
 /* Adds a sentence that names the series with the widest spread, if any has one. */
 void pdist_add_noisiest(struct document *document, const struct datum *list);
 

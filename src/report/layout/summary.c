@@ -16,9 +16,10 @@ static void add_far_tail(struct document *document, const struct datum *series)
         return;
     double p99 = fmin(pdist_get_number(series, "plots/p99_bounds/0"),
                       pdist_shown_figure(series, "p99").value);
-    pdist_add_span(document, BAD, " But one sample in a hundred is over %s; %s shows more.",
-                   pdist_say_value(p99, pdist_get_text(series, "unit")).text,
-                   pdist_say_option(document, "pdist tail").text);
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, BAD, "But one sample in a hundred is over %s.",
+                   pdist_say_value(p99, pdist_get_text(series, "unit")).text);
+    pdist_advise(document, EXPLAIN_THE_TAIL);
 }
 
 static void add_report(struct document *document, const struct datum *root,
@@ -27,17 +28,26 @@ static void add_report(struct document *document, const struct datum *root,
     (void)root;
     pdist_add_median(document, series);
     add_far_tail(document, series);
-    pdist_add_two_numbers(document, series);
+    pdist_add_two_numbers(document, series, true);
     pdist_add_figures(document, series, NAN);
-    pdist_define_two_numbers(document, series);
     pdist_add_histogram(document, series, false);
 }
 
 static void add_overall_answer(struct document *document, const struct datum *list)
 {
+    bool noise_leads = pdist_is_any_wild(list);
+    size_t second = document->block_count + 1;
+    if (noise_leads)
+        pdist_add_noisiest(document, list);
     pdist_add_extremes(document, list, true);
-    pdist_add_noisiest(document, list);
-    pdist_add_two_numbers_of_many(document, list);
+    if (!noise_leads)
+        pdist_add_noisiest(document, list);
+    pdist_yield_from(document, second);
+    pdist_advise(document,
+                 !pdist_any_has_many_samples(list) ? TAKE_MORE_OF_EACH
+                 : noise_leads
+                     ? "Ask {pdist explain} about the noisiest, and quote percentiles, not means."
+                     : "Quote the medians; {pdist explain} shows why a series is slow or noisy.");
 }
 
 void pdist_lay_out_summary(struct document *document, const struct datum *root)

@@ -16,6 +16,8 @@
 /* The report leads with this percentile, which service objectives often name. */
 static const double USUAL_OBJECTIVE = 99.9;
 
+#define ALLOW_FOR_WORST "Allow for that in time limits, or find the cause{? with {pdist explain}}."
+
 /* In a sentence each value has a unit of its own, as a tail may span several. */
 static const struct notation IN_PROSE = {1, NULL, 0};
 
@@ -75,13 +77,14 @@ static struct phrase say_interval(const struct datum *series, const struct datum
 /* Adds the interval in brackets after the value, unless it would only repeat that. Either way it
  * starts a plain span, in which the sentence goes on. */
 static void add_interval(struct document *document, const struct datum *series,
-                         const struct datum *owner)
+                         const struct datum *owner, double alpha)
 {
     struct phrase interval = say_interval(series, owner);
-    if (strcmp(interval.text, say_in(series, pdist_get_number(owner, "value")).text) == 0)
+    if (strcmp(interval.text, say_in(series, pdist_get_number(owner, "value")).text) == 0 ||
+        !(pdist_get(owner, "interval/0") || pdist_get(owner, "interval/1")))
         pdist_add_span(document, PLAIN, "%s", "");
     else
-        pdist_add_span(document, PLAIN, " (%s)", interval.text);
+        pdist_add_span(document, PLAIN, " (%g%% sure: %s)", 100 * (1 - alpha), interval.text);
 }
 
 /* The minimum or the maximum. Of buckets, only its bounds may be known. */
@@ -135,46 +138,107 @@ static const struct datum *featured_row(const struct datum *rows)
     return found;
 }
 
-static void add_answer(struct document *document, const struct datum *series)
+/* Whether the percentile is so much slower with the failed attempts that this is the news. */
+static bool failures_count(const struct datum *series, const struct datum *row)
 {
-    const struct datum *row = featured_row(pdist_get(series, "ladder"));
+    double value = pdist_get_number(row, "value");
+    return !pdist_get_flag(series, "higher_is_better") && !pdist_find(series, "all_attempts") &&
+           value > 0 && pdist_get_number(row, "with_failures") >= 2 * value;
+}
+
+/* How many times the median a row's value is, if that is worth saying; or 0. */
+static double times_the_median(const struct datum *series, const struct datum *row)
+{
     double value = pdist_get_number(row, "value"), median = pdist_shown_figure(series, "p50").value;
-    bool mirrored = pdist_get_flag(series, "higher_is_better");
-    pdist_lead_with_note(document, series, NOTE_OMISSION, BAD);
+    return !pdist_get_flag(series, "higher_is_better") && median > 0 && value >= 2 * median
+               ? value / median
+               : 0;
+}
+
+/* What stands before the value of a row in a sentence. */
+static const char *say_basis(const struct datum *series, const struct datum *row)
+{
+    return is_censored(row) ? "at least "
+           : pdist_text_is(row, "basis", "extrapolated") || pdist_get(series, "quantile_bounds")
+               ? "estimated at "
+               : "";
+}
+
+static void add_percentile(struct document *document, const struct datum *series,
+                           const struct datum *row, double alpha)
+{
     pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(
-        document, STRONG, "%s%s is %s%s", pdist_get_number(row, "percentile") == 50 ? "The " : "",
-        say_percentile(row).text,
-        is_censored(row) ? "at least "
-        : pdist_text_is(row, "basis", "extrapolated") || pdist_get(series, "quantile_bounds")
-            ? "estimated at "
-            : "",
-        say_in(series, value).text);
+    pdist_add_span(document, STRONG, "%s%s is %s%s",
+                   pdist_get_number(row, "percentile") == 50 ? "The " : "",
+                   say_percentile(row).text, say_basis(series, row),
+                   say_in(series, pdist_get_number(row, "value")).text);
     if (is_censored(row))
         pdist_add_span(document, PLAIN, "%s", "");
     else
-        add_interval(document, series, row);
-    double with_failures = pdist_get_number(row, "with_failures");
-    bool failures_count =
-        !mirrored && !pdist_find(series, "all_attempts") && value > 0 && with_failures >= 2 * value;
-    if (failures_count)
+        add_interval(document, series, row, alpha);
+    if (failures_count(series, row))
         pdist_extend_span(document, ", but %s with the failures",
-                          say_in(series, with_failures).text);
-    else if (!mirrored && median > 0 && value >= 2 * median)
+                          say_in(series, pdist_get_number(row, "with_failures")).text);
+    else if (times_the_median(series, row) > 0)
         pdist_extend_span(document, ", %s times the median",
-                          pdist_say_roughly(value / median).text);
-    pdist_extend_span(document, ". The %s was %s.",
-                      mirrored         ? "lowest"
-                      : failures_count ? "slowest success"
-                                       : "slowest",
-                      say_extreme(series, mirrored ? "min" : "max").text);
+                          pdist_say_roughly(times_the_median(series, row)).text);
+    pdist_extend_span(document, ".");
+}
+
+static void add_correction(struct document *document, const struct datum *series)
+{
     const struct datum *corrected = featured_row(pdist_get(series, "corrected"));
-    if (pdist_get_number(series, "unsent") > 0)
-        pdist_add_span(document, CAUTION,
-                       " With the %s requests that a waiting sender held back, %s would be %s%s.",
-                       pdist_say_whole(pdist_get_number(series, "unsent")).text,
-                       say_percentile(corrected).text, is_censored(corrected) ? "at least " : "",
-                       say_in(series, pdist_get_number(corrected, "value")).text);
+    if (!(pdist_get_number(series, "unsent") > 0))
+        return;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, CAUTION,
+                   "With the %s requests that a waiting sender held back, %s would be %s%s.",
+                   pdist_say_whole(pdist_get_number(series, "unsent")).text,
+                   say_percentile(corrected).text, say_basis(series, corrected),
+                   say_in(series, pdist_get_number(corrected, "value")).text);
+    pdist_advise(document, "Quote the corrected figures, which are what users would have met.");
+}
+
+/* The slowest sample, and how much of all the time the slowest ones took. */
+static void add_slowest(struct document *document, const struct datum *series, bool of_successes)
+{
+    bool mirrored = pdist_get_flag(series, "higher_is_better");
+    size_t shares = pdist_get_length(series, "time_shares");
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_yield_to_advice(document);
+    pdist_add_span(document, PLAIN, "The %s was %s.",
+                   mirrored       ? "lowest"
+                   : of_successes ? "slowest success"
+                                  : "slowest",
+                   say_extreme(series, mirrored ? "min" : "max").text);
+    for (size_t i = 0; i < (document->details ? shares : min_size(shares, 1)); i++) {
+        const struct datum *share = pdist_get_item(series, "time_shares", i);
+        if (pdist_get(share, "share_of_total"))
+            pdist_extend_span(document, " The slowest %g%% took %s%s.",
+                              100 * pdist_get_number(share, "slowest"),
+                              pdist_say_share(pdist_get_number(share, "share_of_total")).text,
+                              i == 0 ? " of all the time" : "");
+    }
+}
+
+/* Failures and caps have had advice of their own. */
+static void add_advice(struct document *document, const struct datum *series,
+                       const struct datum *row)
+{
+    struct phrase need = say_need(row), name = say_percentile(row);
+    if (is_censored(row) || pdist_get_number(series, "unsent") > 0)
+        return;
+    if (*need.text)
+        pdist_advise_with(
+            document, "{is_time?Measure for|Take} {need} in all before you rely on this {name}.",
+            FINDING("pin_down", FLAG("is_time", pdist_get(row, "seconds_needed") != NULL),
+                    NAME("need", need.text), NAME("name", name.text)));
+    if (pdist_get_number(row, "percentile") < USUAL_OBJECTIVE &&
+        pdist_get_note(series, NOTE_BEYOND_SAMPLES))
+        pdist_advise(document, "Measure for longer, since these samples cannot show p99.9.");
+    if (times_the_median(series, row) > 0)
+        pdist_advise(document, EXPLAIN_THE_TAIL);
+    pdist_advise(document, "Quote it with its interval; so short a tail needs no action.");
 }
 
 /* "in 1 day", or "of 1,000,000 samples". */
@@ -191,36 +255,22 @@ static struct phrase say_horizon(const struct datum *worst)
 }
 
 /* The horizon was asked for, so its answer is among the first even if it is that there is none. */
-static void add_worst(struct document *document, const struct datum *series)
+static void add_worst(struct document *document, const struct datum *series, double alpha)
 {
     const struct datum *worst = pdist_get(series, "worst");
-    if (pdist_text_is(pdist_get_note(series, NOTE_BEYOND_SAMPLES), "values/kind", "worst_declined"))
-        pdist_lead_with_note(document, series, NOTE_BEYOND_SAMPLES, CAUTION);
+    pdist_lead_with_kind(document, series, "worst_declined");
+    pdist_lead_with_kind(document, series, "horizon_needs_rate");
     if (!pdist_get(worst, "value"))
         return;
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_add_span(document, STRONG, "Expect the worst %s to be %s", say_horizon(worst).text,
                    say_in(series, pdist_get_number(worst, "value")).text);
-    add_interval(document, series, worst);
+    add_interval(document, series, worst, alpha);
     if (pdist_get(worst, "seconds"))
         pdist_extend_span(document, ", among %s samples",
                           pdist_say_whole(pdist_get_number(worst, "samples")).text);
     pdist_extend_span(document, ".");
-}
-
-static void add_time_shares(struct document *document, const struct datum *series)
-{
-    for (size_t i = 0; i < pdist_get_length(series, "time_shares"); i++) {
-        const struct datum *share = pdist_get_item(series, "time_shares", i);
-        if (!pdist_get(share, "share_of_total"))
-            break;
-        if (i == 0)
-            pdist_add_block(document, BLOCK_SENTENCE);
-        pdist_add_span(document, PLAIN, "%she slowest %g%% took %s%s.", i == 0 ? "T" : " T",
-                       100 * pdist_get_number(share, "slowest"),
-                       pdist_say_share(pdist_get_number(share, "share_of_total")).text,
-                       i == 0 ? " of all the time" : "");
-    }
+    pdist_advise(document, ALLOW_FOR_WORST);
 }
 
 static bool any_row_has(const struct datum *rows, const char *key)
@@ -291,9 +341,13 @@ static void add_percentile_table(struct document *document, const struct datum *
 static void add_report(struct document *document, const struct datum *root,
                        const struct datum *series)
 {
-    add_answer(document, series);
-    add_worst(document, series);
-    add_time_shares(document, series);
+    const struct datum *row = featured_row(pdist_get(series, "ladder"));
+    pdist_lead_with_note(document, series, NOTE_OMISSION, BAD);
+    add_worst(document, series, pdist_get_number(root, "alpha"));
+    add_percentile(document, series, row, pdist_get_number(root, "alpha"));
+    add_correction(document, series);
+    add_slowest(document, series, failures_count(series, row));
+    add_advice(document, series, row);
     add_percentile_table(document, root, series);
     pdist_add_nines_plot(document, series);
 }
@@ -319,7 +373,8 @@ static void add_longest(struct document *document, const struct datum *list)
     }
     pdist_add_block(document, BLOCK_SENTENCE);
     if (!longest) {
-        pdist_add_span(document, CAUTION, "No tail shows in these samples. Measure for longer.");
+        pdist_add_span(document, CAUTION, "No tail shows in these samples.");
+        pdist_advise(document, "Measure for longer.");
         return;
     }
     const struct datum *row = featured_row(pdist_get(longest, "ladder"));
@@ -327,9 +382,10 @@ static void add_longest(struct document *document, const struct datum *list)
     pdist_extend_by_name(document, longest, pdist_items_differ(list, "metric"));
     pdist_extend_span(document, " has the longest tail");
     pdist_add_span(document, PLAIN, ": its %s is %s%s, and its median %s.",
-                   say_percentile(row).text, is_censored(row) ? "at least " : "",
+                   say_percentile(row).text, say_basis(longest, row),
                    say_in(longest, pdist_get_number(row, "value")).text,
                    say_in(longest, pdist_shown_figure(longest, "p50").value).text);
+    pdist_advise(document, EXPLAIN_THE_TAIL);
 }
 
 /* Under --horizon, names the series of the first metric with the worst to expect. */
@@ -353,8 +409,9 @@ static void add_worst_of_all(struct document *document, const struct datum *list
     const struct datum *worst = pdist_get(found, "worst");
     pdist_add_block(document, BLOCK_SENTENCE);
     if (!pdist_get(worst, "value")) {
-        pdist_add_span(document, CAUTION, "There is no telling the worst %s. Measure for longer.",
+        pdist_add_span(document, CAUTION, "There is no telling the worst %s.",
                        say_horizon(worst).text);
+        pdist_advise(document, "Measure for longer.");
         return;
     }
     pdist_add_span(document, STRONG, "Expect the worst %s to be %s, in %s.",
@@ -363,6 +420,7 @@ static void add_worst_of_all(struct document *document, const struct datum *list
     if (unknown > 0)
         pdist_add_span(document, CAUTION, " For %s series there is no telling.",
                        pdist_say_count(unknown).text);
+    pdist_advise(document, ALLOW_FOR_WORST);
 }
 
 static void add_row(struct document *document, const struct datum *series, struct notation column,

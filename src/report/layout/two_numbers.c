@@ -8,15 +8,18 @@
 #include "report/layout/series.h"
 
 static const struct verdict {
-    const char *key, *word, *clause;
+    const char *key, *word, *verb, *modal;
     enum emphasis emphasis;
 } verdicts[] = {
-    {"enough", "enough", "these two numbers are enough", GOOD},
-    {"maybe_enough", "maybe enough", "two numbers may be enough", CAUTION},
-    {"not_enough", "not enough", "two numbers are not enough", CAUTION},
-    {NULL, "cannot be judged", NULL, DIM},
+    {"enough", "enough", "are enough", "can", GOOD},
+    {"maybe_enough", "maybe enough", "may be enough", "may", CAUTION},
+    {"not_enough", "not enough", "are not enough", "cannot", CAUTION},
+    {NULL, "cannot be judged", NULL, NULL, DIM},
 };
 enum { ENOUGH, MAYBE_ENOUGH, NOT_ENOUGH, UNJUDGED };
+
+/* Samples that say less than this many unrelated ones give only rough percentiles. */
+static const double FEW_UNRELATED = 100;
 
 static size_t verdict_of(const struct datum *series)
 {
@@ -33,6 +36,11 @@ static bool is_floor_known(const struct datum *series)
            (!pdist_get(series, "quantile_bounds") || verdict_of(series) != UNJUDGED);
 }
 
+static bool is_unsteady(const struct datum *series)
+{
+    return pdist_get_flag(pdist_find(series, "unsteady"), "");
+}
+
 static struct phrase say_floor(const struct datum *series)
 {
     return pdist_say_measured(pdist_series_notation(series),
@@ -47,11 +55,18 @@ static struct phrase say_scale(const struct datum *series)
                                  pdist_get_text(series, "unit"));
 }
 
+/* A percentile with fewer than ten samples beyond it is too unsure to quote. */
+static const char *highest_to_quote(const struct datum *series)
+{
+    uint64_t n = pdist_get_count(series, "n");
+    return n >= 1000 ? "p99" : n >= 200 ? "p95" : "p90";
+}
+
 /* "p10 574.7, median 731.2 and p99 1543 µs" */
 static void extend_by_percentiles(struct document *document, const struct datum *series)
 {
     const double needs_own_unit = 1000; /* times the median, as from ms to s */
-    const char *key = isnan(pdist_shown_figure(series, "p99").value) ? "p90" : "p99";
+    const char *key = highest_to_quote(series);
     struct notation notation = pdist_series_notation(series);
     double median = pdist_shown_figure(series, "p50").value;
     const char *space = *notation.unit ? " " : "";
@@ -65,49 +80,77 @@ static void extend_by_percentiles(struct document *document, const struct datum 
                           pdist_say_shown(series, notation, key).text, space, notation.unit);
 }
 
-/* NULL if it has none of these. */
-static const char *say_departure(const struct datum *series)
+/* "the level steps up by 52%" */
+static void extend_by_move(struct document *document, const struct datum *move)
 {
-    static const char *const words[][2] = {
-        {"many_equal", "Many samples are equal"},
-        {"far_outliers", "There are far outliers"},
-        {"longer_tail", "The noise has a long tail"},
-        {"far_below", "Some samples lie far below the rest"},
-        {"left_skew", "The bulk trails off downwards"},
-        {"symmetric", "The noise is nearly symmetric"},
-        {"no_sharp_floor", "The floor is not sharp"},
-        {"shorter_tail", "The noise has a short tail"},
-        {"crowded_floor", "Samples crowd the floor"},
-        {"lower_bounds", "The tail is cut off"},
-    };
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (pdist_text_is(series, "compact/departure", words[i][0]))
-            return words[i][1];
-    return NULL;
+    double from = pdist_get_number(move, "from"), to = pdist_get_number(move, "to");
+    const char *direction = pdist_get_text(move, "direction");
+    if (direction && from > 0 && to > 0 && to < 10 * from)
+        pdist_extend_span(document, "the median %s %s by %s",
+                          pdist_get_flag(move, "is_step") ? "steps" : "drifts", direction,
+                          pdist_say_share(fabs(to / from - 1)).text);
+    else
+        pdist_extend_span(document, "the level moves during the run");
 }
 
-/* The shape in plain words, and the shortest summary that does hold. */
-static void add_shape(struct document *document, const struct datum *series)
+/* The shape in a few words, as the reason for the verdict. */
+static void extend_by_shape(struct document *document, const struct datum *series)
 {
-    const char *departure = say_departure(series);
-    pdist_add_block(document, BLOCK_SENTENCE);
-    if (verdict_of(series) == ENOUGH) {
-        pdist_add_span(document, PLAIN,
-                       "A sample is the floor plus exponential noise, whose mean is the scale.");
+    static const char *const words[][2] = {
+        {"many_equal", "many samples are equal"},
+        {"far_outliers", "there are far outliers"},
+        {"longer_tail", "the noise has a long tail"},
+        {"far_below", "a few lie far below the rest"},
+        {"left_skew", "the noise is skewed to the left"},
+        {"symmetric", "the noise is nearly symmetric"},
+        {"no_sharp_floor", "few samples are near the floor"},
+        {"shorter_tail", "the noise has a short tail"},
+        {"crowded_floor", "the samples crowd the floor"},
+        {"lower_bounds", "the tail is cut off"},
+    };
+    size_t modes = pdist_get_length(pdist_find(series, "mode_locations"), ""), i = 0;
+    while (i < COUNT_OF(words) && !pdist_text_is(series, "compact/departure", words[i][0]))
+        i++;
+    if (verdict_of(series) == ENOUGH)
+        pdist_extend_span(document, "the noise is exponential");
+    else if (is_unsteady(series))
+        extend_by_move(document, pdist_get(pdist_get_note(series, NOTE_DRIFT), "values"));
+    else if (modes > 1 && !pdist_find(series, "all_attempts"))
+        pdist_extend_span(document, "the noise has %zu modes", modes);
+    else if (verdict_of(series) == MAYBE_ENOUGH || i == COUNT_OF(words))
+        pdist_extend_span(document, "the noise is roughly exponential");
+    else
+        pdist_extend_span(document, "%s", words[i][1]);
+}
+
+/* Figures that mix levels are not worth quoting, so those come first. */
+static void add_advice(struct document *document, const struct datum *series)
+{
+    if (is_unsteady(series)) {
+        pdist_advise(document, "Find out why{? with {pdist explain}} before you quote figures that "
+                               "mix the levels.");
         return;
     }
-    size_t modes = pdist_get_length(pdist_find(series, "mode_locations"), "");
-    if (modes > 1 && !pdist_find(series, "all_attempts"))
-        pdist_add_span(document, PLAIN, "The noise has %zu modes, so quote ", modes);
-    else if (departure)
-        pdist_add_span(document, PLAIN, "%s, so quote ", departure);
-    else
-        pdist_add_span(document, PLAIN, "To be safe, quote ");
-    if (pdist_get_flag(pdist_find(series, "plots/best_is_quotable"), ""))
-        pdist_extend_span(document, "the %s model below", pdist_text_or_empty(series, "best"));
-    else
-        extend_by_percentiles(document, series);
-    pdist_extend_span(document, ".");
+    uint64_t warmup = pdist_get_count(
+        pdist_find(pdist_get(pdist_get_note(series, NOTE_WARMUP), "values"), "count"), "");
+    if (warmup > 0)
+        pdist_advise_with(document,
+                          "Add {--skip auto}, since the first {count#sample looks|{count} samples "
+                          "look} like a warm-up.",
+                          FINDING("skip", COUNT("count", warmup)));
+    if (verdict_of(series) == ENOUGH) {
+        pdist_advise(document,
+                     "Quote the floor and the scale; every percentile follows from them.");
+        return;
+    }
+    size_t before = document->block_count;
+    pdist_advise(document, verdict_of(series) == MAYBE_ENOUGH ? "To be safe, quote " : "Quote ");
+    if (document->block_count == before)
+        return;
+    extend_by_percentiles(document, series);
+    bool is_unsure = pdist_get_note(series, NOTE_SERIAL_DEPENDENCE) &&
+                     pdist_get_number(series, "effective_n") < FEW_UNRELATED;
+    pdist_extend_span(document, is_unsure ? ", but take more runs." : ".");
 }
 
 static void add_hidden_floor(struct document *document, const struct datum *series)
@@ -115,10 +158,11 @@ static void add_hidden_floor(struct document *document, const struct datum *seri
     if (!pdist_lead_with_note(document, series, NOTE_HIDDEN_FLOOR, STRONG)) {
         pdist_add_block(document, BLOCK_SENTENCE);
         pdist_add_span(document, PLAIN, "The buckets leave the floor or the scale unsure.");
+        pdist_advise(document, "Record with narrower buckets, or a wider range.");
     }
 }
 
-bool pdist_add_two_numbers(struct document *document, const struct datum *series)
+bool pdist_add_two_numbers(struct document *document, const struct datum *series, bool yields)
 {
     const struct verdict *verdict = &verdicts[verdict_of(series)];
     if (!is_floor_known(series)) {
@@ -126,31 +170,23 @@ bool pdist_add_two_numbers(struct document *document, const struct datum *series
         return false;
     }
     pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(document, STRONG, "The floor is %s and the scale %s", say_floor(series).text,
-                   say_scale(series).text);
-    if (verdict->clause) {
-        pdist_add_span(document, PLAIN, "; ");
-        pdist_add_span(document, verdict->emphasis, "%s", verdict->clause);
-    }
-    pdist_extend_span(document, ".");
-    if (pdist_get_flag(pdist_find(series, "unsteady"), ""))
-        pdist_lead_with_note(document, series, NOTE_DRIFT, CAUTION);
-    else if (verdict->clause && pdist_get_note(series, NOTE_WARMUP))
-        pdist_lead_with_note(document, series, NOTE_WARMUP, CAUTION);
-    else if (verdict->clause)
-        add_shape(document, series);
-    else
+    pdist_add_span(document, STRONG, "The floor (min) is %s, and the scale (mean - min) is %s.",
+                   say_floor(series).text, say_scale(series).text);
+    if (yields)
+        pdist_yield_to_advice(document);
+    if (!verdict->verb) {
         pdist_lead_with_note(document, series, NOTE_TOO_FEW_SAMPLES, CAUTION);
+        return true;
+    }
+    pdist_add_block(document, BLOCK_SENTENCE);
+    if (yields)
+        pdist_yield_to_advice(document);
+    pdist_add_span(document, verdict->emphasis, "Floor and scale %s as a summary", verdict->verb);
+    pdist_add_span(document, PLAIN, ": ");
+    extend_by_shape(document, series);
+    pdist_extend_span(document, ".");
+    add_advice(document, series);
     return true;
-}
-
-void pdist_define_two_numbers(struct document *document, const struct datum *series)
-{
-    if (!is_floor_known(series))
-        return;
-    pdist_add_block(document, BLOCK_CAPTION);
-    pdist_make_block_optional(document);
-    pdist_add_span(document, DIM, "floor = min, scale = mean - min");
 }
 
 void pdist_add_two_numbers_briefly(struct document *document, const struct datum *series)
@@ -164,28 +200,32 @@ void pdist_add_two_numbers_briefly(struct document *document, const struct datum
     pdist_add_span(document, verdict->emphasis, "%s", verdict->word);
 }
 
-bool pdist_add_two_numbers_of_many(struct document *document, const struct datum *list)
+const char *pdist_add_two_numbers_of_many(struct document *document, const struct datum *list)
 {
     size_t count = pdist_get_length(list, ""), tally[COUNT_OF(verdicts)] = {0};
     for (size_t i = 0; i < count; i++)
         tally[verdict_of(pdist_get_item(list, "", i))]++;
     if (tally[UNJUDGED] == count)
-        return false;
+        return NULL;
+    bool metrics = pdist_items_differ(list, "metric");
     pdist_add_block(document, BLOCK_SENTENCE);
-    if (tally[ENOUGH] == 0) {
-        pdist_add_span(document, PLAIN, "Quote percentiles: a floor and a scale are %s for any.",
-                       tally[NOT_ENOUGH] == count ? "not enough" : "not shown to be enough");
-    } else if (tally[ENOUGH] == count) {
-        pdist_add_span(document, PLAIN, "A floor and a scale are enough for each; %s gives them.",
-                       pdist_say_option(document, "--brief").text);
-    } else {
-        bool metrics = pdist_items_differ(list, "metric");
-        pdist_add_span(document, PLAIN, "A floor and a scale are enough");
+    if (tally[ENOUGH] > 0 && tally[ENOUGH] < count) {
+        pdist_add_span(document, PLAIN, "Floor (min) and scale (mean - min) can sum up");
         for (size_t i = 0, said = 0; i < count; i++)
             if (verdict_of(pdist_get_item(list, "", i)) == ENOUGH)
-                pdist_name_among(document, pdist_get_item(list, "", i), metrics, " for ", said++,
+                pdist_name_among(document, pdist_get_item(list, "", i), metrics, " only ", said++,
                                  tally[ENOUGH]);
-        pdist_extend_span(document, ". For the others, quote percentiles.");
+        pdist_extend_span(document, ".");
+        return "For the others, quote the percentiles in the table.";
     }
-    return true;
+    size_t verdict = tally[ENOUGH] ? ENOUGH : tally[NOT_ENOUGH] ? NOT_ENOUGH : MAYBE_ENOUGH;
+    pdist_add_span(document, PLAIN,
+                   "Floor (min) and scale (mean - min) %s sum up %s of the %s series.",
+                   verdicts[verdict].modal,
+                   tally[verdict] < count  ? pdist_say_count(tally[verdict]).text
+                   : verdict == NOT_ENOUGH ? "any"
+                                           : "each",
+                   pdist_say_count(count).text);
+    return verdict == ENOUGH ? "Quote those two numbers{?, which {--brief} lists}."
+                             : "Quote the percentiles in the table instead.";
 }

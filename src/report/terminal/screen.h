@@ -7,6 +7,9 @@
 
 enum { SCREEN_COLUMNS = 80, INDENT = 2 };
 
+/* This many lines say what was found, and what to do. */
+enum { OPENING_LINES = 3 };
+
 /* A compact report is read in under a minute, and can be pasted into a chat. */
 enum { COMPACT_LINES = 30, COMPACT_WORDS = 170 };
 

@@ -6,6 +6,7 @@
 enum {
     GAP = 2,
     WIDEST_COLUMN = 72,  /* a longer cell shifts the rest of its own row only */
+    WIDEST_NAME = 56,    /* a longer first cell has a line of its own, above the rest of its row */
     NARROWEST_LIST = 24, /* with less room than this, a list is better left on one line */
 };
 
@@ -32,7 +33,14 @@ static void draw_columns(struct screen *screen, const struct block *block, const
         if (row > 0 && row == table->marked_row)
             pdist_screen_put(screen, ACCENT, "▸");
         pdist_screen_move(screen, INDENT);
-        for (size_t column = 0; column < end; column = max_size(column + 1, first))
+        bool stands_alone = pdist_text_width(cells->text) > WIDEST_NAME;
+        if (stands_alone) {
+            pdist_screen_put(screen, cells->emphasis, cells->text);
+            pdist_screen_end_line(screen);
+            pdist_screen_move(screen, INDENT + widths[0] + GAP);
+        }
+        for (size_t column = stands_alone ? first : 0; column < end;
+             column = max_size(column + 1, first))
             if (widths[column] > 0)
                 draw_cell(screen, &cells[column], table->kinds[column], widths[column]);
         pdist_screen_end_line(screen);
@@ -59,7 +67,8 @@ void pdist_draw_table(struct screen *screen, const struct block *block)
     }
     for (size_t i = 0; i < block->span_count; i++) {
         size_t width = min_size(pdist_text_width(block->spans[i].text), WIDEST_COLUMN);
-        widths[i % columns] = max_size(widths[i % columns], width);
+        if (i % columns > 0 || width <= WIDEST_NAME)
+            widths[i % columns] = max_size(widths[i % columns], width);
     }
     size_t first = 1;
     do {

@@ -27,18 +27,19 @@ const struct wording pdist_capacity_wording[] = {
      .seen = "The files cover the same time, and each was taken as a test of its own.",
      .more = "If they drove one system together, its load and throughput are their sums."},
     {"failing_load", .seen = "At a load of {load:exact}, {share:share} of the attempts failed.",
-     .more = "The system may be past its capacity there, whatever its throughput."},
+     .advice = "{is_lowest?Mend the failures first: they come even at the lowest load.|Find out "
+               "why they fail, and stay below that load until then.}"},
 
     /* ---- The law ---- */
     {"too_few_loads", .seen = "{count} load{count# is|s are} too few to fit and test the law.",
-     .advice = "Measure six or more, from 1 to past the peak."},
+     .advice = "Measure six or more loads, from 1 to past the peak."},
     {"undetermined_capacity", .seen = "These points do not determine the law.",
      .advice = "Check that {--param} is the load and {--column} a time or a throughput."},
     {"times_fall_with_load", .seen = "The times fall as the load grows, as response times do not.",
      .advice = "If they are of one job that cores share, add {--fixed-work}; if the system was "
                "cold, warm it up."},
     {"poor_capacity_fit",
-     .seen = "The law misses the points by {error:share} of their size, so trust it little.",
+     .seen = "The best law misses the points by {error:share} of their size, so trust it little.",
      .advice = "Hold each load steady for longer."},
     {"peak_beyond_loads",
      .seen = "The peak lies past the highest load measured, {highest_load:exact}."},

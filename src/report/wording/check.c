@@ -81,7 +81,9 @@ const struct wording pdist_check_wording[] = {
     {"checked_job_is_broken",
      .seen = "Every attempt of {subject} failed, so the job counts as broken."},
     {"objective_missed", .seen = "{subject} misses {stat}.", .more = "{why:say}"},
-    {"objective_not_shown", .seen = "{subject} is not shown to meet {stat}.", .more = "{why:say}"},
+    {"objective_not_shown", .seen = "{subject} is not shown to meet {stat}.", .more = "{why:say}",
+     .advice = "{why=error_budget_tied?Make it faster, or choose a looser "
+               "objective.|{why=error_budget_undecided?Measure more attempts, and try again.}}"},
     {"wrong_shape", .seen = "The noise of {subject} is not {model}.", .more = "{why:say}"},
     {"no_series_to_check", .seen = "There are no series to check."},
 
@@ -92,17 +94,18 @@ const struct wording pdist_check_wording[] = {
     {"pass_may_be_chance",
      .seen =
          WITHIN_BOUND_BUT "{n} {n#sample is|samples are} too few to show that it is not by chance.",
-     .advice = "Take more."},
+     .advice = "Take more samples before you rely on it."},
     {"pass_by_estimate", .seen = WITHIN_BOUND_BUT
                          "only if the {stopped} attempt{stopped:s} that {stopped#was|were} "
                          "stopped early would have gone on like the others."},
     {"pass_with_unrecorded_failures",
      .seen = WITHIN_BOUND_BUT "the file omits some kinds of failure."},
     {"pass_with_attempts_left_out",
-     .seen = WITHIN_BOUND_BUT
-     "it leaves out {left_out} "
-     "{missing?{failed?failed attempts and empty cells|empty cell{missing:s}}|"
-     "failed attempt{failed:s}}, enough to turn it if they would have been slow."},
+     .seen =
+         WITHIN_BOUND_BUT "it leaves out {left_out} "
+                          "{missing?{failed?failed attempts and empty cells|empty cell{missing:s}}|"
+                          "failed attempt{failed:s}}. It would miss if those counted as too slow.",
+     .advice = "Find out why {missing?samples are missing|attempts fail} before you rely on it."},
     {"objective_met_with_unrecorded_failures",
      .seen = "{subject} meets {stat}, but the file does not show every failure."},
     {"objective_met_unless_bursts",
@@ -110,7 +113,7 @@ const struct wording pdist_check_wording[] = {
              "without their order cannot show."},
     {"failures_not_bounded",
      .seen = "{share:share} of the attempts of {subject} failed, and no reference bounds that.",
-     .advice = "Add one, such as {--ref 'failed<=1%'}."},
+     .advice = "Bound the failures, as with {--ref 'failed<=1%'}."},
 
     /* The reasons of any check. */
     {"no_such_series", .seen = "The input has no such series."},

@@ -91,16 +91,16 @@ const struct wording pdist_compare_wording[] = {
     {"compared_beyond_samples", .seen = "{subject} has too few samples to reach its {stat:stat}."},
     {"negative_times_could_decide",
      .seen = "{subject} has times below zero that could turn its verdict.",
-     .advice = "Remove them{?, or add {--allow-negative} if they are real}."},
+     .advice = "Remove the times below zero{?, or add {--allow-negative} if they are real}."},
     {"overhead_is_guessed",
      .seen = "Several series of the control fit {subject}, so its overhead is a guess."},
     {"ungated_tail_grew",
      .seen = "The tail of {subject} grew from {old:value} to {new:value} beyond the median.",
-     .advice = "To gate on it, give {--stat {advised_stat}}."},
+     .advice = "To gate on the tail, give {--stat {advised_stat}}."},
     {"ungated_slow_mode_grew",
      .seen = "{new_share:share} of the samples of {subject} are in its slow mode, up from "
              "{old_share:share}.",
-     .advice = "To gate on that, give {--stat {advised_stat}}."},
+     .advice = "To gate on the slow mode, give {--stat {advised_stat}}."},
 
     /* ---- The gate, on what is missing ---- */
     {"new_fails_more", .seen = "{subject} fails more often: {new_share:share} of its attempts, up "

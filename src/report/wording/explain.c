@@ -1,8 +1,9 @@
-/* What `explain` finds. A cause's `message` is its `seen` and `more`, and its `advice` holds both
- * what may lie behind it and what to do next. */
+/* What `explain` finds. A cause's `message` is its `seen` and `more`, and its `advice` says in one
+ * line what to do, and what may lie behind it. */
 #include "report/wording/wording.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/phrase.h"
 
@@ -24,7 +25,8 @@ static void say_conditions(struct buffer *out, const struct finding *finding, co
                below = pdist_number_in(finding, key_of_condition("below", i).text);
         if (!field)
             return;
-        pdist_append(out, "%s", i > 1 ? " and " : "");
+        bool is_unnamed = *field && !field[strspn(field, "0123456789")];
+        pdist_append(out, "%s%s", i > 1 ? " and " : "", is_unnamed ? "column " : "");
         if (!value)
             pdist_append(out, "%.100s %s %s", field, isnan(above) ? "below" : "above",
                          pdist_say_exactly(isnan(above) ? below : above).text);
@@ -50,20 +52,18 @@ static void say_worst_moment(struct buffer *out, const struct finding *finding, 
 #define EVERY_PERIOD "every {has_times?{every:seconds}|{every:whole} samples}"
 #define WORST_AND_WHEN "{worst:value}, at {worst_index:own}"
 #define CAUSES_OF_STALLS                                                                           \
-    "Possible causes are other processes, I/O, locks and garbage collection: see what the "        \
-    "machine did at those moments."
-#define WARMING_UP "Caches, a compiler or the clock may be warming up."
-#define SKIP_THEM "{can_skip?{? {--skip auto} leaves them out.}}"
+    "See what ran then: perhaps other processes, I/O, locks or garbage collection."
+#define WARMING_UP "caches or a compiler may be warming up."
+#define SKIP_THEM "Leave those out{can_skip?{? with {--skip auto}}}: " WARMING_UP
 #define NOT_SOUGHT "Stalls, rhythms and phases were not sought."
 
 const struct wording pdist_explain_wording[] = {
     /* ---- Stalls ---- */
     {"periodic_stalls", .seen = IT_STALLS " " EVERY_PERIOD ", " TYPICALLY ".",
      .more = "{>worst_of_stalls}",
-     .advice = "{has_times?Possible causes are a timer, a scheduled job, a flush and garbage "
-               "collection: look for one with that period.|"
-               "Possible causes are garbage collection, a buffer that fills and a job on a timer. "
-               "Time stamps would tell a count from a clock.}"},
+     .advice =
+         "{has_times?Look for a timer, a job, a flush or garbage collection with that period.|"
+         "Look for garbage collection, a buffer that fills, or a job on a timer.}"},
     {"irregular_stalls", .seen = IT_STALLS " {count} times, " TYPICALLY ".",
      .more = "{>worst_of_stalls}", .advice = CAUSES_OF_STALLS},
     {"one_or_two_stalls",
@@ -77,38 +77,41 @@ const struct wording pdist_explain_wording[] = {
      .seen = "{overlap_seconds?One slow sample overlaps the next there for "
              "{overlap_seconds:seconds}.}",
      .more = "{share_of_time?{count#It|They} took {share_of_time:share} of the time"
-             "{any_caught_several?, and caught {samples} samples}.}"},
+             "{any_caught_several?, and caught {samples} {failed?attempts|samples}}.}"
+             "{failed?{share_of_time? }{failed} of the slow attempts also failed.}"},
 
     /* ---- Warm-up ---- */
     {"start_is_slow",
      .seen = "The first {count#sample is " SLOWER ", at|{count} samples are " SLOWER
              ", with a median of} {during:beside:after} against {after:beside:during} afterwards.",
-     .advice = WARMING_UP SKIP_THEM},
+     .advice = SKIP_THEM},
     {"start_has_peaks",
      .seen = "The first {count} samples have more peaks than the rest, though their median is "
              "no " SLOWER ".",
-     .advice = WARMING_UP SKIP_THEM},
+     .advice = SKIP_THEM},
     {"runs_start_cold",
      .seen =
          "{cold_runs} of the {runs} runs start " SLOWER ", for {count} sample{count:s} on average.",
-     .advice = WARMING_UP "{? {--skip auto} leaves those samples out.}"},
+     .advice = "Leave those out{? with {--skip auto}}: " WARMING_UP},
 
     /* ---- Steps, drifts and cycles ---- */
-    {"level_moves_within_run", .seen = "{>greatest_move}", .advice = "{>cause_of_move}"},
+    {"level_moves_within_run", .seen = "{>greatest_move}",
+     .advice = "{then_drifts?Look for data that grows or leaks, for heat, or for a changing load.|"
+               "See what changed then: perhaps the code, the load, the clock or another job.}"},
     {"level_moves_over_runs", .seen = "{>greatest_move}",
-     .advice = "The runs are laid end to end, so this may be how they differ."},
-    {"level_moves_with_load", .seen = "{>greatest_move}", .advice = "The load may be behind this."},
+     .advice = "See how the runs differ, since they are laid end to end here."},
+    {"level_moves_with_load", .seen = "{>greatest_move}",
+     .advice = "Hold the load steady and measure again, since it may be behind this."},
     {"level_cycles",
      .seen = "The level rises and falls " EVERY_PERIOD
              ", between {low:beside:high} and {high:beside:low}.",
-     .advice = "Possible causes are a scheduled job, something that fills and is emptied, and a "
-               "load that comes in waves."},
+     .advice = "Look for a scheduled job, a store that fills and empties, or waves of load."},
 
     /* ---- The load and other fields. The cause's `options` follow the advice. ---- */
     {"follows_load",
      .seen = "It follows the load: the median goes from {at_low_load:value} at "
              "{field}={low_load:exact} to {at_high_load:value} at {field}={high_load:exact}.",
-     .advice = "Requests may be queueing. To see where that begins, run {pdist capacity} with:"},
+     .advice = "To see where requests may begin to queue, run {pdist capacity} with:"},
     {"fields_mark_slow_samples",
      .seen = "{is_first?Samples|Of the rest, samples} with {conditions:own} are "
              "{moves_median?" SLOWER
@@ -116,8 +119,9 @@ const struct wording pdist_explain_wording[] = {
              "samples but {share_of_slow:share} of "
              "those from {threshold:value} {higher_is_better?down|up}.",
      .more = "{moves_median?Their median is {median:beside:median_of_others}, against "
-             "{median_of_others:beside:median}.|Their median is no " SLOWER ".}",
-     .advice = "To see them alone, add this to any command:", .own_style = say_conditions},
+             "{median_of_others:beside:median} for the others.|Their median is no " SLOWER ".}",
+     .advice = "Find out what slows those. To see them alone, add this to any command:",
+     .own_style = say_conditions},
 
     /* ---- What could not be seen of the order ---- */
     {"order_lost_by_sorting", .seen = NOT_SOUGHT,

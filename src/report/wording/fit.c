@@ -148,8 +148,8 @@ const struct wording pdist_fit_wording[] = {
      .seen = "The {model} model leaves out {count} stray sample{count:s}, {low?down to "
              "{min?{min:value}|the open bucket}{high? and }}"
              "{high?up to {max?{max:value}|the open bucket}}.",
-     .more = "{count#It is|They are} too far from the rest to belong with them, as a cache hit or "
-             "a pause would be, but still in the figures."},
+     .more = "{count#It is|They are} too far from the rest to belong with them, but still in the "
+             "figures."},
     {"moments_differ",
      .seen = "The {model} model has {model_mean?a mean of {model_mean:value} and {model_sd?an sd "
              "of {model_sd:value}|no finite sd}|no finite mean or sd}, "

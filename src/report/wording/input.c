@@ -17,7 +17,7 @@ const struct wording pdist_input_wording[] = {
     {"cells_left_out", .seen = "Left out {count} empty or NA cell{count:s}.",
      .more = "If such cells stand for timeouts, the figures are too good."},
     {"failures_left_out",
-     .seen = "Left out {count} failed sample{count:s}, since a failure takes a time of its own.",
+     .seen = "Left out {count} failed sample{count:s}, whose times would distort the figures.",
      .advice = "{--keep-failed} counts those that have a value."},
     {"failures_among_samples", .seen = "{count} of the samples failed.",
      .more = "The input does not say which, so their times are in the figures."},

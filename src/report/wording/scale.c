@@ -41,11 +41,13 @@ const struct wording pdist_scale_wording[] = {
      .advice = "Measure at least {needed}, and better eight or more, each double the last."},
     {"ambiguous_growth", .seen = "These points cannot tell {best} from {rivals:own}.",
      .advice = "Measure a wider range of sizes.", .own_style = say_alternatives},
-    {"cost_falls", .seen = "The cost falls as {param} grows.",
+    {"cost_falls",
+     .seen = "The cost falls from {first:value} to {last:value} as {param} grows from {from:exact} "
+             "to {to:exact}.",
      .advice = "If that counts cores or threads, use {pdist capacity --fixed-work}."},
     {"poor_growth_fit",
-     .seen = "The law misses the points by {error:share} on average, so trust it little.",
-     .advice = "Measure more sizes: the regime may change between these."},
+     .seen = "The best law misses the points by {error:share} on average, so trust it little.",
+     .advice = "Measure more sizes, over a wider range, before you use any law."},
 
     /* ---- Two parameters ---- */
     {"confounded_params",
@@ -54,7 +56,7 @@ const struct wording pdist_scale_wording[] = {
     {"exact_bilinear_fit",
      .seen = "Four points always fit exactly, so there are no errors or intervals.",
      .advice = "Measure more."},
-    {"poor_bilinear_fit", .seen = "The law misses the points by {error:share} on average.",
+    {"poor_bilinear_fit", .seen = "The best law misses the points by {error:share} on average.",
      .advice =
          "Hold one parameter still with {--where}, and see how the cost grows with the other."},
     {"negative_bilinear_overhead",

@@ -27,9 +27,9 @@ const struct wording pdist_series_wording[] = {
     {"all_attempts_failed",
      .seen = "Every attempt failed{median?, after {differ?a median of {median:value} (from "
              "{min:value} to {max:value})|{median:value}}}.",
-     .advice = "Mend that, and measure again."},
+     .advice = "Find out why, and measure again."},
     {"one_sample", .seen = "One sample has no spread and no shape.",
-     .advice = "Take at least {needed}."},
+     .advice = "Take at least {needed} samples."},
     {"few_samples", .seen = "{n} samples say little about the shape of the noise.",
      .more = "It takes some hundreds to tell models apart.", .advice = "Take at least {needed}."},
     {"all_equal", .seen = "All {n} samples are equal, so there is no noise to describe.",
@@ -71,13 +71,13 @@ const struct wording pdist_series_wording[] = {
     {"failed_at_limit",
      .seen = "{share:share} of the attempts failed at {highest_limit?time limits from "
              "{limit:value} to {highest_limit:value}|a time limit of {limit:value}}."},
-    {"timeouts_left_out", .seen = "{>failed_at_limit}", .more = "The figures omit them."},
+    {"timeouts_left_out", .seen = "{>failed_at_limit}", .more = "The percentiles leave them out."},
     {"timeouts", .seen = "{>failed_at_limit}",
      .more = "They count as having taken at least that long{?; {--cap none} leaves them out}.",
-     .advice = "Raise the limit to see beyond it."},
+     .advice = "Find out why, and raise the limit to see how long they take."},
     {"failures_besides_timeouts",
      .seen = "{count} attempt{count:s} failed{others?, and {others} of them {others#is|are} left "
-             "out, since a failure that met no time limit takes a time of its own|, all at a time "
+             "out, since they met no time limit and would distort the figures|, all at a time "
              "limit}.",
      .advice = "{others?{--keep-failed} counts those that have a value.}"},
     {"slow_failures",
@@ -120,7 +120,8 @@ const struct wording pdist_series_wording[] = {
      .advice = "Record with a wider range."},
 
     /* ---- Steps and drifts ---- */
-    {"level_moves", .seen = "{>greatest_move}", .more = "{>cause_of_move}"},
+    {"level_moves", .seen = "{>greatest_move}",
+     .more = "That is too slight or too brief to spoil the figures."},
     {"greatest_move",
      .seen = "{direction?The level {is_step?steps|drifts} {direction} from {from:beside:to} to "
              "{to:beside:from}|The samples shift, though their median stays at {to:beside:from},} "

@@ -14,17 +14,21 @@ const struct wording pdist_tail_wording[] = {
      .seen = "From p{percentile:exact} on, the figures assume that the tail goes on as it began.",
      .more = "A cause of stalls that this run never met is not in them."},
     {"percentiles_declined",
-     .seen = "There is no figure from p{percentile:exact} on, because {obstacle:say}.",
-     .advice = "Measure for longer."},
+     .seen = "There is no estimate from p{percentile:exact} on, because {obstacle:say}.",
+     .advice = "{>overcome_obstacle}"},
     {"worst_declined",
      .seen = "There is no telling the worst {seconds?in {seconds:own}|of {samples:whole} samples}, "
              "because {obstacle:say}.",
-     .advice = "Measure for longer.", .own_style = say_period},
+     .advice = "{>overcome_obstacle}", .own_style = say_period},
     {"horizon_needs_rate",
-     .seen = "The samples have no times to give their rate, so {--horizon} cannot be a duration.",
+     .seen = "The samples have no times, so {--horizon} cannot be a duration.",
      .advice = "Give it a number of samples{?, or name a column with {--time}}."},
     {"bursts_unseen", .seen = "Without the order of the samples, bursts cannot be seen, and the "
                               "intervals assume that there are none."},
+
+    {"overcome_obstacle",
+     .seen = "{obstacle=tail_is_censored?Raise the time limit|{obstacle=tail_is_coarse?Record the "
+             "slow samples more finely|Measure for longer}}."},
 
     /* ---- The obstacles, each a clause that follows "because" ---- */
     {"too_far_beyond_samples",
@@ -44,7 +48,7 @@ const struct wording pdist_tail_wording[] = {
      .seen = "The percentiles may be far too good: the log is almost silent during a stall of "
              "{stall:value}, when about {requests_due:whole} requests were due.",
      .more = "The sender seems to have waited.",
-     .advice = "Give {--interval} with the time that each sender meant to leave between requests."},
+     .advice = "Give {--interval}, the time that a sender meant to leave between requests."},
     {"interval_needs_times", .seen = "{--interval} corrects only times.",
      .advice = "Name the unit of these with {--unit}, if they are."},
     {0},

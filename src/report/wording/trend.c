@@ -58,7 +58,7 @@ const struct wording pdist_trend_wording[] = {
     /* ---- The gate, on what could not be judged ---- */
     {"builds_have_negative_times",
      .seen = "{subject} has times below zero in {builds:digits} of its latest builds.",
-     .advice = "Remove them{?, or add {--allow-negative} if they are real}."},
+     .advice = "Remove the times below zero{?, or add {--allow-negative} if they are real}."},
     {"latest_build_is_broken", .seen = "The latest build of {subject} has no valid sample."},
     {"gone_from_latest_build",
      .seen = "The latest build lacks {subject}, which was last measured at {last_build}."},
@@ -69,7 +69,7 @@ const struct wording pdist_trend_wording[] = {
              "latest builds.",
      .advice = "Name a column with {--time}."},
     {"latest_build_is_empty", .seen = "The latest build, {file}, has no samples.",
-     .advice = "See why it failed."},
+     .advice = "See why that build failed."},
     {"earlier_build_is_empty",
      .seen = "{file} has no samples, and was taken for an earlier build that failed."},
     {"no_history_is_long_enough",

@@ -1,0 +1,414 @@
+#include "report/layout/history_news.h"
+
+#include <stdio.h>
+
+#include "report/layout/gate.h"
+#include "report/layout/layout.h"
+
+/* ---- Moves ---- */
+
+bool pdist_is_build_number(const char *label)
+{
+    return *label && !label[strspn(label, "0123456789")];
+}
+
+void pdist_extend_by_build(struct document *document, const struct datum *owner,
+                           const char *label_key, const char *index_key)
+{
+    const char *label = pdist_get_text(owner, label_key);
+    if (label)
+        pdist_extend_span(document, "%s%s", pdist_is_build_number(label) ? "build " : "", label);
+    else
+        pdist_extend_span(document, "build %s",
+                          pdist_say_count(pdist_get_count(owner, index_key) + 1).text);
+}
+
+struct phrase pdist_say_size_of_move(const struct datum *series, const struct datum *change)
+{
+    struct phrase phrase;
+    double ratio = pdist_get_number(change, "ratio"),
+           step = pdist_get_number(change, "after") - pdist_get_number(change, "before");
+    snprintf(phrase.text, sizeof phrase.text, "%s%.70s", step > 0 ? "+" : "",
+             (isnan(ratio) ? pdist_say_value(step, pdist_get_text(series, "unit"))
+                           : pdist_say_share(ratio - 1))
+                 .text);
+    return phrase;
+}
+
+/* Of a step or a drift. Only a step can be provisional. */
+static bool is_provisional(const struct datum *move)
+{
+    return pdist_get_flag(pdist_find(move, "provisional"), "");
+}
+
+static bool is_worse(const struct datum *move)
+{
+    return pdist_text_is(move, "verdict", "worse");
+}
+
+/* A move is called better only if it is known which way that is. */
+static const char *verdict_of(const struct datum *series, const struct datum *move)
+{
+    if (is_worse(move) || !pdist_get_note(series, NOTE_DIRECTION_ASSUMED))
+        return pdist_text_or_empty(move, "verdict");
+    return pdist_get_number(move, "after") > pdist_get_number(move, "before") ? "higher" : "lower";
+}
+
+static enum emphasis emphasis_of(const struct datum *move)
+{
+    return is_provisional(move) ? CAUTION : is_worse(move) ? BAD : GOOD;
+}
+
+/* Says why a move for the worse that ended at this build fails no gate, if it does not. */
+static void say_standing(struct document *document, const struct datum *series, uint64_t build)
+{
+    if (pdist_get_flag(series, "unconfirmed"))
+        pdist_extend_span(document, ", which further builds must confirm");
+    else if (!pdist_get_flag(series, "regressed"))
+        pdist_extend_span(document, "%s",
+                          build < pdist_get_count(series, "plots/accepted") ? ", which is accepted"
+                          : build < pdist_get_count(series, "plots/first_recent")
+                              ? ", which is no longer recent"
+                              : ", but not clearly enough to count");
+}
+
+static double size_if_worse(const struct datum *move)
+{
+    double size = fabs(log(pdist_get_number(move, "ratio")));
+    return !is_worse(move) ? 0 : isfinite(size) ? size / (1 + size) : 1;
+}
+
+/* The latest step, unless the history has regressed: then a slight one must not hide the worst of
+ * the recent ones. NULL if there is none. */
+static const struct datum *leading_change(const struct datum *root, const struct datum *series)
+{
+    const struct datum *leading = last_item(series, "changes");
+    for (size_t i = 0;
+         pdist_get_flag(series, "regressed") && i < pdist_get_length(series, "changes"); i++) {
+        const struct datum *change = pdist_get_item(series, "changes", i);
+        if (pdist_get_count(change, "index") + pdist_get_count(root, "recent") >=
+                pdist_get_count(series, "n") &&
+            size_if_worse(change) > size_if_worse(leading))
+            leading = change;
+    }
+    return leading;
+}
+
+void pdist_add_verdict_of_move(struct document *document, const struct datum *series,
+                               const struct datum *move)
+{
+    pdist_add_span(document, emphasis_of(move), "%s%s", verdict_of(series, move),
+                   is_provisional(move) ? ", provisional: wait for more builds" : "");
+}
+
+static void say_change(struct document *document, const struct datum *series,
+                       const struct datum *change, const char *opening)
+{
+    pdist_extend_span(document, "%s %s %s (%s) at ", opening,
+                      is_provisional(change) ? "may have got" : "got", verdict_of(series, change),
+                      pdist_say_size_of_move(series, change).text);
+    pdist_extend_by_build(document, change, "at", "index");
+}
+
+static void say_drift(struct document *document, const struct datum *series,
+                      const struct datum *drift)
+{
+    bool goes_on = pdist_get_count(drift, "to") + 1 == pdist_get_count(series, "n");
+    pdist_extend_span(document, "It %s steadily %s (%s) %s ", goes_on ? "has drifted" : "drifted",
+                      verdict_of(series, drift), pdist_say_size_of_move(series, drift).text,
+                      goes_on ? "since" : "from");
+    pdist_extend_by_build(document, drift, "from_at", "from");
+    if (!goes_on) {
+        pdist_extend_span(document, " to ");
+        pdist_extend_by_build(document, drift, "to_at", "to");
+    }
+}
+
+static void say_count(struct document *document, const struct datum *series, const char *key,
+                      const struct datum *move)
+{
+    size_t count = pdist_get_length(series, key);
+    if (count > 1)
+        pdist_extend_span(document, ", %s of %s %s",
+                          move == last_item(series, key) ? "the last" : "one",
+                          pdist_say_count(count).text, key);
+}
+
+/* Tells of the leading step or the latest drift, whichever ends later. A step within the drift is
+ * told with it. */
+static void add_moves(struct document *document, const struct datum *series,
+                      const struct datum *change, const struct datum *drift)
+{
+    uint64_t step = change ? pdist_get_count(change, "index") : 0,
+             end = drift ? pdist_get_count(drift, "to") : 0;
+    bool tells_drift = drift && (step <= end || (step == end + 1 && is_worse(drift) &&
+                                                 pdist_get_flag(series, "regressed")));
+    if (!tells_drift) {
+        pdist_add_span(document, emphasis_of(change), "%s", "");
+        say_change(document, series, change, "It");
+        say_count(document, series, "changes", change);
+        if (is_worse(change))
+            say_standing(document, series, step);
+        return;
+    }
+    bool both = step > pdist_get_count(drift, "from");
+    pdist_add_span(document, emphasis_of(both && !is_worse(drift) ? change : drift), "%s", "");
+    say_drift(document, series, drift);
+    if (!both)
+        say_count(document, series, "drifts", drift);
+    if (is_worse(drift))
+        say_standing(document, series, end);
+    if (both)
+        say_change(document, series, change, ", and it");
+    if (both && !is_worse(drift) && is_worse(change))
+        say_standing(document, series, step);
+}
+
+/* ---- One history ---- */
+
+/* Worst first. */
+enum news {
+    FAILS_MORE,
+    REGRESSED,
+    BROKEN,
+    TOO_GOOD,
+    PERHAPS_REGRESSED,
+    NO_NEWS,
+    TOO_SHORT,
+    KINDS_OF_NEWS
+};
+
+static const struct {
+    const char *of_many, *advice;
+} news_table[KINDS_OF_NEWS] = {
+    [FAILS_MORE] = {"Attempts have begun to fail more often in {count} of {all} histories",
+                    "Find out why attempts fail."},
+    [REGRESSED] = {"{count} of {all} histories got worse lately",
+                   "See what changed then, in the code or on the machine."},
+    [BROKEN] = {"The latest build has no valid sample in {count} of {all} histories",
+                "See why that build failed."},
+    [TOO_GOOD] = {"{count} of {all} histories became perhaps too good to be true",
+                  "Check that the work is still done."},
+    [PERHAPS_REGRESSED] =
+        {"{is_first?Of {all} histories, none is shown to be worse lately, but {count} may "
+         "be|{count} more may be worse, if further builds confirm it}",
+         "Wait for further builds, which will confirm it or clear it."},
+    [TOO_SHORT] = {NULL, "Record more builds."},
+};
+
+static enum news news_of(const struct datum *root, const struct datum *series)
+{
+    const struct datum *change = leading_change(root, series);
+    bool regressed = pdist_get_flag(series, "regressed");
+    return pdist_get_flag(series, "plots/fails_more")                  ? FAILS_MORE
+           : regressed && !pdist_get_flag(series, "unconfirmed")       ? REGRESSED
+           : pdist_get_note(series, NOTE_NO_SAMPLES)                   ? BROKEN
+           : pdist_get_flag(series, "plots/is_too_good")               ? TOO_GOOD
+           : regressed || (is_provisional(change) && is_worse(change)) ? PERHAPS_REGRESSED
+           : pdist_get_note(series, NOTE_TOO_FEW_SAMPLES)              ? TOO_SHORT
+                                                                       : NO_NEWS;
+}
+
+void pdist_add_history_answer(struct document *document, const struct datum *root,
+                              const struct datum *series)
+{
+    const struct datum *change = leading_change(root, series), *drift = last_item(series, "drifts");
+    const struct datum *some = pdist_get(series, "plots/some_builds");
+    enum news news = news_of(root, series);
+    if (news == FAILS_MORE) {
+        pdist_add_span(document, BAD, "Its attempts have begun to fail more often");
+    } else if (pdist_get_note(series, NOTE_NO_SAMPLES)) {
+        pdist_add_span(document, BAD, "Its latest build has no valid sample");
+    } else if (some) {
+        pdist_add_span(document, BAD, "It got worse (%s) in a third or more of its latest builds",
+                       pdist_say_size_of_move(series, some).text);
+        say_standing(document, series, 0);
+    } else if (change || drift) {
+        add_moves(document, series, change, drift);
+    } else if (news == TOO_SHORT) {
+        pdist_add_span(document, CAUTION, "Too short to tell");
+    } else {
+        pdist_add_span(
+            document, PLAIN, "No change: it stays near %s",
+            pdist_say_value(pdist_get_number(series, "level"), pdist_get_text(series, "unit"))
+                .text);
+    }
+    if (news == TOO_GOOD)
+        pdist_extend_span(document, "; its latest build may be too good to be true");
+}
+
+/* The latest step of a history that has no news, if that left it worse; or NULL. */
+static const struct datum *older_loss(const struct datum *root, const struct datum *series)
+{
+    const struct datum *step = last_item(series, "changes");
+    return news_of(root, series) == NO_NEWS && is_worse(step) &&
+                   pdist_get_count(step, "index") >= pdist_get_count(series, "plots/accepted")
+               ? step
+               : NULL;
+}
+
+static size_t count_older_losses(const struct datum *root)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < pdist_get_length(root, "series"); i++)
+        count += older_loss(root, pdist_get_item(root, "series", i)) != NULL;
+    return count;
+}
+
+static void add_advice(struct document *document, const struct datum *root, enum news news)
+{
+    if (news == NO_NEWS)
+        pdist_give_all_clear(
+            document, root,
+            count_older_losses(root) > 0
+                ? "Look into what got worse earlier, unless you know of it already."
+                : NO_ACTION);
+    else
+        pdist_advise(document, news_table[news].advice);
+}
+
+void pdist_add_history_opening(struct document *document, const struct datum *root,
+                               const struct datum *series)
+{
+    enum news news = news_of(root, series);
+    bool is_past =
+        news == NO_NEWS && (pdist_get(series, "changes/0") || pdist_get(series, "drifts/0"));
+    if (is_past) {
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, STRONG,
+                       "Nothing is shown to have got worse in the last %s builds.",
+                       pdist_say_count(pdist_get_count(root, "recent")).text);
+    }
+    pdist_add_block(document, BLOCK_SENTENCE);
+    if (is_past)
+        pdist_yield_to_advice(document);
+    pdist_add_history_answer(document, root, series);
+    pdist_extend_span(document, ".");
+    if (pdist_get_length(root, "series") == 1)
+        add_advice(document, root, news);
+}
+
+/* ---- Many histories ---- */
+
+/* The step or the drift that made a history worse by the most; or NULL. */
+static const struct datum *worst_move(const struct datum *root, const struct datum *series)
+{
+    const struct datum *change = leading_change(root, series), *drift = last_item(series, "drifts"),
+                       *some = pdist_get(series, "plots/some_builds"),
+                       *move = size_if_worse(drift) > size_if_worse(change) ? drift : change;
+    return some ? some : is_worse(move) ? move : NULL;
+}
+
+/* By the kind of news, and then by the size of the loss. The rest keep their order. */
+double pdist_weight_of_history(const struct datum *root, const struct datum *series)
+{
+    enum news news = news_of(root, series);
+    return news >= NO_NEWS ? size_if_worse(older_loss(root, series))
+                           : 2.0 * (NO_NEWS - news) + size_if_worse(worst_move(root, series));
+}
+
+/* "sort (+44% at build 211)" */
+static void extend_by_history(struct document *document, const struct datum *root,
+                              const struct datum *series, bool metrics)
+{
+    enum news news = news_of(root, series);
+    const struct datum *move = worst_move(root, series);
+    pdist_extend_by_name(document, series, metrics);
+    if (!move || (news != REGRESSED && news != PERHAPS_REGRESSED))
+        return;
+    pdist_extend_span(document, " (%s %s", pdist_say_size_of_move(series, move).text,
+                      pdist_find(move, "index")  ? "at "
+                      : pdist_find(move, "from") ? "since "
+                                                 : "in some builds");
+    if (pdist_find(move, "index"))
+        pdist_extend_by_build(document, move, "at", "index");
+    else if (pdist_find(move, "from"))
+        pdist_extend_by_build(document, move, "from_at", "from");
+    pdist_extend_span(document, ")");
+}
+
+/* Ends a sentence with as many of these rows as there is room for. */
+static void name_histories(struct document *document, const struct datum *root,
+                           const struct ranked *rows, size_t count)
+{
+    bool metrics = pdist_items_differ(pdist_get(root, "series"), "metric");
+    size_t said = 0;
+    for (; said < min_size(count, MOST_NAMED); said++) {
+        if (said > 0 &&
+            !pdist_has_room_for(document, pdist_size_of_mention(rows[said].item, metrics)))
+            break;
+        pdist_extend_span(document, "%s", said == 0 ? ": " : said + 1 == count ? " and " : ", ");
+        extend_by_history(document, root, rows[said].item, metrics);
+    }
+    if (said < count)
+        pdist_extend_span(document, " and %s more", pdist_say_count(count - said).text);
+    pdist_extend_span(document, ".");
+}
+
+static void add_older_losses(struct document *document, const struct datum *root)
+{
+    size_t count = count_older_losses(root);
+    if (count == 0)
+        return;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_yield_to_advice(document);
+    pdist_add_span(document, CAUTION, "%s got worse earlier, and stayed so.",
+                   pdist_say_count(count).text);
+}
+
+static void add_no_news(struct document *document, const struct datum *root, const size_t *tally)
+{
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_add_span(document, STRONG, "%s", "");
+    pdist_extend_by_template(
+        document,
+        "{judged?Of {judged} histories, none got worse in the last {recent} builds{short?; {short} "
+        "more {short#is|are} too short to tell}|All {short} histories are too short to tell}.",
+        FINDING("no_news", COUNT("judged", tally[NO_NEWS]), COUNT("short", tally[TOO_SHORT]),
+                COUNT("recent", pdist_get_count(root, "recent"))));
+    add_older_losses(document, root);
+    add_advice(document, root, tally[NO_NEWS] > 0 ? NO_NEWS : TOO_SHORT);
+}
+
+/* Whether these rows all stepped at the same build. */
+static bool step_together(const struct datum *root, const struct ranked *rows, size_t count)
+{
+    const struct datum *first = worst_move(root, rows->item);
+    for (size_t i = 0; i < count; i++) {
+        const struct datum *move = worst_move(root, rows[i].item);
+        if (!pdist_find(move, "index") ||
+            (pdist_get(first, "at")
+                 ? !pdist_text_is(move, "at", pdist_text_or_empty(first, "at"))
+                 : pdist_get_count(move, "index") != pdist_get_count(first, "index")))
+            return false;
+    }
+    return true;
+}
+
+void pdist_add_opening_of_histories(struct document *document, const struct datum *root,
+                                    const struct ranked *rows)
+{
+    size_t all = pdist_get_length(root, "series"), tally[KINDS_OF_NEWS] = {0}, said = 0;
+    for (size_t i = 0; i < all; i++)
+        tally[news_of(root, rows[i].item)]++;
+    for (enum news news = FAILS_MORE; news < NO_NEWS; said += tally[news++]) {
+        if (tally[news] == 0)
+            continue;
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, news < TOO_GOOD ? BAD : CAUTION, "%s", "");
+        pdist_extend_by_template(document, news_table[news].of_many,
+                                 FINDING("news", COUNT("count", tally[news]), COUNT("all", all),
+                                         FLAG("is_first", said == 0)));
+        name_histories(document, root, rows + said, tally[news]);
+        if (news == REGRESSED && tally[news] > 1 && !step_together(root, rows + said, tally[news]))
+            pdist_advise(
+                document,
+                "They began at different builds: see what changed at each one in the table.");
+        if (said == 0 || news == TOO_GOOD)
+            add_advice(document, root, news);
+    }
+    if (said == 0)
+        add_no_news(document, root, tally);
+    else
+        add_older_losses(document, root);
+}

@@ -1,0 +1,135 @@
+#!/usr/bin/env python3
+"""The first three lines of a report say what was found and what to do, and the rest agrees."""
+import json
+import random
+import re
+import unittest
+
+from cases import ORDINARY, STATUSES, CasesTest, table
+from test_plain import attempts, flat, troubled_series
+
+ALL_CLEAR = "No action is needed"
+
+
+class Openings(CasesTest):
+    def setUp(self):
+        super().setUp()
+        self.random = random.Random(1)
+
+    def assert_opens_well(self, text):
+        """A finding, and then advice that ends by the third line. The title comes later."""
+        lines = text.splitlines()[:3]
+        self.assertRegex(" ".join(lines), r"\S.* → [A-Z].*[.:]", text)
+        self.assertNotIn(" · ", lines[0], text)
+        self.assertLessEqual(max(len(line) for line in lines if not line.startswith(" ")), 80, text)
+        advice = re.search(r"→ .*", text)[0]
+        self.assertRegex(advice, r"[.:]$", text)
+
+    def suite(self, file, names, runs=5, level=lambda name, run: 100, noise=0.2):
+        return self.write(file, table("name,run,time_ms", (
+            (name, run, self.random.gauss(level(name, run), noise))
+            for name in names for run in range(runs))))
+
+    def test_every_command_on_every_kind_of_input(self):
+        for line in STATUSES:
+            if not line.startswith("run ./absent"):
+                with self.subTest(line):
+                    self.assert_opens_well(self.report(line, "text"))
+
+    def test_troubled_series(self):
+        for case in range(25):
+            self.write("x.jtl", attempts(troubled_series(self.random)))
+            for command in ("summary", "fit --replicates 9", "tail", "explain"):
+                with self.subTest(case=case, command=command):
+                    self.assert_opens_well(self.succeeds(*command.split(), "x.jtl"))
+
+    def test_every_format_for_people_gives_the_same_advice(self):
+        for line in ORDINARY:
+            if not line.startswith("run"):
+                advice = re.search(r"→ [A-Za-z ]+", self.report(line, "text"))[0]
+                for form in ("markdown", "html"):
+                    self.assertIn(advice, self.report(line, form), line)
+
+    def test_long_names_leave_room_for_the_advice_and_stay_apart(self):
+        for pattern in ("select {} from a table " + "with a long clause " * 9,
+                        "a long prefix that all share " * 5 + "n={}"):
+            names = [pattern.format(k).strip() for k in range(1, 5)]
+            old = self.suite("old.csv", names, 30)
+            new = self.suite("new.csv", names, 30, lambda name, run: 100 + 50 * names.index(name))
+            late = self.suite("late.csv", names, 30,
+                              lambda name, run: 100 + 50 * (run >= 20) * names.index(name))
+            for arguments in (["summary", new], ["compare", old, new, "--run", "run"],
+                              ["trend", late], ["tail", late]):
+                text = self.succeeds(*arguments, "--column", "time_ms")
+                self.assert_opens_well(text)
+                self.assertRegex(flat(text).split("→")[0], "select 4 from|n=4")
+                self.assertIn(f"  {names[3]}\n", text)
+
+    def test_a_name_that_differs_only_in_its_middle_is_never_cut(self):
+        names = [f"{'a' * 40}{k}{'z' * 40}" for k in range(3)]
+        text = self.succeeds("summary", self.suite(
+            "x.csv", names, level=lambda name, run: 100 * (1 + names.index(name))),
+            "--column", "time_ms")
+        self.assertIn(f"The slowest is {names[2]} ", flat(text))
+
+    def test_what_could_have_gone_unseen_is_the_end_of_the_interval_in_its_row(self):
+        for options, worse_end in (([], lambda low, high: high - 1),
+                                   (["--higher-is-better"], lambda low, high: 1 - low)):
+            line = ["compare", self.suite("old.csv", "abcd", noise=9),
+                    self.suite("new.csv", "abcd", noise=9), "--run", "run", *options]
+            found = json.loads(self.succeeds(*line, "--format", "json"))["comparisons"]
+            ends = {c["name"]: worse_end(*c["interval"]) for c in found
+                    if c["verdict"] == "inconclusive" and not c["unconfirmed"]}
+            size, name = re.search(r"worse by up to ([\d.]+)%.* hide the most is (\w)",
+                                   flat(self.succeeds(*line))).groups()
+            self.assertAlmostEqual(float(size) / 100, max(ends.values()), delta=0.005)
+            self.assertEqual(name, max(ends, key=ends.get))
+
+    def test_a_comparison_is_all_clear_only_if_nothing_is_worse_unsure_or_gone(self):
+        old = self.suite("old.csv", "abc")
+        for names, level, noise, is_clear in (
+                ("abc", lambda name, run: 100, 0.2, True),
+                ("abc", lambda name, run: 80, 0.2, True),
+                ("ab", lambda name, run: 100, 0.2, False),
+                ("abc", lambda name, run: 100 + 9 * (-1) ** run * (name == "b"), 0.2, False),
+                ("abc", lambda name, run: 1 if name == "b" else 100, 0.01, False),
+                ("abc", lambda name, run: 120 if name == "b" else 100, 0.2, False)):
+            new = self.suite("new.csv", names, level=level, noise=noise)
+            for gate in ([], ["--gate"]):
+                text = self.start("compare", old, new, "--run", "run", *gate).communicate()[0]
+                self.assert_opens_well(text)
+                self.assertEqual(ALL_CLEAR in text, is_clear, text)
+
+    def test_a_trend_is_all_clear_only_if_nothing_got_worse_or_too_good(self):
+        for since, level, words in ((99, 100, ALL_CLEAR), (50, 80, ALL_CLEAR),
+                                    (15, 130, "got worse earlier"), (50, 130, "See what changed"),
+                                    (50, 0.5, "work is still done")):
+            for names in ("b", "abc"):
+                history = self.suite("h.csv", names, 60, noise=0.02, level=lambda name, run: (
+                    level if name == "b" and run >= since else 100))
+                text = self.succeeds("trend", history, "--run", "run")
+                self.assert_opens_well(text)
+                self.assertIn(words, " ".join(text.splitlines()[:3]))
+                self.assertEqual(ALL_CLEAR in text, words == ALL_CLEAR)
+
+    def test_a_trend_leads_with_failures_that_rose_even_without_a_gate(self):
+        files = [self.write(f"{build:02}.jtl", attempts(
+            ("a", 100 + i % 7, build < 16 or i % 3 > 0) for i in range(150)))
+            for build in range(20)]
+        self.assertRegex(self.succeeds("trend", *files), r"\A.* fail more often\. → Find out why")
+
+    def test_a_check_that_counts_failures_does_not_say_that_they_are_left_out(self):
+        self.write("x.jtl", attempts(("a", self.random.randint(900, 4000), False) if i % 5 == 0 else
+                                     ("a", self.random.randint(90, 120), True) for i in range(500)))
+        text = flat(self.exits(1, "check", "x.jtl", "--ref", "p90<=500ms"))
+        self.assertIn("That counts 100 failed attempts", text)
+        self.assertNotRegex(text, "Left out|--keep-failed|without them")
+
+    def test_a_share_that_is_all_but_for_rounding_reads_as_all(self):
+        self.write("x.csv", table("time_ms", ([9 if i % 20 == 7 else 1] for i in range(40))))
+        self.assertIn(" 100% of the error budget",
+                      flat(self.exits(3, "check", "x.csv", "--slo", "95%<5ms")))
+
+
+if __name__ == "__main__":
+    unittest.main()
