@@ -56,6 +56,7 @@ libengine_la_SOURCES += \
 	src/analysis/shared/description.c src/analysis/shared/description.h \
 	src/analysis/shared/description_keys.c \
 	src/analysis/shared/each_series.c src/analysis/shared/each_series.h \
+	src/analysis/shared/histories.c src/analysis/shared/histories.h \
 	src/analysis/shared/history.c src/analysis/shared/history.h \
 	src/analysis/shared/identity.c src/analysis/shared/identity.h \
 	src/analysis/shared/law_plot.c src/analysis/shared/law_plot.h \

@@ -102,7 +102,7 @@ class Openings(CasesTest):
 
     def test_a_trend_is_all_clear_only_if_nothing_got_worse_or_too_good(self):
         for since, level, words in ((99, 100, ALL_CLEAR), (50, 80, ALL_CLEAR),
-                                    (15, 130, "got worse earlier"), (50, 130, "See what changed"),
+                                    (15, 130, "at build 15"), (50, 130, "See what changed"),
                                     (50, 0.5, "work is still done")):
             for names in ("b", "abc"):
                 history = self.suite("h.csv", names, 60, noise=0.02, level=lambda name, run: (

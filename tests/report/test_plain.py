@@ -115,7 +115,7 @@ class OneStory(CommandTest):
             text = self.succeeds("fit", "x.csv", "--replicates", "9")
             self.assertEqual("the median steps up" in text.splitlines()[1], is_answer)
             self.assertIn("\n! The level steps up", text)
-            self.assertEqual("too brief to spoil the figures" in flat(text), not is_answer)
+            self.assertEqual("too brief to move the median" in flat(text), not is_answer)
 
     def test_attempts_that_all_failed_show_how_long_they_took(self):
         self.write("x.jtl", attempts(
@@ -261,7 +261,7 @@ class FirstLines(CommandTest):
             f"{name},{floor + step * (i * 37 % 101) ** (1 + (name == 'rare')) / 100}\n"
             for name, (n, floor, step) in sizes.items() for i in range(n)))
         self.assertIn("The noisiest is tiny", self.succeeds("fit", rows))
-        self.assertIn("big has the longest", self.succeeds("tail", rows, "--match", "big|tiny"))
+        self.assertIn("big reaches furthest", self.succeeds("tail", rows, "--match", "big|tiny"))
 
     def test_no_large_change_goes_unseen_in_what_is_shown_to_be_the_same(self):
         old, new = (self.write(f"{first}.csv", "name,run,bytes\n" + "".join(

@@ -7,7 +7,7 @@
 #ifndef PDIST_ANALYSIS_SHARED_BUILDS_H
 #define PDIST_ANALYSIS_SHARED_BUILDS_H
 
-#include "analysis/shared/history.h"
+#include "analysis/shared/histories.h"
 #include "base/arena.h"
 #include "stats/estimate.h"
 

@@ -1,9 +1,7 @@
-/* The history of each benchmark in some data: its builds in order, each reduced to one value. A
- * benchmark is known by what it measures, so that "time_ms" and "Time (us)" have one history. */
+/* The history of one benchmark: its builds in order, each reduced to one value. */
 #ifndef PDIST_ANALYSIS_SHARED_HISTORY_H
 #define PDIST_ANALYSIS_SHARED_HISTORY_H
 
-#include "base/dictionary.h"
 #include "base/failure.h"
 #include "options/analysis.h"
 #include "sample/evidence.h"
@@ -38,24 +36,12 @@ struct history {
     struct notes notes;
 };
 
-struct histories {
-    const struct analysis_options *options;
-    struct history *at; /* one for each identity, in order of first appearance */
-    size_t count;
-    struct dictionary identities; /* numbered as the histories are */
-};
-
-/* If a benchmark is in one input only, or in a perflog, it has a build for each run, or else for
- * each time, or else for each row. Otherwise, and always under --in-order, each input is one build.
- * Free the histories even after a failure. */
-pdist_status pdist_make_histories(const pdist_data *data, const struct analysis_options *options,
-                                  struct histories *histories, struct failure *failure);
-void pdist_histories_free(struct histories *histories);
-
-/* Sets *number to that of the series' history, or to their count if it has none. False if memory
- * ran out. */
-bool pdist_find_history(const struct histories *histories, const struct series *series,
-                        size_t *number);
+/* Of the series that hold one benchmark. If that is in one input only, or in a perflog, it has a
+ * build for each run, or else for each time, or else for each row. Otherwise, and always under
+ * --in-order, each input is one build. */
+pdist_status pdist_make_history(const struct series *const *parts, size_t count,
+                                const struct analysis_options *options, struct history *history,
+                                struct failure *failure);
 
 /* The input that holds the latest build, as far as names and their order tell; NULL without any. */
 const struct input *pdist_latest_input(const pdist_data *data, bool in_order);

@@ -191,7 +191,7 @@ void pdist_add_checks(struct document *document, const struct datum *root)
     if (as_lines && count > 0) {
         pdist_add_block(document, BLOCK_HEADING);
         pdist_add_span(document, DIM,
-                       "A line a check, for programs (r: the reference; l and u: its bounds):");
+                       "For programs, each check with its reference (r) and its bounds (l, u):");
     }
     for (size_t i = 0; as_lines && i < count; i++)
         add_line(document, rows[i].item, metrics);
@@ -214,22 +214,6 @@ void pdist_add_checks(struct document *document, const struct datum *root)
     free(rows);
 }
 
-static void extend_by_pass(struct document *document, const struct datum *check)
-{
-    const char *label = pdist_text_or_empty(check, "label");
-    if (pdist_get(check, "noise"))
-        pdist_extend_span(document, "The noise of %s is no worse than its baseline allows.", label);
-    else if (pdist_get(check, "model"))
-        pdist_extend_span(document, "The noise of %s fits the %s model.", label,
-                          pdist_text_or_empty(check, "model"));
-    else if (pdist_get(check, "objective"))
-        pdist_extend_span(document, "%s meets %s.", label, pdist_text_or_empty(check, "stat"));
-    else
-        pdist_extend_span(document, "The %s of %s is %s, within its bounds.",
-                          say_figure_name(check).text, label,
-                          say_figure_of(check, pdist_get_number(check, "value")).text);
-}
-
 /* How near a figure that passed is to its bound, as a ratio that is 1 at the bound; or NaN. */
 static double nearness(const struct datum *check)
 {
@@ -240,6 +224,31 @@ static double nearness(const struct datum *check)
     return fmax(value / upper, lower / value);
 }
 
+static void extend_by_value_and_bound(struct document *document, const struct datum *check)
+{
+    double value = pdist_get_number(check, "value"), lower = pdist_get_number(check, "lower"),
+           upper = pdist_get_number(check, "upper");
+    bool is_upper = isnan(lower) || upper - value <= value - lower;
+    pdist_extend_span(document, "%s, within its bound of %s.", say_figure_of(check, value).text,
+                      say_figure_of(check, is_upper ? upper : lower).text);
+}
+
+static void extend_by_pass(struct document *document, const struct datum *check)
+{
+    const char *label = pdist_text_or_empty(check, "label");
+    if (pdist_get(check, "noise"))
+        pdist_extend_span(document, "The noise of %s is no worse than its baseline allows.", label);
+    else if (pdist_get(check, "model"))
+        pdist_extend_span(document, "The noise of %s fits the %s model.", label,
+                          pdist_text_or_empty(check, "model"));
+    else if (pdist_get(check, "objective"))
+        pdist_extend_span(document, "%s meets %s.", label, pdist_text_or_empty(check, "stat"));
+    else {
+        pdist_extend_span(document, "The %s of %s is ", say_figure_name(check).text, label);
+        extend_by_value_and_bound(document, check);
+    }
+}
+
 static void add_nearest_to_bound(struct document *document, const struct datum *root)
 {
     const struct datum *checks = pdist_get(root, "checks"), *nearest = NULL;
@@ -248,16 +257,12 @@ static void add_nearest_to_bound(struct document *document, const struct datum *
             nearest = pdist_get_item(checks, "", i);
     if (!nearest)
         return;
-    double value = pdist_get_number(nearest, "value"), upper = pdist_get_number(nearest, "upper");
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_yield_to_advice(document);
     pdist_add_span(document, PLAIN, "The closest is the %s of ", say_figure_name(nearest).text);
     pdist_extend_by_name(document, nearest, pdist_items_differ(checks, "metric"));
-    pdist_extend_span(document, ": %s, against a bound of %s.", say_figure_of(nearest, value).text,
-                      say_figure_of(nearest, nearness(nearest) == value / upper
-                                                 ? upper
-                                                 : pdist_get_number(nearest, "lower"))
-                          .text);
+    pdist_extend_span(document, ": ");
+    extend_by_value_and_bound(document, nearest);
 }
 
 /* A miss has its reasons. A pass says what it rests on. */

@@ -8,6 +8,7 @@
 #include "report/layout/ratio_plot.h"
 #include "report/layout/series.h"
 #include "report/layout/suite.h"
+#include "result/gate.h"
 
 /* "sort is 1.21 times slower than qsort" */
 static void extend_by_change(struct document *document, const struct datum *root,
@@ -153,7 +154,8 @@ static void add_report(struct document *document, const struct datum *root,
     add_verdict(document, root, comparison);
     if (pdist_fails_more(comparison))
         pdist_mark_note_said(document, comparison, NOTE_SINGLE_RUN); /* it is about the times */
-    else
+    else if (!pdist_rival_of(comparison) || document->details ||
+             pdist_get_gate(root) != PDIST_GATE_NONE)
         add_movement(document, comparison, pdist_get_flag(root, "paired"));
     if (pdist_get_length(root, "comparisons") == 1) {
         advise_on_tail(document, comparison);

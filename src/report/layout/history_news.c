@@ -190,9 +190,10 @@ static const struct {
     [TOO_GOOD] = {"{count} of {all} histories became perhaps too good to be true",
                   "Check that the work is still done."},
     [PERHAPS_REGRESSED] =
-        {"{is_first?Of {all} histories, none is shown to be worse lately, but {count} may "
+        {"{is_first?Of {all} histories, none is shown to be newly worse, but {count} may "
          "be|{count} more may be worse, if further builds confirm it}",
-         "Wait for further builds, which will confirm it or clear it."},
+         "Wait for further builds{older?, and see why {older} got worse earlier if that is news|, "
+         "which will confirm it or clear it}."},
     [TOO_SHORT] = {NULL, "Record more builds."},
 };
 
@@ -264,7 +265,8 @@ static void add_advice(struct document *document, const struct datum *root, enum
                 ? "Look into what got worse earlier, unless you know of it already."
                 : NO_ACTION);
     else
-        pdist_advise(document, news_table[news].advice);
+        pdist_advise_with(document, news_table[news].advice,
+                          FINDING("advice", COUNT("older", count_older_losses(root))));
 }
 
 void pdist_add_history_opening(struct document *document, const struct datum *root,
@@ -345,15 +347,42 @@ static void name_histories(struct document *document, const struct datum *root,
     pdist_extend_span(document, ".");
 }
 
+static bool are_at_one_build(const struct datum *step, const struct datum *other)
+{
+    return pdist_get(step, "at")
+               ? pdist_text_is(other, "at", pdist_text_or_empty(step, "at"))
+               : pdist_get_count(other, "index") == pdist_get_count(step, "index");
+}
+
+/* Names the build at which most of them got worse, if there is one. Boyer and Moore's majority vote
+ * finds the only candidate in one pass. */
 static void add_older_losses(struct document *document, const struct datum *root)
 {
-    size_t count = count_older_losses(root);
+    const struct datum *list = pdist_get(root, "series"), *usual = NULL;
+    size_t count = count_older_losses(root), lead = 0, shared = 0;
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
+        const struct datum *step = older_loss(root, pdist_get_item(list, "", i));
+        usual = step && lead == 0 ? step : usual;
+        if (step)
+            lead = are_at_one_build(usual, step) ? lead + 1 : lead - 1;
+    }
+    for (size_t i = 0; usual && i < pdist_get_length(list, ""); i++) {
+        const struct datum *step = older_loss(root, pdist_get_item(list, "", i));
+        shared += step && are_at_one_build(usual, step);
+    }
     if (count == 0)
         return;
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_yield_to_advice(document);
-    pdist_add_span(document, CAUTION, "%s got worse earlier, and stayed so.",
+    pdist_add_span(document, CAUTION, "Earlier, %s got worse and stayed so",
                    pdist_say_count(count).text);
+    if (2 * shared > count) {
+        if (shared < count)
+            pdist_extend_span(document, ", %s of them", pdist_say_count(shared).text);
+        pdist_extend_span(document, "%s at ", shared < count ? "" : ",");
+        pdist_extend_by_build(document, usual, "at", "index");
+    }
+    pdist_extend_span(document, ".");
 }
 
 static void add_no_news(struct document *document, const struct datum *root, const size_t *tally)
@@ -376,10 +405,7 @@ static bool step_together(const struct datum *root, const struct ranked *rows, s
     const struct datum *first = worst_move(root, rows->item);
     for (size_t i = 0; i < count; i++) {
         const struct datum *move = worst_move(root, rows[i].item);
-        if (!pdist_find(move, "index") ||
-            (pdist_get(first, "at")
-                 ? !pdist_text_is(move, "at", pdist_text_or_empty(first, "at"))
-                 : pdist_get_count(move, "index") != pdist_get_count(first, "index")))
+        if (!pdist_find(move, "index") || !are_at_one_build(first, move))
             return false;
     }
     return true;

@@ -20,8 +20,9 @@ static void add_failure(struct document *document, const struct datum *failure)
     pdist_add_span(document, BAD, "Invalid: ");
     if (pdist_get(failure, "name"))
         pdist_add_span(document, STRONG, "%s: ", pdist_text_or_empty(failure, "name"));
-    pdist_add_span(document, PLAIN, "%s.%s", pdist_text_or_empty(failure, "reason"),
-                   count > 0 ? " Its output ends:" : "");
+    pdist_add_span(document, PLAIN, "%s", "");
+    pdist_extend_by_finding(document, failure, ALL_PARTS);
+    pdist_extend_span(document, ".%s", count > 0 ? " Its output ends:" : "");
     for (size_t i = document->details || count < OUTPUT_LINES ? 0 : count - OUTPUT_LINES; i < count;
          i++) {
         pdist_add_block(document, BLOCK_LINE);

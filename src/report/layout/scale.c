@@ -71,7 +71,7 @@ static void add_answer(struct document *document, const struct datum *root,
     bool unclear = pdist_get_note(series, NOTE_AMBIGUOUS_GROWTH) != NULL;
     pdist_add_span(document, known && !poor && !unclear ? STRONG : CAUTION, "%s",
                    poor      ? "No law fits well; the nearest is "
-                   : unclear ? "How it grows is unclear; the simplest law that fits is "
+                   : unclear ? "How it grows is unclear; the best guess is "
                              : "");
     if (pdist_get(series, "bilinear"))
         say_bilinear(document, series, false);

@@ -113,7 +113,7 @@ static bool add_unseen(const struct suite_report *r, bool advises)
         pdist_advise_with(
             document,
             "Take more {is_paired?pairs|runs a side} {size?if a loss of {size:share} would "
-            "matter; else all is well|to decide what is too noisy}.",
+            "matter|to decide what is too noisy}.",
             FINDING("more", FLAG("is_paired", pdist_get_flag(r->root, "paired")),
                     NUMBER("size", size < BEYOND_TELLING ? size : NAN)));
     if (found.open > 1 && size < BEYOND_TELLING && !document->brief) {
@@ -165,7 +165,8 @@ static void add_good_news(const struct suite_report *r)
         pdist_advise_on_comparison(document, r->root,
                                    first_with(r, r->tally[TOO_GOOD] > 0 ? TOO_GOOD : CHANGED));
     pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(document, STRONG, "Of the %s, none is %s", pdist_say_count(r->count).text,
+    pdist_add_span(document, STRONG, "Of %s comparisons, none is %s",
+                   pdist_say_count(r->count).text,
                    r->tally[WORSE_BY_CHANCE] > 0        ? "worse than chance allows"
                    : r->tally[WORSE_UNGATED] > 0        ? "worse in what a gate judges"
                    : r->tally[SAME] + better < r->count ? "shown to be worse"

@@ -380,10 +380,9 @@ static void add_longest(struct document *document, const struct datum *list)
     const struct datum *row = featured_row(pdist_get(longest, "ladder"));
     pdist_add_span(document, STRONG, "%s", "");
     pdist_extend_by_name(document, longest, pdist_items_differ(list, "metric"));
-    pdist_extend_span(document, " has the longest tail");
-    pdist_add_span(document, PLAIN, ": its %s is %s%s, and its median %s.",
-                   say_percentile(row).text, say_basis(longest, row),
-                   say_in(longest, pdist_get_number(row, "value")).text,
+    pdist_extend_span(document, " reaches furthest past its median");
+    pdist_add_span(document, PLAIN, ": its %s is %s%s, against %s.", say_percentile(row).text,
+                   say_basis(longest, row), say_in(longest, pdist_get_number(row, "value")).text,
                    say_in(longest, pdist_shown_figure(longest, "p50").value).text);
     pdist_advise(document, EXPLAIN_THE_TAIL);
 }

@@ -21,6 +21,10 @@ enum { ENOUGH, MAYBE_ENOUGH, NOT_ENOUGH, UNJUDGED };
 /* Samples that say less than this many unrelated ones give only rough percentiles. */
 static const double FEW_UNRELATED = 100;
 
+/* A shorter warm-up, as a share of the samples, hardly moves a percentile, and is left to its note.
+ */
+static const double NOTABLE_WARMUP = 0.005;
+
 static size_t verdict_of(const struct datum *series)
 {
     size_t i = 0;
@@ -133,7 +137,7 @@ static void add_advice(struct document *document, const struct datum *series)
     }
     uint64_t warmup = pdist_get_count(
         pdist_find(pdist_get(pdist_get_note(series, NOTE_WARMUP), "values"), "count"), "");
-    if (warmup > 0)
+    if ((double)warmup >= NOTABLE_WARMUP * pdist_get_number(series, "n"))
         pdist_advise_with(document,
                           "Add {--skip auto}, since the first {count#sample looks|{count} samples "
                           "look} like a warm-up.",

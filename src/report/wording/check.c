@@ -92,8 +92,7 @@ const struct wording pdist_check_wording[] = {
      .seen = WITHIN_BOUND_BUT
      "it takes {needed:whole} samples to reach that percentile, and there {n#is|are} only {n}."},
     {"pass_may_be_chance",
-     .seen =
-         WITHIN_BOUND_BUT "{n} {n#sample is|samples are} too few to show that it is not by chance.",
+     .seen = WITHIN_BOUND_BUT "with {n} sample{n:s} its interval reaches past that.",
      .advice = "Take more samples before you rely on it."},
     {"pass_by_estimate", .seen = WITHIN_BOUND_BUT
                          "only if the {stopped} attempt{stopped:s} that {stopped#was|were} "

@@ -54,7 +54,7 @@ static void say_worst_moment(struct buffer *out, const struct finding *finding, 
 #define CAUSES_OF_STALLS                                                                           \
     "See what ran then: perhaps other processes, I/O, locks or garbage collection."
 #define WARMING_UP "caches or a compiler may be warming up."
-#define SKIP_THEM "Leave those out{can_skip?{? with {--skip auto}}}: " WARMING_UP
+#define SKIP_THEM "Leave {count#it|those} out{can_skip?{? with {--skip auto}}}: " WARMING_UP
 #define NOT_SOUGHT "Stalls, rhythms and phases were not sought."
 
 const struct wording pdist_explain_wording[] = {
