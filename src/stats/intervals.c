@@ -108,6 +108,14 @@ struct interval pdist_evidence_quantile_interval(const struct evidence *evidence
                              quantile_interval(&evidence->highs, percent, quantile, alpha).high};
 }
 
+void pdist_order_intervals(struct interval *of_lower, struct interval *of_higher)
+{
+    if (of_lower->high > of_higher->high)
+        of_lower->high = of_higher->high;
+    if (of_higher->low < of_lower->low)
+        of_higher->low = of_lower->low;
+}
+
 /* ---- Where some attempts are only lower bounds ---- */
 
 double pdist_percent_of_samples(const struct sorted *samples, const struct censoring *censoring,

@@ -16,6 +16,11 @@ struct interval pdist_evidence_mean_interval(const struct evidence *evidence,
 struct interval pdist_evidence_quantile_interval(const struct evidence *evidence, double percent,
                                                  struct estimate quantile, double alpha);
 
+/* A percentile cannot exceed a higher one, so neither can the ends of its interval, though they
+ * would where the samples near it are far more alike. This draws in whichever end reaches past its
+ * fellow. An end that is NaN stays so. */
+void pdist_order_intervals(struct interval *of_lower, struct interval *of_higher);
+
 /* The percentile of the samples alone at which a percentile of all attempts lies. */
 double pdist_percent_of_samples(const struct sorted *samples, const struct censoring *censoring,
                                 double percent);

@@ -125,6 +125,23 @@ class Openings(CasesTest):
         self.assertIn("That counts 100 failed attempts", text)
         self.assertNotRegex(text, "Left out|--keep-failed|without them")
 
+    def test_the_ends_of_intervals_rise_with_their_percentiles(self):
+        """A wandering level leaves the median far less sure than the stalls above it."""
+        for case in range(12):
+            level, values = 100, []
+            for i in range(3000):
+                level += self.random.gauss(0, 0.05)
+                values.append(level + self.random.expovariate(0.05) * (self.random.random() < 0.2))
+            self.write("x.csv", table("time_ms", ([value] for value in values)))
+            fit, tail = (json.loads(self.succeeds(*command.split(), "x.csv", "--quantiles", "75,85",
+                                                  "--format", "json"))["series"][0]
+                         for command in ("fit --models normal --replicates 1", "tail"))
+            for intervals in ([fit["intervals"].get(key) for key in fit["quantiles"]],
+                              [r["interval"] for r in tail["ladder"] if r["basis"] == "observed"]):
+                for side in (0, 1):
+                    ends = [ends[side] for ends in intervals if ends and ends[side] is not None]
+                    self.assertEqual(ends, sorted(ends), case)
+
     def test_a_share_that_is_all_but_for_rounding_reads_as_all(self):
         self.write("x.csv", table("time_ms", ([9 if i % 20 == 7 else 1] for i in range(40))))
         self.assertIn(" 100% of the error budget",

@@ -314,7 +314,7 @@ class EveryCommand(CasesTest):
                 text, brief = self.report(line, "text"), self.report(line, "text", "--brief")
                 prose = re.sub(r"(?m)^P: .*", "", text)
                 self.assertEqual([word for word in JARGON if re.search(word, prose)], [], text)
-                self.assertLessEqual(len(brief.splitlines()), 14, brief)
+                self.assertLessEqual(len(brief.splitlines()), 13, brief)
                 self.assertNotRegex(brief, r"\A\Z|└|\n  \w|\n[!·] |\nP: ")
                 if not line.startswith(("summary", "fit")):
                     for sentence in re.split(r"\n(?=[A-Z])|\n\n|(?=→)", brief):

@@ -223,6 +223,9 @@ static bool find_intervals(const struct evidence *evidence, const struct timelin
     for (size_t i = 0; i < percentiles->count; i++)
         intervals->quantiles[i] = quantile_interval(evidence, d, options->quantiles.at[i],
                                                     estimates.quantiles[i], options->alpha);
+    for (size_t high = 1; high < percentiles->count; high++)
+        for (size_t low = 0; low < high; low++)
+            pdist_order_intervals(&intervals->quantiles[low], &intervals->quantiles[high]);
     if (d->all_attempts)
         pdist_note(&d->notes, NOTE_NO_INTERVAL, FINDING("intervals_of_lower_bounds"));
     struct estimate median = estimates.quantiles[place_of_median(&options->quantiles)];

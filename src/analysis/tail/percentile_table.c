@@ -155,6 +155,16 @@ static void take_in_value(struct percentile_row *row)
         row->interval.high = row->value;
 }
 
+/* Only what was observed may narrow an interval. */
+static void order_intervals(struct percentile_table *table, bool mirrored)
+{
+    for (struct percentile_row *far = table->rows; far < table->rows + table->count; far++)
+        for (struct percentile_row *near = table->rows; near < far; near++)
+            if (near->basis == OBSERVED && far->basis == OBSERVED)
+                pdist_order_intervals(mirrored ? &far->interval : &near->interval,
+                                      mirrored ? &near->interval : &far->interval);
+}
+
 /* Estimates up to MAX_QUANTILES percentiles in one pass over the samples. */
 static bool estimate_some(const struct evidence *evidence, const struct moments *moments,
                           const struct analysis_options *options,
@@ -208,6 +218,8 @@ bool pdist_fill_percentile_table(const struct evidence *evidence,
             keep_order(&table->rows[i - 1], &table->rows[i], (*extrapolation)->sign);
         take_in_value(&table->rows[i]);
     }
+    if (*extrapolation)
+        order_intervals(table, evidence->series->higher_is_better);
     return *extrapolation != NULL;
 }
 

@@ -198,12 +198,20 @@ static void add_settled(struct document *document, const struct datum *series,
             say_figure(arrival, "users").text,
             pdist_say_value(pdist_get_number(arrival, "response_time"), per ? per + 1 : NULL).text);
     pdist_extend_span(document, ".");
-    if (pdist_get_number(arrival, "in_flight") < pdist_get_number(arrival, "users"))
-        pdist_extend_span(document, " The requests in flight average %s.",
-                          say_figure(arrival, "in_flight").text);
-    if (pdist_get(arrival, "recovery_limit"))
-        pdist_extend_span(document, " By the law, it cannot recover past a load of %s.",
-                          say_figure(arrival, "recovery_limit").text);
+    if (pdist_text_is(arrival, "state", "extrapolated"))
+        pdist_advise(document, "Measure at that rate before you rely on it.");
+    size_t second = document->block_count;
+    if (pdist_get_number(arrival, "in_flight") < pdist_get_number(arrival, "users")) {
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, PLAIN, "The requests in flight average %s.",
+                       say_figure(arrival, "in_flight").text);
+    }
+    if (pdist_get(arrival, "recovery_limit")) {
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_add_span(document, PLAIN, "By the law, it cannot recover past a load of %s.",
+                       say_figure(arrival, "recovery_limit").text);
+    }
+    pdist_yield_from(document, second);
 }
 
 static void add_arrival(struct document *document, const struct datum *series,
@@ -217,6 +225,7 @@ static void add_arrival(struct document *document, const struct datum *series,
                           pdist_say_plain(pdist_get_number(arrival, "burst")).text);
     if (pdist_text_is(arrival, "state", "collapse")) {
         add_collapse(document, series, arrival);
+        pdist_advise(document, "Limit the arrivals, or add capacity.");
         return;
     }
     if (pdist_text_is(arrival, "state", "extrapolated"))
@@ -274,13 +283,15 @@ static void add_report(struct document *document, const struct datum *root,
     pdist_add_span(document, PLAIN, " · %s load%s", pdist_say_count(count).text,
                    pdist_plural(count));
     pdist_lead_with_note(document, series, NOTE_FAILING_LOAD, BAD);
+    if (pdist_get(series, "arrival"))
+        add_arrival(document, series, pdist_get(series, "arrival"));
     pdist_add_block(document, BLOCK_SENTENCE);
+    if (pdist_get(series, "arrival"))
+        pdist_yield_to_advice(document);
     add_answer(document, root, series);
     pdist_extend_span(document, ".");
     if (!pdist_lead_with_doubt(document, series))
         add_advice(document, series);
-    if (pdist_get(series, "arrival"))
-        add_arrival(document, series, pdist_get(series, "arrival"));
     add_basis(document, series);
     double peak = pdist_get_number(series, "usl/peak_load");
     bool shown = count > 0 && !answer_is(series, "poor_fit") &&

@@ -201,7 +201,8 @@ static void add_findings(struct document *document, const struct datum *series)
     (count > 0 ? add_first_finding : add_nothing_found)(document, series);
     for (size_t i = 1; i < count; i++) {
         const struct datum *finding = pdist_get_item(series, "findings", i);
-        start_finding(document, finding, PLAIN, PART_SEEN | PART_MORE);
+        start_finding(document, finding, PLAIN,
+                      document->brief ? PART_SEEN : PART_SEEN | PART_MORE);
         if (document->brief)
             continue;
         pdist_set_apart(document);

@@ -29,12 +29,12 @@ static struct phrase say_size(const struct datum *series, const struct datum *ow
     return pdist_say_value(pdist_get_number(owner, path), pdist_get_text(series, "unit"));
 }
 
-/* "62% near 1.75 ms, 38% near 2.35 ms" */
+/* "62% peak at 1.75 ms, 38% peak at 2.35 ms" */
 static void extend_by_modes(struct document *document, const struct datum *series)
 {
     for (size_t i = 0; i < pdist_get_length(series, "mode_locations"); i++) {
         const struct datum *mode = pdist_get_item(series, "mode_locations", i);
-        pdist_extend_span(document, "%s%s near %s", i > 0 ? ", " : "",
+        pdist_extend_span(document, "%s%s peak at %s", i > 0 ? ", " : "",
                           pdist_say_share(pdist_get_number(mode, "share")).text,
                           say_location(series, mode, "at").text);
     }

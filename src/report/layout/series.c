@@ -176,6 +176,7 @@ static void add_worst_news(struct document *document, const struct datum *series
     pdist_lead_with_note(document, series, NOTE_CENSORED, BAD);
     pdist_lead_with_note(document, series, NOTE_DROPPED_LOAD, BAD);
     pdist_lead_with_note(document, series, NOTE_NEGATIVE_TIME, BAD);
+    pdist_lead_with_note(document, series, NOTE_NEAR_OVERHEAD, CAUTION);
 }
 
 void pdist_add_date(struct document *document, double start)

@@ -61,10 +61,12 @@ struct unseen {
     size_t open, all;           /* of its metric */
 };
 
+/* It is inconclusive, and its interval leaves room for a loss that matters. */
 static bool is_open(const struct datum *comparison)
 {
     return pdist_verdict_of(comparison) == INCONCLUSIVE &&
-           !pdist_get_flag(comparison, "plots/is_exempt");
+           !pdist_get_flag(comparison, "plots/is_exempt") &&
+           pdist_unseen_of(comparison) > pdist_get_number(comparison, "threshold");
 }
 
 /* Of the first metric that has an inconclusive comparison, since a benchmark's time comes before
@@ -103,8 +105,7 @@ static bool add_unseen(const struct suite_report *r, bool advises)
     pdist_extend_by_template(
         document,
         "{open# is|{is_all?All|{open} of the} {all}{metric? in {metric}} are} too noisy to tell, "
-        "and "
-        "could be worse by {size}.",
+        "and could be worse by {size}.",
         FINDING("unseen", COUNT("open", found.open), COUNT("all", found.all),
                 FLAG("is_all", found.open == found.all),
                 NAME("metric", r->metrics ? pdist_get_text(found.widest, "metric") : NULL),
@@ -155,6 +156,24 @@ static void add_best_of_rivals(const struct suite_report *r)
     add_unseen(r, false);
 }
 
+/* The geometric mean of the first metric if it shows a gain, and else how many are better. */
+static void extend_by_gain(const struct suite_report *r)
+{
+    const struct datum *first = pdist_get_item(r->list, "", 0),
+                       *mean = pdist_get(r->root, "geometric_means/0");
+    const char *metric = pdist_text_or_empty(first, "metric");
+    double gain = (pdist_get_flag(first, "higher_is_better") ? 1 : -1) *
+                  (pdist_get_number(mean, "ratio") - 1);
+    if (r->tally[BETTER] > 1 && pdist_text_is(mean, "metric", metric) &&
+        gain > pdist_get_number(r->root, "threshold"))
+        pdist_extend_span(r->document, ", and %s is %s better overall", metric,
+                          pdist_say_share(gain).text);
+    else
+        pdist_extend_span(r->document, ", and %s of %s %s better",
+                          pdist_say_count(r->tally[BETTER]).text, pdist_say_count(r->count).text,
+                          r->tally[BETTER] == 1 ? "is" : "are");
+}
+
 static void add_good_news(const struct suite_report *r)
 {
     struct document *document = r->document;
@@ -165,16 +184,16 @@ static void add_good_news(const struct suite_report *r)
         pdist_advise_on_comparison(document, r->root,
                                    first_with(r, r->tally[TOO_GOOD] > 0 ? TOO_GOOD : CHANGED));
     pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(document, STRONG, "Of %s comparisons, none is %s",
-                   pdist_say_count(r->count).text,
+    pdist_add_span(document, STRONG, "Nothing is %s",
                    r->tally[WORSE_BY_CHANCE] > 0        ? "worse than chance allows"
-                   : r->tally[WORSE_UNGATED] > 0        ? "worse in what a gate judges"
+                   : r->tally[WORSE_UNGATED] > 0        ? "worse that a gate judges"
                    : r->tally[SAME] + better < r->count ? "shown to be worse"
                                                         : "worse");
     pdist_add_span(document, PLAIN, "%s", "");
     if (better > 0)
-        pdist_extend_span(document, ", and %s %s better", pdist_say_count(better).text,
-                          better == 1 ? "is" : "are");
+        extend_by_gain(r);
+    else
+        pdist_extend_span(document, " in %s comparisons", pdist_say_count(r->count).text);
     pdist_extend_span(document, ".");
     bool is_unsure = add_unseen(r, true);
     add_those(r, BETTER, "Better", true);

@@ -22,12 +22,26 @@ static void add_far_tail(struct document *document, const struct datum *series)
     pdist_advise(document, EXPLAIN_THE_TAIL);
 }
 
+static void add_worst_sample(struct document *document, const struct datum *series)
+{
+    bool mirrored = pdist_get_flag(series, "higher_is_better");
+    if (pdist_get_flag(series, "plots/has_far_tail") || pdist_get(series, "quantile_bounds") ||
+        pdist_get_note(series, NOTE_TOO_FEW_SAMPLES))
+        return;
+    pdist_add_block(document, BLOCK_SENTENCE);
+    pdist_yield_to_advice(document);
+    pdist_add_span(document, PLAIN, "The mean is %s, and the worst sample %s.",
+                   pdist_say_in_prose(series, "mean").text,
+                   pdist_say_in_prose(series, mirrored ? "min" : "max").text);
+}
+
 static void add_report(struct document *document, const struct datum *root,
                        const struct datum *series)
 {
     (void)root;
     pdist_add_median(document, series);
     add_far_tail(document, series);
+    add_worst_sample(document, series);
     pdist_add_two_numbers(document, series, true);
     pdist_add_figures(document, series, NAN);
     pdist_add_histogram(document, series, false);

@@ -40,9 +40,15 @@ static bool is_floor_known(const struct datum *series)
            (!pdist_get(series, "quantile_bounds") || verdict_of(series) != UNJUDGED);
 }
 
-static bool is_unsteady(const struct datum *series)
+/* A move that is slight beside the scale is not why two numbers fail, however clearly it shows. */
+static bool moves_notably(const struct datum *series)
 {
-    return pdist_get_flag(pdist_find(series, "unsteady"), "");
+    const double slight = 0.1; /* of the scale: the error that the two numbers are allowed */
+    const struct datum *move = pdist_get(pdist_get_note(series, NOTE_DRIFT), "values");
+    double size = fabs(pdist_get_number(move, "to") - pdist_get_number(move, "from"));
+    return pdist_get_flag(pdist_find(series, "unsteady"), "") &&
+           !(size < slight * pdist_get_number(series, "compact/scale") &&
+             pdist_get(series, "compact/departure"));
 }
 
 static struct phrase say_floor(const struct datum *series)
@@ -117,7 +123,7 @@ static void extend_by_shape(struct document *document, const struct datum *serie
         i++;
     if (verdict_of(series) == ENOUGH)
         pdist_extend_span(document, "the noise is exponential");
-    else if (is_unsteady(series))
+    else if (moves_notably(series))
         extend_by_move(document, pdist_get(pdist_get_note(series, NOTE_DRIFT), "values"));
     else if (modes > 1 && !pdist_find(series, "all_attempts"))
         pdist_extend_span(document, "the noise has %zu modes", modes);
@@ -130,7 +136,7 @@ static void extend_by_shape(struct document *document, const struct datum *serie
 /* Figures that mix levels are not worth quoting, so those come first. */
 static void add_advice(struct document *document, const struct datum *series)
 {
-    if (is_unsteady(series)) {
+    if (moves_notably(series)) {
         pdist_advise(document, "Find out why{? with {pdist explain}} before you quote figures that "
                                "mix the levels.");
         return;
@@ -154,7 +160,7 @@ static void add_advice(struct document *document, const struct datum *series)
     extend_by_percentiles(document, series);
     bool is_unsure = pdist_get_note(series, NOTE_SERIAL_DEPENDENCE) &&
                      pdist_get_number(series, "effective_n") < FEW_UNRELATED;
-    pdist_extend_span(document, is_unsure ? ", but take more runs." : ".");
+    pdist_extend_span(document, is_unsure ? ", but repeat the run." : ".");
 }
 
 static void add_hidden_floor(struct document *document, const struct datum *series)

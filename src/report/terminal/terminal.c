@@ -116,8 +116,6 @@ struct extent {
     size_t most_notes;
 };
 
-static const struct extent WHOLE = {true, true, SIZE_MAX};
-
 /* Returns the number of lines. */
 static size_t draw(const struct document *document, struct extent extent, bool color,
                    struct buffer *out)
@@ -157,7 +155,7 @@ static size_t count_lines(struct document part, size_t blocks, struct buffer *ou
 {
     struct buffer trial = {0};
     part.block_count = blocks;
-    size_t lines = draw(&part, WHOLE, false, &trial);
+    size_t lines = draw(&part, (struct extent){true, true, SIZE_MAX}, false, &trial);
     out->failed |= trial.failed;
     free(trial.text);
     return lines;
@@ -199,13 +197,9 @@ static size_t count_words(const char *text)
 /* The most of a compact document that stays within its limits. */
 static struct extent fitting_extent(const struct document *document, struct buffer *out)
 {
-    const struct extent extents[] = {WHOLE,
-                                     {false, true, SIZE_MAX},
-                                     {false, true, 2},
-                                     {false, true, 1},
-                                     {false, true, 0},
-                                     {false, false, 1},
-                                     {false, false, 0}};
+    static const struct extent extents[] = {
+        {true, true, SIZE_MAX}, {false, true, SIZE_MAX}, {false, true, 2}, {false, true, 1},
+        {false, true, 0},       {false, false, 1},       {false, false, 0}};
     size_t i = 0;
     for (bool fits = !document->is_compact; !fits && i + 1 < COUNT_OF(extents); i += !fits) {
         struct buffer trial = {0};

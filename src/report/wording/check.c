@@ -92,7 +92,8 @@ const struct wording pdist_check_wording[] = {
      .seen = WITHIN_BOUND_BUT
      "it takes {needed:whole} samples to reach that percentile, and there {n#is|are} only {n}."},
     {"pass_may_be_chance",
-     .seen = WITHIN_BOUND_BUT "with {n} sample{n:s} its interval reaches past that.",
+     .seen =
+         WITHIN_BOUND_BUT "{n} sample{n# is|s are} too few, or too much alike, to rule out chance.",
      .advice = "Take more samples before you rely on it."},
     {"pass_by_estimate", .seen = WITHIN_BOUND_BUT
                          "only if the {stopped} attempt{stopped:s} that {stopped#was|were} "

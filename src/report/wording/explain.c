@@ -52,7 +52,8 @@ static void say_worst_moment(struct buffer *out, const struct finding *finding, 
 #define EVERY_PERIOD "every {has_times?{every:seconds}|{every:whole} samples}"
 #define WORST_AND_WHEN "{worst:value}, at {worst_index:own}"
 #define CAUSES_OF_STALLS                                                                           \
-    "See what ran then: perhaps other processes, I/O, locks or garbage collection."
+    "{has_times?See what ran then|Record times to see what ran}: perhaps other jobs, I/O or "      \
+    "garbage collection."
 #define WARMING_UP "caches or a compiler may be warming up."
 #define SKIP_THEM "Leave {count#it|those} out{can_skip?{? with {--skip auto}}}: " WARMING_UP
 #define NOT_SOUGHT "Stalls, rhythms and phases were not sought."
@@ -71,7 +72,10 @@ const struct wording pdist_explain_wording[] = {
                        "{higher_is_better?to|{overlap_seconds?with samples of up to|for}}"
                        " " WORST_AND_WHEN ".",
      .more = "{>cost_of_stalls}", .advice = CAUSES_OF_STALLS, .own_style = say_worst_moment},
-    {"worst_of_stalls", .seen = "The worst{every? of all {count}} was " WORST_AND_WHEN ".",
+    {"worst_of_stalls",
+     .seen =
+         "{every?Of {count} stalls in all, on that beat or not, the|The} worst was " WORST_AND_WHEN
+         ".",
      .more = "{>cost_of_stalls}", .own_style = say_worst_moment},
     {"cost_of_stalls",
      .seen = "{overlap_seconds?One slow sample overlaps the next there for "

@@ -5,7 +5,7 @@
 
 #include "base/phrase.h"
 
-/* "62% near 1.20 ms, 38% near 3.40 ms", or for many modes "from 1.20 ms to 9.10 ms". */
+/* "62% peak at 1.20 ms, 38% peak at 3.40 ms", or for many modes "from 1.20 ms to 9.10 ms". */
 static void say_modes(struct buffer *out, const struct finding *modes, const char *key)
 {
     double lowest = pdist_number_in(modes, "lowest");
@@ -20,7 +20,7 @@ static void say_modes(struct buffer *out, const struct finding *modes, const cha
         struct phrase at, share;
         snprintf(at.text, sizeof at.text, "at_%u", i);
         snprintf(share.text, sizeof share.text, "share_%u", i);
-        pdist_append(out, "%s%s near %s", i > 1 ? ", " : "",
+        pdist_append(out, "%s%s peak at %s", i > 1 ? ", " : "",
                      pdist_say_share(pdist_number_in(modes, share.text)).text,
                      pdist_say_measured(notation, pdist_number_in(modes, at.text)).text);
     }
