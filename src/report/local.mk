@@ -12,9 +12,11 @@ libengine_la_SOURCES += \
 	src/report/html/ticks.c src/report/html/ticks.h \
 	src/report/json.c src/report/json.h \
 	src/report/junit.c src/report/junit.h \
+	src/report/layout/all_clear.c src/report/layout/all_clear.h \
 	src/report/layout/capacity.c src/report/layout/capacity.h \
 	src/report/layout/check.c src/report/layout/check.h \
 	src/report/layout/compare.c src/report/layout/compare.h \
+	src/report/layout/comparison_advice.c src/report/layout/comparison_advice.h \
 	src/report/layout/comparison_words.c src/report/layout/comparison_words.h \
 	src/report/layout/curves.c src/report/layout/curves.h \
 	src/report/layout/explain.c src/report/layout/explain.h \

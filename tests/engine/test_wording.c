@@ -95,7 +95,7 @@ START_TEST(mostly_zeros_are_explained_and_the_rest_are_not_outliers)
     pdist_result *result = fit(values, "models=normal");
     ck_assert(note_says(result, "coarse_timer", "exactly 0") && !has_note(result, "outliers"));
     ck_assert(isnan(figure(result, "samples_needed")) && has_note(result, "no_interval"));
-    assert_report_says(result, _i == 3 ? "Most samples read 0" : "Many samples are equal");
+    assert_report_says(result, _i == 3 ? "Most samples read 0" : "many samples are equal");
 }
 
 START_TEST(no_number_of_samples_beats_the_tick)
@@ -169,10 +169,10 @@ static const struct {
     double power, factor;
     const char *settings, *words;
 } shapes[] = {
-    {NORMAL, 1, 1, "models=normal", "The noise is nearly symmetric"},
-    {EXPONENTIAL, 1, -1, "models=normal", "The bulk trails off downwards"},
-    {EXPONENTIAL, 2, 1, "models=normal", "The noise has a long tail"},
-    {EXGAUSS, 1, 1, "models=normal", "The floor is not sharp"},
+    {NORMAL, 1, 1, "models=normal", "the noise is nearly symmetric"},
+    {EXPONENTIAL, 1, -1, "models=normal", "skewed to the left"},
+    {EXPONENTIAL, 2, 1, "models=normal", "the noise has a long tail"},
+    {EXGAUSS, 1, 1, "models=normal", "few samples are near the floor"},
 };
 
 START_TEST(the_report_names_the_shape)

@@ -118,6 +118,65 @@ class Openings(CasesTest):
             for build in range(20)]
         self.assertRegex(self.succeeds("trend", *files), r"\A.* fail more often\. → Find out why")
 
+    def test_no_advice_says_that_all_is_well_beside_bad_news(self):
+        def log(file, slow=lambda name, i: 0, fails=lambda name, i: False, names="ab"):
+            return self.write(file, table("name,run,time_ms,success", (
+                (name, i % 5, self.random.gauss(100, 1) + slow(name, i), not fails(name, i))
+                for name in names for i in range(1000))))
+        clean, failing = log("clean.csv"), log("failing.csv", fails=lambda name, i: i % 2)
+        tail = log("tail.csv", lambda name, i: 5000 * (name == "b" and i % 7 == 0))
+        dead = log("dead.csv", fails=lambda name, i: name == "b")
+        negative = log("negative.csv", lambda name, i: -200 * (i == 9))
+        self.assertIn(ALL_CLEAR, self.succeeds("compare", clean, log("same.csv"), "--run", "run"))
+        for old, new, words in ((clean, tail, "slow samples"), (clean, dead, "no valid sample"),
+                                (failing, failing, "why attempts fail"),
+                                (clean, negative, "below zero")):
+            for only in ([], ["--match", "b"]):
+                text = self.succeeds("compare", old, new, "--run", "run", *only)
+                self.assertIn(words, " ".join(text.splitlines()[:3]))
+                self.assertNotIn(ALL_CLEAR, text)
+        self.assertNotIn(ALL_CLEAR, self.succeeds("trend", *[
+            log(f"{build}.csv", fails=lambda name, i: i % 2) for build in range(9)]))
+
+    def test_one_of_two_is_preferred_only_if_nothing_speaks_for_the_other(self):
+        for slow, fails, options, is_clear in ((0, 0, [], True), (0.15, 0, [], False),
+                                               (0.15, 0, ["--stat", "p50,p95"], False),
+                                               (0, 0.6, [], False)):
+            for names in ("ab", "ba"):
+                self.write("x.csv", table("name,run,time_ms,success", (
+                    (name, i % 5, self.random.gauss(100, 1) if name == "a" else
+                     self.random.gauss(70, 1) + 5000 * (self.random.random() < slow),
+                     name == "a" or self.random.random() >= fails)
+                    for name in names for i in range(1000))))
+                text = self.succeeds("compare", "x.csv", "--run", "run", *options)
+                self.assertEqual("prefer" in text, is_clear, text)
+                self.assertNotIn("prefer a", text)
+
+    def test_an_older_loss_counts_while_most_of_it_remains(self):
+        for level, remains in ((lambda run: 100 + 2 * min(run, 40), True),
+                               (lambda run: 100 if run < 20 else 200 if run < 40 else 185, True),
+                               (lambda run: 100 if run < 20 else 200 if run < 40 else 105, False)):
+            history = self.suite("h.csv", "a", 90, level=lambda name, run: level(run))
+            text = self.succeeds("trend", history, "--run", "run")
+            self.assertEqual(["got worse earlier" in text, ALL_CLEAR in text],
+                             [remains, not remains], text)
+
+    def test_the_worst_of_several_curves_leads(self):
+        self.write("x.csv", table("name,n,time_ms", (
+            (name, 2**k, (2**k) ** power * self.random.gauss(1, 0.001))
+            for name, power in (("a", 1), ("b", 3), ("c", 2)) for k in range(1, 10))))
+        self.assertRegex(self.succeeds("scale", "x.csv", "--param", "n"), r"\Ab: .* n\^3")
+        self.write("x.csv", table("name,n,throughput", (
+            (name, n, one * n / (1 + 0.03 * (n - 1) + 4e-4 * n * (n - 1)))
+            for name, one in (("a", 90), ("b", 9)) for n in (1, 2, 4, 8, 16, 32, 64, 128))))
+        self.assertRegex(flat(self.succeeds("capacity", "x.csv", "--param", "n", "--arrival", "500")),
+                         r"^b: [^→]* collapses\.[^→]* → Limit the arrivals")
+
+    def test_a_run_with_references_opens_with_what_they_judged(self):
+        line = ["run", "sleep 0.01", "--max-samples", "12", "--ref", "p50<=9s"]
+        self.assertRegex(self.succeeds(*line), r"\AGate passed.*\. [A-Z]")
+        self.assertNotRegex(self.succeeds(*line, "sleep 0.05"), r"Gate passed\. Worse")
+
     def test_a_check_that_counts_failures_does_not_say_that_they_are_left_out(self):
         self.write("x.jtl", attempts(("a", self.random.randint(900, 4000), False) if i % 5 == 0 else
                                      ("a", self.random.randint(90, 120), True) for i in range(500)))

@@ -115,7 +115,7 @@ class OneStory(CommandTest):
             text = self.succeeds("fit", "x.csv", "--replicates", "9")
             self.assertEqual("the median steps up" in text.splitlines()[1], is_answer)
             self.assertIn("\n! The level steps up", text)
-            self.assertEqual("too brief to move the median" in flat(text), not is_answer)
+            self.assertEqual("slight or brief" in flat(text), not is_answer)
 
     def test_attempts_that_all_failed_show_how_long_they_took(self):
         self.write("x.jtl", attempts(

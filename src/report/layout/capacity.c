@@ -7,6 +7,8 @@
 #include "report/layout/notes.h"
 #include "report/layout/series.h"
 
+#define LIMIT_ARRIVALS "Limit the arrivals, or add capacity."
+
 static struct phrase say_throughput(const struct datum *series, const struct datum *owner,
                                     const char *key)
 {
@@ -225,7 +227,7 @@ static void add_arrival(struct document *document, const struct datum *series,
                           pdist_say_plain(pdist_get_number(arrival, "burst")).text);
     if (pdist_text_is(arrival, "state", "collapse")) {
         add_collapse(document, series, arrival);
-        pdist_advise(document, "Limit the arrivals, or add capacity.");
+        pdist_advise(document, LIMIT_ARRIVALS);
         return;
     }
     if (pdist_text_is(arrival, "state", "extrapolated"))
@@ -320,6 +322,13 @@ static void add_row(struct document *document, const struct datum *root, const s
                           pdist_text_is(arrival, "state", "collapse") ? "collapses" : "settles");
 }
 
+/* A collapse is worse news than a poor fit, and less so than failures that were measured. */
+static double weight_of_news(const struct datum *root, const struct datum *series)
+{
+    bool collapses = pdist_text_is(pdist_get(series, "arrival"), "state", "collapse");
+    return greater(pdist_weight_of_curve(root, series), collapses ? 1.5 : 0);
+}
+
 static void add_opening(struct document *document, const struct datum *root,
                         const struct ranked *rows)
 {
@@ -334,6 +343,8 @@ static void add_opening(struct document *document, const struct datum *root,
         return;
     }
     pdist_add_first_curve(document, root, rows, add_row);
+    if (pdist_text_is(pdist_get(rows->item, "arrival"), "state", "collapse"))
+        pdist_advise(document, LIMIT_ARRIVALS);
     add_advice(document, rows->item);
 }
 
@@ -341,5 +352,5 @@ void pdist_lay_out_capacity(struct document *document, const struct datum *root)
 {
     pdist_add_each_curve(
         document, root,
-        &(struct curve_report){"curves", add_row, add_report, pdist_weight_of_curve, add_opening});
+        &(struct curve_report){"curves", add_row, add_report, weight_of_news, add_opening});
 }

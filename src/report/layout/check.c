@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "report/layout/all_clear.h"
 #include "report/layout/fit.h"
 #include "report/layout/gate.h"
 #include "report/layout/layout.h"
@@ -287,7 +288,8 @@ static void add_what_held(struct document *document, const struct datum *root)
                           pdist_say_count(held).text, pdist_say_count(count).text);
     if (held > 0 && count > 1)
         add_nearest_to_bound(document, root);
-    pdist_give_all_clear(document, root, NO_ACTION);
+    if (!pdist_gate_has_news(root)) /* it has weighed the failures itself */
+        pdist_advise(document, NO_ACTION);
 }
 
 /* A check may count attempts that failed, which the notes of a series say are left out. */

@@ -1,5 +1,6 @@
 #include "report/layout/compare.h"
 
+#include "report/layout/comparison_advice.h"
 #include "report/layout/comparison_words.h"
 #include "report/layout/layout.h"
 #include "report/layout/notes.h"
@@ -8,7 +9,6 @@
 #include "report/layout/ratio_plot.h"
 #include "report/layout/series.h"
 #include "report/layout/suite.h"
-#include "result/gate.h"
 
 /* "sort is 1.21 times slower than qsort" */
 static void extend_by_change(struct document *document, const struct datum *root,
@@ -34,11 +34,12 @@ static void add_inconclusive(struct document *document, const struct datum *root
                           100 * threshold);
     } else if (pdist_get(comparison, "ratio")
                    ? fabs(pdist_get_number(comparison, "ratio") - 1) > threshold
-                   : pdist_get_number(comparison, "new") != pdist_get_number(comparison, "old")) {
+                   : fabs(pdist_get_number(comparison, "new") -
+                          pdist_get_number(comparison, "old")) > 0) {
         extend_by_change(document, root, comparison, "looks");
         pdist_extend_span(document, ", but that may be noise");
     } else {
-        pdist_extend_span(document, "no change shows, but there is too much noise to rule one out");
+        pdist_extend_span(document, "no change shows, but these samples cannot rule one out");
     }
     pdist_extend_span(document, ".");
     pdist_add_block(document, BLOCK_SENTENCE);
@@ -63,6 +64,9 @@ static void add_verdict(struct document *document, const struct datum *root,
     if (pdist_fails_more(comparison)) {
         pdist_add_span(document, BAD, "%s: %s.", openings[verdict],
                        pdist_say_failures(comparison).text);
+    } else if (pdist_empty_side_of(comparison)) {
+        pdist_add_span(document, BAD, "The %s side has no valid sample.",
+                       pdist_empty_side_of(comparison));
     } else if (verdict == SAME) {
         pdist_add_span(document, STRONG, "The %s is the same, to within %g%%.",
                        pdist_quantile_title(pdist_stat_of(root, comparison)).text,
@@ -134,19 +138,6 @@ static void add_heading(struct document *document, const struct datum *compariso
                           pdist_say_share(pdist_get_number(comparison, "failed_share/new")).text);
 }
 
-/* A verdict on the median says nothing of the slower samples. */
-static void advise_on_tail(struct document *document, const struct datum *comparison)
-{
-    const struct datum *tail = pdist_get(comparison, "parts/tail"),
-                       *mode = pdist_get(comparison, "parts/mode"),
-                       *moved = pdist_get_flag(tail, "moved") ? tail : mode;
-    enum shown_verdict verdict = pdist_verdict_of(comparison);
-    if ((verdict == SAME || verdict == BETTER) && pdist_get_flag(moved, "moved") &&
-        pdist_get_number(moved, "new") > pdist_get_number(moved, "old"))
-        pdist_advise(document,
-                     "Look into the slow samples, which got worse{?; {--stat p95} judges them}.");
-}
-
 static void add_report(struct document *document, const struct datum *root,
                        const struct datum *comparison)
 {
@@ -154,13 +145,10 @@ static void add_report(struct document *document, const struct datum *root,
     add_verdict(document, root, comparison);
     if (pdist_fails_more(comparison))
         pdist_mark_note_said(document, comparison, NOTE_SINGLE_RUN); /* it is about the times */
-    else if (!pdist_rival_of(comparison) || document->details ||
-             pdist_get_gate(root) != PDIST_GATE_NONE)
+    else
         add_movement(document, comparison, pdist_get_flag(root, "paired"));
-    if (pdist_get_length(root, "comparisons") == 1) {
-        advise_on_tail(document, comparison);
+    if (pdist_get_length(root, "comparisons") == 1)
         pdist_advise_on_comparison(document, root, comparison);
-    }
     pdist_add_block(document, BLOCK_TABLE);
     pdist_add_column(document, COLUMN_NAME, "");
     bool has_history = pdist_get(comparison, "expected");

@@ -3,12 +3,10 @@
 #include <stdio.h>
 
 #include "base/units.h"
-#include "report/layout/gate.h"
 #include "report/layout/layout.h"
 #include "report/layout/notes.h"
 #include "report/layout/ranking.h"
 #include "report/layout/series.h"
-#include "result/gate.h"
 
 static const struct {
     const char *words;
@@ -120,6 +118,22 @@ struct phrase pdist_say_change(const struct datum *comparison)
                  fabs(ratio - 1) < SLIGHTEST ? "under " : "",
                  pdist_say_share(greater(fabs(ratio - 1), SLIGHTEST)).text, word);
     return phrase;
+}
+
+const char *pdist_empty_side_of(const struct datum *comparison)
+{
+    return pdist_get_count(comparison, "samples/new/n") == 0   ? "new"
+           : pdist_get_count(comparison, "samples/old/n") == 0 ? "old"
+                                                               : NULL;
+}
+
+int pdist_move_of_slow_samples(const struct datum *comparison)
+{
+    const struct datum *part = pdist_get(
+        comparison, pdist_get_flag(comparison, "parts/tail/moved") ? "parts/tail" : "parts/mode");
+    return !pdist_get_flag(part, "moved")                                  ? 0
+           : pdist_get_number(part, "new") > pdist_get_number(part, "old") ? 1
+                                                                           : -1;
 }
 
 bool pdist_fails_more(const struct datum *comparison)
@@ -303,72 +317,4 @@ struct phrase pdist_say_unseen(double size)
     if (size < BEYOND_TELLING)
         snprintf(phrase.text, sizeof phrase.text, "up to %.60s", pdist_say_share(size).text);
     return phrase;
-}
-
-static void advise_more_data(struct document *document, const struct datum *root,
-                             const struct datum *comparison)
-{
-    double more = pdist_more_runs_of(comparison);
-    if (pdist_get_note(comparison, NOTE_WIDE_BUCKETS))
-        pdist_advise(document, "Record with narrower buckets.");
-    pdist_advise_with(
-        document,
-        pdist_counts_pairs(root, comparison)
-            ? "Take {more?about {times:whole} times as many|more} pairs to decide it."
-            : "Take {more?about {more} more run{more:s}|more runs} a side to decide it.",
-        FINDING("more_data", COUNT("more", (uint64_t)more), NUMBER("times", more + 1)));
-}
-
-static bool lacks_series(const struct datum *root)
-{
-    for (size_t i = 0; i < pdist_get_length(pdist_find(root, "unmatched"), ""); i++)
-        if (pdist_text_is(pdist_get_item(root, "unmatched", i), "side", "old"))
-            return true;
-    return false;
-}
-
-void pdist_advise_all_is_well(struct document *document, const struct datum *root,
-                              const struct datum *comparison)
-{
-    if (lacks_series(root))
-        pdist_advise(document,
-                     "Check that the series which only the old side has were meant to go.");
-    pdist_give_all_clear(document, root,
-                         pdist_rival_of(comparison) && pdist_get_gate(root) == PDIST_GATE_NONE
-                             ? "Choose between them on other grounds."
-                             : NO_ACTION);
-}
-
-void pdist_advise_on_comparison(struct document *document, const struct datum *root,
-                                const struct datum *comparison)
-{
-    enum shown_verdict verdict = pdist_verdict_of(comparison);
-    if (pdist_fails_more(comparison))
-        pdist_advise(document, "Find out why they fail; the times are only of those that succeed.");
-    else if (pdist_rival_of(comparison) && (verdict == WORSE || verdict == BETTER) &&
-             pdist_get_gate(root) == PDIST_GATE_NONE)
-        pdist_advise_with(
-            document, "On this measure, prefer {name:cut:50}.",
-            FINDING("prefer",
-                    NAME("name", verdict == WORSE ? pdist_rival_of(comparison)
-                                                  : pdist_text_or_empty(comparison, "name"))));
-    else if (verdict == WORSE && pdist_get_note(comparison, NOTE_SINGLE_RUN))
-        pdist_advise(document,
-                     "Find the cause in what changed; a second run would rule out the machine.");
-    else if (verdict == WORSE)
-        pdist_advise(document, "Find the cause in what changed, or accept the cost.");
-    else if (verdict == UNCONFIRMED)
-        pdist_advise(document,
-                     pdist_get_flag(root, "paired")
-                         ? "Run it again with more pairs before you act."
-                         : "Run both sides again, and give all the runs, before you act.");
-    else if (verdict == TOO_GOOD)
-        pdist_advise(document, "Check that the work is still done.");
-    else if (verdict == CHANGED)
-        pdist_advise(document,
-                     "Say which way is good, with {--higher-is-better} or {--lower-is-better}.");
-    else if (verdict == INCONCLUSIVE)
-        advise_more_data(document, root, comparison);
-    else
-        pdist_advise_all_is_well(document, root, comparison);
 }

@@ -37,6 +37,12 @@ const char *pdist_stat_of(const struct datum *root, const struct datum *comparis
 
 struct phrase pdist_say_change(const struct datum *comparison);
 struct phrase pdist_say_ratio(double ratio);
+/* The side, "new" or "old", that has no valid sample; or NULL. */
+const char *pdist_empty_side_of(const struct datum *comparison);
+
+/* 1 if its tail or its slow mode grew, -1 if they shrank, and else 0. */
+int pdist_move_of_slow_samples(const struct datum *comparison);
+
 bool pdist_fails_more(const struct datum *comparison);
 struct phrase pdist_say_failures(const struct datum *comparison);
 double pdist_more_runs_of(const struct datum *comparison); /* 0 if unknown, or too many to take */
@@ -64,13 +70,5 @@ void pdist_add_machine(struct document *document, const struct datum *root);
 double pdist_unseen_of(const struct datum *comparison);
 static const double BEYOND_TELLING = 100;    /* so large a change reads as "any amount" */
 struct phrase pdist_say_unseen(double size); /* "up to 12%", "any amount" */
-
-/* Adds what to do, where this comparison is the worst news of a report or of a section. */
-void pdist_advise_on_comparison(struct document *document, const struct datum *root,
-                                const struct datum *comparison);
-
-/* The same where nothing is worse or in doubt. */
-void pdist_advise_all_is_well(struct document *document, const struct datum *root,
-                              const struct datum *comparison);
 
 #endif

@@ -102,6 +102,17 @@ static void add_messages(struct document *document, const struct datum *list,
                    document->details_option.text);
 }
 
+/* A run that has references may still compare its commands, and find one worse. */
+static bool judges_only_references(const struct datum *root)
+{
+    const struct datum *list =
+        pdist_find(root, "checks/0") ? pdist_find(root, "comparisons") : NULL;
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++)
+        if (pdist_get_flag(pdist_get_item(list, "", i), "plots/is_confirmed"))
+            return true;
+    return false;
+}
+
 static void add_verdict(struct document *document, const struct datum *root)
 {
     size_t doubts = pdist_get_length(root, "gate_doubts");
@@ -117,7 +128,8 @@ static void add_verdict(struct document *document, const struct datum *root)
         pdist_add_span(document, CAUTION, "Gate passed, with %s doubt%s.",
                        pdist_say_count(doubts).text, pdist_plural(doubts));
     else
-        pdist_add_span(document, GOOD, "Gate passed.");
+        pdist_add_span(document, GOOD, "Gate passed%s.",
+                       judges_only_references(root) ? " on its references" : "");
 }
 
 /* The first reason, or else the first doubt; or NULL. */
@@ -141,8 +153,7 @@ static const struct datum *news_to_act_on(const struct datum *root)
 bool pdist_report_tells_of_gate(const struct datum *root)
 {
     const struct datum *worst = worst_news(root);
-    if (pdist_get_gate(root) == PDIST_GATE_NONE || pdist_get_gate(root) == PDIST_GATE_INVALID ||
-        (pdist_find(root, "comparisons") && !pdist_get(root, "comparisons/0")))
+    if (pdist_get_gate(root) == PDIST_GATE_NONE || pdist_get_gate(root) == PDIST_GATE_INVALID)
         return false;
     return !worst || is_one_of(span_of(value_text(worst, "kind")),
                                "new_is_worse|new_looks_worse|new_is_too_good|new_fails_more|"
@@ -161,12 +172,6 @@ bool pdist_gate_has_news(const struct datum *root)
     return worst_news(root) != NULL;
 }
 
-void pdist_give_all_clear(struct document *document, const struct datum *root, const char *advice)
-{
-    if (!pdist_gate_has_news(root))
-        pdist_advise(document, advice);
-}
-
 /* Its own advice, or else that for its code. */
 static void add_advice(struct document *document, const struct datum *root)
 {
@@ -180,6 +185,7 @@ static void add_advice(struct document *document, const struct datum *root)
         {"run_failed", "Mend the job, and run it again."},
         {"no_samples",
          "{name?Find out why {name:cut:40} has no valid samples|Mend the job, and run it again}."},
+        {"negative_time", "Remove the times below zero."},
         {"too_few_samples", "Measure more, and try again."},
         {"left_out", "Look into what was left out."},
         {"gone", "Check that what is gone was meant to go."},
@@ -192,7 +198,7 @@ static void add_advice(struct document *document, const struct datum *root)
                               FINDING("advice", NAME("name", pdist_get_text(news, "name"))));
     pdist_advise(document, pdist_get_gate(root) == PDIST_GATE_PASS
                                ? "Settle what is in doubt before you rely on it."
-                               : "Settle that, and try again.");
+                               : "Deal with the reason below.");
 }
 
 /* A reason is why a job failed, so with details each is given in full. */

@@ -19,9 +19,4 @@ void pdist_open_with_verdict(struct document *document, const struct datum *root
 /* Whether a gate has any reason or doubt. */
 bool pdist_gate_has_news(const struct datum *root);
 
-/* Adds advice that all is well, unless a gate has news. */
-void pdist_give_all_clear(struct document *document, const struct datum *root, const char *advice);
-
-#define NO_ACTION "No action is needed."
-
 #endif

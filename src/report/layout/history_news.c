@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "report/layout/gate.h"
+#include "report/layout/all_clear.h"
 #include "report/layout/layout.h"
 
 /* ---- Moves ---- */
@@ -28,6 +28,8 @@ struct phrase pdist_say_size_of_move(const struct datum *series, const struct da
     struct phrase phrase;
     double ratio = pdist_get_number(change, "ratio"),
            step = pdist_get_number(change, "after") - pdist_get_number(change, "before");
+    /* A share just short of all gets more digits, which a near doubling does not need. */
+    ratio = ratio >= 1.995 && ratio < 2 ? 2 : ratio;
     snprintf(phrase.text, sizeof phrase.text, "%s%.70s", step > 0 ? "+" : "",
              (isnan(ratio) ? pdist_say_value(step, pdist_get_text(series, "unit"))
                            : pdist_say_share(ratio - 1))
@@ -194,7 +196,7 @@ static const struct {
          "be|{count} more may be worse, if further builds confirm it}",
          "Wait for further builds{older?, and see why {older} got worse earlier if that is news|, "
          "which will confirm it or clear it}."},
-    [TOO_SHORT] = {NULL, "Record more builds."},
+    [TOO_SHORT] = {NULL, "Record more builds of what is too short to tell."},
 };
 
 static enum news news_of(const struct datum *root, const struct datum *series)
@@ -210,23 +212,19 @@ static enum news news_of(const struct datum *root, const struct datum *series)
                                                                        : NO_NEWS;
 }
 
-void pdist_add_history_answer(struct document *document, const struct datum *root,
-                              const struct datum *series)
+static void add_level(struct document *document, const struct datum *root,
+                      const struct datum *series)
 {
     const struct datum *change = leading_change(root, series), *drift = last_item(series, "drifts");
     const struct datum *some = pdist_get(series, "plots/some_builds");
     enum news news = news_of(root, series);
-    if (news == FAILS_MORE) {
-        pdist_add_span(document, BAD, "Its attempts have begun to fail more often");
-    } else if (pdist_get_note(series, NOTE_NO_SAMPLES)) {
-        pdist_add_span(document, BAD, "Its latest build has no valid sample");
-    } else if (some) {
+    if (some) {
         pdist_add_span(document, BAD, "It got worse (%s) in a third or more of its latest builds",
                        pdist_say_size_of_move(series, some).text);
         say_standing(document, series, 0);
     } else if (change || drift) {
         add_moves(document, series, change, drift);
-    } else if (news == TOO_SHORT) {
+    } else if (pdist_get_note(series, NOTE_TOO_FEW_SAMPLES)) {
         pdist_add_span(document, CAUTION, "Too short to tell");
     } else {
         pdist_add_span(
@@ -238,14 +236,54 @@ void pdist_add_history_answer(struct document *document, const struct datum *roo
         pdist_extend_span(document, "; its latest build may be too good to be true");
 }
 
-/* The latest step of a history that has no news, if that left it worse; or NULL. */
+void pdist_add_history_answer(struct document *document, const struct datum *root,
+                              const struct datum *series)
+{
+    const char *breakage =
+        pdist_get_flag(series, "plots/fails_more") ? "attempts have begun to fail more often"
+        : pdist_get_note(series, NOTE_NO_SAMPLES)  ? "latest build has no valid sample"
+                                                   : NULL;
+    if (breakage && !pdist_get_flag(series, "regressed")) {
+        pdist_add_span(document, BAD, "Its %s", breakage);
+        return;
+    }
+    add_level(document, root, series);
+    if (breakage)
+        pdist_extend_span(document, ", and its %s", breakage);
+}
+
+/* The build at which a step came, or at which a drift began. */
+static uint64_t start_of(const struct datum *move)
+{
+    return pdist_get_count(move, pdist_find(move, "index") ? "index" : "from");
+}
+
+static void extend_by_start(struct document *document, const struct datum *move)
+{
+    bool is_step = pdist_find(move, "index");
+    pdist_extend_span(document, is_step ? "at " : "since ");
+    pdist_extend_by_build(document, move, is_step ? "at" : "from_at", is_step ? "index" : "from");
+}
+
+/* Of a history that has no news, the greatest move for the worse that is not accepted, and of which
+ * at least half remains; or NULL. */
 static const struct datum *older_loss(const struct datum *root, const struct datum *series)
 {
-    const struct datum *step = last_item(series, "changes");
-    return news_of(root, series) == NO_NEWS && is_worse(step) &&
-                   pdist_get_count(step, "index") >= pdist_get_count(series, "plots/accepted")
-               ? step
-               : NULL;
+    const struct datum *found = NULL;
+    size_t steps = pdist_get_length(series, "changes"),
+           moves =
+               news_of(root, series) == NO_NEWS ? steps + pdist_get_length(series, "drifts") : 0;
+    for (size_t i = 0; i < moves; i++) {
+        const struct datum *move = i < steps ? pdist_get_item(series, "changes", i)
+                                             : pdist_get_item(series, "drifts", i - steps);
+        double before = pdist_get_number(move, "before"),
+               remains = (pdist_get_number(series, "level") - before) /
+                         (pdist_get_number(move, "after") - before);
+        if (remains >= 0.5 && start_of(move) >= pdist_get_count(series, "plots/accepted") &&
+            size_if_worse(move) > size_if_worse(found))
+            found = move;
+    }
+    return found;
 }
 
 static size_t count_older_losses(const struct datum *root)
@@ -286,6 +324,15 @@ void pdist_add_history_opening(struct document *document, const struct datum *ro
         pdist_yield_to_advice(document);
     pdist_add_history_answer(document, root, series);
     pdist_extend_span(document, ".");
+    const struct datum *older = older_loss(root, series);
+    if (older && older != leading_change(root, series) && pdist_get(series, "changes/0")) {
+        pdist_add_block(document, BLOCK_SENTENCE);
+        pdist_yield_to_advice(document);
+        pdist_add_span(document, CAUTION, "Most of an earlier loss remains: %s ",
+                       pdist_say_size_of_move(series, older).text);
+        extend_by_start(document, older);
+        pdist_extend_span(document, ".");
+    }
     if (pdist_get_length(root, "series") == 1)
         add_advice(document, root, news);
 }
@@ -318,14 +365,11 @@ static void extend_by_history(struct document *document, const struct datum *roo
     pdist_extend_by_name(document, series, metrics);
     if (!move || (news != REGRESSED && news != PERHAPS_REGRESSED))
         return;
-    pdist_extend_span(document, " (%s %s", pdist_say_size_of_move(series, move).text,
-                      pdist_find(move, "index")  ? "at "
-                      : pdist_find(move, "from") ? "since "
-                                                 : "in some builds");
-    if (pdist_find(move, "index"))
-        pdist_extend_by_build(document, move, "at", "index");
-    else if (pdist_find(move, "from"))
-        pdist_extend_by_build(document, move, "from_at", "from");
+    pdist_extend_span(document, " (%s ", pdist_say_size_of_move(series, move).text);
+    if (move == pdist_get(series, "plots/some_builds"))
+        pdist_extend_span(document, "in some builds");
+    else
+        extend_by_start(document, move);
     pdist_extend_span(document, ")");
 }
 
@@ -349,9 +393,10 @@ static void name_histories(struct document *document, const struct datum *root,
 
 static bool are_at_one_build(const struct datum *step, const struct datum *other)
 {
-    return pdist_get(step, "at")
-               ? pdist_text_is(other, "at", pdist_text_or_empty(step, "at"))
-               : pdist_get_count(other, "index") == pdist_get_count(step, "index");
+    if (!pdist_find(step, "index") || !pdist_find(other, "index"))
+        return step == other;
+    return pdist_get(step, "at") ? pdist_text_is(other, "at", pdist_text_or_empty(step, "at"))
+                                 : start_of(other) == start_of(step);
 }
 
 /* Names the build at which most of them got worse, if there is one. Boyer and Moore's majority vote
@@ -379,8 +424,8 @@ static void add_older_losses(struct document *document, const struct datum *root
     if (2 * shared > count) {
         if (shared < count)
             pdist_extend_span(document, ", %s of them", pdist_say_count(shared).text);
-        pdist_extend_span(document, "%s at ", shared < count ? "" : ",");
-        pdist_extend_by_build(document, usual, "at", "index");
+        pdist_extend_span(document, shared < count ? " " : ", ");
+        extend_by_start(document, usual);
     }
     pdist_extend_span(document, ".");
 }
@@ -391,12 +436,14 @@ static void add_no_news(struct document *document, const struct datum *root, con
     pdist_add_span(document, STRONG, "%s", "");
     pdist_extend_by_template(
         document,
-        "{judged?Of {judged} histories, none got worse in the last {recent} builds{short?; {short} "
+        "{judged?Of {judged} {judged#history|histories}, none got worse in the last {recent} "
+        "builds{short?; {short} "
         "more {short#is|are} too short to tell}|All {short} histories are too short to tell}.",
         FINDING("no_news", COUNT("judged", tally[NO_NEWS]), COUNT("short", tally[TOO_SHORT]),
                 COUNT("recent", pdist_get_count(root, "recent"))));
     add_older_losses(document, root);
-    add_advice(document, root, tally[NO_NEWS] > 0 ? NO_NEWS : TOO_SHORT);
+    add_advice(document, root,
+               tally[TOO_SHORT] > 0 && count_older_losses(root) == 0 ? TOO_SHORT : NO_NEWS);
 }
 
 /* Whether these rows all stepped at the same build. */

@@ -141,6 +141,20 @@ static void add_advice(struct document *document, const struct datum *series)
                                : "Plan with this law{?; {--predict} gives the cost at any size}.");
 }
 
+/* Among curves whose laws fit, the one that grows fastest at its largest sizes comes first. */
+static double weight_of_news(const struct datum *root, const struct datum *series)
+{
+    static const struct {
+        const char *name;
+        double exponent; /* of a power that grows about as fast */
+    } classes[] = {{"log n", 0.1}, {"n", 1}, {"n log n", 1.1}, {"n^2", 2}, {"n^3", 3}};
+    const struct datum *law = last_item(series, "regimes");
+    double exponent = fmax(pdist_get_number(law, "exponent"), 0);
+    for (size_t i = 0; i < COUNT_OF(classes); i++)
+        exponent = pdist_text_is(law, "name", classes[i].name) ? classes[i].exponent : exponent;
+    return greater(pdist_weight_of_curve(root, series), exponent / (1 + exponent));
+}
+
 static void add_opening(struct document *document, const struct datum *root,
                         const struct ranked *rows)
 {
@@ -262,7 +276,7 @@ static void add_report(struct document *document, const struct datum *root,
 
 void pdist_lay_out_scale(struct document *document, const struct datum *root)
 {
-    pdist_add_each_curve(document, root,
-                         &(struct curve_report){"curves", add_answer, add_report,
-                                                pdist_weight_of_curve, add_opening});
+    pdist_add_each_curve(
+        document, root,
+        &(struct curve_report){"curves", add_answer, add_report, weight_of_news, add_opening});
 }

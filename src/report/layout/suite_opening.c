@@ -1,7 +1,7 @@
 #include "report/layout/suite_opening.h"
 
+#include "report/layout/comparison_advice.h"
 #include "report/layout/layout.h"
-#include "result/gate.h"
 
 /* The first row with this verdict, which some row has. */
 static const struct datum *first_with(const struct suite_report *r, enum shown_verdict verdict)
@@ -64,7 +64,7 @@ struct unseen {
 /* It is inconclusive, and its interval leaves room for a loss that matters. */
 static bool is_open(const struct datum *comparison)
 {
-    return pdist_verdict_of(comparison) == INCONCLUSIVE &&
+    return pdist_verdict_of(comparison) == INCONCLUSIVE && !pdist_empty_side_of(comparison) &&
            !pdist_get_flag(comparison, "plots/is_exempt") &&
            pdist_unseen_of(comparison) > pdist_get_number(comparison, "threshold");
 }
@@ -139,6 +139,38 @@ static void add_unseen_in_whole_suite(const struct suite_report *r)
 
 /* ---- The opening ---- */
 
+/* Returns whether any comparison has a side without a valid sample. */
+static bool add_empty_sides(const struct suite_report *r)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < r->count; i++)
+        count += pdist_empty_side_of(r->rows[i].item) != NULL;
+    if (count == 0)
+        return false;
+    pdist_add_block(r->document, BLOCK_SENTENCE);
+    pdist_add_span(r->document, BAD, "One side has no valid sample");
+    for (size_t i = 0, said = 0; i < r->count; i++)
+        if (pdist_empty_side_of(r->rows[i].item))
+            pdist_name_among(r->document, r->rows[i].item, r->metrics, " of ", said++, count);
+    pdist_extend_span(r->document, ".");
+    pdist_advise(r->document, "Find out why.");
+    return true;
+}
+
+/* Returns whether there is one. */
+static bool add_worse_tail(const struct suite_report *r)
+{
+    const struct datum *comparison = pdist_find_worse_tail(r->root);
+    if (!comparison)
+        return false;
+    pdist_add_block(r->document, BLOCK_SENTENCE);
+    pdist_yield_to_advice(r->document);
+    pdist_add_span(r->document, CAUTION, "But the slow samples of ");
+    pdist_extend_by_name(r->document, comparison, r->metrics);
+    pdist_extend_span(r->document, " got worse.");
+    return true;
+}
+
 static void add_bad_news(const struct suite_report *r)
 {
     add_those(r, WORSE, "Worse", false);
@@ -152,6 +184,7 @@ static void add_best_of_rivals(const struct suite_report *r)
 {
     add_those(r, BETTER, "Better", false);
     add_those(r, WORSE, "Worse", true);
+    add_worse_tail(r);
     pdist_advise_on_comparison(r->document, r->root, first_with(r, BETTER));
     add_unseen(r, false);
 }
@@ -166,15 +199,15 @@ static void extend_by_gain(const struct suite_report *r)
                   (pdist_get_number(mean, "ratio") - 1);
     if (r->tally[BETTER] > 1 && pdist_text_is(mean, "metric", metric) &&
         gain > pdist_get_number(r->root, "threshold"))
-        pdist_extend_span(r->document, ", and %s is %s better overall", metric,
-                          pdist_say_share(gain).text);
+        pdist_extend_span(r->document, ", and %s is %s better overall",
+                          r->metrics ? metric : "the suite", pdist_say_share(gain).text);
     else
         pdist_extend_span(r->document, ", and %s of %s %s better",
                           pdist_say_count(r->tally[BETTER]).text, pdist_say_count(r->count).text,
                           r->tally[BETTER] == 1 ? "is" : "are");
 }
 
-static void add_good_news(const struct suite_report *r)
+static void add_good_news(const struct suite_report *r, bool is_broken)
 {
     struct document *document = r->document;
     size_t better = r->tally[BETTER], doubted = r->tally[TOO_GOOD] + r->tally[CHANGED];
@@ -193,24 +226,29 @@ static void add_good_news(const struct suite_report *r)
     if (better > 0)
         extend_by_gain(r);
     else
-        pdist_extend_span(document, " in %s comparisons", pdist_say_count(r->count).text);
+        pdist_extend_span(document, "%s in %s comparisons",
+                          r->tally[SAME] == r->count ? " by over the threshold" : "",
+                          pdist_say_count(r->count).text);
     pdist_extend_span(document, ".");
+    bool has_worse_tail = add_worse_tail(r);
+    if (has_worse_tail)
+        pdist_advise_all_is_well(document, r->root, r->rows->item);
     bool is_unsure = add_unseen(r, true);
     add_those(r, BETTER, "Better", true);
-    if (!is_unsure && doubted == 0)
+    if (!is_broken && !has_worse_tail && !is_unsure && doubted == 0)
         pdist_advise_all_is_well(document, r->root, r->rows->item);
 }
 
 void pdist_add_suite_opening(const struct suite_report *r)
 {
-    if (r->tally[BETTER] > 0 && pdist_rival_of(first_with(r, BETTER)) &&
-        pdist_get_gate(r->root) == PDIST_GATE_NONE && r->tally[TOO_GOOD] == 0 &&
-        !pdist_fails_more(r->rows->item))
+    bool is_broken = add_empty_sides(r);
+    if (r->tally[BETTER] > 0 && pdist_is_choice(r->root, first_with(r, BETTER)) &&
+        r->tally[TOO_GOOD] == 0 && !pdist_fails_more(r->rows->item))
         add_best_of_rivals(r);
     else if (r->tally[WORSE] + r->tally[UNCONFIRMED] > 0)
         add_bad_news(r);
     else
-        add_good_news(r);
+        add_good_news(r, is_broken);
     pdist_add_machine(r->document, r->root);
     add_unseen_in_whole_suite(r);
 }

@@ -47,6 +47,14 @@ static void add_report(struct document *document, const struct datum *root,
     pdist_add_histogram(document, series, false);
 }
 
+static bool has_samples(const struct datum *list)
+{
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++)
+        if (pdist_get_count(pdist_get_item(list, "", i), "n") > 0)
+            return true;
+    return false;
+}
+
 static void add_overall_answer(struct document *document, const struct datum *list)
 {
     bool noise_leads = pdist_is_any_wild(list);
@@ -57,6 +65,8 @@ static void add_overall_answer(struct document *document, const struct datum *li
     if (!noise_leads)
         pdist_add_noisiest(document, list);
     pdist_yield_from(document, second);
+    if (!has_samples(list))
+        return;
     pdist_advise(document,
                  !pdist_any_has_many_samples(list) ? TAKE_MORE_OF_EACH
                  : noise_leads

@@ -16,6 +16,7 @@
 /* The report leads with this percentile, which service objectives often name. */
 static const double USUAL_OBJECTIVE = 99.9;
 
+#define QUOTE_THE_TAIL "Quote that percentile with its interval, and the worst sample beside it."
 #define ALLOW_FOR_WORST "Allow for that in time limits, or find the cause{? with {pdist explain}}."
 
 /* In a sentence each value has a unit of its own, as a tail may span several. */
@@ -238,7 +239,7 @@ static void add_advice(struct document *document, const struct datum *series,
         pdist_advise(document, "Measure for longer, since these samples cannot show p99.9.");
     if (times_the_median(series, row) > 0)
         pdist_advise(document, EXPLAIN_THE_TAIL);
-    pdist_advise(document, "Quote it with its interval; so short a tail needs no action.");
+    pdist_advise(document, QUOTE_THE_TAIL);
 }
 
 /* "in 1 day", or "of 1,000,000 samples". */
@@ -384,7 +385,7 @@ static void add_longest(struct document *document, const struct datum *list)
     pdist_add_span(document, PLAIN, ": its %s is %s%s, against %s.", say_percentile(row).text,
                    say_basis(longest, row), say_in(longest, pdist_get_number(row, "value")).text,
                    say_in(longest, pdist_shown_figure(longest, "p50").value).text);
-    pdist_advise(document, EXPLAIN_THE_TAIL);
+    pdist_advise(document, times_the_median(longest, row) > 0 ? EXPLAIN_THE_TAIL : QUOTE_THE_TAIL);
 }
 
 /* Under --horizon, names the series of the first metric with the worst to expect. */

@@ -100,8 +100,8 @@ const struct wording pdist_explain_wording[] = {
 
     /* ---- Steps, drifts and cycles ---- */
     {"level_moves_within_run", .seen = "{>greatest_move}",
-     .advice = "{then_drifts?Look for data that grows or leaks, for heat, or for a changing load.|"
-               "See what changed then: perhaps the code, the load, the clock or another job.}"},
+     .advice = "{is_step?See what changed then: perhaps the code, the load, the clock or another "
+               "job.|Look for data that grows or leaks, for heat, or for a changing load.}"},
     {"level_moves_over_runs", .seen = "{>greatest_move}",
      .advice = "See how the runs differ, since they are laid end to end here."},
     {"level_moves_with_load", .seen = "{>greatest_move}",

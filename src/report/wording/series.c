@@ -121,7 +121,7 @@ const struct wording pdist_series_wording[] = {
 
     /* ---- Steps and drifts ---- */
     {"level_moves", .seen = "{>greatest_move}",
-     .more = "That is too slight or too brief to move the median much."},
+     .more = "Beside the whole run, that is slight or brief."},
     {"greatest_move",
      .seen = "{direction?The level {is_step?steps|drifts} {direction} from {from:beside:to} to "
              "{to:beside:from}|The samples shift, though their median stays at {to:beside:from},} "

@@ -36,9 +36,10 @@ const struct wording pdist_trend_wording[] = {
     /* ---- The gate, on changes ---- */
     {"latest_builds", .seen = "the last {builds#build|{builds} builds}"},
     {"history_got_worse",
-     .seen =
-         "{subject} {is_drift?drifted steadily worse|got worse} from {before:apart:after} to "
-         "{after:apart:before} {is_intermittent?in a third or more of|within} {>latest_builds}."},
+     .seen = "{subject} {is_drift?drifted steadily worse from {before:apart:after} to "
+             "{after:apart:before} within {>latest_builds}|got worse: {is_intermittent?a third or "
+             "more of }{>latest_builds} {builds#lies|lie} near {after:apart:before}, and earlier "
+             "ones near {before:apart:after}}."},
     {"history_got_worse_with_suite", .seen = "{>history_got_worse}",
      .more = "The whole suite got slower."},
     {"history_looks_worse", .seen = "{>history_got_worse}",
