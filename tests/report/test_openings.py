@@ -169,8 +169,8 @@ class Openings(CasesTest):
         self.write("x.csv", table("name,n,throughput", (
             (name, n, one * n / (1 + 0.03 * (n - 1) + 4e-4 * n * (n - 1)))
             for name, one in (("a", 90), ("b", 9)) for n in (1, 2, 4, 8, 16, 32, 64, 128))))
-        self.assertRegex(flat(self.succeeds("capacity", "x.csv", "--param", "n", "--arrival", "500")),
-                         r"^b: [^→]* collapses\.[^→]* → Limit the arrivals")
+        text = flat(self.succeeds("capacity", "x.csv", "--param", "n", "--arrival", "500"))
+        self.assertRegex(text, r"^b: [^→]* collapses\.[^→]* → Limit the arrivals")
 
     def test_a_run_with_references_opens_with_what_they_judged(self):
         line = ["run", "sleep 0.01", "--max-samples", "12", "--ref", "p50<=9s"]

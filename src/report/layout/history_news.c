@@ -12,22 +12,22 @@ bool pdist_is_build_number(const char *label)
     return *label && !label[strspn(label, "0123456789")];
 }
 
-void pdist_extend_by_build(struct document *document, const struct datum *owner,
+void pdist_extend_by_build(struct document *document, const struct datum *move,
                            const char *label_key, const char *index_key)
 {
-    const char *label = pdist_get_text(owner, label_key);
+    const char *label = pdist_get_text(move, label_key);
     if (label)
         pdist_extend_span(document, "%s%s", pdist_is_build_number(label) ? "build " : "", label);
     else
         pdist_extend_span(document, "build %s",
-                          pdist_say_count(pdist_get_count(owner, index_key) + 1).text);
+                          pdist_say_count(pdist_get_count(move, index_key) + 1).text);
 }
 
-struct phrase pdist_say_size_of_move(const struct datum *series, const struct datum *change)
+struct phrase pdist_say_size_of_move(const struct datum *series, const struct datum *move)
 {
     struct phrase phrase;
-    double ratio = pdist_get_number(change, "ratio"),
-           step = pdist_get_number(change, "after") - pdist_get_number(change, "before");
+    double ratio = pdist_get_number(move, "ratio"),
+           step = pdist_get_number(move, "after") - pdist_get_number(move, "before");
     /* A share just short of all gets more digits, which a near doubling does not need. */
     ratio = ratio >= 1.995 && ratio < 2 ? 2 : ratio;
     snprintf(phrase.text, sizeof phrase.text, "%s%.70s", step > 0 ? "+" : "",
@@ -437,8 +437,8 @@ static void add_no_news(struct document *document, const struct datum *root, con
     pdist_extend_by_template(
         document,
         "{judged?Of {judged} {judged#history|histories}, none got worse in the last {recent} "
-        "builds{short?; {short} "
-        "more {short#is|are} too short to tell}|All {short} histories are too short to tell}.",
+        "builds{short?; {short} more {short#is|are} too short to tell}|"
+        "All {short} histories are too short to tell}.",
         FINDING("no_news", COUNT("judged", tally[NO_NEWS]), COUNT("short", tally[TOO_SHORT]),
                 COUNT("recent", pdist_get_count(root, "recent"))));
     add_older_losses(document, root);
