@@ -183,6 +183,11 @@ class Openings(CasesTest):
         text = flat(self.exits(1, "check", "x.jtl", "--ref", "p90<=500ms"))
         self.assertIn("That counts 100 failed attempts", text)
         self.assertNotRegex(text, "Left out|--keep-failed|without them")
+        text = flat(self.exits(1, "check", "x.jtl", "--slo", "90%<9s"))
+        self.assertIn("100 attempts failed. An objective counts them as bad", text)
+        self.assertNotIn("Left out", text)
+        self.assertIn("Left out 100",
+                      self.exits(0, "check", "x.jtl", "--slo", "90%<9s", "--ignore-failures"))
 
     def test_the_ends_of_intervals_rise_with_their_percentiles(self):
         """A wandering level leaves the median far less sure than the stalls above it."""

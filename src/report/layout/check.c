@@ -292,15 +292,25 @@ static void add_what_held(struct document *document, const struct datum *root)
         pdist_advise(document, NO_ACTION);
 }
 
-/* A check may count attempts that failed, which the notes of a series say are left out. */
-static bool counts_failures(const struct datum *root)
+/* A check may count attempts that failed, which the notes of a series say are left out. This says
+ * how, or is NULL if none does. `failing` is a series with failures. */
+static const char *say_how_failures_count(const struct datum *root, const struct datum *failing)
 {
+    bool by_bound = false, by_objective = false;
     for (size_t i = 0; i < pdist_get_length(root, "checks"); i++) {
-        const struct datum *values = pdist_get(pdist_get_item(root, "checks", i), "reason_values");
-        if (pdist_get_count(pdist_find(values, "slow_failures"), "") > 0)
-            return true;
+        const struct datum *check = pdist_get_item(root, "checks", i),
+                           *values = pdist_get(check, "reason_values");
+        by_bound |= pdist_get_count(pdist_find(values, "slow_failures"), "") > 0;
+        by_objective |=
+            pdist_get(check, "objective") &&
+            pdist_text_is(check, "label", pdist_text_or_empty(failing, "label")) &&
+            pdist_get_count(pdist_find(values, "attempts"), "") > pdist_get_count(failing, "n");
     }
-    return false;
+    return by_objective ? "An objective counts them as bad, and a bound counts those that took "
+                          "longer than it."
+           : by_bound
+               ? "A check counts those that took longer than its bound, and leaves out the rest."
+               : NULL;
 }
 
 /* What was left out or approximated bears on a gate. The rest of a series' report is for --details.
@@ -312,23 +322,25 @@ static void add_left_out(struct document *document, const struct datum *root)
         NOTE_CENSORED,      NOTE_TOTALS_ROW,     NOTE_MISSING_VALUES,
         NOTE_SKIPPED,       NOTE_APPROXIMATE,    NOTE_TOO_FEW_SAMPLES};
     enum { CODES_OF_FAILURES = 2 };
-    const struct datum *list = pdist_get(root, "series");
+    const struct datum *list = pdist_get(root, "series"), *failing = NULL;
     bool any_is_empty = false;
     uint64_t failed = 0;
     for (size_t i = 0; i < pdist_get_length(list, ""); i++) {
-        any_is_empty |= pdist_get_count(pdist_get_item(list, "", i), "n") == 0;
-        failed += pdist_get_count(pdist_get_item(list, "", i), "failed");
+        const struct datum *series = pdist_get_item(list, "", i);
+        any_is_empty |= pdist_get_count(series, "n") == 0;
+        failed += pdist_get_count(series, "failed");
+        failing = pdist_get_count(series, "failed") > pdist_get_count(failing, "failed") ? series
+                                                                                         : failing;
     }
-    size_t first = failed > 0 && counts_failures(root) ? CODES_OF_FAILURES : 0;
+    const char *how = failing ? say_how_failures_count(root, failing) : NULL;
+    size_t first = how ? CODES_OF_FAILURES : 0;
     pdist_gather_notes_among(document, list, codes + first,
                              COUNT_OF(codes) - first - !any_is_empty);
-    if (first == 0)
+    if (!how)
         return;
     pdist_add_block(document, BLOCK_SENTENCE);
-    pdist_add_span(document, CAUTION,
-                   "%s attempt%s failed. A check counts those that took longer than its bound, and "
-                   "leaves out the rest.",
-                   pdist_say_count(failed).text, pdist_plural(failed));
+    pdist_add_span(document, CAUTION, "%s attempt%s failed. %s", pdist_say_count(failed).text,
+                   pdist_plural(failed), how);
 }
 
 void pdist_lay_out_check(struct document *document, const struct datum *root)
