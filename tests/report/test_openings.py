@@ -161,6 +161,24 @@ class Openings(CasesTest):
             self.assertEqual(["got worse earlier" in text, ALL_CLEAR in text],
                              [remains, not remains], text)
 
+    def test_a_history_of_any_length_can_be_too_good(self):
+        for builds in (2, 4, 12):
+            rows = [("a", 100 + i / 9) for i in range(12)]
+            rows += [("b", 100 + i / 9) for i in range(builds - 1)] + [("b", 0.5)]
+            self.write("x.csv", table("name,time_ms", rows))
+            found = json.loads(self.succeeds("trend", "x.csv", "--gate", "--format", "json"))
+            self.assertEqual(found["series"][1]["plots"]["is_too_good"],
+                             "too_good" in [doubt["code"] for doubt in found["gate_doubts"]])
+            self.assertTrue(found["series"][1]["plots"]["is_too_good"], builds)
+
+    def test_the_percentile_that_judges_a_worse_tail_is_on_its_side(self):
+        for sign, options, stat in ((1, [], "p95"), (-1, ["--higher-is-better"], "p5")):
+            old, new = (self.write(f"{step}.csv", table("run,value", (
+                (i % 5, self.random.gauss(100, 1) + sign * step * (i % 7 == 0))
+                for i in range(2000)))) for step in (0, 60))
+            self.assertIn(f"--stat {stat} judges",
+                          self.succeeds("compare", old, new, "--run", "run", *options))
+
     def test_the_worst_of_several_curves_leads(self):
         self.write("x.csv", table("name,n,time_ms", (
             (name, 2**k, (2**k) ** power * self.random.gauss(1, 0.001))

@@ -59,7 +59,8 @@ static double level_before_recent(const struct benchmarks *suite, const struct b
 bool pdist_has_become_too_good(const struct benchmarks *suite, const struct benchmark *b)
 {
     const struct history *history = b->history;
-    return is_judged(history) && !b->is_forgotten && first_recent(suite, b) < history->count &&
+    return !history->meaning.traits.follows_speed && !b->is_forgotten &&
+           max_size(first_recent(suite, b), 1) < history->count &&
            pdist_is_too_good(history->first, history->meaning, level_before_recent(suite, b),
                              history->builds[history->count - 1].value);
 }

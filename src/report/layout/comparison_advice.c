@@ -72,9 +72,13 @@ static bool lacks_series(const struct datum *root)
 void pdist_advise_all_is_well(struct document *document, const struct datum *root,
                               const struct datum *comparison)
 {
-    if (pdist_find_worse_tail(root))
-        pdist_advise(document,
-                     "Look into the slow samples, which got worse{?; {--stat p95} judges them}.");
+    const struct datum *worse = pdist_find_worse_tail(root);
+    if (worse)
+        pdist_advise_with(
+            document,
+            "Look into the slow samples, which got worse{?; {--stat {stat}} judges them}.",
+            FINDING("tail",
+                    NAME("stat", pdist_get_flag(worse, "higher_is_better") ? "p5" : "p95")));
     if (lacks_series(root))
         pdist_advise(document,
                      "Check that the series which only the old side has were meant to go.");

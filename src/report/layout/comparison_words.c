@@ -71,7 +71,11 @@ void pdist_extend_by_subject(struct document *document, const struct datum *root
                              const struct datum *comparison, bool metrics)
 {
     const char *stat = pdist_stat_of(root, comparison);
-    if (strcmp(stat, "p50") != 0 || pdist_items_differ(pdist_get(root, "comparisons"), "stat"))
+    /* The comparisons of each statistic stand together, so the two ends show if there are several.
+     */
+    bool is_one_of_several = strcmp(pdist_stat_of(root, pdist_get(root, "comparisons/0")),
+                                    pdist_stat_of(root, last_item(root, "comparisons"))) != 0;
+    if (strcmp(stat, "p50") != 0 || is_one_of_several)
         pdist_extend_span(document, "the %s of ", pdist_quantile_title(stat).text);
     pdist_extend_by_name(document, comparison, metrics);
 }
