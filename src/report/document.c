@@ -324,28 +324,30 @@ struct phrase pdist_say_option(struct document *document, const char *words)
 }
 
 /* Takes over `words`, which may be empty. */
-static void add_advice(struct document *document, struct buffer words)
+static bool add_advice(struct document *document, struct buffer words)
 {
     const struct block *latest = latest_block(document);
     document->failed |= words.failed;
-    if (latest && latest->kind != BLOCK_ADVICE && words.length > 0) {
+    bool is_due = latest && latest->kind != BLOCK_ADVICE && words.length > 0;
+    if (is_due) {
         pdist_add_block(document, BLOCK_ADVICE);
         pdist_add_span(document, ACCENT, "\u2192 %s", words.text);
     }
     free(words.text);
+    return is_due;
 }
 
-void pdist_advise_with(struct document *document, const char *template, struct finding values)
+bool pdist_advise_with(struct document *document, const char *template, struct finding values)
 {
     struct buffer words = {0};
     if (!pdist_expand(&words, template, &values, &document->caller))
         words.length = 0;
-    add_advice(document, words);
+    return add_advice(document, words);
 }
 
-void pdist_advise(struct document *document, const char *template)
+bool pdist_advise(struct document *document, const char *template)
 {
-    pdist_advise_with(document, template, FINDING("advice"));
+    return pdist_advise_with(document, template, FINDING("advice"));
 }
 
 void pdist_advise_by_finding(struct document *document, const struct datum *item)

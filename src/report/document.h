@@ -86,9 +86,9 @@ void pdist_add_block(struct document *document, enum block_kind kind);
 
 /* Adds what to do about the latest sentences, from a template as in wording/wording.h that fills at
  * most a line. It adds nothing if they have their advice already, so a layout offers the most
- * specific first; nor if the caller cannot give the options in it. */
-void pdist_advise(struct document *document, const char *template);
-void pdist_advise_with(struct document *document, const char *template, struct finding values);
+ * specific first; nor if the caller cannot give the options in it. Returns whether it added any. */
+bool pdist_advise(struct document *document, const char *template);
+bool pdist_advise_with(struct document *document, const char *template, struct finding values);
 
 /* The same with the advice of `item`, a note or a cause, if it has any. */
 void pdist_advise_by_finding(struct document *document, const struct datum *item);

@@ -27,6 +27,7 @@ libengine_la_SOURCES += \
 	src/report/layout/history_news.c src/report/layout/history_news.h \
 	src/report/layout/layout.h \
 	src/report/layout/models.c src/report/layout/models.h \
+	src/report/layout/moves.c src/report/layout/moves.h \
 	src/report/layout/nines_plot.c src/report/layout/nines_plot.h \
 	src/report/layout/noise_plot.c src/report/layout/noise_plot.h \
 	src/report/layout/notes.c src/report/layout/notes.h \
@@ -42,6 +43,8 @@ libengine_la_SOURCES += \
 	src/report/layout/suite_opening.c src/report/layout/suite_opening.h \
 	src/report/layout/summary.c src/report/layout/summary.h \
 	src/report/layout/tail.c src/report/layout/tail.h \
+	src/report/layout/tail_overview.c src/report/layout/tail_overview.h \
+	src/report/layout/tail_words.c src/report/layout/tail_words.h \
 	src/report/layout/trend.c src/report/layout/trend.h \
 	src/report/layout/two_numbers.c src/report/layout/two_numbers.h \
 	src/report/markdown.c src/report/markdown.h \

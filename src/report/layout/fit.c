@@ -237,6 +237,11 @@ static void add_report(struct document *document, const struct datum *root,
     }
 }
 
+static bool has_no_fit(const struct datum *series)
+{
+    return pdist_judgement_of(pdist_featured_model(series)).kind == DOES_NOT_FIT;
+}
+
 static void add_overall_models(struct document *document, const struct datum *list)
 {
     size_t count = pdist_get_length(list, ""), tally[JUDGEMENTS] = {0};
@@ -250,18 +255,14 @@ static void add_overall_models(struct document *document, const struct datum *li
                            : "No model is shown to fit any of them.");
         return;
     }
-    bool metrics = pdist_items_differ(list, "metric");
     const char *lone = lone_model(pdist_get_item(list, "", 0));
     pdist_add_span(document, PLAIN, "%s%s model fits %s of them", lone ? "The " : "A",
                    lone ? lone : "",
                    tally[FITS] == 0       ? "none"
                    : tally[FITS] == count ? "each"
                                           : pdist_say_count(tally[FITS]).text);
-    for (size_t i = 0, said = 0; i < count && tally[FITS] > 0; i++) {
-        const struct datum *series = pdist_get_item(list, "", i);
-        if (pdist_judgement_of(pdist_featured_model(series)).kind == DOES_NOT_FIT)
-            pdist_name_among(document, series, metrics, ", but not ", said++, tally[DOES_NOT_FIT]);
-    }
+    if (tally[FITS] > 0)
+        pdist_name_items(document, list, has_no_fit, ", but not ");
     if (tally[MAY_FIT] > 0)
         pdist_extend_span(document, "; for %s (marked ?) the fit is in doubt",
                           pdist_say_count(tally[MAY_FIT]).text);
@@ -271,20 +272,19 @@ static void add_overall_models(struct document *document, const struct datum *li
     pdist_extend_span(document, ".");
 }
 
+static bool is_unsteady(const struct datum *series)
+{
+    return pdist_get_flag(series, "unsteady");
+}
+
 /* Names the series whose level moves, and returns whether there are any. */
 static bool add_unsteady(struct document *document, const struct datum *list)
 {
-    size_t count = 0, length = pdist_get_length(list, "");
-    bool metrics = pdist_items_differ(list, "metric");
-    for (size_t i = 0; i < length; i++)
-        count += pdist_get_flag(pdist_get_item(list, "", i), "unsteady");
-    if (count == 0)
+    if (pdist_count_items(list, is_unsteady) == 0)
         return false;
     pdist_add_block(document, BLOCK_SENTENCE);
     pdist_add_span(document, CAUTION, "The median moves during the run");
-    for (size_t i = 0, said = 0; i < length; i++)
-        if (pdist_get_flag(pdist_get_item(list, "", i), "unsteady"))
-            pdist_name_among(document, pdist_get_item(list, "", i), metrics, " in ", said++, count);
+    pdist_name_items(document, list, is_unsteady, " in ");
     pdist_extend_span(document, ".");
     return true;
 }

@@ -176,9 +176,7 @@ bool pdist_gate_has_news(const struct datum *root)
 static void add_advice(struct document *document, const struct datum *root)
 {
     static const char *const advice[][2] = {
-        {"more_failures", "Find out why attempts fail."},
         {"worse", "Find the cause, or accept the cost."},
-        {"drift", "Find the cause, or accept the cost."},
         {"past_bound", "Find the cause, or move the bound."},
         {"wrong_shape", "Look for the cause{? with {pdist explain}}."},
         {"sanity", "Mend the job, and run it again."},

@@ -1,170 +1,8 @@
 #include "report/layout/history_news.h"
 
-#include <stdio.h>
-
 #include "report/layout/all_clear.h"
 #include "report/layout/layout.h"
-
-/* ---- Moves ---- */
-
-bool pdist_is_build_number(const char *label)
-{
-    return *label && !label[strspn(label, "0123456789")];
-}
-
-void pdist_extend_by_build(struct document *document, const struct datum *move,
-                           const char *label_key, const char *index_key)
-{
-    const char *label = pdist_get_text(move, label_key);
-    if (label)
-        pdist_extend_span(document, "%s%s", pdist_is_build_number(label) ? "build " : "", label);
-    else
-        pdist_extend_span(document, "build %s",
-                          pdist_say_count(pdist_get_count(move, index_key) + 1).text);
-}
-
-struct phrase pdist_say_size_of_move(const struct datum *series, const struct datum *move)
-{
-    struct phrase phrase;
-    double ratio = pdist_get_number(move, "ratio"),
-           step = pdist_get_number(move, "after") - pdist_get_number(move, "before");
-    /* A share just short of all gets more digits, which a near doubling does not need. */
-    ratio = ratio >= 1.995 && ratio < 2 ? 2 : ratio;
-    snprintf(phrase.text, sizeof phrase.text, "%s%.70s", step > 0 ? "+" : "",
-             (isnan(ratio) ? pdist_say_value(step, pdist_get_text(series, "unit"))
-                           : pdist_say_share(ratio - 1))
-                 .text);
-    return phrase;
-}
-
-/* Of a step or a drift. Only a step can be provisional. */
-static bool is_provisional(const struct datum *move)
-{
-    return pdist_get_flag(pdist_find(move, "provisional"), "");
-}
-
-static bool is_worse(const struct datum *move)
-{
-    return pdist_text_is(move, "verdict", "worse");
-}
-
-/* A move is called better only if it is known which way that is. */
-static const char *verdict_of(const struct datum *series, const struct datum *move)
-{
-    if (is_worse(move) || !pdist_get_note(series, NOTE_DIRECTION_ASSUMED))
-        return pdist_text_or_empty(move, "verdict");
-    return pdist_get_number(move, "after") > pdist_get_number(move, "before") ? "higher" : "lower";
-}
-
-static enum emphasis emphasis_of(const struct datum *move)
-{
-    return is_provisional(move) ? CAUTION : is_worse(move) ? BAD : GOOD;
-}
-
-/* Says why a move for the worse that ended at this build fails no gate, if it does not. */
-static void say_standing(struct document *document, const struct datum *series, uint64_t build)
-{
-    if (pdist_get_flag(series, "unconfirmed"))
-        pdist_extend_span(document, ", which further builds must confirm");
-    else if (!pdist_get_flag(series, "regressed"))
-        pdist_extend_span(document, "%s",
-                          build < pdist_get_count(series, "plots/accepted") ? ", which is accepted"
-                          : build < pdist_get_count(series, "plots/first_recent")
-                              ? ", which is no longer recent"
-                              : ", but not clearly enough to count");
-}
-
-static double size_if_worse(const struct datum *move)
-{
-    double size = fabs(log(pdist_get_number(move, "ratio")));
-    return !is_worse(move) ? 0 : isfinite(size) ? size / (1 + size) : 1;
-}
-
-/* The latest step, unless the history has regressed: then a slight one must not hide the worst of
- * the recent ones. NULL if there is none. */
-static const struct datum *leading_change(const struct datum *root, const struct datum *series)
-{
-    const struct datum *leading = last_item(series, "changes");
-    for (size_t i = 0;
-         pdist_get_flag(series, "regressed") && i < pdist_get_length(series, "changes"); i++) {
-        const struct datum *change = pdist_get_item(series, "changes", i);
-        if (pdist_get_count(change, "index") + pdist_get_count(root, "recent") >=
-                pdist_get_count(series, "n") &&
-            size_if_worse(change) > size_if_worse(leading))
-            leading = change;
-    }
-    return leading;
-}
-
-void pdist_add_verdict_of_move(struct document *document, const struct datum *series,
-                               const struct datum *move)
-{
-    pdist_add_span(document, emphasis_of(move), "%s%s", verdict_of(series, move),
-                   is_provisional(move) ? ", provisional: wait for more builds" : "");
-}
-
-static void say_change(struct document *document, const struct datum *series,
-                       const struct datum *change, const char *opening)
-{
-    pdist_extend_span(document, "%s %s %s (%s) at ", opening,
-                      is_provisional(change) ? "may have got" : "got", verdict_of(series, change),
-                      pdist_say_size_of_move(series, change).text);
-    pdist_extend_by_build(document, change, "at", "index");
-}
-
-static void say_drift(struct document *document, const struct datum *series,
-                      const struct datum *drift)
-{
-    bool goes_on = pdist_get_count(drift, "to") + 1 == pdist_get_count(series, "n");
-    pdist_extend_span(document, "It %s steadily %s (%s) %s ", goes_on ? "has drifted" : "drifted",
-                      verdict_of(series, drift), pdist_say_size_of_move(series, drift).text,
-                      goes_on ? "since" : "from");
-    pdist_extend_by_build(document, drift, "from_at", "from");
-    if (!goes_on) {
-        pdist_extend_span(document, " to ");
-        pdist_extend_by_build(document, drift, "to_at", "to");
-    }
-}
-
-static void say_count(struct document *document, const struct datum *series, const char *key,
-                      const struct datum *move)
-{
-    size_t count = pdist_get_length(series, key);
-    if (count > 1)
-        pdist_extend_span(document, ", %s of %s %s",
-                          move == last_item(series, key) ? "the last" : "one",
-                          pdist_say_count(count).text, key);
-}
-
-/* Tells of the leading step or the latest drift, whichever ends later. A step within the drift is
- * told with it. */
-static void add_moves(struct document *document, const struct datum *series,
-                      const struct datum *change, const struct datum *drift)
-{
-    uint64_t step = change ? pdist_get_count(change, "index") : 0,
-             end = drift ? pdist_get_count(drift, "to") : 0;
-    bool tells_drift = drift && (step <= end || (step == end + 1 && is_worse(drift) &&
-                                                 pdist_get_flag(series, "regressed")));
-    if (!tells_drift) {
-        pdist_add_span(document, emphasis_of(change), "%s", "");
-        say_change(document, series, change, "It");
-        say_count(document, series, "changes", change);
-        if (is_worse(change))
-            say_standing(document, series, step);
-        return;
-    }
-    bool both = step > pdist_get_count(drift, "from");
-    pdist_add_span(document, emphasis_of(both && !is_worse(drift) ? change : drift), "%s", "");
-    say_drift(document, series, drift);
-    if (!both)
-        say_count(document, series, "drifts", drift);
-    if (is_worse(drift))
-        say_standing(document, series, end);
-    if (both)
-        say_change(document, series, change, ", and it");
-    if (both && !is_worse(drift) && is_worse(change))
-        say_standing(document, series, step);
-}
+#include "report/layout/moves.h"
 
 /* ---- One history ---- */
 
@@ -201,29 +39,31 @@ static const struct {
 
 static enum news news_of(const struct datum *root, const struct datum *series)
 {
-    const struct datum *change = leading_change(root, series);
+    const struct datum *change = pdist_leading_change(root, series);
     bool regressed = pdist_get_flag(series, "regressed");
-    return pdist_get_flag(series, "plots/fails_more")                  ? FAILS_MORE
-           : regressed && !pdist_get_flag(series, "unconfirmed")       ? REGRESSED
-           : pdist_get_note(series, NOTE_NO_SAMPLES)                   ? BROKEN
-           : pdist_get_flag(series, "plots/is_too_good")               ? TOO_GOOD
-           : regressed || (is_provisional(change) && is_worse(change)) ? PERHAPS_REGRESSED
-           : pdist_get_note(series, NOTE_TOO_FEW_SAMPLES)              ? TOO_SHORT
-                                                                       : NO_NEWS;
+    return pdist_get_flag(series, "plots/fails_more")            ? FAILS_MORE
+           : regressed && !pdist_get_flag(series, "unconfirmed") ? REGRESSED
+           : pdist_get_note(series, NOTE_NO_SAMPLES)             ? BROKEN
+           : pdist_get_flag(series, "plots/is_too_good")         ? TOO_GOOD
+           : regressed || (pdist_is_provisional(change) && pdist_is_loss(change))
+               ? PERHAPS_REGRESSED
+           : pdist_get_note(series, NOTE_TOO_FEW_SAMPLES) ? TOO_SHORT
+                                                          : NO_NEWS;
 }
 
 static void add_level(struct document *document, const struct datum *root,
                       const struct datum *series)
 {
-    const struct datum *change = leading_change(root, series), *drift = last_item(series, "drifts");
+    const struct datum *change = pdist_leading_change(root, series),
+                       *drift = last_item(series, "drifts");
     const struct datum *some = pdist_get(series, "plots/some_builds");
     enum news news = news_of(root, series);
     if (some) {
         pdist_add_span(document, BAD, "It got worse (%s) in a third or more of its latest builds",
                        pdist_say_size_of_move(series, some).text);
-        say_standing(document, series, 0);
+        pdist_extend_by_standing(document, series, 0);
     } else if (change || drift) {
-        add_moves(document, series, change, drift);
+        pdist_add_moves(document, series, change, drift);
     } else if (pdist_get_note(series, NOTE_TOO_FEW_SAMPLES)) {
         pdist_add_span(document, CAUTION, "Too short to tell");
     } else {
@@ -252,19 +92,6 @@ void pdist_add_history_answer(struct document *document, const struct datum *roo
         pdist_extend_span(document, ", and its %s", breakage);
 }
 
-/* The build at which a step came, or at which a drift began. */
-static uint64_t start_of(const struct datum *move)
-{
-    return pdist_get_count(move, pdist_find(move, "index") ? "index" : "from");
-}
-
-static void extend_by_start(struct document *document, const struct datum *move)
-{
-    bool is_step = pdist_find(move, "index");
-    pdist_extend_span(document, is_step ? "at " : "since ");
-    pdist_extend_by_build(document, move, is_step ? "at" : "from_at", is_step ? "index" : "from");
-}
-
 /* Of a history that has no news, the greatest move for the worse that is not accepted, and of which
  * at least half remains; or NULL. */
 static const struct datum *older_loss(const struct datum *root, const struct datum *series)
@@ -279,8 +106,9 @@ static const struct datum *older_loss(const struct datum *root, const struct dat
         double before = pdist_get_number(move, "before"),
                remains = (pdist_get_number(series, "level") - before) /
                          (pdist_get_number(move, "after") - before);
-        if (remains >= 0.5 && start_of(move) >= pdist_get_count(series, "plots/accepted") &&
-            size_if_worse(move) > size_if_worse(found))
+        if (remains >= 0.5 &&
+            pdist_start_of_move(move) >= pdist_get_count(series, "plots/accepted") &&
+            pdist_size_of_loss(move) > pdist_size_of_loss(found))
             found = move;
     }
     return found;
@@ -325,12 +153,12 @@ void pdist_add_history_opening(struct document *document, const struct datum *ro
     pdist_add_history_answer(document, root, series);
     pdist_extend_span(document, ".");
     const struct datum *older = older_loss(root, series);
-    if (older && older != leading_change(root, series) && pdist_get(series, "changes/0")) {
+    if (older && older != pdist_leading_change(root, series) && pdist_get(series, "changes/0")) {
         pdist_add_block(document, BLOCK_SENTENCE);
         pdist_yield_to_advice(document);
         pdist_add_span(document, CAUTION, "Most of an earlier loss remains: %s ",
                        pdist_say_size_of_move(series, older).text);
-        extend_by_start(document, older);
+        pdist_extend_by_start(document, older);
         pdist_extend_span(document, ".");
     }
     if (pdist_get_length(root, "series") == 1)
@@ -342,18 +170,20 @@ void pdist_add_history_opening(struct document *document, const struct datum *ro
 /* The step or the drift that made a history worse by the most; or NULL. */
 static const struct datum *worst_move(const struct datum *root, const struct datum *series)
 {
-    const struct datum *change = leading_change(root, series), *drift = last_item(series, "drifts"),
+    const struct datum *change = pdist_leading_change(root, series),
+                       *drift = last_item(series, "drifts"),
                        *some = pdist_get(series, "plots/some_builds"),
-                       *move = size_if_worse(drift) > size_if_worse(change) ? drift : change;
-    return some ? some : is_worse(move) ? move : NULL;
+                       *move =
+                           pdist_size_of_loss(drift) > pdist_size_of_loss(change) ? drift : change;
+    return some ? some : pdist_is_loss(move) ? move : NULL;
 }
 
 /* By the kind of news, and then by the size of the loss. The rest keep their order. */
 double pdist_weight_of_history(const struct datum *root, const struct datum *series)
 {
     enum news news = news_of(root, series);
-    return news >= NO_NEWS ? size_if_worse(older_loss(root, series))
-                           : 2.0 * (NO_NEWS - news) + size_if_worse(worst_move(root, series));
+    return news >= NO_NEWS ? pdist_size_of_loss(older_loss(root, series))
+                           : 2.0 * (NO_NEWS - news) + pdist_size_of_loss(worst_move(root, series));
 }
 
 /* "sort (+44% at build 211)" */
@@ -369,7 +199,7 @@ static void extend_by_history(struct document *document, const struct datum *roo
     if (move == pdist_get(series, "plots/some_builds"))
         pdist_extend_span(document, "in some builds");
     else
-        extend_by_start(document, move);
+        pdist_extend_by_start(document, move);
     pdist_extend_span(document, ")");
 }
 
@@ -396,7 +226,7 @@ static bool are_at_one_build(const struct datum *step, const struct datum *other
     if (!pdist_find(step, "index") || !pdist_find(other, "index"))
         return step == other;
     return pdist_get(step, "at") ? pdist_text_is(other, "at", pdist_text_or_empty(step, "at"))
-                                 : start_of(other) == start_of(step);
+                                 : pdist_start_of_move(other) == pdist_start_of_move(step);
 }
 
 /* Names the build at which most of them got worse, if there is one. Boyer and Moore's majority vote
@@ -425,7 +255,7 @@ static void add_older_losses(struct document *document, const struct datum *root
         if (shared < count)
             pdist_extend_span(document, ", %s of them", pdist_say_count(shared).text);
         pdist_extend_span(document, shared < count ? " " : ", ");
-        extend_by_start(document, usual);
+        pdist_extend_by_start(document, usual);
     }
     pdist_extend_span(document, ".");
 }

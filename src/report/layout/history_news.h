@@ -4,18 +4,6 @@
 
 #include "report/layout/ranking.h"
 
-/* ---- A move is a step or a drift ---- */
-
-bool pdist_is_build_number(const char *label);
-
-/* Lengthens the latest span by a build's label if it has one, and else by its number. */
-void pdist_extend_by_build(struct document *document, const struct datum *move,
-                           const char *label_key, const char *index_key);
-
-struct phrase pdist_say_size_of_move(const struct datum *series, const struct datum *move);
-void pdist_add_verdict_of_move(struct document *document, const struct datum *series,
-                               const struct datum *move);
-
 /* ---- The parts of a `struct curve_report` ---- */
 
 void pdist_add_history_answer(struct document *document, const struct datum *root,

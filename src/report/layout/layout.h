@@ -47,6 +47,16 @@ static inline bool pdist_items_differ(const struct datum *list, const char *key)
     return false;
 }
 
+typedef bool item_test(const struct datum *item);
+
+static inline size_t pdist_count_items(const struct datum *list, item_test *counts)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < pdist_get_length(list, ""); i++)
+        count += counts(pdist_get_item(list, "", i));
+    return count;
+}
+
 /* NULL where the list is empty. */
 static inline const struct datum *last_item(const struct datum *owner, const char *path)
 {

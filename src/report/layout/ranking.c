@@ -117,3 +117,14 @@ void pdist_name_among(struct document *document, const struct datum *item, bool 
         pdist_extend_span(document, " and %s more", pdist_say_count(count - place).text);
     }
 }
+
+void pdist_name_items(struct document *document, const struct datum *list, item_test *is_named,
+                      const char *opening)
+{
+    size_t count = pdist_count_items(list, is_named);
+    bool metrics = pdist_items_differ(list, "metric");
+    for (size_t i = 0, said = 0; said < count; i++)
+        if (is_named(pdist_get_item(list, "", i)))
+            pdist_name_among(document, pdist_get_item(list, "", i), metrics, opening, said++,
+                             count);
+}

@@ -3,7 +3,7 @@
 #define PDIST_REPORT_LAYOUT_RANKING_H
 
 #include "report/document.h"
-#include "result/tree.h"
+#include "report/layout/layout.h"
 
 struct ranked {
     const struct datum *item;
@@ -30,6 +30,10 @@ enum { MOST_NAMED = 3 };
  * begins: "a, b, c and 4 more". */
 void pdist_name_among(struct document *document, const struct datum *item, bool metrics,
                       const char *opening, size_t place, size_t count);
+
+/* The same for all the items of a list that pass a test. */
+void pdist_name_items(struct document *document, const struct datum *list, item_test *is_named,
+                      const char *opening);
 
 /* Lengthens the latest span by an item's label, with its metric if `metrics` and that says more. */
 void pdist_extend_by_name(struct document *document, const struct datum *item, bool metrics);

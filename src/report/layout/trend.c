@@ -6,6 +6,7 @@
 #include "report/layout/curves.h"
 #include "report/layout/history_news.h"
 #include "report/layout/layout.h"
+#include "report/layout/moves.h"
 #include "report/layout/notes.h"
 #include "report/layout/plots.h"
 
@@ -139,7 +140,7 @@ static void add_changes(struct document *document, const struct datum *series)
     pdist_add_block(document, BLOCK_TABLE);
     /* A build's place in the history would be a second number beside one that is its label. */
     bool labelled = pdist_get(series, "changes/0/at") &&
-                    !pdist_is_build_number(pdist_text_or_empty(series, "changes/0/at")),
+                    !is_all_digits(span_of(pdist_text_or_empty(series, "changes/0/at"))),
          dated =
              pdist_get(series, "changes/0/date") &&
              !pdist_text_is(series, "changes/0/at", pdist_text_or_empty(series, "changes/0/date"));

@@ -90,7 +90,7 @@ static void extend_by_percentiles(struct document *document, const struct datum 
                           pdist_say_shown(series, notation, key).text, space, notation.unit);
 }
 
-/* "the level steps up by 52%" */
+/* "the median steps up by 52%" */
 static void extend_by_move(struct document *document, const struct datum *move)
 {
     double from = pdist_get_number(move, "from"), to = pdist_get_number(move, "to");
@@ -153,9 +153,8 @@ static void add_advice(struct document *document, const struct datum *series)
                      "Quote the floor and the scale; every percentile follows from them.");
         return;
     }
-    size_t before = document->block_count;
-    pdist_advise(document, verdict_of(series) == MAYBE_ENOUGH ? "To be safe, quote " : "Quote ");
-    if (document->block_count == before)
+    if (!pdist_advise(document,
+                      verdict_of(series) == MAYBE_ENOUGH ? "To be safe, quote " : "Quote "))
         return;
     extend_by_percentiles(document, series);
     bool is_unsure = pdist_get_note(series, NOTE_SERIAL_DEPENDENCE) &&
@@ -210,6 +209,11 @@ void pdist_add_two_numbers_briefly(struct document *document, const struct datum
     pdist_add_span(document, verdict->emphasis, "%s", verdict->word);
 }
 
+static bool is_enough(const struct datum *series)
+{
+    return verdict_of(series) == ENOUGH;
+}
+
 const char *pdist_add_two_numbers_of_many(struct document *document, const struct datum *list)
 {
     size_t count = pdist_get_length(list, ""), tally[COUNT_OF(verdicts)] = {0};
@@ -217,14 +221,10 @@ const char *pdist_add_two_numbers_of_many(struct document *document, const struc
         tally[verdict_of(pdist_get_item(list, "", i))]++;
     if (tally[UNJUDGED] == count)
         return NULL;
-    bool metrics = pdist_items_differ(list, "metric");
     pdist_add_block(document, BLOCK_SENTENCE);
     if (tally[ENOUGH] > 0 && tally[ENOUGH] < count) {
         pdist_add_span(document, PLAIN, "Floor (min) and scale (mean - min) can sum up");
-        for (size_t i = 0, said = 0; i < count; i++)
-            if (verdict_of(pdist_get_item(list, "", i)) == ENOUGH)
-                pdist_name_among(document, pdist_get_item(list, "", i), metrics, " only ", said++,
-                                 tally[ENOUGH]);
+        pdist_name_items(document, list, is_enough, " only ");
         pdist_extend_span(document, ".");
         return "For the others, quote the percentiles in the table.";
     }

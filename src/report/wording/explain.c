@@ -3,7 +3,6 @@
 #include "report/wording/wording.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "base/phrase.h"
 
@@ -25,8 +24,8 @@ static void say_conditions(struct buffer *out, const struct finding *finding, co
                below = pdist_number_in(finding, key_of_condition("below", i).text);
         if (!field)
             return;
-        bool is_unnamed = *field && !field[strspn(field, "0123456789")];
-        pdist_append(out, "%s%s", i > 1 ? " and " : "", is_unnamed ? "column " : "");
+        pdist_append(out, "%s%s", i > 1 ? " and " : "",
+                     is_all_digits(span_of(field)) ? "column " : "");
         if (!value)
             pdist_append(out, "%.100s %s %s", field, isnan(above) ? "below" : "above",
                          pdist_say_exactly(isnan(above) ? below : above).text);
